@@ -1,0 +1,73 @@
+import { grown } from '../grow.ts';
+import { priorWeight } from './parameters.ts';
+import { type Posterior, workerSurplus } from './posterior.ts';
+import { makeRoom, meetingsEnd, meetingsStart, tally, workerEpisodes } from './tallies.ts';
+
+/** Adds one episode by a Kalman measurement update: O(agents²), however many workers there are. */
+export function observe(posterior: Posterior, agent: number, worker: number, score: number): void {
+  if (agent >= posterior.tallies.agents) admitAgents(posterior, agent + 1);
+  makeRoom(posterior.tallies, 0, worker + 1);
+  measure(posterior, agent, worker, score, 1);
+  tally(posterior.tallies, agent, worker, score, 1);
+}
+
+/** Takes back an observed episode: the same update with its noise variance negated. */
+export function unobserve(posterior: Posterior, agent: number, worker: number, score: number): void {
+  tally(posterior.tallies, agent, worker, score, -1);
+  measure(posterior, agent, worker, score, -1);
+}
+
+let scratch = new Float64Array(0);
+
+/**
+ * Given the agents, the worker's skill is (s − c·m)/d with variance 1/d. So the episode observes
+ * x = eᵢ − c/d over the agents alone, with value y − s/d and noise variance 1 + 1/d.
+ */
+function measure(posterior: Posterior, agent: number, worker: number, score: number, sign: 1 | -1): void {
+  const { parameters, tallies, mean, covariance, stride } = posterior;
+  const { agents, meetings } = tallies;
+  const start = meetingsStart(tallies, worker);
+  const end = meetingsEnd(tallies, worker);
+  const d = priorWeight(parameters) + workerEpisodes(tallies, worker);
+
+  scratch = grown(scratch, agents);
+  const gain = scratch; // Σx, not yet divided by the innovation's variance
+  for (let i = 0, at = agent * stride; i < agents; i++, at++) gain[i] = covariance[at];
+  for (let meeting = start; meeting < end; meeting += 2) {
+    const weight = meetings[meeting + 1] / d;
+    for (let i = 0, at = meetings[meeting] * stride; i < agents; i++, at++) gain[i] -= weight * covariance[at];
+  }
+
+  let innovation = score - 2 * parameters.mu0 - workerSurplus(parameters, tallies, worker) / d - mean[agent];
+  let variance = sign * (1 + 1 / d) + gain[agent];
+  for (let meeting = start; meeting < end; meeting += 2) {
+    const weight = meetings[meeting + 1] / d;
+    innovation += weight * mean[meetings[meeting]];
+    variance -= weight * gain[meetings[meeting]];
+  }
+
+  for (let i = 0; i < agents; i++) {
+    const step = gain[i] / variance;
+    mean[i] += step * innovation;
+    for (let j = 0, at = i * stride; j < agents; j++, at++) covariance[at] -= step * gain[j];
+  }
+}
+
+/** Newcomers start at the prior, uncorrelated with everyone. */
+function admitAgents(posterior: Posterior, agents: number): void {
+  const known = posterior.tallies.agents;
+  if (agents > posterior.stride) {
+    const stride = Math.ceil(agents * 1.25);
+    const covariance = new Float64Array(stride * stride);
+    for (let i = 0; i < known; i++) {
+      covariance.set(posterior.covariance.subarray(i * posterior.stride, i * posterior.stride + known), i * stride);
+    }
+    posterior.covariance = covariance;
+    posterior.stride = stride;
+  }
+  for (let i = known; i < agents; i++) {
+    posterior.covariance[i * posterior.stride + i] = 1 / priorWeight(posterior.parameters);
+  }
+  posterior.mean = grown(posterior.mean, agents);
+  makeRoom(posterior.tallies, agents, 0);
+}

@@ -1,0 +1,23 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+
+const onPath = (program) =>
+  (process.env.PATH ?? '')
+    .split(delimiter)
+    .map((folder) => join(folder, program))
+    .find(existsSync);
+
+export const dataFolder = process.env.COLLABSKILL_TEST_DATA;
+export const chromiumPath =
+  process.env.CHROMIUM ?? ['chromium', 'chromium-browser', 'google-chrome'].map(onPath).find(Boolean);
+
+/** Names the suites that cannot run here. In CI, nothing may be left out. */
+export function setup() {
+  if (dataFolder && !existsSync(dataFolder)) throw new Error(`COLLABSKILL_TEST_DATA names no folder: ${dataFolder}`);
+  const missing = [
+    !dataFolder && 'the real-data suites (tests/real-data): set COLLABSKILL_TEST_DATA to the folder of reference data',
+    !chromiumPath && 'the browser suites (tests/site): install Chromium, or set CHROMIUM to its path',
+  ].filter(Boolean);
+  if (process.env.CI && missing.length > 0) throw new Error(`CI cannot leave out ${missing.join('; nor ')}`);
+  for (const suites of missing) console.warn(`Left out ${suites}.`);
+}
