@@ -42,6 +42,24 @@ export class Cholesky {
     return x;
   }
 
+  /** L z, which turns independent standard normal draws into a draw with covariance A. */
+  correlate(z: Float64Array): Float64Array {
+    const [size, stride, lower] = [this.#size, this.#stride, this.#lower];
+    const x = new Float64Array(size);
+    for (let i = 0; i < size; i++) {
+      let sum = 0;
+      for (let k = 0, at = i * stride; k <= i; k++, at++) sum += lower[at] * z[k];
+      x[i] = sum;
+    }
+    return x;
+  }
+
+  logDeterminant(): number {
+    let sum = 0;
+    for (let i = 0; i < this.#size; i++) sum += Math.log(this.#lower[i * this.#stride + i]);
+    return 2 * sum;
+  }
+
   /** A⁻¹ = L⁻ᵀ L⁻¹, with both triangles filled. */
   inverse(): Float64Array {
     const [size, stride] = [this.#size, this.#stride];

@@ -1,0 +1,44 @@
+import { Cholesky } from '../cholesky.ts';
+import { randomNormal, seededRandom } from '../random.ts';
+import { clamp, indexes } from '../vectors.ts';
+import type { Belief } from './agent-grid.ts';
+import type { CalibratedAgents } from './result.ts';
+
+const TAIL = 0.025;
+
+/** Each agent's 95% range of ranks and chance of being first, from joint draws of all their scores. */
+export function drawRanks(
+  { mean, covariance }: Belief,
+  seed: number,
+): Pick<CalibratedAgents, 'best' | 'worst' | 'pFirst'> {
+  const size = mean.length;
+  const pairs = clamp(Math.floor(250_000 / size), 500, 10_000);
+  const factor = new Cholesky(covariance, size);
+  const random = seededRandom(seed);
+  const timesInPlace = new Uint16Array(size * size);
+  const order = indexes(size);
+  const scores = new Float64Array(size);
+  const byScore = (a: number, b: number): number => scores[b] - scores[a];
+
+  for (let pair = 0; pair < pairs; pair++) {
+    const error = factor.correlate(scores.map(() => randomNormal(random)));
+    // A draw's mirror image is as likely, costs nothing, and steadies the result.
+    for (const side of [1, -1]) {
+      for (let agent = 0; agent < size; agent++) scores[agent] = mean[agent] + side * error[agent];
+      order.sort(byScore);
+      for (let place = 0; place < size; place++) timesInPlace[order[place] * size + place]++;
+    }
+  }
+
+  const draws = 2 * pairs;
+  const rankAt = (agent: number, share: number): number => {
+    let rank = 0;
+    for (let seen = 0; seen < share * draws; rank++) seen += timesInPlace[agent * size + rank];
+    return rank;
+  };
+  return {
+    best: indexes(size).map((agent) => rankAt(agent, TAIL)),
+    worst: indexes(size).map((agent) => rankAt(agent, 1 - TAIL)),
+    pFirst: mean.map((_, agent) => timesInPlace[agent * size] / draws),
+  };
+}
