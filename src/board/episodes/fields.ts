@@ -1,0 +1,71 @@
+import { z } from 'zod';
+import { parseOccupation } from '../../occupations/groups.ts';
+import { parseSector } from '../../occupations/sectors.ts';
+import { LIMITS } from '../limits.ts';
+import { isoTime, parseInstant } from './time.ts';
+
+const expecting = (what: string): { error: (issue: { input?: unknown }) => string } => ({
+  error: ({ input }) => (input === undefined ? 'is required' : `must be ${what}`),
+});
+
+/** Text that `parse` must recognise, replaced by what it returns. */
+export function parsedText<T>(parse: (text: string) => T | undefined, what: string): z.ZodType<T, string> {
+  return z.string(expecting(what)).transform((text, context) => {
+    const value = text.length > LIMITS.idLength ? undefined : parse(text.trim());
+    if (value === undefined) context.addIssue({ code: 'custom', message: `must be ${what}` });
+    return value ?? z.NEVER;
+  });
+}
+
+const trimmedText = (length: number): z.ZodString =>
+  z.string(expecting('text')).trim().min(1, 'is empty').max(length, `is longer than ${length} characters`);
+
+// Lone surrogates and noncharacters do not survive a database, a URL or XML.
+const LINE = /^[^\p{Cc}\p{Cs}\uFFFE\uFFFF]*$/u;
+const PARAGRAPHS = /^(?:[^\p{Cc}\p{Cs}\uFFFE\uFFFF]|[\t\n\r])*$/u;
+
+/** An id or a name: one line, without the spaces around it. */
+export const label = trimmedText(LIMITS.idLength).refine((text) => LINE.test(text), 'holds a control character');
+
+export const prose = trimmedText(LIMITS.textLength).refine(
+  (text) => text.length > LIMITS.textLength || PARAGRAPHS.test(text),
+  'holds a control character',
+);
+
+export const agentId = label.refine((id) => id !== '.' && id !== '..', 'cannot be "." or "..", which URLs swallow');
+
+const SCORE = 'a number from 0 to 100';
+export const score = z.number(expecting(SCORE)).min(0, `must be ${SCORE}`).max(100, `must be ${SCORE}`);
+
+export const occupation = parsedText(parseOccupation, 'an O*NET code such as 13-2011.00');
+
+export const sector = parsedText(parseSector, 'a NAICS sector such as 52 or 31-33');
+
+export const instant = parsedText(parseInstant, 'an ISO 8601 date or time such as 2026-03-01T10:00:00Z');
+
+export const isoInstant = instant.transform(isoTime);
+
+const amount = z.number(expecting('a number')).min(0, 'cannot be negative').max(1e12, 'is too large');
+const count = amount.int('must be a whole number');
+
+export const effort = z
+  .strictObject({
+    rounds: count.optional(),
+    minutes: amount.optional(),
+    tokens: count.optional(),
+    costUsd: amount.optional(),
+  })
+  .meta({ id: 'Effort' });
+
+export const metadata = z.record(z.string(), z.unknown(), expecting('an object')).superRefine((value, context) => {
+  if (isDeeperThan(value, LIMITS.metadataDepth)) {
+    context.addIssue({ code: 'custom', message: `is nested more than ${LIMITS.metadataDepth} deep` });
+  } else if (new TextEncoder().encode(JSON.stringify(value)).length > LIMITS.metadataBytes) {
+    context.addIssue({ code: 'custom', message: `is larger than ${LIMITS.metadataBytes} bytes` });
+  }
+});
+
+function isDeeperThan(value: unknown, depth: number): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return depth === 0 || Object.values(value).some((child) => isDeeperThan(child, depth - 1));
+}

@@ -1,0 +1,97 @@
+import { Refusal } from '../../refusal.ts';
+import { DAY, isoTime, parseInstant } from '../time.ts';
+import { BadCell, type CellReader } from './cells.ts';
+import type { Cell } from './table.ts';
+
+/** How to read 01/02/2026. `either` is for a caller that checks dates but does not use them. */
+export type DateOrder = 'dmy' | 'mdy' | 'either';
+
+const MONTHS = 'january february march april may june july august september october november december'.split(' ');
+const WEEKDAY = /^(mon|tue|wed|thu|fri|sat|sun)[a-z]*,? /;
+const TIME = /(?:t|,? (?:at )?)(\d\d?):(\d\d)(:\d\d(?:[.,]\d+)?)? ?([ap]m)? ?(?:z|utc|gmt)?([+-]\d\d(?::?\d\d)?)?$/;
+const SPREADSHEET_DAY_OF_1970 = 25_569;
+
+interface Spelling {
+  /** Year, month and day, in the order written. */
+  parts: string[];
+  /** ISO 8601, from the `T` on. */
+  time: string;
+  order: 'ymd' | 'dmy' | 'mdy' | undefined;
+}
+
+/** A reader for one column. Whether the day or the month comes first is decided once, from all its cells. */
+export function dateReader(column: Cell[], chosen: DateOrder | undefined): CellReader {
+  let order = chosen === 'either' ? undefined : chosen;
+  let hasLooked = false;
+  return (cell) => {
+    if (cell instanceof Date) return isoTime(Math.round(cell.getTime() / 1000) * 1000);
+    const text = typeof cell === 'object' ? '' : String(cell).trim();
+    if (parseInstant(text) !== undefined) return text;
+    if (/^\d{5}([.,]\d+)?$|^\d{9,13}([.,]\d+)?$/.test(text))
+      return isoTime(instantOfNumber(Number(text.replace(',', '.'))));
+
+    const spelling = spell(text);
+    if (spelling && !spelling.order && !order) {
+      if (!hasLooked) order = orderShownBy(column);
+      hasLooked = true;
+      const readsBothWays = toIso(spelling, 'dmy') !== toIso(spelling, 'mdy');
+      if (!order && chosen !== 'either' && readsBothWays) {
+        throw new Refusal(
+          'invalid',
+          `The date "${text}" could be day first or month first. Say which with --date-order dmy or --date-order mdy.`,
+        );
+      }
+    }
+    const iso = spelling && toIso(spelling, spelling.order ?? order ?? 'dmy');
+    if (!iso) throw new BadCell('is not a date; write it like 2026-03-01 or 2026-03-01T10:00:00Z');
+    return iso;
+  };
+}
+
+/** A spreadsheet's day number, or seconds or milliseconds since 1970. */
+function instantOfNumber(value: number): number {
+  if (value < 1e5) return Math.round(((value - SPREADSHEET_DAY_OF_1970) * DAY) / 1000) * 1000;
+  return Math.round(value < 1e11 ? value * 1000 : value);
+}
+
+function spell(cell: string): Spelling | undefined {
+  if (cell.length > 64) return undefined;
+  const text = cell.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ').replace(WEEKDAY, '');
+  const clock = TIME.exec(text);
+  const date = text.slice(0, clock?.index).replace(/^(\d{4})(\d\d)(\d\d)$/, '$1-$2-$3');
+  const parts = date
+    .replace(/(?<=\d)(st|nd|rd|th)\b/, '')
+    .split(/[-/., ]+/)
+    .filter(Boolean);
+  if (parts.length !== 3) return undefined;
+
+  const named = parts.findIndex((part) => /^[a-z]{3,}$/.test(part));
+  if (named >= 0) parts[named] = String(MONTHS.findIndex((month) => month.startsWith(parts[named])) + 1);
+  // Nobody writes the month first with dots.
+  const dayFirst = named === 1 || (named < 0 && date.includes('.'));
+  const order = parts[0].length === 4 ? 'ymd' : named === 0 ? 'mdy' : dayFirst ? 'dmy' : undefined;
+  return { parts, time: clock ? isoClock(clock) : '', order };
+}
+
+function isoClock([, hour, minute, seconds = '', half, zone = '']: RegExpExecArray): string {
+  const hours = half && Number(hour) <= 12 ? (Number(hour) % 12) + (half === 'pm' ? 12 : 0) : Number(hour);
+  return `T${String(hours).padStart(2, '0')}:${minute}${seconds}${zone}`;
+}
+
+function toIso({ parts, time }: Spelling, order: string): string | undefined {
+  const part = (letter: string): string => parts[order.indexOf(letter)];
+  const year = part('y').length === 2 ? `20${part('y')}` : part('y');
+  const iso = `${year}-${part('m').padStart(2, '0')}-${part('d').padStart(2, '0')}${time}`;
+  return parseInstant(iso) === undefined ? undefined : iso;
+}
+
+/** A day past the 12th settles it. */
+function orderShownBy(column: Cell[]): 'dmy' | 'mdy' | undefined {
+  for (const cell of column) {
+    const spelling = typeof cell === 'string' ? spell(cell.trim()) : undefined;
+    if (!spelling || spelling.order) continue;
+    const fits = (['dmy', 'mdy'] as const).filter((order) => toIso(spelling, order));
+    if (fits.length === 1) return fits[0];
+  }
+  return undefined;
+}

@@ -1,0 +1,43 @@
+import { isMissing } from './cells.ts';
+import { type Mapping, plainName } from './columns.ts';
+import type { Cell } from './table.ts';
+
+export interface LeftOutRule {
+  /** The columns that the rule reads, beyond the mapped ones. */
+  columns: number[];
+  /** Why the row is not meant to count, if it is not. */
+  reason(cells: Cell[]): string | undefined;
+}
+
+const word = (cell: Cell): string =>
+  typeof cell === 'object' && cell
+    ? 'object'
+    : String(cell ?? '')
+        .trim()
+        .toLowerCase();
+
+/** Two layouts list rows that are sound but do not count: CollabSkill's `sessions.json`, and our own export. */
+export function leftOutRule(header: string[], mapping: Mapping): LeftOutRule {
+  const names = header.map(plainName);
+  const [graded, skipped, status] = ['autogradestatus', 'skipped', 'status'].map((name) => names.indexOf(name));
+
+  if (graded >= 0) {
+    const required = (['score', 'agent', 'worker'] as const).filter((field) => mapping.has(field));
+    return {
+      columns: [graded, skipped],
+      reason(cells) {
+        if (!isMissing(cells[skipped]) && !['false', '0', 'no'].includes(word(cells[skipped]))) return 'skipped';
+        if (word(cells[graded]) !== 'done') return 'not graded';
+        const absent = required.find((field) => isMissing(cells[mapping.get(field) as number]));
+        return absent && `with no ${absent}`;
+      },
+    };
+  }
+  if (status >= 0 && names.includes('number')) {
+    return {
+      columns: [status],
+      reason: (cells) => ['pending', 'rejected', 'voided'].find((name) => name === word(cells[status])),
+    };
+  }
+  return { columns: [], reason: () => undefined };
+}

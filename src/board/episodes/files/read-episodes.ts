@@ -1,0 +1,128 @@
+import { Refusal } from '../../refusal.ts';
+import { digestOf } from '../digest.ts';
+import type { Episode } from '../episode.ts';
+import { lookAlikeMessage, lookOf } from '../names.ts';
+import { type ChosenColumns, countFields, type Field, type Mapping, mapColumns } from './columns.ts';
+import { readDelimited } from './delimited.ts';
+import { readJson } from './json.ts';
+import { leftOutRule } from './left-out.ts';
+import { type RowProblem, rowReader, type ValueOptions } from './row-reader.ts';
+import type { HeaderScore, Table } from './table.ts';
+
+export interface ReadOptions extends ValueOptions {
+  columns?: ChosenColumns;
+  sheet?: string;
+}
+
+export interface EpisodeFile {
+  episodes: Episode[];
+  /** The row of each episode. */
+  rows: number[];
+  problems: RowProblem[];
+  /** The column that each field was read from. */
+  mapping: Partial<Record<Field, string>>;
+  unused: string[];
+  notes: string[];
+  warnings: string[];
+}
+
+/** Reads CSV, TSV, JSON, JSON Lines or xlsx. Bad rows are listed; a file that is unreadable as a whole is refused. */
+export async function readEpisodes(name: string, bytes: Uint8Array, options: ReadOptions = {}): Promise<EpisodeFile> {
+  const chosen = options.columns ?? {};
+  const table = await readTable(name, bytes, (cells) => countFields(cells, chosen), options.sheet);
+  if (table.rows.length === 0) throw new Refusal('invalid', 'The file holds no episodes.');
+
+  const mapping = mapColumns(table, chosen);
+  const leftOut = leftOutRule(table.header, mapping);
+  const readRow = rowReader(table, mapping, options);
+  const clashOf = clashDetector(table, mapping);
+
+  const episodes: Episode[] = [];
+  const rows: number[] = [];
+  const problems: RowProblem[] = [];
+  const reasons = new Map<string, number>();
+  for (const row of table.rows) {
+    let outcome = (row.defect ? undefined : leftOut.reason(row.cells)) ?? readRow(row);
+    if (typeof outcome !== 'string' && !Array.isArray(outcome)) outcome = clashOf(outcome, row.number) ?? outcome;
+
+    if (typeof outcome === 'string') reasons.set(outcome, (reasons.get(outcome) ?? 0) + 1);
+    else if (Array.isArray(outcome)) problems.push(...outcome);
+    else {
+      episodes.push(outcome);
+      rows.push(row.number);
+    }
+  }
+
+  const used = new Set([...mapping.values(), ...leftOut.columns]);
+  const counts = [...reasons].map(([reason, count]) => `${count} ${reason}`).join(', ');
+  return {
+    episodes,
+    rows,
+    problems,
+    mapping: Object.fromEntries([...mapping].map(([field, at]) => [field, table.header[at]])),
+    unused: table.header.filter((column, at) => column && !used.has(at)),
+    notes: counts ? [...table.notes, `Rows left out: ${counts}.`] : table.notes,
+    warnings: [...scaleWarning(episodes, options), ...workerSpellingWarning(episodes)],
+  };
+}
+
+async function readTable(name: string, bytes: Uint8Array, scoreHeader: HeaderScore, sheet?: string): Promise<Table> {
+  if (/\.xls[xm]$/i.test(name)) return (await import('./xlsx.ts')).readXlsx(bytes, scoreHeader, sheet);
+  const text = decode(bytes);
+  return /\.(json|jsonl|ndjson)$/i.test(name) && text.trim() ? readJson(text) : readDelimited(text, scoreHeader);
+}
+
+function decode(bytes: Uint8Array): string {
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    throw new Refusal('invalid', 'The file is not UTF-8 text. Save it as "CSV UTF-8" or as xlsx.');
+  }
+}
+
+/** Checks an episode against the rows before it: a reason to leave it out, its problems, or nothing. */
+function clashDetector(
+  { header }: Table,
+  mapping: Mapping,
+): (episode: Episode, row: number) => string | RowProblem[] | undefined {
+  const columnOf = (field: Field): string => header[mapping.get(field) as number];
+  const firstWithId = new Map<string, { episode: Episode; row: number }>();
+  const agents = new Set<string>();
+  const agentByLook = new Map<string, string>();
+
+  return (episode, row) => {
+    const { id, agent } = episode;
+    if (!agents.has(agent)) {
+      const twin = agentByLook.get(lookOf(agent));
+      if (twin) return [{ row, column: columnOf('agent'), cause: lookAlikeMessage(agent, twin) }];
+      agents.add(agent);
+      agentByLook.set(lookOf(agent), agent);
+    }
+    if (!id) return undefined;
+    const first = firstWithId.get(id);
+    if (!first) return void firstWithId.set(id, { episode, row });
+    if (digestOf(first.episode) === digestOf(episode)) return 'repeating an earlier id and its content';
+    return [
+      { row, column: columnOf('id'), cause: `"${id}" is already the id of row ${first.row}, with other content` },
+    ];
+  };
+}
+
+function scaleWarning(episodes: Episode[], { scale }: ValueOptions): string[] {
+  if (scale || episodes.length === 0 || episodes.some(({ score }) => score > 1)) return [];
+  return [
+    'All scores lie between 0 and 1, but are read on a scale of 0 to 100. If they are fractions, add --scale 0:1.',
+  ];
+}
+
+/** Only a warning: crowd platforms issue worker ids in which case matters. */
+function workerSpellingWarning(episodes: Episode[]): string[] {
+  const byLook = new Map<string, string>();
+  for (const worker of new Set(episodes.map(({ worker }) => worker ?? ''))) {
+    const twin = byLook.get(lookOf(worker));
+    if (twin)
+      return [`The workers "${twin}" and "${worker}" differ only by letter case or spacing, and count as two people.`];
+    byLook.set(lookOf(worker), worker);
+  }
+  return [];
+}

@@ -1,0 +1,102 @@
+import { faultsOf } from '../../refusal.ts';
+import { type Episode, episodeSchema } from '../episode.ts';
+import { BadCell, type CellReader, isMissing, readBoolean, readObject, readText } from './cells.ts';
+import type { Field, Mapping } from './columns.ts';
+import { type DateOrder, dateReader } from './dates.ts';
+import { decimalMarkOf, readNumber, rescale, type Scale } from './numbers.ts';
+import { type Cell, isEmpty, type Row, type Table } from './table.ts';
+
+export interface RowProblem {
+  row: number;
+  /** Absent when the row is wrong as a whole. */
+  column?: string;
+  cause: string;
+}
+
+export interface ValueOptions {
+  scale?: Scale;
+  dateOrder?: DateOrder;
+}
+
+const EFFORT_FIELDS: Field[] = ['rounds', 'minutes', 'tokens', 'costUsd'];
+
+/** Turns a row into an episode, or into everything that is wrong with it. */
+export function rowReader(table: Table, mapping: Mapping, options: ValueOptions): (row: Row) => Episode | RowProblem[] {
+  const readers = cellReaders(table, mapping, options);
+  const columns = [...mapping].map(([field, at]) => ({
+    field,
+    at,
+    read: readers[field] ?? readText,
+    isEffort: EFFORT_FIELDS.includes(field),
+  }));
+
+  const problem = ({ number, cells }: Row, field: string, cause: string): RowProblem => {
+    const at = mapping.get(field as Field) ?? -1;
+    const cell = cells[at];
+    const column = table.header[at] ?? field;
+    if (isEmpty(cell)) return { row: number, column, cause: 'is empty' };
+    return {
+      row: number,
+      column,
+      cause: `${quote(cell)} ${cause.startsWith('is required') ? 'stands for no value' : cause}`,
+    };
+  };
+
+  return (row) => {
+    if (row.defect) return [{ row: row.number, cause: row.defect }];
+    const draft: Record<string, unknown> = {};
+    let effort: Record<string, unknown> | undefined;
+    const problems: RowProblem[] = [];
+    for (const { field, at, read, isEffort } of columns) {
+      const cell = row.cells[at];
+      if (isMissing(cell)) continue;
+      try {
+        if (isEffort) draft.effort = effort = { ...effort, [field]: read(cell) };
+        else draft[field] = read(cell);
+      } catch (error) {
+        if (!(error instanceof BadCell)) throw error;
+        problems.push(problem(row, field, error.message));
+      }
+    }
+
+    const parsed = episodeSchema.safeParse(draft);
+    for (const { field, message } of parsed.success ? [] : faultsOf(parsed.error)) {
+      const found = problem(row, field.replace('effort.', ''), message);
+      if (!problems.some(({ column }) => column === found.column)) problems.push(found);
+    }
+    return parsed.success && problems.length === 0 ? parsed.data : problems;
+  };
+}
+
+function cellReaders(table: Table, mapping: Mapping, options: ValueOptions): Partial<Record<Field, CellReader>> {
+  const cellsOf = (field: Field): Cell[] => {
+    const at = mapping.get(field);
+    return at === undefined ? [] : table.rows.map(({ cells }) => cells[at]);
+  };
+  const { scale = [0, 100], dateOrder } = options;
+  const mark = decimalMarkOf((['score', ...EFFORT_FIELDS] as const).flatMap(cellsOf));
+  const scoreContext = {
+    mark,
+    kind: scale.every((end) => Math.abs(end) < 1000) ? 'under-a-thousand' : undefined,
+  } as const;
+  const whole: CellReader = (cell) => readNumber(cell, { kind: 'whole' });
+  const decimal: CellReader = (cell) => readNumber(cell, { mark });
+  return {
+    score: (cell) => rescale(readNumber(cell, scoreContext), scale),
+    solo: readBoolean,
+    // A column of codes with gaps comes out of pandas as 52.0.
+    sector: (cell) => readText(cell).replace(/[.,]0$/, ''),
+    completedAt: dateReader(cellsOf('completedAt'), dateOrder),
+    rounds: whole,
+    tokens: whole,
+    minutes: decimal,
+    costUsd: decimal,
+    metadata: readObject,
+  };
+}
+
+function quote(cell: Cell): string {
+  if (typeof cell === 'object') return 'the value';
+  const text = String(cell).trim();
+  return JSON.stringify(text.length > 40 ? `${text.slice(0, 40)}…` : text);
+}

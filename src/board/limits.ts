@@ -1,0 +1,20 @@
+const KB = 1024;
+const MB = 1024 * KB;
+
+/** Input past one of these is refused. docs/limits.md states them to users, and a test keeps the two alike. */
+export const LIMITS = {
+  bodyBytes: 10 * MB,
+  batchEpisodes: 10_000,
+  idLength: 200,
+  textLength: 2_000,
+  metadataDepth: 8,
+  metadataBytes: 16 * KB,
+  agentsPerBoard: 2_000,
+  agentsPerVendor: 200,
+  pendingPerVendor: 100_000,
+  pageSize: 10_000,
+  pairedAgents: 200,
+  costlyReadsPerMinute: 120,
+  queuedRefits: 32,
+  fileBytes: 256 * MB,
+} as const;
