@@ -1,0 +1,146 @@
+import { type InsertObject, type Kysely, type RawBuilder, type SelectQueryBuilder, sql } from 'kysely';
+import type { BoardSettings } from '../src/board/ledger/board.ts';
+import type {
+  Erasure,
+  LedgerStore,
+  PrivateEpisode,
+  PrivateRows,
+  PrivateWorker,
+  Source,
+  StoredBoard,
+} from '../src/board/ledger/store.ts';
+import type { Tables } from './tables.ts';
+
+const ROWS_PER_INSERT = 500;
+
+/** A list as one parameter, so that one prepared statement serves every length. */
+const listOf = <T>(values: T[]): RawBuilder<T> => sql`(select value from json_each(${JSON.stringify(values)}))`;
+
+export class SqlLedgerStore implements LedgerStore {
+  readonly #db: Kysely<Tables>;
+
+  constructor(db: Kysely<Tables>) {
+    this.#db = db;
+  }
+
+  boards(): Promise<StoredBoard[]> {
+    return this.#boards().orderBy('id').execute();
+  }
+
+  board(id: string): Promise<StoredBoard | undefined> {
+    return this.#boards().where('id', '=', id).executeTakeFirst();
+  }
+
+  createBoard(settings: BoardSettings, line: string): Promise<boolean> {
+    return this.#db.transaction().execute(async (db) => {
+      if ((await headOf(db, settings.id)) > 0) return false;
+      await db.insertInto('boards').values(settings).execute();
+      await db.insertInto('entries').values({ board: settings.id, sequence: 1, line }).execute();
+      return true;
+    });
+  }
+
+  async updateBoard(id: string, changes: Partial<BoardSettings>): Promise<void> {
+    await this.#db.updateTable('boards').set(changes).where('id', '=', id).execute();
+  }
+
+  async append(board: string, expectedHead: number, lines: string[], rows: PrivateRows): Promise<boolean> {
+    const { episodes = [], workers = [], erasure } = rows;
+    const appended = await this.#db.transaction().execute(async (db) => {
+      if ((await headOf(db, board)) !== expectedHead) return false;
+      await insert(db, 'entries', lines, (line, index) => ({ board, sequence: expectedHead + index + 1, line }));
+      await insert(db, 'private_workers', workers, (worker) => ({ board, ...worker }));
+      await insert(db, 'private_episodes', episodes, ({ number, source, id, digest, completedAt, metadata }) => ({
+        board,
+        number,
+        source,
+        id,
+        digest,
+        completed_at: completedAt,
+        metadata,
+      }));
+      if (erasure) await erase(db, board, erasure);
+      return true;
+    });
+    // Until it is emptied, the write-ahead log keeps old copies of the erased rows.
+    if (appended && erasure) await sql`pragma wal_checkpoint(truncate)`.execute(this.#db);
+    return appended;
+  }
+
+  async lines(board: string, after: number, until: number): Promise<string[]> {
+    const rows = await this.#lines(board).where('sequence', '>', after).where('sequence', '<=', until).execute();
+    return rows.map(({ line }) => line);
+  }
+
+  async linesAt(board: string, sequences: number[]): Promise<string[]> {
+    const rows = await this.#lines(board).where('sequence', 'in', listOf(sequences)).execute();
+    return rows.map(({ line }) => line);
+  }
+
+  episodesById(board: string, source: Source, ids: string[]): Promise<PrivateEpisode[]> {
+    return this.#episodes(board).where('source', '=', source).where('id', 'in', listOf(ids)).execute();
+  }
+
+  episodesByNumber(board: string, numbers: number[]): Promise<PrivateEpisode[]> {
+    return this.#episodes(board).where('number', 'in', listOf(numbers)).execute();
+  }
+
+  workersById(board: string, source: Source, ids: string[]): Promise<PrivateWorker[]> {
+    return this.#workers(board).where('source', '=', source).where('id', 'in', listOf(ids)).execute();
+  }
+
+  workersByPseudonym(board: string, pseudonyms: string[]): Promise<PrivateWorker[]> {
+    return this.#workers(board).where('pseudonym', 'in', listOf(pseudonyms)).execute();
+  }
+
+  async tombstones(board: string, tombstones: string[]): Promise<string[]> {
+    const query = this.#db.selectFrom('tombstones').select('tombstone').where('board', '=', board);
+    return (await query.where('tombstone', 'in', listOf(tombstones)).execute()).map(({ tombstone }) => tombstone);
+  }
+
+  #boards(): SelectQueryBuilder<Tables, 'boards', StoredBoard> {
+    const head = sql<number>`(select max(sequence) from entries where entries.board = boards.id)`;
+    return this.#db.selectFrom('boards').selectAll().select(head.as('head'));
+  }
+
+  #lines(board: string): SelectQueryBuilder<Tables, 'entries', { line: string }> {
+    return this.#db.selectFrom('entries').select('line').where('board', '=', board).orderBy('sequence');
+  }
+
+  #episodes(board: string): SelectQueryBuilder<Tables, 'private_episodes', PrivateEpisode> {
+    return this.#db
+      .selectFrom('private_episodes')
+      .select(['number', 'source', 'id', 'digest', 'completed_at as completedAt', 'metadata'])
+      .where('board', '=', board);
+  }
+
+  #workers(board: string): SelectQueryBuilder<Tables, 'private_workers', PrivateWorker> {
+    return this.#db.selectFrom('private_workers').select(['pseudonym', 'source', 'id']).where('board', '=', board);
+  }
+}
+
+async function headOf(db: Kysely<Tables>, board: string): Promise<number> {
+  const query = db.selectFrom('entries').select(db.fn.max('sequence').as('head')).where('board', '=', board);
+  return (await query.executeTakeFirst())?.head ?? 0;
+}
+
+async function insert<Table extends keyof Tables, Item>(
+  db: Kysely<Tables>,
+  table: Table,
+  items: Item[],
+  toRow: (item: Item, index: number) => InsertObject<Tables, Table>,
+): Promise<void> {
+  const rows = items.map(toRow);
+  for (let start = 0; start < rows.length; start += ROWS_PER_INSERT) {
+    await db
+      .insertInto(table)
+      .values(rows.slice(start, start + ROWS_PER_INSERT))
+      .execute();
+  }
+}
+
+async function erase(db: Kysely<Tables>, board: string, { pseudonym, episodes, tombstones }: Erasure): Promise<void> {
+  await db.deleteFrom('private_workers').where('board', '=', board).where('pseudonym', '=', pseudonym).execute();
+  await db.deleteFrom('private_episodes').where('board', '=', board).where('number', 'in', listOf(episodes)).execute();
+  await insert(db, 'tombstones', tombstones, (tombstone) => ({ board, tombstone }));
+}

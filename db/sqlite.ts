@@ -1,0 +1,56 @@
+import Sqlite from 'better-sqlite3';
+import {
+  CompiledQuery,
+  type DatabaseConnection,
+  type Dialect,
+  Kysely,
+  SqliteAdapter,
+  type SqliteDatabase,
+  SqliteDriver,
+  SqliteIntrospector,
+  SqliteQueryCompiler,
+} from 'kysely';
+import { LRUCache } from 'lru-cache';
+import type { Tables } from './tables.ts';
+
+export function openSqlite(path: string): Kysely<Tables> {
+  const sqlite = new Sqlite(path, { timeout: 10_000 });
+  sqlite.pragma('journal_mode = WAL');
+  // A reopened WAL database falls back to NORMAL, which can lose acknowledged commits on power failure.
+  sqlite.pragma('synchronous = FULL');
+  // So that an erased identity is overwritten, not merely unlinked.
+  sqlite.pragma('secure_delete = ON');
+
+  const dialect: Dialect = {
+    createDriver: () => new WriteLockingDriver({ database: withStatementCache(sqlite) }),
+    createAdapter: () => new TransactionalAdapter(),
+    createQueryCompiler: () => new SqliteQueryCompiler(),
+    createIntrospector: (db) => new SqliteIntrospector(db),
+  };
+  return new Kysely<Tables>({ dialect });
+}
+
+function withStatementCache(sqlite: Sqlite.Database): SqliteDatabase {
+  const statements = new LRUCache<string, Sqlite.Statement>({ max: 256, memoMethod: (text) => sqlite.prepare(text) });
+  return {
+    prepare: (text) => statements.memo(text),
+    close: () => sqlite.close(),
+    get inTransaction() {
+      return sqlite.inTransaction;
+    },
+  };
+}
+
+/** Takes the write lock up front. A transaction that reads first would fail, not wait, beside another process. */
+class WriteLockingDriver extends SqliteDriver {
+  override async beginTransaction(connection: DatabaseConnection): Promise<void> {
+    await connection.executeQuery(CompiledQuery.raw('begin immediate'));
+  }
+}
+
+/** Runs migrations in a transaction, so that processes which start together migrate once. */
+class TransactionalAdapter extends SqliteAdapter {
+  override get supportsTransactionalDdl(): boolean {
+    return true;
+  }
+}

@@ -1,0 +1,29 @@
+import type { Key } from '../src/board/access/keys.ts';
+import type { BoardSettings } from '../src/board/ledger/board.ts';
+
+export interface Tables {
+  boards: BoardSettings;
+  entries: { board: string; sequence: number; line: string };
+  private_episodes: {
+    board: string;
+    number: number;
+    source: string;
+    id: string;
+    digest: string;
+    completed_at: string | null;
+    metadata: string | null;
+  };
+  private_workers: { board: string; source: string; id: string; pseudonym: string };
+  tombstones: { board: string; tombstone: string };
+  keys: {
+    id: string;
+    hash: string;
+    role: Key['role'];
+    vendor: string | null;
+    /** A JSON list. */
+    boards: string | null;
+    label: string | null;
+    created_at: string;
+    revoked_at: string | null;
+  };
+}

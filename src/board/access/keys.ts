@@ -1,0 +1,106 @@
+import { z } from 'zod';
+import { label } from '../episodes/fields.ts';
+import { lookAlikeMessage, lookOf } from '../episodes/names.ts';
+import { isoTime } from '../episodes/time.ts';
+import { type Host, sharedPerTurn } from '../host.ts';
+import { boardId, MAIN_BOARD } from '../ledger/board.ts';
+import { Refusal } from '../refusal.ts';
+import { sha256 } from '../sha256.ts';
+import { type Caller, OPERATOR } from './caller.ts';
+
+const role = z.enum(['operator', 'vendor'], 'must be operator or vendor');
+
+export const newKeySchema = z
+  .strictObject({
+    role,
+    vendor: label.optional().describe('Required for a vendor key.'),
+    boards: z.array(boardId).min(1).max(100).optional().describe('Where a vendor key may write. Default: main.'),
+    label: label.optional().describe('A note to tell keys apart.'),
+  })
+  .superRefine((key, context) => {
+    const object = (field: string, message: string): void =>
+      context.addIssue({ code: 'custom', path: [field], message });
+    if (key.role === 'vendor' && !key.vendor) object('vendor', 'is required for a vendor key');
+    if (key.role === 'operator' && key.vendor) object('vendor', 'is only for vendor keys');
+    if (key.role === 'operator' && key.boards)
+      object('boards', 'is only for vendor keys; an operator key opens every board');
+  });
+
+export const keySchema = z
+  .object({
+    id: z.string().describe('Also the part of the key after `csk_`.'),
+    role,
+    vendor: z.string().nullable(),
+    boards: z.array(z.string()).nullable(),
+    label: z.string().nullable(),
+    createdAt: z.string(),
+    revokedAt: z.string().nullable(),
+  })
+  .meta({ id: 'Key' });
+
+export type NewKey = z.output<typeof newKeySchema>;
+export type Key = z.output<typeof keySchema>;
+
+export interface KeyStore {
+  addKey(key: Key, hash: string): Promise<void>;
+  keys(): Promise<Key[]>;
+  keyByHash(hash: string): Promise<Key | undefined>;
+  /** Keeps the first time if the key is already revoked. */
+  revokeKey(id: string, at: string): Promise<void>;
+}
+
+/** Only a key's hash is stored. Keys are 192 random bits, so a slow hash would add nothing. */
+export class Keys {
+  readonly #store: KeyStore;
+  readonly #host: Host;
+  readonly #find: (secret: string) => Promise<Key | undefined>;
+
+  constructor(store: KeyStore, host: Host) {
+    this.#store = store;
+    this.#host = host;
+    this.#find = sharedPerTurn(host, (secret) => store.keyByHash(sha256(secret)));
+  }
+
+  async create({ role, vendor, boards = [MAIN_BOARD], label }: NewKey): Promise<Key & { key: string }> {
+    if (vendor) await this.checkVendorSpelling(vendor);
+    const key: Key = {
+      id: this.#host.randomHex(6),
+      role,
+      vendor: vendor ?? null,
+      boards: vendor ? boards : null,
+      label: label ?? null,
+      createdAt: isoTime(this.#host.now()),
+      revokedAt: null,
+    };
+    const secret = `csk_${key.id}_${this.#host.randomHex(24)}`;
+    await this.#store.addKey(key, sha256(secret));
+    return { ...key, key: secret };
+  }
+
+  list(): Promise<Key[]> {
+    return this.#store.keys();
+  }
+
+  async revoke(id: string): Promise<Key> {
+    await this.#store.revokeKey(id, isoTime(this.#host.now()));
+    const key = (await this.list()).find((candidate) => candidate.id === id);
+    if (!key) throw new Refusal('not-found', 'There is no key with that id.');
+    return key;
+  }
+
+  /** Asks the store every time, so that a key revoked by any process stops at once. */
+  async authenticate(secret: string): Promise<Caller> {
+    const key = await this.#find(secret);
+    if (!key || key.revokedAt) throw new Refusal('unauthenticated', 'The key is unknown or has been revoked.');
+    return key.role === 'operator'
+      ? OPERATOR
+      : { role: 'vendor', vendor: key.vendor as string, boards: key.boards ?? [] };
+  }
+
+  /** `acme` beside `Acme` would be a second vendor, locked out of the first one's agents. */
+  async checkVendorSpelling(vendor: string): Promise<void> {
+    const known = (await this.list()).flatMap((key) => key.vendor ?? []);
+    const twin = known.find((name) => name !== vendor && lookOf(name) === lookOf(vendor));
+    if (twin) throw Refusal.of('conflict', [{ field: 'vendor', message: lookAlikeMessage(vendor, twin) }]);
+  }
+}

@@ -1,0 +1,66 @@
+import { z } from 'zod';
+import { label, prose } from '../episodes/fields.ts';
+import { type Parameters, PUBLISHED_PARAMETERS } from '../rating/published/parameters.ts';
+import { parseOrRefuse, Refusal } from '../refusal.ts';
+
+export const MAIN_BOARD = 'main';
+
+export const boardId = z
+  .string('must be text')
+  .regex(/^[a-z0-9][a-z0-9_-]{0,63}$/, 'must be up to 64 lower-case letters, digits, hyphens and underscores');
+
+export const boardKind = z.enum(['real', 'simulated', 'demo']);
+export const visibility = z.enum(['public', 'private']);
+
+const between = (low: number, high: number): z.ZodNumber => {
+  const message = `must be a number from ${low} to ${high}`;
+  return z.number(message).min(low, message).max(high, message);
+};
+
+export const parametersSchema = z
+  .strictObject({
+    mu0: between(-1000, 1000).describe('Prior mean of every skill.'),
+    sigma0: between(0.001, 1000).describe('Prior standard deviation of every skill.'),
+    beta: between(0.001, 1000).describe("Standard deviation of an episode's noise."),
+    k: between(0, 100).describe('Entries rank by μ − kσ.'),
+  })
+  .meta({ id: 'Parameters' }) satisfies z.ZodType<Parameters>;
+
+/** Beyond this, rounding errors could reach the sixth decimal of a rating. */
+const WIDEST_PRIOR = 1000;
+
+/** `base` with the given changes, checked as a whole. */
+export function withParameters(changes: Partial<Parameters> = {}, base: Parameters = PUBLISHED_PARAMETERS): Parameters {
+  const { mu0 = base.mu0, sigma0 = base.sigma0, beta = base.beta, k = base.k } = changes;
+  const parameters = parseOrRefuse(parametersSchema, { mu0, sigma0, beta, k });
+  if (sigma0 > WIDEST_PRIOR * beta) {
+    throw Refusal.of('invalid', [{ field: 'sigma0', message: `can be at most ${WIDEST_PRIOR} times beta` }]);
+  }
+  return parameters;
+}
+
+export const boardChangesSchema = z
+  .strictObject({
+    title: label,
+    description: z.union([z.literal(''), prose]),
+    visibility,
+    parameters: z.strictObject(parametersSchema.shape).partial(),
+  })
+  .partial();
+
+export const newBoardSchema = z.strictObject({
+  id: boardId,
+  kind: boardKind.optional().describe('Cannot change later. Default: real.'),
+  ...boardChangesSchema.shape,
+});
+
+export type BoardChanges = z.output<typeof boardChangesSchema>;
+export type NewBoard = z.output<typeof newBoardSchema>;
+
+export interface BoardSettings {
+  id: string;
+  title: string;
+  description: string;
+  kind: z.output<typeof boardKind>;
+  visibility: z.output<typeof visibility>;
+}

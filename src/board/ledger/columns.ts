@@ -1,0 +1,128 @@
+import type { Parameters } from '../rating/published/parameters.ts';
+
+/** In an index column: no worker, task, occupation, sector or reason. */
+export const NONE = -1;
+
+export const ENTRY_TYPES = ['other', 'episode', 'accept', 'reject', 'void', 'regrade', 'parameters'] as const;
+export type ColumnEntryType = (typeof ENTRY_TYPES)[number];
+
+const LAYOUT = {
+  /** An index into `ENTRY_TYPES`. */
+  type: Uint8Array,
+  recordedAt: Float64Array,
+  /** The number of the episode that the entry records or revises, or 0. */
+  episode: Int32Array,
+  /** Of an episode as posted, or of a regrade. */
+  score: Float64Array,
+  reason: Int32Array,
+
+  agent: Int32Array,
+  worker: Int32Array,
+  task: Int32Array,
+  occupation: Int16Array,
+  sector: Int8Array,
+  source: Int32Array,
+  /** The completion date, in days since 1970. */
+  day: Int32Array,
+  /** NaN if unknown. */
+  minutes: Float32Array,
+  costUsd: Float32Array,
+
+  /** The sequence from which the episode counts, or 0. */
+  countedAt: Int32Array,
+  /** The sequence that rejected or voided it, or 0. */
+  droppedAt: Int32Array,
+  /** The sequence of the regrade that replaces this score, or 0. */
+  regradedAt: Int32Array,
+};
+
+/**
+ * A ledger as columns indexed by sequence, 70 bytes an entry. Every cell is written once, and a
+ * link to a later entry is ignored by a reader who asks about an earlier sequence. So any past
+ * board can be read off, and threads share the memory with no copy and no lock.
+ */
+export type Columns = { [Name in keyof typeof LAYOUT]: InstanceType<(typeof LAYOUT)[Name]> };
+
+/** The columns with the lists that their indexes point into. Plain data, so it can cross to a thread. */
+export interface LedgerData {
+  columns: Columns;
+  agents: string[];
+  workers: string[];
+  tasks: string[];
+  occupations: string[];
+  sectors: string[];
+  sources: string[];
+  reasons: string[];
+  parameters: Dated<Parameters>[];
+}
+
+/** A value that holds from `sequence` on. */
+export interface Dated<T> {
+  sequence: number;
+  value: T;
+}
+
+export function valueAt<T>(history: Dated<T>[], sequence: number): T | undefined {
+  return history.findLast((dated) => dated.sequence <= sequence)?.value;
+}
+
+export const parametersAt = (data: LedgerData, sequence: number): Parameters =>
+  valueAt(data.parameters, sequence) ?? data.parameters[0].value;
+
+export function allocateColumns(capacity: number, from?: Columns): Columns {
+  const entries = Object.entries(LAYOUT).map(([name, Type]) => {
+    const column = new Type(new SharedArrayBuffer(capacity * Type.BYTES_PER_ELEMENT) as unknown as ArrayBuffer);
+    if (from) column.set(from[name as keyof Columns]);
+    return [name, column];
+  });
+  return Object.fromEntries(entries);
+}
+
+export const STATUSES = ['counted', 'pending', 'rejected', 'voided'] as const;
+export type Status = (typeof STATUSES)[number];
+
+const hasHappened = (at: number, sequence: number): boolean => at !== 0 && at <= sequence;
+
+export const typeOf = (columns: Columns, sequence: number): ColumnEntryType => ENTRY_TYPES[columns.type[sequence]];
+
+export const isEpisode = (columns: Columns, number: number): boolean =>
+  number > 0 && columns.episode[number] === number;
+
+export function statusAt(columns: Columns, episode: number, sequence: number): Status {
+  const dropped = columns.droppedAt[episode];
+  if (hasHappened(dropped, sequence)) return typeOf(columns, dropped) === 'void' ? 'voided' : 'rejected';
+  return hasHappened(columns.countedAt[episode], sequence) ? 'counted' : 'pending';
+}
+
+/** Whether the entry is a team's episode that moves the ratings at `sequence`. */
+export function isRatedAt(columns: Columns, episode: number, sequence: number): boolean {
+  return (
+    hasHappened(columns.countedAt[episode], sequence) &&
+    !hasHappened(columns.droppedAt[episode], sequence) &&
+    columns.worker[episode] !== NONE
+  );
+}
+
+export function scoreAt(columns: Columns, episode: number, sequence: number): number {
+  let grade = episode;
+  while (hasHappened(columns.regradedAt[grade], sequence)) grade = columns.regradedAt[grade];
+  return columns.score[grade];
+}
+
+/** The entries that accepted, regraded, rejected or voided an episode by `sequence`, in order. */
+export function revisionsAt(columns: Columns, episode: number, sequence: number): number[] {
+  const revisions = [columns.countedAt[episode], columns.droppedAt[episode]];
+  for (let at = columns.regradedAt[episode]; at !== 0; at = columns.regradedAt[at]) revisions.push(at);
+  return revisions.filter((at) => at !== episode && hasHappened(at, sequence)).sort((a, b) => a - b);
+}
+
+/** The last sequence up to `head` that was recorded by `instant`, or 0. */
+export function sequenceAtTime(columns: Columns, instant: number, head: number): number {
+  let [low, high] = [0, head];
+  while (low < high) {
+    const middle = (low + high + 1) >> 1;
+    if (columns.recordedAt[middle] <= instant) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}

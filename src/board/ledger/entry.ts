@@ -1,0 +1,93 @@
+import { z } from 'zod';
+import * as fields from '../episodes/fields.ts';
+import { isoTime } from '../episodes/time.ts';
+import { Refusal } from '../refusal.ts';
+import { sha256 } from '../sha256.ts';
+import { boardId, boardKind, parametersSchema } from './board.ts';
+
+export const FORMAT_VERSION = 1;
+
+export const profileSchema = z.object({
+  name: fields.label,
+  vendor: fields.label.optional(),
+  model: fields.label.optional(),
+  version: fields.label.optional(),
+  supersedes: fields.agentId.optional(),
+});
+
+const episodeNumber = z.int().positive();
+const reason = fields.prose;
+
+/** Everything that can happen to a board. The chain is permanent and public, so nothing personal is among it. */
+export const eventSchema = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('board'), board: boardId, kind: boardKind, parameters: parametersSchema }),
+  z.object({ type: z.literal('parameters'), parameters: parametersSchema }),
+  z.object({
+    type: z.literal('episode'),
+    agent: fields.agentId,
+    /** A pseudonym. Absent if the agent worked alone. */
+    worker: fields.label.optional(),
+    task: fields.label.optional(),
+    score: fields.score,
+    occupation: fields.occupation.optional(),
+    sector: fields.sector.optional(),
+    date: z.iso.date(),
+    effort: fields.effort.optional(),
+    /** Who posted it, if not the operator. It is then pending until accepted. */
+    vendor: fields.label.optional(),
+  }),
+  z.object({ type: z.literal('accept'), episode: episodeNumber }),
+  z.object({ type: z.literal('reject'), episode: episodeNumber, reason }),
+  z.object({ type: z.literal('void'), episode: episodeNumber, reason }),
+  z.object({ type: z.literal('regrade'), episode: episodeNumber, score: fields.score, reason }),
+  z.object({ type: z.literal('agent'), agent: fields.agentId, profile: profileSchema }),
+  z.object({ type: z.literal('retire'), agent: fields.agentId, reason }),
+  z.object({ type: z.literal('reinstate'), agent: fields.agentId }),
+  /** A worker's identity was erased. The entry does not say whose. */
+  z.object({ type: z.literal('erase') }),
+]);
+
+export const envelopeSchema = z.object({
+  v: z.literal(FORMAT_VERSION),
+  sequence: z.int().positive(),
+  recordedAt: z.iso.datetime(),
+  /** The SHA-256 of the line before. */
+  previous: z.string().nullable(),
+});
+
+export type Profile = z.output<typeof profileSchema>;
+export type LedgerEvent = z.output<typeof eventSchema>;
+export type Entry = z.output<typeof envelopeSchema> & LedgerEvent;
+export type EntryOf<Type extends Entry['type']> = Extract<Entry, { type: Type }>;
+
+/** The end of a chain. */
+export interface Head {
+  sequence: number;
+  hash: string | null;
+  recordedAt: number;
+}
+
+export const EMPTY_HEAD: Head = { sequence: 0, hash: null, recordedAt: 0 };
+
+/** Chains events onto `head`. The lines are what is stored, exported and hashed, byte for byte. */
+export function seal(head: Head, events: LedgerEvent[], now: number): { entries: Entry[]; lines: string[] } {
+  // Clocks can step back; the ledger's time cannot.
+  const recordedAt = isoTime(Math.max(now, head.recordedAt));
+  const lines: string[] = [];
+  const entries = events.map((event, index): Entry => {
+    const previous = index === 0 ? head.hash : sha256(lines[index - 1]);
+    const entry: Entry = { v: FORMAT_VERSION, sequence: head.sequence + index + 1, recordedAt, previous, ...event };
+    lines.push(JSON.stringify(entry));
+    return entry;
+  });
+  return { entries, lines };
+}
+
+/** For lines from our own store, which were checked before they were written. */
+export function parseLine(line: string): Entry {
+  const entry: Entry = JSON.parse(line);
+  if (entry.v > FORMAT_VERSION) {
+    throw new Refusal('unavailable', `The ledger has format ${entry.v}, from a newer release. Upgrade collabskill.`);
+  }
+  return entry;
+}

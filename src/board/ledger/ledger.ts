@@ -1,0 +1,96 @@
+import type { Host } from '../host.ts';
+import { Refusal } from '../refusal.ts';
+import { sha256 } from '../sha256.ts';
+import { type BoardChanges, withParameters } from './board.ts';
+import type { BoardState } from './board-state.ts';
+import { planErasure } from './erasure.ts';
+import { Follower, PAGE_LINES } from './follower.ts';
+import { type Post, planPosts, type Receipt } from './posts.ts';
+import { type ProfileChanges, planProfile, planRetirement } from './profiles.ts';
+import { changesAnything, type Revision } from './revisions.ts';
+import type { LedgerStore, Source } from './store.ts';
+import { Writer } from './writer.ts';
+
+/** One board's ledger: what can be written to it, and its state. Writes resolve to the sequence that holds them. */
+export class Ledger {
+  readonly state: BoardState;
+  readonly #follower: Follower;
+  readonly #writer: Writer;
+
+  constructor(
+    readonly board: string,
+    readonly store: LedgerStore,
+    readonly host: Host,
+  ) {
+    this.#follower = new Follower(board, store, host);
+    this.#writer = new Writer(this.#follower);
+    this.state = this.#follower.state;
+  }
+
+  reach(sequence: number): Promise<void> {
+    return this.#follower.reach(sequence);
+  }
+
+  post(post: Post): Promise<Receipt> {
+    return this.#writer.post(post);
+  }
+
+  /** The answer that `post` would give now. Nothing is written. */
+  async rehearse(post: Post): Promise<Receipt> {
+    const { sequence } = this.state.head;
+    const [outcome] = (await planPosts(this, [post])).outcomes;
+    if (outcome instanceof Refusal) throw outcome;
+    return { sequence, episodes: outcome };
+  }
+
+  /** All or nothing. Each revision names a different episode. */
+  revise(revisions: Revision[]): Promise<number> {
+    return this.#writer.write((state) => ({
+      events: revisions.filter((revision) => changesAnything(state, revision)),
+    }));
+  }
+
+  describeAgent(source: Source, id: string, changes: ProfileChanges): Promise<number> {
+    return this.#writer.write(({ agents }) => ({ events: planProfile(agents, source, id, changes) }));
+  }
+
+  retireAgent(id: string, reason: string): Promise<number> {
+    return this.#writer.write(({ agents }) => ({ events: planRetirement(agents, id, reason) }));
+  }
+
+  reinstateAgent(id: string): Promise<number> {
+    return this.#writer.write(({ agents }) => ({ events: planRetirement(agents, id, undefined) }));
+  }
+
+  eraseWorker(pseudonym: string): Promise<number> {
+    return this.#writer.write(() => planErasure(this, pseudonym));
+  }
+
+  async change({ parameters: changes, ...settings }: BoardChanges): Promise<void> {
+    await this.#writer.write((state) => {
+      const parameters = withParameters(changes, state.parameters);
+      const isUnchanged = JSON.stringify(parameters) === JSON.stringify(state.parameters);
+      return { events: isUnchanged ? [] : [{ type: 'parameters', parameters }] };
+    });
+    if (Object.keys(settings).length > 0) await this.store.updateBoard(this.board, settings);
+  }
+
+  /** The hash of the chain up to `sequence`. */
+  async hashAt(sequence: number): Promise<string> {
+    const { head } = this.state;
+    if (head.hash && sequence === head.sequence) return head.hash;
+    return sha256((await this.store.linesAt(this.board, [sequence]))[0]);
+  }
+
+  /** The ledger's text up to `sequence`, a page at a time. */
+  async *export(sequence: number): AsyncGenerator<string> {
+    for (let after = 0; after < sequence; after += PAGE_LINES) {
+      yield `${(await this.store.lines(this.board, after, Math.min(sequence, after + PAGE_LINES))).join('\n')}\n`;
+      await this.host.nextTurn();
+    }
+  }
+
+  settled(): Promise<void> {
+    return this.#writer.settled();
+  }
+}

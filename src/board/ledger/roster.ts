@@ -1,0 +1,54 @@
+import { lookOf } from '../episodes/names.ts';
+import { IdIndex } from '../rating/id-index.ts';
+import { type Dated, valueAt } from './columns.ts';
+import type { Profile } from './entry.ts';
+
+export interface Agent extends Profile {
+  id: string;
+  retired?: { at: string; reason: string };
+}
+
+/** A board's agents, each with everything it has been called. */
+export class Roster {
+  readonly #index = new IdIndex();
+  readonly #histories: Dated<Agent>[][] = [];
+  readonly #idByLook = new Map<string, string>();
+
+  /** By index. */
+  get ids(): string[] {
+    return this.#index.ids;
+  }
+
+  indexOf(id: string): number | undefined {
+    return this.#index.find(id);
+  }
+
+  get(id: string, sequence = Number.POSITIVE_INFINITY): Agent | undefined {
+    const index = this.#index.find(id);
+    return index === undefined ? undefined : valueAt(this.#histories[index], sequence);
+  }
+
+  list(sequence = Number.POSITIVE_INFINITY): Agent[] {
+    return this.#histories.flatMap((history) => valueAt(history, sequence) ?? []);
+  }
+
+  /** The known id that a reader would take for `id`. */
+  lookAlike(id: string): string | undefined {
+    return this.#idByLook.get(lookOf(id));
+  }
+
+  /** The agent's index. An agent that nobody has described is named by its id. */
+  enrol(id: string, sequence: number): number {
+    const index = this.#index.intern(id);
+    if (index === this.#histories.length) {
+      this.#histories.push([{ sequence, value: { id, name: id } }]);
+      this.#idByLook.set(lookOf(id), id);
+    }
+    return index;
+  }
+
+  change(id: string, sequence: number, change: (agent: Agent) => Agent): void {
+    const history = this.#histories[this.enrol(id, sequence)];
+    history.push({ sequence, value: change(history[history.length - 1].value) });
+  }
+}

@@ -1,0 +1,48 @@
+import { LIMITS } from '../limits.ts';
+import { parseOrRefuse, Refusal } from '../refusal.ts';
+import { withParameters } from './board.ts';
+import { BoardState } from './board-state.ts';
+import { type Entry, envelopeSchema, eventSchema, parseLine } from './entry.ts';
+import { changesAnything } from './revisions.ts';
+
+/** Checks an exported ledger line by line, trusting none of it, and rebuilds its board. */
+export async function verifyLedger(lines: AsyncIterable<string>): Promise<{ board: string; state: BoardState }> {
+  const state = new BoardState();
+  let board: string | undefined;
+  let lineNumber = 0;
+  for await (const line of lines) {
+    lineNumber++;
+    if (line.trim() === '') continue;
+    try {
+      const entry = checkEntry(line, state);
+      if (entry.type === 'board') board = entry.board;
+      state.apply([entry], line);
+      if (state.agents.ids.length > LIMITS.agentsPerBoard)
+        throw new Error('The board has more agents than a board can.');
+    } catch (error) {
+      const cause = error instanceof SyntaxError ? 'It is not valid JSON.' : (error as Error).message;
+      throw new Refusal('invalid', `The ledger fails at line ${lineNumber}. ${cause}`);
+    }
+  }
+  if (board === undefined) throw new Refusal('invalid', 'The file holds no ledger entries.');
+  return { board, state };
+}
+
+function checkEntry(line: string, state: BoardState): Entry {
+  const { head } = state;
+  const raw = parseLine(line);
+  const entry: Entry = { ...parseOrRefuse(envelopeSchema, raw), ...parseOrRefuse(eventSchema, raw) };
+
+  if (entry.sequence !== head.sequence + 1) {
+    throw new Error(`It is entry ${entry.sequence}, where entry ${head.sequence + 1} should be.`);
+  }
+  if (entry.previous !== head.hash) {
+    throw new Error(`The hash that it holds is not that of entry ${head.sequence}: one of the two was altered.`);
+  }
+  if (Date.parse(entry.recordedAt) < head.recordedAt) throw new Error('It was recorded before the entry above it.');
+  if ((entry.type === 'board') !== (entry.sequence === 1))
+    throw new Error('The first entry, and no other, opens the board.');
+  if ('parameters' in entry) withParameters(entry.parameters);
+  if ('episode' in entry && !changesAnything(state, entry)) throw new Error(`It repeats an earlier ${entry.type}.`);
+  return entry;
+}

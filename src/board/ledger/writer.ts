@@ -1,0 +1,89 @@
+import { LIMITS } from '../limits.ts';
+import { Refusal } from '../refusal.ts';
+import type { BoardState } from './board-state.ts';
+import { type LedgerEvent, seal } from './entry.ts';
+import type { Follower } from './follower.ts';
+import { type Post, planPosts, type Receipt } from './posts.ts';
+import type { PrivateRows } from './store.ts';
+
+export interface Plan extends PrivateRows {
+  events: LedgerEvent[];
+}
+
+/** Decides what to append, or throws a refusal. It runs again if another process appends first. */
+export type Planner<P extends Plan = Plan> = (state: BoardState) => P | Promise<P>;
+
+interface WaitingPost extends Post {
+  resolve(receipt: Receipt): void;
+  reject(error: unknown): void;
+}
+
+/** Appends to one board, one commit at a time. Nothing is acknowledged before it is durable. */
+export class Writer {
+  readonly #follower: Follower;
+  #lastTask: Promise<unknown> = Promise.resolve();
+  #group: { posts: WaitingPost[]; episodes: number } | undefined;
+
+  constructor(follower: Follower) {
+    this.#follower = follower;
+  }
+
+  /** Resolves to the head's sequence after the write. */
+  async write(planner: Planner): Promise<number> {
+    return (await this.#inTurn(() => this.#commit(planner))).sequence;
+  }
+
+  /** Posts that arrive together share a commit, and each is accepted or refused on its own. */
+  post(post: Post): Promise<Receipt> {
+    return new Promise((resolve, reject) => {
+      if (!this.#group || this.#group.episodes >= LIMITS.batchEpisodes) this.#group = this.#openGroup();
+      this.#group.posts.push({ ...post, resolve, reject });
+      this.#group.episodes += post.episodes.length;
+    });
+  }
+
+  /** Resolves when the writes under way are over. */
+  async settled(): Promise<void> {
+    await this.#lastTask;
+  }
+
+  #openGroup(): { posts: WaitingPost[]; episodes: number } {
+    const group = { posts: [] as WaitingPost[], episodes: 0 };
+    const { board, store, host } = this.#follower;
+    this.#inTurn(async () => {
+      await host.nextTurn();
+      if (this.#group === group) this.#group = undefined;
+      const { plan, sequence } = await this.#commit((state) => planPosts({ board, store, host, state }, group.posts));
+      for (const [index, outcome] of plan.outcomes.entries()) {
+        if (outcome instanceof Refusal) group.posts[index].reject(outcome);
+        else group.posts[index].resolve({ sequence, episodes: outcome });
+      }
+    }).catch((error) => {
+      for (const post of group.posts) post.reject(error);
+    });
+    return group;
+  }
+
+  #inTurn<T>(task: () => Promise<T>): Promise<T> {
+    const result = this.#lastTask.then(task);
+    this.#lastTask = result.catch(() => {});
+    return result;
+  }
+
+  async #commit<P extends Plan>(planner: Planner<P>): Promise<{ plan: P; sequence: number }> {
+    const { board, store, host, state } = this.#follower;
+    // A failed append means that another writer succeeded, so the board as a whole always advances.
+    for (;;) {
+      await this.#follower.reach((await store.board(board))?.head ?? 0);
+      const { head } = state;
+      const plan = await planner(state);
+      if (plan.events.length === 0) return { plan, sequence: state.head.sequence };
+
+      const { entries, lines } = seal(head, plan.events, host.now());
+      if (await store.append(board, head.sequence, lines, plan)) {
+        this.#follower.adopt(entries, lines);
+        return { plan, sequence: head.sequence + lines.length };
+      }
+    }
+  }
+}
