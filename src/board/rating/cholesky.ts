@@ -42,16 +42,24 @@ export class Cholesky {
     return x;
   }
 
-  /** L z, which turns independent standard normal draws into a draw with covariance A. */
-  correlate(z: Float64Array): Float64Array {
-    const [size, stride, lower] = [this.#size, this.#stride, this.#lower];
-    const x = new Float64Array(size);
-    for (let i = 0; i < size; i++) {
-      let sum = 0;
-      for (let k = 0, at = i * stride; k <= i; k++, at++) sum += lower[at] * z[k];
-      x[i] = sum;
+  /** L z for each row z of `draws`, which turns independent standard normal draws into draws with covariance A. */
+  correlate(draws: Float64Array): Float64Array {
+    const [size, stride] = [this.#size, this.#stride];
+    const count = draws.length / size;
+    const result = new Float64Array(draws.length);
+    const batch = new Float64Array(TILE * stride);
+    for (let first = 0; first < count; first += TILE) {
+      const last = Math.min(first + TILE, count);
+      for (let i = first; i < last; i++) batch.set(draws.subarray(i * size, (i + 1) * size), (i - first) * stride);
+      for (let left = 0; left < stride; left += TILE) {
+        multiplyTile(batch, 0, this.#lower, left, stride, 0, left + TILE);
+        for (let i = first; i < last; i++) {
+          for (let j = left; j < left + TILE && j < size; j++)
+            result[i * size + j] = tile[(i - first) * TILE + j - left];
+        }
+      }
     }
-    return x;
+    return result;
   }
 
   logDeterminant(): number {

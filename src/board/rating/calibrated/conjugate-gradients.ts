@@ -3,16 +3,20 @@ import { addScaled, dot } from '../vectors.ts';
 /** Writes a linear function of `x` into `result`. */
 export type LinearMap = (x: Float64Array, result: Float64Array) => void;
 
-const TOLERANCE = 1e-7;
 const MOST_STEPS = 2000;
 
 /** The x for which A x = b, given A as `multiply` and a rough A⁻¹ as `precondition`. */
-export function conjugateGradients(multiply: LinearMap, precondition: LinearMap, b: Float64Array): Float64Array {
+export function conjugateGradients(
+  multiply: LinearMap,
+  precondition: LinearMap,
+  b: Float64Array,
+  tolerance: number,
+): Float64Array {
   const [x, guess, direction, image] = Array.from({ length: 4 }, () => new Float64Array(b.length));
   const residual = b.slice();
   precondition(residual, direction);
   let error = dot(residual, direction);
-  const smallEnough = error * TOLERANCE ** 2;
+  const smallEnough = error * tolerance ** 2;
 
   for (let step = 0; step < MOST_STEPS && error > smallEnough; step++) {
     multiply(direction, image);
@@ -21,7 +25,8 @@ export function conjugateGradients(multiply: LinearMap, precondition: LinearMap,
     addScaled(residual, -length, image);
     precondition(residual, guess);
     const nextError = dot(residual, guess);
-    for (let i = 0; i < x.length; i++) direction[i] = guess[i] + (nextError / error) * direction[i];
+    const carried = nextError / error;
+    for (let i = 0; i < x.length; i++) direction[i] = guess[i] + carried * direction[i];
     error = nextError;
   }
   return x;

@@ -2,27 +2,27 @@ import { sum } from '../vectors.ts';
 import { conjugateGradients, type LinearMap } from './conjugate-gradients.ts';
 import { diagonalOf, type Ratios, type Solver, solveThroughCore } from './equations.ts';
 import { INTERCEPT, type Layout, part } from './layout.ts';
-import { sampledVariances } from './sampled-variances.ts';
+import { type Sampling, sampledVariances } from './sampled-variances.ts';
+
+/** Sampling error dwarfs the loose tolerance, so the probes need no better. */
+const [TIGHT, LOOSE] = [1e-7, 1e-3];
 
 /** Linear in the episodes, in time and memory. Effects and the agents' covariance are exact; `variances` is sampled. */
-export function iterativeSolver(layout: Layout, seed: number): Solver {
+export function iterativeSolver(layout: Layout, sampling: Sampling): Solver {
   return (ratios) => {
-    const solveCore = coreSolver(layout, ratios);
     const diagonal = diagonalOf(layout, ratios);
-    const solve = (b: Float64Array): Float64Array => solveThroughCore(layout, diagonal, b, solveCore);
+    const multiply: LinearMap = (x, result) => multiplyCore(layout, diagonal, x, result);
+    const precondition = preconditioner(layout, ratios, diagonal);
+    const solveCore = (b: Float64Array, tolerance: number): Float64Array =>
+      conjugateGradients(multiply, precondition, b, tolerance);
+    const solve = (b: Float64Array, tolerance: number): Float64Array =>
+      solveThroughCore(layout, diagonal, b, (reduced) => solveCore(reduced, tolerance));
     return {
-      solve,
-      variances: () => sampledVariances(layout, ratios, solve, seed),
-      agentCovariance: () => agentCovariance(layout, solveCore),
+      solve: (b) => solve(b, TIGHT),
+      variances: () => sampledVariances(layout, ratios, (b) => solve(b, LOOSE), sampling),
+      agentCovariance: () => agentCovariance(layout, (b) => solveCore(b, TIGHT)),
     };
   };
-}
-
-function coreSolver(layout: Layout, ratios: Ratios): (b: Float64Array) => Float64Array {
-  const diagonal = diagonalOf(layout, ratios);
-  const multiply: LinearMap = (x, result) => multiplyCore(layout, diagonal, x, result);
-  const precondition = preconditioner(layout, ratios, diagonal);
-  return (b) => conjugateGradients(multiply, precondition, b);
 }
 
 /** The core's precision times `x`, without forming it: each row's fitted value, less its absorbed level's share. */

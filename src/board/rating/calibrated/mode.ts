@@ -19,8 +19,8 @@ const FACTORS = 3;
 const [SMALLEST_RATIO, LARGEST_RATIO] = [1e-8, 1e6];
 const LONGEST_STEP = 3;
 const MOST_STEPS = 100;
-/** The search ends when no SD would move by a thousandth, or the deviance would not move at all. */
-const [SETTLED_STEP, SETTLED_DEVIANCE] = [2e-3, 1e-7];
+/** The search ends when no SD would move by 0.2%, or the deviance would not move at all. */
+const [SETTLED_STEP, SETTLED_DEVIANCE] = [4e-3, 1e-7];
 
 /**
  * The ratios that maximise the restricted likelihood, times a Gamma(2, 1) density for each ratio of SDs if `prior`

@@ -13,18 +13,18 @@ export function drawRanks(
 ): Pick<CalibratedAgents, 'best' | 'worst' | 'pFirst'> {
   const size = mean.length;
   const pairs = clamp(Math.floor(250_000 / size), 500, 10_000);
-  const factor = new Cholesky(covariance, size);
   const random = seededRandom(seed);
+  const normals = new Float64Array(pairs * size).map(() => randomNormal(random));
+  const errors = new Cholesky(covariance, size).correlate(normals);
   const timesInPlace = new Uint16Array(size * size);
   const order = indexes(size);
   const scores = new Float64Array(size);
   const byScore = (a: number, b: number): number => scores[b] - scores[a];
 
   for (let pair = 0; pair < pairs; pair++) {
-    const error = factor.correlate(scores.map(() => randomNormal(random)));
     // A draw's mirror image is as likely, costs nothing, and steadies the result.
     for (const side of [1, -1]) {
-      for (let agent = 0; agent < size; agent++) scores[agent] = mean[agent] + side * error[agent];
+      for (let agent = 0; agent < size; agent++) scores[agent] = mean[agent] + side * errors[pair * size + agent];
       order.sort(byScore);
       for (let place = 0; place < size; place++) timesInPlace[order[place] * size + place]++;
     }
