@@ -5,6 +5,7 @@ import type { Belief } from './agent-grid.ts';
 import type { CalibratedAgents } from './result.ts';
 
 const TAIL = 0.025;
+const [FEWEST_PAIRS, MOST_PAIRS] = [500, 5000];
 
 /** Each agent's 95% range of ranks and chance of being first, from joint draws of all their scores. */
 export function drawRanks(
@@ -12,20 +13,19 @@ export function drawRanks(
   seed: number,
 ): Pick<CalibratedAgents, 'best' | 'worst' | 'pFirst'> {
   const size = mean.length;
-  const pairs = clamp(Math.floor(250_000 / size), 500, 10_000);
+  const pairs = clamp(Math.floor(100_000 / size), FEWEST_PAIRS, MOST_PAIRS);
   const random = seededRandom(seed);
   const normals = new Float64Array(pairs * size).map(() => randomNormal(random));
   const errors = new Cholesky(covariance, size).correlate(normals);
   const timesInPlace = new Uint16Array(size * size);
   const order = indexes(size);
   const scores = new Float64Array(size);
-  const byScore = (a: number, b: number): number => scores[b] - scores[a];
 
   for (let pair = 0; pair < pairs; pair++) {
     // A draw's mirror image is as likely, costs nothing, and steadies the result.
     for (const side of [1, -1]) {
       for (let agent = 0; agent < size; agent++) scores[agent] = mean[agent] + side * errors[pair * size + agent];
-      order.sort(byScore);
+      sortBestFirst(order, scores);
       for (let place = 0; place < size; place++) timesInPlace[order[place] * size + place]++;
     }
   }
@@ -41,4 +41,18 @@ export function drawRanks(
     worst: indexes(size).map((agent) => rankAt(agent, 1 - TAIL)),
     pFirst: mean.map((_, agent) => timesInPlace[agent * size] / draws),
   };
+}
+
+/** On a short list, insertion is several times faster than calling a comparator. */
+function sortBestFirst(order: Int32Array, scores: Float64Array): void {
+  if (order.length > 100) {
+    order.sort((a, b) => scores[b] - scores[a]);
+    return;
+  }
+  for (let next = 1; next < order.length; next++) {
+    const agent = order[next];
+    let place = next;
+    for (; place > 0 && scores[order[place - 1]] < scores[agent]; place--) order[place] = order[place - 1];
+    order[place] = agent;
+  }
 }
