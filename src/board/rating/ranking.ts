@@ -8,8 +8,13 @@ export interface Ranking {
   rank: Int32Array;
 }
 
-export function rankScores(ids: readonly string[], scores: ArrayLike<number>): Ranking {
-  const order = Int32Array.from(ids.keys()).sort((a, b) => scores[b] - scores[a]);
+/** Indexes that are not `among` the ranked keep rank 0. */
+export function rankScores(
+  ids: readonly string[],
+  scores: ArrayLike<number>,
+  among: Iterable<number> = ids.keys(),
+): Ranking {
+  const order = Int32Array.from(among).sort((a, b) => scores[b] - scores[a]);
   const rank = new Int32Array(ids.length);
   for (let start = 0, end = 1; start < order.length; start = end++) {
     while (end < order.length && scores[order[start]] - scores[order[end]] <= TIE) end++;

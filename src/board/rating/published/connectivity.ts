@@ -9,7 +9,8 @@ export function connectedGroups(tallies: Tallies): number[][] {
     return at;
   };
 
-  let groupCount = tallies.agents;
+  const rated = [...parent.keys()].filter((agent) => tallies.agentEpisodes[agent] > 0);
+  let groupCount = rated.length;
   for (let worker = 0; worker < tallies.workers && groupCount > 1; worker++) {
     const start = meetingsStart(tallies, worker);
     for (let at = start + 2; at < meetingsEnd(tallies, worker); at += 2) {
@@ -21,7 +22,7 @@ export function connectedGroups(tallies: Tallies): number[][] {
   }
 
   const groups = new Map<number, number[]>();
-  for (let agent = 0; agent < tallies.agents; agent++) {
+  for (const agent of rated) {
     const group = groups.get(root(agent));
     if (group) group.push(agent);
     else groups.set(root(agent), [agent]);

@@ -63,8 +63,10 @@ export function workerSurplus({ mu0 }: Parameters, tallies: Tallies, worker: num
   return workerTotal(tallies, worker) - 2 * mu0 * workerEpisodes(tallies, worker);
 }
 
+export type AgentCovariance = Pick<Posterior, 'parameters' | 'covariance' | 'stride'>;
+
 /** The standard deviation of agent a's skill minus agent b's. */
-export function differenceSd({ parameters, covariance, stride }: Posterior, a: number, b: number): number {
+export function differenceSd({ parameters, covariance, stride }: AgentCovariance, a: number, b: number): number {
   const variance = covariance[a * stride + a] + covariance[b * stride + b] - 2 * covariance[a * stride + b];
   return parameters.beta * Math.sqrt(variance);
 }

@@ -1,0 +1,80 @@
+import { canRead } from './access/caller.ts';
+import { type Host, sharedPerTurn } from './host.ts';
+import { Analyses } from './leaderboard/analyses.ts';
+import type { Runner } from './leaderboard/jobs/index.ts';
+import { LiveStandings } from './leaderboard/live-standings.ts';
+import { BoardView, type OpenBoard, type Visit } from './leaderboard/view.ts';
+import { MAIN_BOARD, type NewBoard, withParameters } from './ledger/board.ts';
+import { EMPTY_HEAD, seal } from './ledger/entry.ts';
+import { Ledger } from './ledger/ledger.ts';
+import type { LedgerStore, StoredBoard } from './ledger/store.ts';
+import { Refusal } from './refusal.ts';
+
+/** Every board in a store, each followed from the first time that someone asks for it. */
+export class Boards {
+  readonly #store: LedgerStore;
+  readonly #host: Host;
+  readonly #runner: Runner;
+  readonly #analyses: Analyses;
+  readonly #open = new Map<string, OpenBoard>();
+  readonly #lookUp: (id: string) => Promise<StoredBoard | undefined>;
+
+  private constructor(store: LedgerStore, host: Host, runner: Runner) {
+    this.#store = store;
+    this.#host = host;
+    this.#runner = runner;
+    this.#analyses = new Analyses(runner);
+    this.#lookUp = sharedPerTurn(host, (id) => store.board(id));
+  }
+
+  static async open(store: LedgerStore, host: Host, runner: Runner): Promise<Boards> {
+    const boards = new Boards(store, host, runner);
+    await boards.createIfAbsent({ id: MAIN_BOARD, title: 'Human–agent teams' });
+    return boards;
+  }
+
+  /** False if the id is taken. */
+  async createIfAbsent({
+    id,
+    title = id,
+    description = '',
+    kind = 'real',
+    visibility = 'public',
+    ...rest
+  }: NewBoard): Promise<boolean> {
+    const parameters = withParameters(rest.parameters);
+    if (await this.#store.board(id)) return false;
+    const { lines } = seal(EMPTY_HEAD, [{ type: 'board', board: id, kind, parameters }], this.#host.now());
+    return this.#store.createBoard({ id, title, description, kind, visibility }, lines[0]);
+  }
+
+  /** The board as the store has it now. A private board does not exist for those who may not read it. */
+  async view(id: string, visit: Visit): Promise<BoardView> {
+    const stored = await this.#lookUp(id);
+    if (!stored || !canRead(visit.caller, stored)) throw new Refusal('not-found', `There is no board "${id}".`);
+    return this.#viewOf(stored, visit);
+  }
+
+  /** `main` first. */
+  async views(visit: Visit): Promise<BoardView[]> {
+    const readable = (await this.#store.boards()).filter((stored) => canRead(visit.caller, stored));
+    readable.sort((a, b) => Number(b.id === MAIN_BOARD) - Number(a.id === MAIN_BOARD));
+    return Promise.all(readable.map((stored) => this.#viewOf(stored, visit)));
+  }
+
+  /** Resolves when the writes under way are over. */
+  async settled(): Promise<void> {
+    await Promise.all([...this.#open.values()].map(({ ledger }) => ledger.settled()));
+  }
+
+  async #viewOf({ head, ...settings }: StoredBoard, visit: Visit): Promise<BoardView> {
+    let open = this.#open.get(settings.id);
+    if (!open) {
+      const ledger = new Ledger(settings.id, this.#store, this.#host);
+      open = { ledger, live: new LiveStandings(ledger.state.data, this.#runner), analyses: this.#analyses };
+      this.#open.set(settings.id, open);
+    }
+    await open.ledger.reach(head);
+    return new BoardView(settings, open, visit, head);
+  }
+}

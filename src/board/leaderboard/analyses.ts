@@ -1,0 +1,63 @@
+import { LRUCache } from 'lru-cache';
+import type { Dated, LedgerData } from '../ledger/columns.ts';
+import { LIMITS } from '../limits.ts';
+import { Refusal } from '../refusal.ts';
+import { JOBS, type JobArguments, type JobName, type JobResult, type Runner } from './jobs/index.ts';
+
+const CACHE_BYTES = 256 * 2 ** 20;
+
+/** On a longer ledger a slow job takes seconds, and would never catch up with a stream of posts. */
+const LONG_LEDGER = 20_000;
+
+export interface Question {
+  board: string;
+  data: LedgerData;
+  sequence: number;
+  /** Whether the asker wants the board as it is now, and so can do with one from a moment ago. */
+  isLatest: boolean;
+  /** Called before new work starts. It may refuse. */
+  charge(): void;
+}
+
+/** Runs each costly question once, off the main thread, and remembers the answer. */
+export class Analyses {
+  readonly #runner: Runner;
+  readonly #answers = new LRUCache<string, Dated<unknown>>({ maxSize: CACHE_BYTES, sizeCalculation: roughBytes });
+  readonly #running = new Map<string, Promise<Dated<unknown>>>();
+
+  constructor(runner: Runner) {
+    this.#runner = runner;
+  }
+
+  async ask<Name extends JobName>(
+    question: Question,
+    name: Name,
+    ...rest: JobArguments<Name>
+  ): Promise<Dated<JobResult<Name>>> {
+    const { board, data, sequence, isLatest } = question;
+    const topic = JSON.stringify([board, name, rest]);
+    const key = `${topic}@${sequence}`;
+    const runKey = isLatest && JOBS[name].lane === 'slow' && sequence > LONG_LEDGER ? topic : key;
+
+    let answer = this.#answers.get(key) ?? this.#running.get(runKey);
+    if (!answer) {
+      if (this.#running.size >= LIMITS.queuedRefits)
+        throw new Refusal('unavailable', 'Too many refits are waiting. Try again shortly.');
+      question.charge();
+      const run = this.#runner(name, [data, sequence, ...rest]).then((value) => {
+        this.#answers.set(key, { sequence, value });
+        return { sequence, value };
+      });
+      answer = run.finally(() => this.#running.delete(runKey));
+      this.#running.set(runKey, answer);
+    }
+    return answer as Dated<JobResult<Name>> | Promise<Dated<JobResult<Name>>>;
+  }
+}
+
+function roughBytes(value: unknown): number {
+  if (ArrayBuffer.isView(value)) return 1 + value.byteLength;
+  if (Array.isArray(value)) return 16 + value.length * roughBytes(value[0]);
+  if (typeof value !== 'object' || value === null) return 32;
+  return Object.values(value).reduce((sum: number, child) => sum + roughBytes(child), 32);
+}

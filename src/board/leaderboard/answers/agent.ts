@@ -1,0 +1,140 @@
+import { z } from 'zod';
+import { OCCUPATION_GROUPS } from '../../../occupations/groups.ts';
+import { SECTORS } from '../../../occupations/sectors.ts';
+import type { Breakdown } from '../jobs/breakdown.ts';
+import { countsSchema } from '../jobs/census.ts';
+import { effortSchema } from '../jobs/effort.ts';
+import { historySchema } from '../jobs/history.ts';
+import { entryAt } from '../present.ts';
+import { entrySchema, identitySchema, type LeaderboardEntry, stampSchema } from '../schema.ts';
+import { findRanked, type Standings } from '../standings.ts';
+import type { BoardView, Moment } from '../view.ts';
+import { Confidence, confidenceSchema, estimateSchema, gapSchema } from './confidence.ts';
+
+const placeSchema = z
+  .object({
+    code: z.string(),
+    title: z.string(),
+    rank: z.int(),
+    ranked: z.int().describe('How many agents are ranked there.'),
+    mu: z.number(),
+    sigma: z.number(),
+    conservative: z.number(),
+    n: z.int(),
+    meanScore: z.number(),
+    provisional: z.boolean(),
+  })
+  .meta({ id: 'Place' });
+
+const NOT_BRIEF = 'Left out with brief=true.';
+
+export const agentReportSchema = z
+  .object({
+    ...stampSchema.shape,
+    ...identitySchema.shape,
+    supersededBy: z.array(z.string()),
+    rank: z.int().nullable().describe('Null with no rated episode.'),
+    ranked: z.int().describe('How many agents are ranked.'),
+    rating: entrySchema.nullable(),
+    neighbours: z.object({ above: entrySchema.nullable(), below: entrySchema.nullable() }),
+    ifAccepted: entrySchema
+      .nullable()
+      .optional()
+      .describe('With include=pending: its entry if pending episodes counted.'),
+    counts: countsSchema.optional().describe(NOT_BRIEF),
+    confidence: confidenceSchema
+      .extend({ estimate: estimateSchema.nullable(), above: gapSchema.nullable(), below: gapSchema.nullable() })
+      .optional()
+      .describe(`The calibrated model, and the gaps to the neighbours with this agent as \`a\`. ${NOT_BRIEF}`),
+    occupations: z.array(placeSchema).optional().describe(`By occupation group. ${NOT_BRIEF}`),
+    sectors: z.array(placeSchema).optional().describe(NOT_BRIEF),
+    effort: effortSchema.optional().describe(`Score against cost and time. ${NOT_BRIEF}`),
+  })
+  .meta({ id: 'AgentReport' });
+
+export const agentHistorySchema = z
+  .object({ ...stampSchema.shape, id: z.string(), ...historySchema.shape })
+  .meta({ id: 'AgentHistory' });
+
+export type Place = z.output<typeof placeSchema>;
+export type AgentReport = z.output<typeof agentReportSchema>;
+export type AgentHistory = z.output<typeof agentHistorySchema>;
+
+export function entryOf(view: BoardView, standings: Standings, id: string | undefined): LeaderboardEntry | null {
+  const index = id === undefined ? undefined : findRanked(standings, id);
+  return index === undefined ? null : entryAt(standings, index, view.agent(standings.ids[index]));
+}
+
+/** Rank and neighbours, which cost nothing. */
+export async function briefAgent(view: BoardView, id: string): Promise<AgentReport> {
+  const agent = view.agent(id);
+  const { sequence, value: standings } = await view.standings();
+  const { ids, order } = standings;
+  const rating = entryOf(view, standings, id);
+  const place = order.indexOf(ids.indexOf(id));
+  const neighbour = (step: number): LeaderboardEntry | null =>
+    rating && entryOf(view, standings, ids[order[place + step]]);
+  return {
+    ...(await view.stamp(sequence)),
+    ...agent,
+    supersededBy: view.agents().flatMap((other) => (other.supersedes === id ? other.id : [])),
+    rank: rating?.rank ?? null,
+    ranked: order.length,
+    rating,
+    neighbours: { above: neighbour(-1), below: neighbour(1) },
+  };
+}
+
+export async function answerAgent(
+  view: BoardView,
+  id: string,
+  { brief, include }: { brief: boolean; include: 'pending'[] },
+): Promise<AgentReport> {
+  const pendingFrom = include.includes('pending') ? view.previewSources() : undefined;
+  const report = await briefAgent(view, id);
+  if (pendingFrom) {
+    report.ifAccepted = entryOf(view, (await view.standings('collabskill', 'agents', { pendingFrom })).value, id);
+  }
+  if (brief) return report;
+
+  const index = view.agentIndex(id);
+  const [confidence, census, breakdown, effort] = await Promise.all([
+    Confidence.of(view),
+    view.ask('census'),
+    view.ask('breakdown'),
+    view.ask('effort', index),
+  ]);
+  const { above, below } = report.neighbours;
+  return {
+    ...report,
+    counts: census.value.agents[index].counts,
+    confidence: {
+      ...confidence.summary,
+      estimate: confidence.estimate(id),
+      above: confidence.gap(id, above?.id),
+      below: confidence.gap(id, below?.id),
+    },
+    occupations: placesOf(id, breakdown.value.occupations, OCCUPATION_GROUPS),
+    sectors: placesOf(id, breakdown.value.sectors, SECTORS),
+    effort: effort.value,
+  };
+}
+
+function placesOf(id: string, groups: Breakdown['sectors'], titles: ReadonlyMap<string, string>): Place[] {
+  return groups.flatMap(({ code, standings }) => {
+    const index = findRanked(standings, id);
+    if (index === undefined) return [];
+    const { id: _id, name: _name, ...place } = entryAt(standings, index, { id, name: id });
+    return { code, title: titles.get(code) ?? code, ranked: standings.order.length, ...place };
+  });
+}
+
+export async function answerHistory(
+  view: BoardView,
+  id: string,
+  { since, limit }: { since?: Moment; limit: number },
+): Promise<AgentHistory> {
+  const start = since ? view.sequenceOf(since, 'since') : 1;
+  const { sequence, value } = await view.ask('history', view.agentIndex(id), start, limit);
+  return { ...(await view.stamp(sequence)), id, ...value };
+}

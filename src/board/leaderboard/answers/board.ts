@@ -1,0 +1,24 @@
+import { z } from 'zod';
+import { boardKind, parametersSchema, visibility } from '../../ledger/board.ts';
+import type { BoardView } from '../view.ts';
+
+export const boardSchema = z
+  .object({
+    id: z.string(),
+    title: z.string(),
+    description: z.string(),
+    kind: boardKind,
+    visibility,
+    parameters: parametersSchema,
+    episodes: z.int().describe('The episodes that are rated.'),
+    sequence: z.int(),
+    hash: z.string(),
+  })
+  .meta({ id: 'Board' });
+
+export type Board = z.output<typeof boardSchema>;
+
+export function describeBoard({ settings, ledger: { state } }: BoardView): Board {
+  const { sequence, hash } = state.head;
+  return { ...settings, parameters: state.parameters, episodes: state.rated, sequence, hash: hash as string };
+}

@@ -1,0 +1,55 @@
+import { z } from 'zod';
+import { Refusal } from '../../refusal.ts';
+import { entrySchema, identitySchema, stampSchema } from '../schema.ts';
+import type { Filter } from '../selection.ts';
+import type { BoardView } from '../view.ts';
+import { entryOf } from './agent.ts';
+import { Confidence, confidenceSchema, estimateSchema, gapSchema } from './confidence.ts';
+
+const contenderSchema = identitySchema.extend({
+  rating: entrySchema.nullable().describe('In the published model.'),
+  estimate: estimateSchema.nullable().describe('In the calibrated model.'),
+});
+
+export const comparisonSchema = z
+  .object({
+    ...stampSchema.shape,
+    ...confidenceSchema.shape,
+    ...gapSchema.partial().shape,
+    a: z.string(),
+    b: z.string(),
+    agents: z.tuple([contenderSchema, contenderSchema]),
+  })
+  .describe(
+    'The calibrated gap, a − b. Its fields are absent, with an `unranked` warning, if either has no rated episode.',
+  )
+  .meta({ id: 'Comparison' });
+
+export type Comparison = z.output<typeof comparisonSchema>;
+
+export async function answerComparison(view: BoardView, a: string, b: string, filter: Filter): Promise<Comparison> {
+  const identities = [view.agent(a), view.agent(b)];
+  if (a === b) throw Refusal.of('invalid', [{ field: 'b', message: 'must be another agent than a' }]);
+
+  const [published, confidence] = await Promise.all([
+    view.standings('collabskill', 'agents', filter),
+    Confidence.of(view, filter),
+  ]);
+  const [first, second] = identities.map((agent) => ({
+    ...agent,
+    rating: entryOf(view, published.value, agent.id),
+    estimate: confidence.estimate(agent.id),
+  }));
+  const unranked = [first, second]
+    .filter(({ estimate }) => !estimate)
+    .map(({ name }) => ({ code: 'unranked', message: `${name} has no rated episode here, so it cannot be compared.` }));
+  return {
+    ...(await view.stamp(confidence.summary.sequence)),
+    a,
+    b,
+    ...confidence.gap(a, b),
+    agents: [first, second],
+    parameters: confidence.summary.parameters,
+    warnings: [...unranked, ...confidence.summary.warnings],
+  };
+}

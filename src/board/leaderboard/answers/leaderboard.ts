@@ -1,0 +1,115 @@
+import { z } from 'zod';
+import { LIMITS } from '../../limits.ts';
+import { Refusal } from '../../refusal.ts';
+import { countsSchema, facetSchema, reasonsSchema } from '../jobs/census.ts';
+import { present } from '../present.ts';
+import {
+  identitySchema,
+  type LeaderboardEntry,
+  leaderboardSchema,
+  type Model,
+  type Side,
+  stampSchema,
+} from '../schema.ts';
+import type { Filter } from '../selection.ts';
+import { findRanked, type Standings } from '../standings.ts';
+import type { BoardView } from '../view.ts';
+import { Confidence, confidenceSchema, estimateSchema } from './confidence.ts';
+import { robustnessSchema } from './robustness-schema.ts';
+
+export const EXTRAS = ['pending', 'confidence', 'robustness', 'transparency', 'coverage'] as const;
+export type Extra = (typeof EXTRAS)[number];
+
+const tiesSchema = z
+  .object({ leader: z.boolean(), above: z.boolean(), below: z.boolean() })
+  .describe('Whether it is statistically tied with the first entry, and with those next to it in this order.');
+
+export const boardLeaderboardSchema = z
+  .object({
+    ...stampSchema.shape,
+    ...leaderboardSchema.shape,
+    confidence: confidenceSchema
+      .extend({ entries: z.array(estimateSchema.extend({ id: z.string(), tied: tiesSchema })) })
+      .optional()
+      .describe("With include=confidence: the calibrated model's view of this page's agents."),
+    robustness: robustnessSchema.extend({ sequence: z.int() }).optional().describe('With include=robustness.'),
+    transparency: z
+      .array(identitySchema.extend({ counts: countsSchema, reasons: reasonsSchema }))
+      .optional()
+      .describe("With include=transparency: what became of every agent's episodes, whatever the filters."),
+    coverage: z
+      .object({ occupations: z.array(facetSchema), sectors: z.array(facetSchema) })
+      .optional()
+      .describe('With include=coverage: rated episodes by occupation group and by sector, whatever the filters.'),
+  })
+  .meta({ id: 'Leaderboard' });
+
+export type BoardLeaderboard = z.output<typeof boardLeaderboardSchema>;
+
+export interface LeaderboardQuestion extends Omit<Filter, 'pendingFrom'> {
+  model: Model;
+  of: Side;
+  search?: string;
+  offset: number;
+  limit: number;
+  pairs: boolean;
+  include: Extra[];
+}
+
+export async function answerLeaderboard(view: BoardView, question: LeaderboardQuestion): Promise<BoardLeaderboard> {
+  const { model, of, occupation, sector, from, to, search, offset, limit, pairs, include } = question;
+  const pendingFrom = include.includes('pending') ? view.previewSources() : undefined;
+  const filter: Filter = { occupation, sector, from, to, pendingFrom };
+
+  // The live standings keep no covariance.
+  const { sequence, value: standings } =
+    pairs && model === 'collabskill'
+      ? await view.ask('published', filter, of)
+      : await view.standings(model, of, filter);
+  if (pairs && of === 'agents' && Math.min(limit, standings.order.length - offset) > LIMITS.pairedAgents) {
+    const message = `are given for at most ${LIMITS.pairedAgents} agents at a time; lower the limit`;
+    throw Refusal.of('invalid', [{ field: 'pairs', message }]);
+  }
+
+  const agents = view.agents(sequence);
+  const answer: BoardLeaderboard = {
+    ...(await view.stamp(sequence)),
+    ...present(standings, { agents, search, offset, limit, pairs }),
+  };
+  if (include.includes('confidence')) {
+    answer.confidence = confidenceIn(
+      await Confidence.of(view, filter),
+      standings,
+      of === 'agents' ? answer.entries : [],
+    );
+  }
+  if (include.includes('robustness')) {
+    const robustness = await view.ask('robustness', filter);
+    answer.robustness = { sequence: robustness.sequence, ...robustness.value };
+  }
+  if (include.includes('transparency')) {
+    const { value: census } = await view.ask('census');
+    answer.transparency = view.agents().map((agent, index) => ({ ...agent, ...census.agents[index] }));
+  }
+  if (include.includes('coverage')) {
+    const { occupations, sectors } = (await view.ask('census')).value;
+    answer.coverage = { occupations, sectors };
+  }
+  return answer;
+}
+
+function confidenceIn(
+  confidence: Confidence,
+  standings: Standings,
+  page: LeaderboardEntry[],
+): BoardLeaderboard['confidence'] {
+  const { ids, order } = standings;
+  const entries = page.flatMap(({ id }) => {
+    const place = order.indexOf(findRanked(standings, id) as number);
+    const isTiedWith = (other: number): boolean => confidence.gap(id, ids[order[other]])?.tied ?? false;
+    const tied = { leader: isTiedWith(0), above: isTiedWith(place - 1), below: isTiedWith(place + 1) };
+    const estimate = confidence.estimate(id);
+    return estimate ? { id, ...estimate, tied } : [];
+  });
+  return { ...confidence.summary, entries };
+}

@@ -1,0 +1,47 @@
+import { parametersSchema, withParameters } from '../ledger/board.ts';
+import { IdIndex } from '../rating/id-index.ts';
+import { observe } from '../rating/published/kalman.ts';
+import type { Parameters } from '../rating/published/parameters.ts';
+import { type Posterior, prior } from '../rating/published/posterior.ts';
+import { parseOrRefuse } from '../refusal.ts';
+import { type LeaderboardOptions, leaderboardOptionsSchema, presentAlone } from './rank.ts';
+import { checkAgentCount, checkEpisode, type RatedEpisode } from './rated-episode.ts';
+import type { Leaderboard } from './schema.ts';
+import { publishedStandings } from './standings.ts';
+
+/**
+ * The published model as a live filter. After any episode it holds the exact joint posterior,
+ * the same that `rank` gives for all the episodes at once.
+ *
+ * @example
+ * const board = new CollabSkill();
+ * board.add({ agent: 'orca-2', worker: 'w1', score: 81 });
+ * board.leaderboard().entries[0].mu; // 27
+ */
+export class CollabSkill {
+  readonly #agents = new IdIndex();
+  readonly #workers = new IdIndex();
+  readonly #posterior: Posterior;
+
+  constructor(parameters: Partial<Parameters> = {}) {
+    this.#posterior = prior(withParameters(parseOrRefuse(parametersSchema.partial(), parameters)));
+  }
+
+  /** One Kalman measurement update. An invalid episode throws and changes nothing. */
+  add<Episode extends RatedEpisode>(episode: Episode): void {
+    checkEpisode(episode);
+    const agent = this.#agents.find(episode.agent) ?? this.#enrol(episode.agent);
+    if (episode.worker) observe(this.#posterior, agent, this.#workers.intern(episode.worker), episode.score);
+  }
+
+  leaderboard(options: LeaderboardOptions = {}): Leaderboard {
+    const { of, pairs } = parseOrRefuse(leaderboardOptionsSchema, options);
+    const ids = { agents: this.#agents.ids, workers: this.#workers.ids };
+    return presentAlone(publishedStandings(this.#posterior, ids, of), ids.agents, pairs);
+  }
+
+  #enrol(agent: string): number {
+    checkAgentCount(this.#agents.ids.length + 1);
+    return this.#agents.intern(agent);
+  }
+}

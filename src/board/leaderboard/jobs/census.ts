@@ -1,0 +1,91 @@
+import { z } from 'zod';
+import { groupOf, OCCUPATION_GROUPS } from '../../../occupations/groups.ts';
+import { SECTORS } from '../../../occupations/sectors.ts';
+import { isEpisode, type LedgerData, NONE, statusAt, typeOf } from '../../ledger/columns.ts';
+
+const REASONS_LISTED = 20;
+
+export const countsSchema = z
+  .object({
+    counted: z.int().describe('Team episodes that are rated.'),
+    solo: z.int().describe('Accepted baselines, which are never rated.'),
+    pending: z.int(),
+    rejected: z.int(),
+    voided: z.int(),
+    regraded: z.int().describe('Episodes regraded at least once.'),
+    vendorPosted: z.int().describe('Counted episodes that a vendor posted.'),
+  })
+  .meta({ id: 'EpisodeCounts' });
+
+export const reasonsSchema = z
+  .array(z.object({ action: z.enum(['reject', 'void', 'regrade']), reason: z.string(), count: z.int() }))
+  .describe(`The ${REASONS_LISTED} commonest. The ledger has them all.`);
+
+export const facetSchema = z.object({ code: z.string(), title: z.string(), episodes: z.int() });
+
+export type Counts = z.output<typeof countsSchema>;
+export type Facet = z.output<typeof facetSchema>;
+type Reasons = z.output<typeof reasonsSchema>;
+
+export interface Census {
+  /** By agent index. */
+  agents: { counts: Counts; reasons: Reasons }[];
+  occupations: Facet[];
+  sectors: Facet[];
+}
+
+export const noCounts = (): Counts => ({
+  counted: 0,
+  solo: 0,
+  pending: 0,
+  rejected: 0,
+  voided: 0,
+  regraded: 0,
+  vendorPosted: 0,
+});
+
+/** Counts what became of every episode, and what the rated ones cover. */
+export function takeCensus(data: LedgerData, sequence: number): Census {
+  const { columns } = data;
+  const counts = data.agents.map(noCounts);
+  const byOccupation = data.occupations.map(() => 0);
+  const bySector = data.sectors.map(() => 0);
+  for (let number = 1; number <= sequence; number++) {
+    if (!isEpisode(columns, number)) continue;
+    const own = counts[columns.agent[number]];
+    const status = statusAt(columns, number, sequence);
+    const kind = status === 'counted' && columns.worker[number] === NONE ? 'solo' : status;
+    own[kind]++;
+    if (columns.regradedAt[number] !== 0 && columns.regradedAt[number] <= sequence) own.regraded++;
+    if (kind !== 'counted') continue;
+    if (columns.countedAt[number] !== number) own.vendorPosted++;
+    if (columns.occupation[number] !== NONE) byOccupation[columns.occupation[number]]++;
+    if (columns.sector[number] !== NONE) bySector[columns.sector[number]]++;
+  }
+
+  const reasons = reasonsByAgent(data, sequence);
+  return {
+    agents: counts.map((own, agent) => ({ counts: own, reasons: reasons[agent] })),
+    occupations: facets(OCCUPATION_GROUPS, data.occupations.map(groupOf), byOccupation),
+    sectors: facets(SECTORS, data.sectors, bySector),
+  };
+}
+
+function reasonsByAgent({ columns, agents, reasons }: LedgerData, sequence: number): Reasons[] {
+  const tallies = agents.map(() => new Map<string, Reasons[number]>());
+  for (let at = 1; at <= sequence; at++) {
+    const action = typeOf(columns, at);
+    if (action !== 'reject' && action !== 'void' && action !== 'regrade') continue;
+    const own = tallies[columns.agent[columns.episode[at]]];
+    const key = `${action} ${columns.reason[at]}`;
+    own.set(key, { action, reason: reasons[columns.reason[at]], count: (own.get(key)?.count ?? 0) + 1 });
+  }
+  return tallies.map((own) => [...own.values()].sort((a, b) => b.count - a.count).slice(0, REASONS_LISTED));
+}
+
+function facets(titles: ReadonlyMap<string, string>, codes: string[], counts: number[]): Facet[] {
+  return [...titles].flatMap(([code, title]) => {
+    const episodes = counts.reduce((sum, count, index) => (codes[index] === code ? sum + count : sum), 0);
+    return episodes > 0 ? { code, title, episodes } : [];
+  });
+}

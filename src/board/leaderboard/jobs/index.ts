@@ -1,0 +1,56 @@
+import { type LedgerData, parametersAt } from '../../ledger/columns.ts';
+import { assessRobustness, type Robustness } from '../../rating/robustness/robustness.ts';
+import { rateDesign } from '../rate-design.ts';
+import { refit } from '../replay.ts';
+import type { Side } from '../schema.ts';
+import { type Filter, selectDesign, selectSolo } from '../selection.ts';
+import type { Standings } from '../standings.ts';
+import { breakDown } from './breakdown.ts';
+import { takeCensus } from './census.ts';
+import { measureEffort } from './effort.ts';
+import { traceHistory } from './history.ts';
+import { findRankChanges } from './rank-changes.ts';
+
+function published(data: LedgerData, sequence: number, filter: Filter, of: Side): Standings {
+  return rateDesign(selectDesign(data, sequence, filter), 'collabskill', parametersAt(data, sequence))(of);
+}
+
+function calibrated(data: LedgerData, sequence: number, filter: Filter): Record<Side, Standings> {
+  const standingsOf = rateDesign(selectDesign(data, sequence, filter), 'calibrated', parametersAt(data, sequence));
+  return { agents: standingsOf('agents'), workers: standingsOf('workers') };
+}
+
+function robustness(data: LedgerData, sequence: number, filter: Filter): Robustness {
+  return assessRobustness(
+    selectDesign(data, sequence, filter),
+    selectSolo(data, sequence, filter),
+    parametersAt(data, sequence),
+  );
+}
+
+/** Work too heavy for the main thread. Each is a pure function of a ledger and a sequence. No lane waits for another. */
+export const JOBS = {
+  refit: { lane: 'live', run: refit },
+  published: { lane: 'quick', run: published },
+  census: { lane: 'quick', run: takeCensus },
+  effort: { lane: 'quick', run: measureEffort },
+  calibrated: { lane: 'slow', run: calibrated },
+  robustness: { lane: 'slow', run: robustness },
+  breakdown: { lane: 'slow', run: breakDown },
+  history: { lane: 'slow', run: traceHistory },
+  rankChanges: { lane: 'slow', run: findRankChanges },
+} as const;
+
+export type JobName = keyof typeof JOBS;
+export type Lane = (typeof JOBS)[JobName]['lane'];
+export type JobResult<Name extends JobName> = ReturnType<(typeof JOBS)[Name]['run']>;
+export type JobArguments<Name extends JobName> =
+  Parameters<(typeof JOBS)[Name]['run']> extends [LedgerData, number, ...infer Rest] ? Rest : never;
+
+/** Where jobs run: on threads, or inline where there are none. */
+export type Runner = <Name extends JobName>(
+  name: Name,
+  inputs: [LedgerData, number, ...unknown[]],
+) => Promise<JobResult<Name>>;
+
+export const runInline: Runner = async (name, inputs) => Reflect.apply(JOBS[name].run, undefined, inputs);

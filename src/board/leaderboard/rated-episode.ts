@@ -1,0 +1,64 @@
+import { LIMITS } from '../limits.ts';
+import { type Design, DesignBuilder, type SoloScore } from '../rating/design.ts';
+import { Refusal } from '../refusal.ts';
+
+/** What the ratings read of an episode. Other fields are ignored. */
+export interface RatedEpisode {
+  agent: string;
+  /** Required unless `solo`. */
+  worker?: string | null;
+  /** The agent worked alone: a baseline, never rated. */
+  solo?: boolean | null;
+  task?: string | null;
+  /** From 0 to 100. */
+  score: number;
+}
+
+const isId = (value: unknown): boolean => typeof value === 'string' && value.length > 0;
+
+/** By hand, since a schema would cost more than the rating itself. */
+export function checkEpisode(episode: RatedEpisode, index?: number): void {
+  if (typeof episode !== 'object' || episode === null) refuse('', 'must be an episode object', index);
+  const { agent, worker, solo, task, score } = episode;
+  if (!isId(agent)) refuse('agent', 'must be non-empty text', index);
+  if (solo === true && worker != null) refuse('worker', 'cannot be given when solo is true', index);
+  if (solo !== true && !isId(worker)) refuse('worker', 'must be non-empty text unless solo is true', index);
+  if (task != null && typeof task !== 'string') refuse('task', 'must be text', index);
+  if (typeof score !== 'number' || !(score >= 0 && score <= 100))
+    refuse('score', 'must be a number from 0 to 100', index);
+}
+
+export function checkAgentCount(agents: number): void {
+  if (agents > LIMITS.agentsPerBoard) refuse('agent', `a board holds at most ${LIMITS.agentsPerBoard} agents`);
+}
+
+function refuse(field: string, message: string, index?: number): never {
+  throw Refusal.of('invalid', [{ field, message, index }]);
+}
+
+export interface Collected {
+  design: Design;
+  solo: SoloScore[];
+  /** Those with solo episodes alone included. */
+  agents: string[];
+}
+
+/** Tasks are read only `withTasks`: the published model has no use for them. */
+export function collect(episodes: Iterable<RatedEpisode>, withTasks: boolean): Collected {
+  const builder = new DesignBuilder();
+  const solo: SoloScore[] = [];
+  const soloAgents = new Set<string>();
+  let index = 0;
+  for (const episode of episodes) {
+    checkEpisode(episode, index++);
+    const { agent, worker, score } = episode;
+    const task = (withTasks && episode.task) || undefined;
+    if (worker) builder.add(agent, worker, task, score);
+    else soloAgents.add(agent);
+    if (!worker && task) solo.push({ agent, task, score });
+  }
+  const design = builder.build();
+  const agents = [...new Set([...design.agents, ...soloAgents])];
+  checkAgentCount(agents.length);
+  return { design, solo, agents };
+}

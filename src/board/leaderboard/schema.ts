@@ -1,0 +1,98 @@
+import { z } from 'zod';
+import { parametersSchema } from '../ledger/board.ts';
+
+export const MODELS = ['collabskill', 'calibrated'] as const;
+export const SIDES = ['agents', 'workers'] as const;
+export type Model = (typeof MODELS)[number];
+export type Side = (typeof SIDES)[number];
+
+/** An entry with fewer episodes is provisional. */
+export const ESTABLISHED_EPISODES = 30;
+
+export const interval = z.tuple([z.number(), z.number()]);
+
+export const warningSchema = z
+  .object({
+    code: z.string(),
+    message: z.string(),
+    groups: z.array(z.array(z.string())).optional().describe('For `disconnected`: the agents of each group.'),
+  })
+  .meta({ id: 'Warning' });
+
+export const identitySchema = z.object({
+  id: z.string(),
+  name: z.string(),
+  vendor: z.string().optional(),
+  model: z.string().optional(),
+  version: z.string().optional(),
+  supersedes: z.string().optional(),
+  retired: z.object({ at: z.string(), reason: z.string() }).optional(),
+});
+
+export const certaintySchema = z.object({
+  interval: interval.describe('95% interval of the expected score.'),
+  rankRange: interval.describe('95% range of the rank: best, worst.'),
+  pFirst: z.number().describe('The chance of being the best agent.'),
+});
+
+export const entrySchema = z
+  .object({
+    rank: z.int().describe('Equal scores share a rank.'),
+    ...identitySchema.shape,
+    mu: z.number(),
+    sigma: z.number(),
+    conservative: z.number().describe('μ − kσ, the ranked score.'),
+    n: z.int().describe('Counted episodes.'),
+    meanScore: z.number(),
+    provisional: z.boolean().describe(`Fewer than ${ESTABLISHED_EPISODES} episodes.`),
+    ...certaintySchema.partial().shape,
+  })
+  .meta({ id: 'LeaderboardEntry' });
+
+export const pairSchema = z
+  .object({
+    a: z.string(),
+    b: z.string(),
+    difference: z.number().describe('a − b.'),
+    sd: z.number(),
+    pBetter: z.number().describe('The chance that a is better than b.'),
+  })
+  .meta({ id: 'Pair' });
+
+export const calibratedParametersSchema = z
+  .object({
+    intercept: z.number(),
+    agentSd: z.number(),
+    workerSd: z.number(),
+    taskSd: z.number(),
+    noiseSd: z.number(),
+    k: z.number(),
+  })
+  .meta({ id: 'CalibratedParameters' });
+
+export const leaderboardSchema = z.object({
+  model: z.enum(MODELS),
+  of: z.enum(SIDES),
+  episodes: z.int().describe('The episodes that were rated.'),
+  parameters: z.union([parametersSchema, calibratedParametersSchema]),
+  total: z.int().describe('Entries on all pages.'),
+  entries: z.array(entrySchema),
+  unranked: z.array(identitySchema).describe('Agents with no rated episode.'),
+  warnings: z.array(warningSchema),
+  pairs: z.array(pairSchema).optional(),
+});
+
+/** Which ledger an answer reflects. */
+export const stampSchema = z.object({
+  board: z.string(),
+  sequence: z.int().describe('The last ledger entry that the answer reflects.'),
+  hash: z.string().describe('The SHA-256 of that entry.'),
+});
+
+export type Warning = z.output<typeof warningSchema>;
+export type Identity = z.output<typeof identitySchema>;
+export type Certainty = z.output<typeof certaintySchema>;
+export type LeaderboardEntry = z.output<typeof entrySchema>;
+export type Pair = z.output<typeof pairSchema>;
+export type Leaderboard = z.output<typeof leaderboardSchema>;
+export type Stamp = z.output<typeof stampSchema>;

@@ -1,0 +1,77 @@
+import { isEpisode, isRatedAt, type LedgerData, NONE, scoreAt, statusAt } from '../ledger/columns.ts';
+import type { Source } from '../ledger/store.ts';
+import { type Design, type SoloScore, selectRows } from '../rating/design.ts';
+
+export interface Filter {
+  /** The start of an O*NET code. */
+  occupation?: string;
+  sector?: string;
+  /** Completion dates in days since 1970, both included. */
+  from?: number;
+  to?: number;
+  /** Also rates the pending episodes of these sources. */
+  pendingFrom?: Source[];
+}
+
+export const isFiltered = (filter: Filter): boolean => Object.values(filter).some((value) => value !== undefined);
+
+/** Whether an episode has the filter's occupation, sector and dates. */
+export function matcherFor(
+  { columns, occupations, sectors }: LedgerData,
+  filter: Filter,
+): (episode: number) => boolean {
+  const { occupation, sector, from = Number.NEGATIVE_INFINITY, to = Number.POSITIVE_INFINITY } = filter;
+  const isWanted = occupations.map((code) => code.startsWith(occupation ?? ''));
+  return (episode) =>
+    columns.day[episode] >= from &&
+    columns.day[episode] <= to &&
+    (occupation === undefined || isWanted[columns.occupation[episode]] === true) &&
+    (sector === undefined || sectors[columns.sector[episode]] === sector);
+}
+
+/** The numbers of the team episodes that are rated at `sequence` under the filter. */
+export function selectEpisodes(data: LedgerData, sequence: number, filter: Filter): Int32Array {
+  const { columns } = data;
+  const matches = matcherFor(data, filter);
+  const isTrusted = data.sources.map((source) => filter.pendingFrom?.includes(source));
+  const isTakenOnTrust = (number: number): boolean =>
+    isTrusted[columns.source[number]] === true &&
+    columns.worker[number] !== NONE &&
+    statusAt(columns, number, sequence) === 'pending';
+
+  const selected = new Int32Array(sequence);
+  let count = 0;
+  for (let number = 1; number <= sequence; number++) {
+    if (!isEpisode(columns, number) || !matches(number)) continue;
+    if (isRatedAt(columns, number, sequence) || isTakenOnTrust(number)) selected[count++] = number;
+  }
+  return selected.subarray(0, count);
+}
+
+export function designOf(
+  { columns, agents, workers, tasks }: LedgerData,
+  sequence: number,
+  episodes: ArrayLike<number>,
+): Design {
+  const { agent, worker, task, score } = columns;
+  const design = selectRows({ agents, workers, tasks, agent, worker, task, score }, episodes);
+  for (let row = 0; row < episodes.length; row++) design.score[row] = scoreAt(columns, episodes[row], sequence);
+  return design;
+}
+
+export function selectDesign(data: LedgerData, sequence: number, filter: Filter): Design {
+  return designOf(data, sequence, selectEpisodes(data, sequence, filter));
+}
+
+export function selectSolo(data: LedgerData, sequence: number, filter: Filter): SoloScore[] {
+  const { columns } = data;
+  const matches = matcherFor(data, filter);
+  const solo: SoloScore[] = [];
+  for (let number = 1; number <= sequence; number++) {
+    if (columns.worker[number] !== NONE || columns.task[number] === NONE || !matches(number)) continue;
+    if (statusAt(columns, number, sequence) !== 'counted') continue;
+    const [agent, task] = [data.agents[columns.agent[number]], data.tasks[columns.task[number]]];
+    solo.push({ agent, task, score: scoreAt(columns, number, sequence) });
+  }
+  return solo;
+}

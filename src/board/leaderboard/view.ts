@@ -1,0 +1,134 @@
+import { type Caller, canWrite, sourceOf } from '../access/caller.ts';
+import type { BoardSettings } from '../ledger/board.ts';
+import { type Dated, type LedgerData, sequenceAtTime } from '../ledger/columns.ts';
+import type { Ledger } from '../ledger/ledger.ts';
+import { noSuchAgent } from '../ledger/profiles.ts';
+import type { Agent } from '../ledger/roster.ts';
+import type { Source } from '../ledger/store.ts';
+import { Refusal } from '../refusal.ts';
+import type { Analyses, Question } from './analyses.ts';
+import type { JobArguments, JobName, JobResult } from './jobs/index.ts';
+import type { LiveStandings } from './live-standings.ts';
+import type { Model, Side, Stamp } from './schema.ts';
+import { type Filter, isFiltered } from './selection.ts';
+import type { Standings } from './standings.ts';
+
+/** A point in a ledger. */
+export type Moment = { sequence: number } | { instant: number };
+
+export interface OpenBoard {
+  ledger: Ledger;
+  live: LiveStandings;
+  analyses: Analyses;
+}
+
+export interface Visit {
+  caller: Caller;
+  /** Called before each costly piece of work. It may refuse. */
+  charge(): void;
+}
+
+/** One caller's view of a board at one sequence. Later writes do not show in it. */
+export class BoardView implements Question {
+  /** Set once any part of an answer has come from a slightly earlier sequence. */
+  isBehind = false;
+  #isPaid = false;
+  readonly #open: OpenBoard;
+  readonly #visit: Visit;
+
+  constructor(
+    readonly settings: BoardSettings,
+    open: OpenBoard,
+    visit: Visit,
+    readonly sequence: number,
+    readonly isLatest = true,
+  ) {
+    this.#open = open;
+    this.#visit = visit;
+  }
+
+  get board(): string {
+    return this.settings.id;
+  }
+
+  get ledger(): Ledger {
+    return this.#open.ledger;
+  }
+
+  get data(): LedgerData {
+    return this.ledger.state.data;
+  }
+
+  get caller(): Caller {
+    return this.#visit.caller;
+  }
+
+  /** One read pays once, however many jobs it starts. */
+  charge(): void {
+    if (!this.#isPaid) this.#visit.charge();
+    this.#isPaid = true;
+  }
+
+  asOf(moment: Moment | undefined): BoardView {
+    if (!moment) return this;
+    return new BoardView(this.settings, this.#open, this.#visit, this.sequenceOf(moment, 'asOf'), false);
+  }
+
+  /** The view that shows a write just made. */
+  after(sequence: number): BoardView {
+    return new BoardView(this.settings, this.#open, this.#visit, sequence);
+  }
+
+  /** A moment before the board opened is its opening. */
+  sequenceOf(moment: Moment, field: string): number {
+    const sequence =
+      'sequence' in moment ? moment.sequence : sequenceAtTime(this.data.columns, moment.instant, this.sequence);
+    if (sequence > this.sequence) {
+      throw Refusal.of('invalid', [{ field, message: `is past the last entry, ${this.sequence}` }]);
+    }
+    return Math.max(1, sequence);
+  }
+
+  async stamp(sequence = this.sequence): Promise<Stamp> {
+    return { board: this.board, sequence, hash: await this.ledger.hashAt(sequence) };
+  }
+
+  agents(sequence = this.sequence): Agent[] {
+    return this.ledger.state.agents.list(sequence);
+  }
+
+  agent(id: string): Agent {
+    const agent = this.ledger.state.agents.get(id, this.sequence) ?? this.ledger.state.agents.get(id);
+    if (!agent) throw noSuchAgent(id);
+    return agent;
+  }
+
+  agentIndex(id: string): number {
+    const index = this.ledger.state.agents.indexOf(id);
+    if (index === undefined) throw noSuchAgent(id);
+    return index;
+  }
+
+  /** Whose pending episodes the caller may preview: a vendor's own, or everyone's for an operator. */
+  previewSources(): Source[] {
+    const { caller } = this;
+    if (caller.role === 'public') throw new Refusal('unauthenticated', 'include=pending needs a key.');
+    if (!canWrite(caller, this.board)) throw new Refusal('forbidden', `This key is not for the board "${this.board}".`);
+    return caller.role === 'operator' ? [...this.data.sources] : [sourceOf(caller)];
+  }
+
+  async ask<Name extends JobName>(name: Name, ...rest: JobArguments<Name>): Promise<Dated<JobResult<Name>>> {
+    const answer = await this.#open.analyses.ask(this, name, ...rest);
+    this.isBehind ||= answer.sequence < this.sequence;
+    return answer;
+  }
+
+  async standings(model: Model = 'collabskill', of: Side = 'agents', filter: Filter = {}): Promise<Dated<Standings>> {
+    if (model === 'calibrated') {
+      const { sequence, value } = await this.ask('calibrated', filter);
+      return { sequence, value: value[of] };
+    }
+    const isDefault = of === 'agents' && this.isLatest && !isFiltered(filter);
+    return isDefault ? this.#open.live.at(this.sequence) : this.ask('published', filter, of);
+  }
+}

@@ -1,0 +1,40 @@
+import { lookOf } from '../episodes/names.ts';
+import { connectedGroups } from '../rating/published/connectivity.ts';
+import type { Tallies } from '../rating/published/tallies.ts';
+import type { Warning } from './schema.ts';
+
+const NAMED_IN_MESSAGE = 8;
+
+function abridged(items: string[], separator: string): string {
+  const rest = items.length - NAMED_IN_MESSAGE;
+  return [...items.slice(0, NAMED_IN_MESSAGE), ...(rest > 0 ? [`and ${rest} more`] : [])].join(separator);
+}
+
+export function disconnectedWarning(tallies: Tallies, agents: string[]): Warning[] {
+  const groups = connectedGroups(tallies)
+    .map((group) => group.map((agent) => agents[agent]).sort())
+    .sort((a, b) => b.length - a.length || (a[0] < b[0] ? -1 : 1));
+  if (groups.length < 2) return [];
+  const named = abridged(
+    groups.map((group) => `[${abridged(group, ', ')}]`),
+    ' ',
+  );
+  const message = `No worker links these ${groups.length} groups of agents, so a gap between groups may be a gap between their workers: ${named}`;
+  return [{ code: 'disconnected', message, groups }];
+}
+
+/** A ledger and a file refuse such ids. The library has nobody to ask, so it says what it did. */
+export function similarIdsWarning(agents: string[]): Warning[] {
+  const byLook = new Map<string, string>();
+  return agents.flatMap((id) => {
+    const twin = byLook.get(lookOf(id));
+    if (twin === undefined) byLook.set(lookOf(id), id);
+    const message = `"${twin}" and "${id}" differ only by letter case or spacing, and are ranked as two agents.`;
+    return twin === undefined ? [] : { code: 'similar-ids', message };
+  });
+}
+
+export const OVERCONFIDENT: Warning = {
+  code: 'overconfident',
+  message: 'These chances assume that scores have as little noise as beta says. The calibrated model learns the noise.',
+};
