@@ -1,0 +1,4 @@
+export type { BoardClient } from './board-client.ts';
+export { CollabSkillClient } from './client.ts';
+export { ApiError, type ClientOptions } from './transport.ts';
+export type * from './types.ts';

@@ -1,0 +1,124 @@
+import type { Context } from 'hono';
+import { LRUCache } from 'lru-cache';
+import { z } from 'zod';
+import { type Caller, canWrite, PUBLIC } from '../board/access/caller.ts';
+import type { Keys } from '../board/access/keys.ts';
+import type { Boards } from '../board/boards.ts';
+import type { BoardView, Moment, Visit } from '../board/leaderboard/view.ts';
+import { parseOrRefuse, Refusal } from '../board/refusal.ts';
+import { readJson } from './body.ts';
+import { costlyReadLimiter } from './rate-limit.ts';
+import { type Reply, replyTo, send } from './reply.ts';
+import { BOARD, type Route } from './route.ts';
+
+export interface Services {
+  boards: Boards;
+  keys: Keys;
+  now(): number;
+  /** Who sent the request, for rate limits. */
+  addressOf(c: Context): string;
+  /** Where the public reaches the service. Default: the address in the request. */
+  publicUrl?: string;
+  /** Treats every request as this caller's. For an app in the process of someone who already holds the database. */
+  trustedCaller?: Caller;
+}
+
+interface CachedReply {
+  sequence: number;
+  title: string;
+  reply: Reply;
+}
+
+const NO_QUERY = z.strictObject({});
+const CACHE_BYTES = 64 * 2 ** 20;
+
+/** Takes a request through the steps that all routes share: who, which board, what input, and then the reply. */
+export class Dispatcher {
+  readonly #services: Services;
+  readonly #limit: (client: string) => void;
+  /** Public replies by URL. One is good for as long as its board has not changed. */
+  readonly #cache = new LRUCache<string, CachedReply>({
+    maxSize: CACHE_BYTES,
+    sizeCalculation: ({ reply }, url) => 1_000 + url.length + (reply.body as string).length,
+  });
+
+  constructor(services: Services) {
+    this.#services = services;
+    this.#limit = costlyReadLimiter(services.now);
+  }
+
+  async handle(route: Route, c: Context): Promise<Response> {
+    const authorization = c.req.header('authorization');
+    const caller = this.#services.trustedCaller ?? (authorization ? await this.#authenticate(authorization) : PUBLIC);
+    checkRole(route, caller);
+
+    const visit: Visit = { caller, charge: () => this.#charge(c, caller) };
+    const view = route.path.startsWith(BOARD)
+      ? await this.#services.boards.view(c.req.param('board') as string, visit)
+      : undefined;
+    if (view && route.role !== 'public' && !canWrite(caller, view.board)) {
+      throw new Refusal('forbidden', `This key is not for the board "${view.board}".`);
+    }
+
+    const cached = caller === PUBLIC ? this.#cache.get(c.req.url) : undefined;
+    const isFresh = cached && cached.sequence === view?.sequence && cached.title === view.settings.title;
+    return send(isFresh ? cached.reply : await this.#answer(route, c, visit, view), c.req.header('if-none-match'));
+  }
+
+  originOf(c: Context): string {
+    return this.#services.publicUrl ?? new URL(c.req.url).origin;
+  }
+
+  async #answer(route: Route, c: Context, visit: Visit, latest: BoardView | undefined): Promise<Reply> {
+    const { boards, keys } = this.#services;
+    const params = route.params && parseOrRefuse(route.params, c.req.param());
+    const query: { asOf?: Moment } = parseOrRefuse(route.query ?? NO_QUERY, queryOf(c));
+    const input = route.body && (await readJson(c));
+    const body = route.parseBody?.(input) ?? (route.body && parseOrRefuse(route.body, input));
+    const view = latest?.asOf(query.asOf);
+    const result = await route.handle({
+      ...visit,
+      params,
+      query,
+      body,
+      boards,
+      keys,
+      view,
+      origin: () => this.originOf(c),
+    });
+
+    const isPublic = visit.caller === PUBLIC;
+    const version = isPublic && view && route.download ? (await view.stamp()).hash : '';
+    const reply = replyTo(route, result, { isPublic, version, board: view?.board });
+    if (isPublic && latest && !view?.isBehind && typeof reply.body === 'string') {
+      this.#cache.set(c.req.url, { sequence: latest.sequence, title: latest.settings.title, reply });
+    }
+    return reply;
+  }
+
+  #authenticate(authorization: string): Promise<Caller> {
+    const secret = /^Bearer +(\S+)$/i.exec(authorization)?.[1];
+    if (!secret) throw new Refusal('unauthenticated', 'Send the key as "Authorization: Bearer KEY".');
+    return this.#services.keys.authenticate(secret);
+  }
+
+  #charge(c: Context, caller: Caller): void {
+    if (caller.role === 'vendor') this.#limit(`vendor ${caller.vendor}`);
+    if (caller.role === 'public') this.#limit(this.#services.addressOf(c));
+  }
+}
+
+function checkRole({ role }: Route, caller: Caller): void {
+  if (role === 'public' || caller.role === 'operator' || caller.role === role) return;
+  if (caller.role === 'public')
+    throw new Refusal('unauthenticated', 'This needs a key, sent as "Authorization: Bearer KEY".');
+  throw new Refusal('forbidden', 'This needs an operator key.');
+}
+
+/** An empty value is what a form sends for "any", and `_` is the usual cache buster. */
+function queryOf(c: Context): Record<string, string> {
+  const given = Object.entries(c.req.queries()).filter(([name]) => name !== '_');
+  return Object.fromEntries(
+    given.map(([name, values]) => [name, values.join(',')]).filter(([, value]) => value !== ''),
+  );
+}

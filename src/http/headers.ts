@@ -1,0 +1,39 @@
+/* Constants, since the stock middleware for these costs more than answering a read. */
+
+const ALWAYS = {
+  'x-content-type-options': 'nosniff',
+  'referrer-policy': 'no-referrer',
+  'x-frame-options': 'DENY',
+};
+
+const DATA = { ...ALWAYS, 'content-security-policy': "default-src 'none'; frame-ancestors 'none'" };
+
+/** Any site may read it. A cache may keep it, but asks each time, so that a new episode shows at once. */
+export const PUBLIC_HEADERS = {
+  ...DATA,
+  'access-control-allow-origin': '*',
+  'access-control-expose-headers': 'etag, retry-after',
+  'cache-control': 'public, no-cache',
+  vary: 'authorization',
+};
+
+export const PRIVATE_HEADERS = { ...DATA, 'cache-control': 'no-store' };
+
+/** Other sites may read, but not with a key: keys do not belong in their pages. */
+export const PREFLIGHT_HEADERS = {
+  ...PUBLIC_HEADERS,
+  'access-control-allow-methods': 'GET, HEAD',
+  'access-control-allow-headers': 'if-none-match',
+  'access-control-max-age': '86400',
+};
+
+export const PAGE_HEADERS = {
+  ...ALWAYS,
+  'content-type': 'text/html; charset=utf-8',
+  'cache-control': 'no-cache',
+  // The chart library writes its own style elements.
+  'content-security-policy':
+    "default-src 'self'; style-src 'self' 'unsafe-inline'; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
+};
+
+export const ASSET_HEADERS = { ...ALWAYS, 'cache-control': 'public, max-age=31536000, immutable' };

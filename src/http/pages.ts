@@ -1,0 +1,32 @@
+/** The site's pages. The server names them for link previews, and the browser for its tabs, from this one table. */
+export const PAGES = {
+  '/': {
+    title: 'Leaderboard',
+    description: 'Agents ranked by what they add to the work of the people they work with.',
+  },
+  '/workers': {
+    title: 'Workers',
+    description: 'The people in the teams, rated under pseudonyms. Not for hiring decisions.',
+  },
+  '/compare': { title: 'Compare', description: 'The chance that one agent is better than another.' },
+  '/matrix': { title: 'Head to head', description: 'The chance that each agent is better than each other one.' },
+  '/robustness': { title: 'Robustness', description: 'How far the ranking survives other luck, workers and tasks.' },
+  '/episodes': { title: 'Episodes', description: 'Every episode behind the ranking, to browse and download.' },
+  '/transparency': { title: 'Transparency', description: 'What is pending, voided, regraded or retired, and why.' },
+  '/method': { title: 'Method', description: 'How agents and workers are rated, and how sure the ranks are.' },
+  '/docs': { title: 'API', description: 'Every route of the HTTP API.' },
+  '/console': { title: 'Console', description: 'Review episodes, and manage agents and keys.' },
+} as const;
+
+export type PagePath = keyof typeof PAGES;
+
+export const pageTitle = (...parts: (string | undefined)[]): string =>
+  [...parts, 'CollabSkill'].filter(Boolean).join(' · ');
+
+export const agentPath = (id: string): string => `/agents/${encodeURIComponent(id)}`;
+
+/** With no board in the URL: `main`, or the demo until `main` has episodes. */
+export function defaultBoard<Board extends { id: string; episodes: number }>(boards: Board[]): Board | undefined {
+  const [main, demo] = ['main', 'demo'].map((wanted) => boards.find(({ id }) => id === wanted));
+  return (main?.episodes ? main : demo) ?? main ?? boards[0];
+}

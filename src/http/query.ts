@@ -1,0 +1,54 @@
+import { z } from 'zod';
+import * as fields from '../board/episodes/fields.ts';
+import { dayOf, parseInstant } from '../board/episodes/time.ts';
+import type { Moment } from '../board/leaderboard/view.ts';
+import { LIMITS } from '../board/limits.ts';
+import { parseOccupationPrefix } from '../occupations/groups.ts';
+
+/* Schemas for values that arrive as text in a URL. */
+
+export function wholeNumber(low: number, high = 2 ** 31 - 1): z.ZodCoercedNumber {
+  const message = `must be a whole number from ${low} to ${high}`;
+  return z.coerce.number(message).int(message).min(low, message).max(high, message);
+}
+
+export const flag = z
+  .enum(['true', 'false'], 'must be true or false')
+  .optional()
+  .transform((text) => text === 'true');
+
+export const pageSize = (usual: number): z.ZodDefault<z.ZodCoercedNumber> =>
+  wholeNumber(0, LIMITS.pageSize).default(usual);
+
+export function listOf<Item extends string>(items: readonly Item[]): z.ZodDefault<z.ZodType<Item[], string>> {
+  const parse = (text: string): Item[] | undefined => {
+    const listed = text.split(',') as Item[];
+    return listed.every((item) => items.includes(item)) ? listed : undefined;
+  };
+  return fields.parsedText(parse, `a comma-separated list of: ${items.join(', ')}`).default([]);
+}
+
+function parseMoment(text: string): Moment | undefined {
+  if (/^\d{1,15}$/.test(text)) return { sequence: Number(text) };
+  const instant = parseInstant(text);
+  return instant === undefined ? undefined : { instant };
+}
+
+export const moment = fields.parsedText(parseMoment, 'a sequence, or an ISO 8601 time such as 2026-03-01T10:00:00Z');
+
+export const asOf = moment.optional().describe('The board as it stood at this sequence or recording time.');
+
+const day = fields.instant.transform(dayOf).optional();
+
+export const filterQuery = {
+  occupation: fields
+    .parsedText(parseOccupationPrefix, 'an O*NET code or the start of one, such as 13-2011.00 or 13')
+    .optional()
+    .describe('An O*NET code, or the start of one: 13 is all of Business and Financial Operations.'),
+  sector: fields.sector.optional().describe('A NAICS sector, such as 52.'),
+  from: day.describe('The first completion date, in UTC.'),
+  to: day.describe('The last completion date, in UTC.'),
+  asOf,
+};
+
+export const agentParams = z.object({ id: fields.agentId });

@@ -1,0 +1,48 @@
+import { sha256 } from '../board/sha256.ts';
+import { PRIVATE_HEADERS, PUBLIC_HEADERS } from './headers.ts';
+import { Created, type Route, type Text } from './route.ts';
+
+/** A response that can be sent many times, unless its body is a stream. */
+export interface Reply {
+  status: number;
+  headers: Record<string, string>;
+  body: Text;
+}
+
+/** `version` stands in for a streamed body, which cannot be hashed before it is sent. */
+export function replyTo(
+  route: Route,
+  result: unknown,
+  options: { isPublic: boolean; version: string; board?: string },
+): Reply {
+  const mediaType = typeof route.returns === 'string' ? route.returns : undefined;
+  const body = mediaType ? (result as Text) : JSON.stringify(result instanceof Created ? result.body : result);
+  const headers: Record<string, string> = {
+    ...(options.isPublic ? PUBLIC_HEADERS : PRIVATE_HEADERS),
+    'content-type': mediaType ? `${mediaType}; charset=utf-8` : 'application/json',
+  };
+  if (options.isPublic) headers.etag = `"${sha256(typeof body === 'string' ? body : options.version).slice(0, 24)}"`;
+  if (route.download) headers['content-disposition'] = `attachment; filename="${options.board}-${route.download}"`;
+  return { status: result instanceof Created ? 201 : 200, headers, body };
+}
+
+export function send({ status, headers, body }: Reply, ifNoneMatch: string | undefined): Response {
+  // The server adds to the headers that it is given, so it gets a copy.
+  if (headers.etag && (ifNoneMatch?.includes(headers.etag) || ifNoneMatch === '*')) {
+    return new Response(null, { status: 304, headers: { ...headers } });
+  }
+  return new Response(typeof body === 'string' ? body : streamOf(body), { status, headers: { ...headers } });
+}
+
+/** Reads a page only when the client has taken the one before. */
+function streamOf(pages: AsyncIterable<string>): ReadableStream<Uint8Array> {
+  const iterator = pages[Symbol.asyncIterator]();
+  const encoder = new TextEncoder();
+  return new ReadableStream({
+    async pull(controller) {
+      const { done, value } = await iterator.next();
+      if (done) controller.close();
+      else controller.enqueue(encoder.encode(value));
+    },
+  });
+}

@@ -1,0 +1,141 @@
+import { z } from 'zod';
+import { sourceOf } from '../../board/access/caller.ts';
+import { prose } from '../../board/episodes/fields.ts';
+import {
+  type AgentReport,
+  agentHistorySchema,
+  agentReportSchema,
+  answerAgent,
+  answerHistory,
+  briefAgent,
+} from '../../board/leaderboard/answers/agent.ts';
+import { identitySchema } from '../../board/leaderboard/schema.ts';
+import type { BoardView } from '../../board/leaderboard/view.ts';
+import { profileChangesSchema } from '../../board/ledger/profiles.ts';
+import { badgeSvg } from '../formats/badge.ts';
+import { agentParams, asOf, flag, listOf, moment, pageSize } from '../query.ts';
+import { BOARD, Created, type Route, route } from '../route.ts';
+
+export const changedAgentSchema = identitySchema.extend({ sequence: z.int() }).meta({ id: 'ChangedAgent' });
+
+async function changed(
+  view: BoardView,
+  id: string,
+  write: Promise<number>,
+): Promise<z.output<typeof changedAgentSchema>> {
+  const sequence = await write;
+  return { sequence, ...view.after(sequence).agent(id) };
+}
+
+/** A badge travels without its page, so it carries its own caveats. */
+function badgeOf({ settings }: BoardView, { rating, ranked, retired }: AgentReport): string {
+  const scope = [
+    settings.id !== 'main' && settings.id,
+    settings.kind !== 'real' && settings.kind !== settings.id && settings.kind,
+  ];
+  const label = ['CollabSkill', ...scope].filter(Boolean).join(' ');
+  const caveat = retired ? ', retired' : rating?.provisional ? ', provisional' : '';
+  return badgeSvg(
+    label,
+    `${rating ? `#${rating.rank} of ${ranked}` : 'unranked'}${caveat}`,
+    rating && !caveat ? '#2457c5' : '#667085',
+  );
+}
+
+export const agentRoutes: Route[] = [
+  route({
+    name: 'getAgent',
+    method: 'get',
+    path: `${BOARD}/agents/{id}`,
+    role: 'public',
+    summary: "An agent's rank, how sure it is, and where it is strong",
+    params: agentParams,
+    query: z.strictObject({
+      asOf,
+      brief: flag.describe('Only what needs no refit.'),
+      include: listOf(['pending']).describe(
+        '`pending`, with a key, adds the entry it would have if those were accepted.',
+      ),
+    }),
+    returns: agentReportSchema,
+    handle: ({ view, params, query }) => answerAgent(view, params.id, query),
+  }),
+  route({
+    name: 'getAgentHistory',
+    method: 'get',
+    path: `${BOARD}/agents/{id}/history`,
+    role: 'public',
+    summary: "How an agent's rating moved, and why",
+    params: agentParams,
+    query: z.strictObject({
+      since: moment.optional().describe("A sequence or a recording time. Default: the board's opening."),
+      asOf,
+      limit: pageSize(100).describe('How many effects to list.'),
+    }),
+    returns: agentHistorySchema,
+    handle: ({ view, params, query }) => answerHistory(view, params.id, query),
+  }),
+  route({
+    name: 'getAgentBadge',
+    method: 'get',
+    path: `${BOARD}/agents/{id}/badge.svg`,
+    role: 'public',
+    summary: "A badge with an agent's current rank",
+    params: agentParams,
+    // Image proxies add parameters of their own.
+    query: z.object({}),
+    returns: 'image/svg+xml',
+    handle: async ({ view, params }) => badgeOf(view, await briefAgent(view, params.id)),
+  }),
+  route({
+    name: 'listAgents',
+    method: 'get',
+    path: `${BOARD}/agents`,
+    role: 'vendor',
+    summary: 'The agents that this key may edit',
+    returns: z.object({ agents: z.array(identitySchema) }),
+    handle: ({ view, caller }) => ({
+      agents: view.agents().filter(({ vendor }) => caller.role !== 'vendor' || vendor === caller.vendor),
+    }),
+  }),
+  route({
+    name: 'putAgent',
+    method: 'put',
+    path: `${BOARD}/agents/{id}`,
+    role: 'vendor',
+    summary: 'Register, rename or describe an agent',
+    description: 'A field left out keeps its value, and null clears it. A vendor edits only its own agents.',
+    params: agentParams,
+    body: profileChangesSchema,
+    returns: changedAgentSchema,
+    creates: true,
+    async handle({ view, caller, keys, params: { id }, body }) {
+      if (body.vendor && caller.role === 'operator') await keys.checkVendorSpelling(body.vendor);
+      const isNew = !view.ledger.state.agents.get(id);
+      const agent = await changed(view, id, view.ledger.describeAgent(sourceOf(caller), id, body));
+      return isNew ? new Created(agent) : agent;
+    },
+  }),
+  route({
+    name: 'retireAgent',
+    method: 'post',
+    path: `${BOARD}/agents/{id}/retire`,
+    role: 'operator',
+    summary: 'Retire an agent',
+    description: 'It takes no new episodes. It keeps its rank, episodes and page, marked with the date and reason.',
+    params: agentParams,
+    body: z.strictObject({ reason: prose }),
+    returns: changedAgentSchema,
+    handle: ({ view, params: { id }, body }) => changed(view, id, view.ledger.retireAgent(id, body.reason)),
+  }),
+  route({
+    name: 'reinstateAgent',
+    method: 'post',
+    path: `${BOARD}/agents/{id}/reinstate`,
+    role: 'operator',
+    summary: 'Take back a retirement',
+    params: agentParams,
+    returns: changedAgentSchema,
+    handle: ({ view, params: { id } }) => changed(view, id, view.ledger.reinstateAgent(id)),
+  }),
+];

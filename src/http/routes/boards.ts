@@ -1,0 +1,46 @@
+import { z } from 'zod';
+import { boardSchema, describeBoard } from '../../board/leaderboard/answers/board.ts';
+import { boardChangesSchema, newBoardSchema } from '../../board/ledger/board.ts';
+import { Refusal } from '../../board/refusal.ts';
+import { API, BOARD, Created, type Route, route } from '../route.ts';
+
+export const boardRoutes: Route[] = [
+  route({
+    name: 'listBoards',
+    method: 'get',
+    path: `${API}/boards`,
+    role: 'public',
+    summary: 'The public boards, and with a key the private ones that it opens',
+    returns: z.object({ boards: z.array(boardSchema) }),
+    handle: async (call) => ({ boards: (await call.boards.views(call)).map(describeBoard) }),
+  }),
+  route({
+    name: 'createBoard',
+    method: 'post',
+    path: `${API}/boards`,
+    role: 'operator',
+    summary: 'Open a board',
+    body: newBoardSchema,
+    returns: boardSchema,
+    creates: true,
+    async handle({ boards, body, ...visit }) {
+      if (!(await boards.createIfAbsent(body)))
+        throw Refusal.of('conflict', [{ field: 'id', message: `"${body.id}" is already a board` }]);
+      return new Created(describeBoard(await boards.view(body.id, visit)));
+    },
+  }),
+  route({
+    name: 'updateBoard',
+    method: 'patch',
+    path: BOARD,
+    role: 'operator',
+    summary: "Change a board's title, description, visibility or parameters",
+    description: 'New parameters go into the ledger and apply to all episodes. Earlier boards keep theirs.',
+    body: boardChangesSchema,
+    returns: boardSchema,
+    async handle({ boards, view, body, ...visit }) {
+      await view.ledger.change(body);
+      return describeBoard(await boards.view(view.board, visit));
+    },
+  }),
+];

@@ -1,0 +1,109 @@
+import { z } from 'zod';
+import { sourceOf } from '../../board/access/caller.ts';
+import { type PostedEpisode, postedEpisodeSchema } from '../../board/episodes/episode.ts';
+import { agentId, label } from '../../board/episodes/fields.ts';
+import {
+  answerEpisode,
+  findEpisodes,
+  readEpisodes,
+  recordedEpisodeSchema,
+} from '../../board/leaderboard/answers/episodes.ts';
+import { stampSchema } from '../../board/leaderboard/schema.ts';
+import { STATUSES } from '../../board/ledger/columns.ts';
+import { receiptSchema } from '../../board/ledger/posts.ts';
+import { LIMITS } from '../../board/limits.ts';
+import { faultsOf, parseOrRefuse, Refusal } from '../../board/refusal.ts';
+import { asOf, filterQuery, flag, wholeNumber } from '../query.ts';
+import { BOARD, Created, type Route, route } from '../route.ts';
+
+/** Pages up to this size are free. A larger one counts as a costly read. */
+const USUAL_PAGE = 100;
+
+export const episodeParams = z.object({ number: wholeNumber(1) });
+
+export const episodeFilterQuery = {
+  agent: agentId.optional(),
+  worker: label.optional().describe('A pseudonym.'),
+  ...filterQuery,
+};
+
+export const statusQuery = z.enum([...STATUSES, 'all']);
+
+export const episodePageSchema = stampSchema.extend({
+  episodes: z.array(recordedEpisodeSchema),
+  next: z.int().nullable().describe('The `after` of the next page.'),
+});
+
+/** By hand and not as a union, so that each fault names its own episode and field. */
+function parseEpisodes(body: unknown): PostedEpisode[] {
+  if (!Array.isArray(body)) return [parseOrRefuse(postedEpisodeSchema, body)];
+  if (body.length > LIMITS.batchEpisodes) {
+    throw new Refusal('too-large', `A batch holds at most ${LIMITS.batchEpisodes} episodes, not ${body.length}.`);
+  }
+  const results = body.map((item) => postedEpisodeSchema.safeParse(item));
+  const faults = results.flatMap(({ error }, index) =>
+    error ? faultsOf(error).map((fault) => ({ ...fault, index })) : [],
+  );
+  if (faults.length > 0) throw Refusal.of('invalid', faults);
+  return results.map(({ data }) => data as PostedEpisode);
+}
+
+export const episodeRoutes: Route[] = [
+  route({
+    name: 'postEpisodes',
+    method: 'post',
+    path: `${BOARD}/episodes`,
+    role: 'vendor',
+    summary: 'Record one episode or a batch',
+    description:
+      'All or nothing, and safe to retry: a known id is a duplicate, or a 409 if its content differs. ' +
+      "A vendor's episodes are pending until an operator accepts them.",
+    query: z.strictObject({ dryRun: flag.describe('Answers 200 with what would happen, and records nothing.') }),
+    body: z.union([postedEpisodeSchema, z.array(postedEpisodeSchema).max(LIMITS.batchEpisodes)]),
+    parseBody: parseEpisodes,
+    returns: receiptSchema,
+    creates: true,
+    async handle({ view, caller, query, body }) {
+      const post = { source: sourceOf(caller), episodes: [body].flat() };
+      if (query.dryRun) return view.ledger.rehearse(post);
+      const receipt = await view.ledger.post(post);
+      return receipt.episodes.some(({ status }) => status !== 'duplicate') ? new Created(receipt) : receipt;
+    },
+  }),
+  route({
+    name: 'listEpisodes',
+    method: 'get',
+    path: `${BOARD}/episodes`,
+    role: 'public',
+    summary: 'List episodes',
+    query: z.strictObject({
+      ...episodeFilterQuery,
+      status: statusQuery.default('all'),
+      order: z.enum(['oldest', 'newest']).default('oldest'),
+      after: wholeNumber(0).optional().describe('Continues after this episode number, in the chosen order.'),
+      limit: wholeNumber(1, LIMITS.pageSize).default(USUAL_PAGE),
+    }),
+    returns: episodePageSchema,
+    async handle({ view, query }) {
+      if (query.limit > USUAL_PAGE) view.charge();
+      const numbers = findEpisodes(view, query, query.limit + 1);
+      const episodes = await readEpisodes(view, numbers.slice(0, query.limit));
+      return {
+        ...(await view.stamp()),
+        episodes,
+        next: numbers.length > query.limit ? numbers[query.limit - 1] : null,
+      };
+    },
+  }),
+  route({
+    name: 'getEpisode',
+    method: 'get',
+    path: `${BOARD}/episodes/{number}`,
+    role: 'public',
+    summary: 'One episode, with every grade that it has had',
+    params: episodeParams,
+    query: z.strictObject({ asOf }),
+    returns: recordedEpisodeSchema,
+    handle: ({ view, params }) => answerEpisode(view, params.number),
+  }),
+];
