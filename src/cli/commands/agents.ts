@@ -1,0 +1,52 @@
+import type { Command } from 'commander';
+import type { Agent, AgentChanges } from '../../client/index.ts';
+import { type BoardOptions, boardCommand, withBoard } from '../connect.ts';
+import { report, table } from '../output.ts';
+
+const agentsText = (agents: Agent | Agent[]): string =>
+  table([agents].flat(), {
+    id: ({ id }) => id,
+    name: ({ name }) => name,
+    vendor: ({ vendor }) => vendor,
+    model: ({ model }) => model,
+    version: ({ version }) => version,
+    supersedes: ({ supersedes }) => supersedes,
+    retired: ({ retired }) => retired && `${retired.at.slice(0, 10)}: ${retired.reason}`,
+  });
+
+const orCleared = (text: string | null | undefined): string | null | undefined => (text === '' ? null : text);
+
+export function addAgents(program: Command): void {
+  const agents = program.command('agents').description('list, describe, rename and retire agents');
+
+  boardCommand(agents, 'list', 'list agents').action(async (options: BoardOptions) => {
+    report(await withBoard(options, (board) => board.agents()), options, agentsText);
+  });
+
+  boardCommand(agents, 'set <id>', 'register, rename or describe an agent; an empty value clears a field')
+    .option('--name <text>', 'the display name')
+    .option('--vendor <name>', 'who may edit it and post for it')
+    .option('--model <text>', 'the model behind it')
+    .option('--version <text>', 'its version')
+    .option('--supersedes <id>', 'the version before it')
+    .action(async (id: string, options: BoardOptions & AgentChanges) => {
+      const [vendor, model, version, supersedes] = [
+        options.vendor,
+        options.model,
+        options.version,
+        options.supersedes,
+      ].map(orCleared);
+      const changes = { name: options.name, vendor, model, version, supersedes };
+      report(await withBoard(options, (board) => board.putAgent(id, changes)), options, agentsText);
+    });
+
+  boardCommand(agents, 'retire <id>', 'take no more episodes for an agent; its rank and history stay')
+    .requiredOption('--reason <text>', 'shown in public')
+    .action(async (id: string, options: BoardOptions & { reason: string }) => {
+      report(await withBoard(options, (board) => board.retireAgent(id, options.reason)), options, agentsText);
+    });
+
+  boardCommand(agents, 'reinstate <id>', 'take back a retirement').action(async (id: string, options: BoardOptions) => {
+    report(await withBoard(options, (board) => board.reinstateAgent(id)), options, agentsText);
+  });
+}

@@ -1,0 +1,74 @@
+import { pipeline } from 'node:stream/promises';
+import { type Command, Option } from 'commander';
+import type { Parameters } from '../../board/rating/published/parameters.ts';
+import type { Board, BoardChanges, NewBoard } from '../../client/index.ts';
+import { type ServiceOptions, serviceCommand, withClient } from '../connect.ts';
+import { parametersIn, withParameterOptions } from '../options.ts';
+import { report, table } from '../output.ts';
+
+interface Options extends ServiceOptions, Partial<Parameters>, Pick<NewBoard, 'title' | 'description' | 'kind'> {
+  public?: boolean;
+  private?: boolean;
+}
+
+function withSettings(command: Command): Command {
+  return withParameterOptions(
+    command
+      .option('--title <text>', 'the heading of its page')
+      .option('--description <text>', 'a sentence under the heading')
+      .addOption(new Option('--public', 'anyone may read it (a new board is public)').conflicts('private'))
+      .option('--private', 'only key holders may read it'),
+  );
+}
+
+function changesIn(options: Options): BoardChanges {
+  const visibility = options.private ? 'private' : options.public ? 'public' : undefined;
+  return { title: options.title, description: options.description, visibility, parameters: parametersIn(options) };
+}
+
+const boardsText = (boards: Board | Board[]): string =>
+  table([boards].flat(), {
+    id: ({ id }) => id,
+    title: ({ title }) => title,
+    kind: ({ kind }) => kind,
+    visibility: ({ visibility }) => visibility,
+    episodes: ({ episodes }) => episodes,
+    parameters: ({ parameters }) =>
+      Object.entries(parameters)
+        .map((entry) => entry.join(' '))
+        .join(', '),
+  });
+
+export function addBoards(program: Command): void {
+  const boards = program.command('boards').description('list, open, change and export boards');
+
+  serviceCommand(boards, 'list', 'list boards').action(async (options: ServiceOptions) => {
+    report(await withClient(options, (client) => client.boards()), options, boardsText);
+  });
+
+  withSettings(serviceCommand(boards, 'create <id>', 'open a board'))
+    .addOption(
+      new Option('--kind <kind>', 'what its episodes are; it cannot change')
+        .choices(['real', 'simulated', 'demo'])
+        .default('real'),
+    )
+    .action(async (id: string, options: Options) => {
+      const board = { id, kind: options.kind, ...changesIn(options) };
+      report(await withClient(options, (client) => client.createBoard(board)), options, boardsText);
+    });
+
+  withSettings(serviceCommand(boards, 'update <id>', "change a board's settings")).action(
+    async (id: string, options: Options) => {
+      report(await withClient(options, (client) => client.board(id).update(changesIn(options))), options, boardsText);
+    },
+  );
+
+  serviceCommand(boards, 'export <id>', "print a board's ledger, for `verify`")
+    .option('--csv', 'print its counted episodes instead')
+    .action((id: string, options: ServiceOptions & { csv?: boolean }) =>
+      withClient(options, async (client) => {
+        const { body } = await (options.csv ? client.board(id).exportEpisodes() : client.board(id).exportLedger());
+        await pipeline(body as AsyncIterable<Uint8Array>, process.stdout, { end: false });
+      }),
+    );
+}

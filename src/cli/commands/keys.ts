@@ -1,0 +1,58 @@
+import { type Command, Option } from 'commander';
+import type { NewKey } from '../../client/index.ts';
+import { type ServiceOptions, serviceCommand, withClient } from '../connect.ts';
+import { report, table } from '../output.ts';
+
+interface CreateOptions extends ServiceOptions, Omit<NewKey, 'boards'> {
+  board?: string[];
+}
+
+export function addKeys(program: Command): void {
+  const keys = program.command('keys').description('make, list and revoke API keys');
+
+  serviceCommand(keys, 'create', 'make a key and print it, this once')
+    .addOption(
+      new Option('--role <role>', "a vendor's episodes wait for an operator's review")
+        .choices(['operator', 'vendor'])
+        .makeOptionMandatory(),
+    )
+    .option('--vendor <name>', 'whose key it is; required for a vendor')
+    .option(
+      '--board <id>',
+      'a board that a vendor may write to; repeat for more (default: main)',
+      (id, ids: string[] = []) => [...ids, ...id.split(',')],
+    )
+    .option('--label <text>', 'a note to tell keys apart')
+    .action(async (options: CreateOptions, command: Command) => {
+      const { role, vendor, board: boards, label } = options;
+      if (role === 'vendor' && !vendor) command.error('error: a vendor key needs --vendor <name>');
+      if (role === 'operator' && (vendor || boards))
+        command.error('error: --vendor and --board are for vendor keys; an operator key opens every board');
+      report(
+        await withClient(options, (client) => client.createKey({ role, vendor, boards, label })),
+        options,
+        ({ key }) => key,
+      );
+    });
+
+  serviceCommand(keys, 'list', 'list keys').action(async (options: ServiceOptions) => {
+    report(await withClient(options, (client) => client.keys()), options, (list) =>
+      table(list, {
+        id: ({ id }) => id,
+        role: ({ role }) => role,
+        vendor: ({ vendor }) => vendor,
+        boards: ({ boards }) => boards?.join(', '),
+        label: ({ label }) => label,
+        created: ({ createdAt }) => createdAt.slice(0, 10),
+        revoked: ({ revokedAt }) => revokedAt?.slice(0, 10),
+      }),
+    );
+  });
+
+  serviceCommand(keys, 'revoke <id>', 'revoke a key, named by its id or given whole').action(
+    async (given: string, options: ServiceOptions) => {
+      const id = /^csk_([^_]+)_/.exec(given)?.[1] ?? given;
+      report(await withClient(options, (client) => client.revokeKey(id)), options, () => `Revoked ${id}.`);
+    },
+  );
+}

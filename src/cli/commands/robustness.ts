@@ -1,0 +1,35 @@
+import type { Command } from 'commander';
+import { collect } from '../../board/leaderboard/rated-episode.ts';
+import { withParameters } from '../../board/ledger/board.ts';
+import type { Parameters } from '../../board/rating/published/parameters.ts';
+import { assessRobustness } from '../../board/rating/robustness/robustness.ts';
+import { type FileOptions, loadEpisodes, withFileOptions } from '../episode-file.ts';
+import { type JsonOption, jsonOption, parseWhole, withParameterOptions } from '../options.ts';
+import { report } from '../output.ts';
+import { robustnessText } from '../robustness-text.ts';
+
+interface Options extends FileOptions, JsonOption, Partial<Parameters> {
+  draws?: number;
+  seed: number;
+}
+
+export function addRobustness(program: Command): void {
+  const command = program
+    .command('robustness <file>')
+    .description('test how far the ranking of a file survives other luck, workers and tasks')
+    .option('--draws <count>', 'bootstrap draws (default: 10000, or fewer for a large file)', parseWhole)
+    .option('--seed <number>', 'the seed of the draws', parseWhole, 1);
+
+  withParameterOptions(withFileOptions(command))
+    .addOption(jsonOption())
+    .action(async (path: string, options: Options) => {
+      const parameters = withParameters(options);
+      const { episodes } = await loadEpisodes(path, { dateOrder: 'either', ...options });
+      const { design, solo } = collect(episodes, true);
+      report(
+        assessRobustness(design, solo, parameters, { draws: options.draws, seed: options.seed }),
+        options,
+        robustnessText,
+      );
+    });
+}

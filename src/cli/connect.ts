@@ -1,0 +1,66 @@
+import { type Command, Option } from 'commander';
+import { type BoardClient, CollabSkillClient } from '../client/index.ts';
+import { dbOption, type JsonOption, jsonOption, parseUrl } from './options.ts';
+
+export interface ServiceOptions extends JsonOption {
+  db: string;
+  url?: string;
+}
+
+export interface BoardOptions extends ServiceOptions {
+  board: string;
+}
+
+export const boardOption = (): Option => new Option('--board <id>', 'the board').default('main');
+
+/** A subcommand that works on a local database or on a remote service. */
+export function serviceCommand(parent: Command, usage: string, description: string): Command {
+  return parent
+    .command(usage)
+    .description(description)
+    .addOption(dbOption())
+    .option('--url <url>', 'a running service to use instead, with the key in COLLABSKILL_KEY', parseUrl)
+    .addOption(jsonOption())
+    .hook('preAction', (command) => {
+      if (command.opts().url && command.getOptionValueSource('db') === 'cli')
+        command.error('error: give --db or --url, not both');
+    });
+}
+
+export const boardCommand: typeof serviceCommand = (...definition) =>
+  serviceCommand(...definition).addOption(boardOption());
+
+export async function withClient<Result>(
+  { db, url }: ServiceOptions,
+  use: (client: CollabSkillClient) => Promise<Result>,
+): Promise<Result> {
+  if (url) return use(remoteClient(url));
+  const { client, close } = await (await import('../platform/local-client.ts')).openLocalClient(db);
+  try {
+    return await use(client);
+  } finally {
+    await close();
+  }
+}
+
+export function withBoard<Result>(
+  options: BoardOptions,
+  use: (board: BoardClient) => Promise<Result>,
+): Promise<Result> {
+  return withClient(options, (client) => use(client.board(options.board)));
+}
+
+function remoteClient(url: string): CollabSkillClient {
+  const key = process.env.COLLABSKILL_KEY?.trim();
+  return new CollabSkillClient({
+    url,
+    key,
+    async fetch(address, init) {
+      const response = await fetch(address, init).catch((error: Error & { cause?: Error }) => {
+        throw new Error(`Cannot reach ${url}: ${error.cause?.message || error.message}`);
+      });
+      if (response.status === 401 && !key) throw new Error('This needs a key. Put it in the variable COLLABSKILL_KEY.');
+      return response;
+    },
+  });
+}

@@ -1,0 +1,52 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from 'commander';
+import { VERSION } from '../version.ts';
+import { addAgents } from './commands/agents.ts';
+import { addBoards } from './commands/boards.ts';
+import { addEpisodes } from './commands/episodes.ts';
+import { addImport } from './commands/import.ts';
+import { addKeys } from './commands/keys.ts';
+import { addRank } from './commands/rank.ts';
+import { addRobustness } from './commands/robustness.ts';
+import { addServe } from './commands/serve.ts';
+import { addVerify } from './commands/verify.ts';
+import { addWorkers } from './commands/workers.ts';
+import { tell } from './output.ts';
+
+const [FAILURE, WRONG_USAGE] = [1, 2];
+
+const program = new Command('collabskill')
+  .description('A Bayesian leaderboard for human–agent teams.')
+  .version(VERSION)
+  // So that `agents set --version 2` is not a question about ours.
+  .enablePositionalOptions()
+  .showHelpAfterError('Add --help for usage.')
+  .exitOverride();
+
+const commands = [
+  addRank,
+  addRobustness,
+  addImport,
+  addServe,
+  addKeys,
+  addBoards,
+  addAgents,
+  addEpisodes,
+  addWorkers,
+  addVerify,
+];
+for (const add of commands) add(program);
+
+// `collabskill rank … | head` closes the pipe early, which is no failure.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : FAILURE));
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : WRONG_USAGE;
+  } else {
+    tell(`error: ${(error as Error).message}`);
+    process.exitCode = FAILURE;
+  }
+}

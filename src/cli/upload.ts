@@ -1,0 +1,99 @@
+import { contentIds } from '../board/episodes/digest.ts';
+import type { Field } from '../board/episodes/files/columns.ts';
+import type { EpisodeFile } from '../board/episodes/files/read-episodes.ts';
+import type { RowProblem } from '../board/episodes/files/row-reader.ts';
+import { LIMITS } from '../board/limits.ts';
+import { ApiError, type BoardClient, type NewEpisode } from '../client/index.ts';
+
+/** Small enough that a server beside the import is never kept waiting for long. */
+const BATCH_EPISODES = 1_000;
+
+interface Item {
+  row: number;
+  episode: NewEpisode;
+}
+
+export interface Outcome {
+  counted: number;
+  pending: number;
+  duplicate: number;
+  /** Rows that the board refused. */
+  problems: RowProblem[];
+  sequence: number;
+}
+
+/** Sends a file's episodes to a board, in batches. */
+export class Upload {
+  readonly #board: BoardClient;
+  readonly #file: EpisodeFile;
+  readonly #items: Item[];
+
+  constructor(board: BoardClient, file: EpisodeFile) {
+    const contentId = contentIds();
+    this.#board = board;
+    this.#file = file;
+    this.#items = file.episodes.map((episode, index) => ({
+      row: file.rows[index],
+      episode: { ...episode, id: episode.id ?? contentId(episode) },
+    }));
+  }
+
+  /** Sends every batch, less the rows that the board refuses. */
+  async send(dryRun: boolean, onProgress: (done: number) => void): Promise<Outcome> {
+    const outcome: Outcome = { counted: 0, pending: 0, duplicate: 0, problems: [], sequence: 0 };
+    let done = 0;
+    for (const batch of batchesOf(this.#items)) {
+      await this.#post(batch, dryRun, outcome);
+      done += batch.length;
+      onProgress(done);
+    }
+    return outcome;
+  }
+
+  /** Each batch may fit the board's limit on agents when the file as a whole does not. */
+  async checkRoomForAgents(): Promise<RowProblem[]> {
+    const oneForEachAgent = new Map(this.#items.map(({ row, episode }) => [episode.agent, { row, episode }]));
+    const outcome: Outcome = { counted: 0, pending: 0, duplicate: 0, problems: [], sequence: 0 };
+    await this.#post([...oneForEachAgent.values()].slice(0, LIMITS.agentsPerBoard + 1), true, outcome);
+    return outcome.problems;
+  }
+
+  async #post(batch: Item[], dryRun: boolean, outcome: Outcome): Promise<void> {
+    try {
+      const { sequence, episodes } = await this.#board.post(
+        batch.map(({ episode }) => episode),
+        { dryRun },
+      );
+      for (const { status } of episodes) outcome[status]++;
+      outcome.sequence = sequence;
+    } catch (error) {
+      const faults = error instanceof ApiError ? error.problem.errors.filter(({ index }) => index !== undefined) : [];
+      if (faults.length === 0) throw error;
+      for (const { index, field, message } of faults) {
+        outcome.problems.push({
+          row: batch[index as number].row,
+          column: this.#file.mapping[field as Field],
+          cause: message,
+        });
+      }
+      const refused = new Set(faults.map(({ index }) => index));
+      await this.#post(
+        batch.filter((_, index) => !refused.has(index)),
+        dryRun,
+        outcome,
+      );
+    }
+  }
+}
+
+function* batchesOf(items: Item[]): Generator<Item[]> {
+  let [batch, bytes]: [Item[], number] = [[], 0];
+  for (const item of items) {
+    batch.push(item);
+    bytes += Buffer.byteLength(JSON.stringify(item.episode));
+    if (batch.length < BATCH_EPISODES && bytes < LIMITS.bodyBytes / 2) continue;
+    yield batch;
+    [batch, bytes] = [[], 0];
+  }
+  if (batch.length > 0) yield batch;
+}

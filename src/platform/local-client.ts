@@ -1,0 +1,22 @@
+import { OPERATOR } from '../board/access/caller.ts';
+import { runInline } from '../board/leaderboard/jobs/index.ts';
+import { CollabSkillClient } from '../client/index.ts';
+import { createApp } from '../http/app.ts';
+import { openInstallation } from './installation.ts';
+import { nodeHost } from './node-host.ts';
+
+const ignore = (): void => {};
+
+/** The API in this process, as the operator. A command then does just the same to a local database as to a remote service. */
+export async function openLocalClient(db: string): Promise<{ client: CollabSkillClient; close(): Promise<void> }> {
+  const { boards, keys, close } = await openInstallation(db, nodeHost, runInline);
+  const rethrow = ({ err }: { err?: unknown }): never => {
+    throw err;
+  };
+  const log = { debug: ignore, info: ignore, error: rethrow };
+  const app = createApp({ boards, keys, log, now: Date.now, addressOf: () => '', trustedCaller: OPERATOR });
+  return {
+    client: new CollabSkillClient({ url: 'http://localhost', fetch: (url, init) => app.request(url, init) }),
+    close,
+  };
+}
