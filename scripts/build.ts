@@ -24,9 +24,10 @@ await bundle({
   external: Object.keys(manifest.dependencies),
   logLevel: 'warning',
 });
-copyFileSync('node_modules/mathjs/LICENSE', 'dist/mathjs.LICENSE.txt');
 
 await buildSite({ root: 'leaderboard-ui', logLevel: 'warn' });
+copyFileSync('node_modules/mathjs/LICENSE', 'dist/mathjs.LICENSE.txt');
+copyFileSync('node_modules/@fontsource-variable/inter/LICENSE', 'dist/site/inter.LICENSE.txt');
 
 if (!process.argv.includes('--no-types')) {
   const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');

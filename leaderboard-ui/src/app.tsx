@@ -1,0 +1,72 @@
+import type { ComponentType, JSX } from 'preact';
+import type { Board } from '../../src/client/index.ts';
+import { defaultBoard, type PagePath } from '../../src/http/pages.ts';
+import { client, type PageProps } from './api.ts';
+import { Footer, Header } from './components/frame.tsx';
+import { Heading } from './components/heading.tsx';
+import { Loaded } from './components/loaded.tsx';
+import { type Query, useLocation } from './location.ts';
+import { LeaderboardPage } from './pages/leaderboard/leaderboard.tsx';
+import { WorkersPage } from './pages/leaderboard/workers.tsx';
+import { useLoad } from './use-load.ts';
+
+type Page = ComponentType<PageProps>;
+
+/** Only the front page is in the first download. */
+const LOADERS: Record<PagePath | '/agents/', () => Promise<Page>> = {
+  '/': async () => LeaderboardPage,
+  '/workers': async () => WorkersPage,
+  '/agents/': async () => (await import('./pages/agent/agent.tsx')).AgentPage,
+  '/compare': async () => (await import('./pages/compare.tsx')).ComparePage,
+  '/matrix': async () => (await import('./pages/matrix.tsx')).MatrixPage,
+  '/robustness': async () => (await import('./pages/robustness.tsx')).RobustnessPage,
+  '/episodes': async () => (await import('./pages/episodes.tsx')).EpisodesPage,
+  '/transparency': async () => (await import('./pages/transparency.tsx')).TransparencyPage,
+  '/method': async () => (await import('./pages/method.tsx')).MethodPage,
+  '/docs': async () => (await import('./pages/docs.tsx')).DocsPage,
+  '/console': async () => (await import('./pages/console/console.tsx')).ConsolePage,
+};
+
+/** These work with no board to show, as when every board is private. */
+const NEED_NO_BOARD = ['/method', '/docs', '/console'];
+
+export function App(): JSX.Element {
+  const { path, query } = useLocation();
+  const boards = useLoad(() => client.boards(), [path]);
+  const board = query.board ? boards.data?.find(({ id }) => id === query.board) : defaultBoard(boards.data ?? []);
+
+  return (
+    <>
+      <a class="skip" href="#content">
+        Skip to content
+      </a>
+      <Header path={path} boards={boards.data ?? []} board={board} />
+      <main id="content" tabIndex={-1}>
+        <Loaded load={{ ...boards, isLoading: boards.isLoading && !boards.data }}>
+          {() => <Content key={`${path} ${board?.id}`} path={path} board={board} query={query} />}
+        </Loaded>
+      </main>
+      <Footer board={board} />
+    </>
+  );
+}
+
+function Content({ path, board, query }: { path: string; board: Board | undefined; query: Query }): JSX.Element {
+  const loader = LOADERS[path.replace(/^\/agents\/[^/]+$/, '/agents/') as PagePath];
+  const page = useLoad(async () => ({ Page: await loader?.() }), []);
+  if (!loader || path === '/agents/') return <NotFound>There is no page at this address.</NotFound>;
+  if (!board && !NEED_NO_BOARD.includes(path)) return <NotFound>There is no public board here.</NotFound>;
+  return (
+    <Loaded load={page}>
+      {({ Page }) => <Page board={board as Board} api={client.board(board?.id)} query={query} />}
+    </Loaded>
+  );
+}
+
+function NotFound({ children }: { children: string }): JSX.Element {
+  return (
+    <Heading title="Not found">
+      {children} Go to the <a href="/">leaderboard</a>, or <a href="/console">sign in</a> to see private boards.
+    </Heading>
+  );
+}

@@ -1,0 +1,58 @@
+import type { JSX } from 'preact';
+import type { Board } from '../../../src/client/index.ts';
+import { PAGES, type PagePath } from '../../../src/http/pages.ts';
+import { boardUrl, storedKey } from '../api.ts';
+import { href, navigate } from '../location.ts';
+import logo from '../logo.svg';
+
+const MENU: PagePath[] = ['/', '/compare', '/matrix', '/robustness', '/episodes', '/transparency', '/method'];
+
+export function Header({ path, boards, board }: { path: string; boards: Board[]; board?: Board }): JSX.Element {
+  const section = path === '/workers' ? '/' : path;
+  // An agent belongs to its board, so its page has no counterpart on another.
+  const switchTo = (id: string): void => navigate(href(path.startsWith('/agents/') ? '/' : path, { board: id }));
+  return (
+    <header class="masthead">
+      <a class="brand" href={href('/')}>
+        <img src={logo} alt="" width="26" height="26" />
+        CollabSkill
+      </a>
+      <nav aria-label="Site">
+        {[...MENU, ...(storedKey() ? ['/console' as const] : [])].map((page) => (
+          <a key={page} href={href(page)} aria-current={page === section ? 'page' : undefined}>
+            {PAGES[page].title}
+          </a>
+        ))}
+      </nav>
+      {boards.length > (board ? 1 : 0) && (
+        <select
+          aria-label="Board"
+          value={board?.id ?? ''}
+          onChange={({ currentTarget }) => switchTo(currentTarget.value)}
+        >
+          {!board && <option value="">Choose a board</option>}
+          {boards.map(({ id, title, visibility }) => (
+            <option key={id} value={id}>
+              {visibility === 'private' ? `${title} (private)` : title}
+            </option>
+          ))}
+        </select>
+      )}
+    </header>
+  );
+}
+
+export function Footer({ board }: { board?: Board }): JSX.Element {
+  return (
+    <footer class="colophon">
+      <p>
+        An independent implementation of the <a href="https://arxiv.org/abs/2606.09833">CollabSkill</a> rating.
+      </p>
+      <nav aria-label="More">
+        <a href={href('/docs')}>API</a>
+        {board?.visibility === 'public' && <a href={boardUrl(board, '/feed.atom')}>Feed</a>}
+        <a href={href('/console')}>Console</a>
+      </nav>
+    </footer>
+  );
+}

@@ -1,0 +1,28 @@
+import type { JSX } from 'preact';
+import { useRef, useState } from 'preact/hooks';
+import { Field } from './controls.tsx';
+
+export function Snippet({ label, text }: { label: string; text: string }): JSX.Element {
+  const input = useRef<HTMLInputElement>(null);
+  const [result, setResult] = useState('Copy');
+  const copy = async (): Promise<void> => {
+    input.current?.select();
+    try {
+      await navigator.clipboard.writeText(text);
+      setResult('Copied');
+    } catch {
+      // There is no clipboard over plain HTTP, but the text is selected.
+      setResult('Selected');
+    }
+  };
+  return (
+    <div class="controls snippet">
+      <Field label={label}>
+        <input ref={input} readOnly value={text} />
+      </Field>
+      <button type="button" onClick={copy} aria-label={`${result}: ${label}`}>
+        {result}
+      </button>
+    </div>
+  );
+}

@@ -1,0 +1,74 @@
+import type { JSX } from 'preact';
+import type { AgentReport, Board } from '../../../../src/client/index.ts';
+import { agentPath } from '../../../../src/http/pages.ts';
+import { boardUrl, clientWith, storedKey } from '../../api.ts';
+import { Field } from '../../components/controls.tsx';
+import { Section } from '../../components/figures.tsx';
+import { Outcome } from '../../components/notices.tsx';
+import { Snippet } from '../../components/snippet.tsx';
+import { count, fixed } from '../../format.ts';
+import { useAction } from '../../use-action.ts';
+
+interface Props {
+  board: Board;
+  agent: AgentReport;
+}
+
+export function ForVendors(props: Props): JSX.Element {
+  return (
+    <Section title="For its vendor">
+      <div class="pair">
+        {props.board.visibility === 'public' && <Badge {...props} />}
+        <Preview {...props} />
+      </div>
+    </Section>
+  );
+}
+
+function Badge({ board, agent }: Props): JSX.Element {
+  // Brackets would end a Markdown link early.
+  const path = agentPath(agent.id).replaceAll('(', '%28').replaceAll(')', '%29');
+  const badge = location.origin + boardUrl(board, `${path}/badge.svg`);
+  const page = `${location.origin}${path}?board=${board.id}`;
+  return (
+    <div class="card panel">
+      <h3>Badge and feed</h3>
+      <p>
+        <img src={badge} alt={`Badge with the rank of ${agent.name}`} height="20" />
+      </p>
+      <Snippet label="Markdown" text={`[![CollabSkill rank](${badge})](${page})`} />
+      <Snippet label="HTML" text={`<a href="${page}"><img src="${badge}" alt="CollabSkill rank"></a>`} />
+      <p>
+        <a href={boardUrl(board, `/feed.atom?agent=${encodeURIComponent(agent.id)}`)}>Atom feed of its rank changes</a>
+      </p>
+    </div>
+  );
+}
+
+function Preview({ board, agent }: Props): JSX.Element {
+  const action = useAction();
+  const preview = async ({ key }: Record<string, string>): Promise<string> => {
+    const { rating, ifAccepted } = await clientWith(key)
+      .board(board.id)
+      .agent(agent.id, { brief: true, include: ['pending'] });
+    if (!ifAccepted) return 'This key has no pending episodes for this agent.';
+    const added = count(ifAccepted.n - (rating?.n ?? 0), 'pending episode');
+    const now = rating ? `it ranks ${rating.rank} with ${fixed(rating.conservative)}` : 'it is unranked';
+    return `With ${added} of its own accepted, it would rank ${ifAccepted.rank} with ${fixed(ifAccepted.conservative)}. Now ${now}.`;
+  };
+  return (
+    <form class="card panel" onSubmit={action.submit(preview)}>
+      <h3>If pending episodes were accepted</h3>
+      <p>A vendor’s episodes count once an operator accepts them. Your key shows where they would put this agent.</p>
+      <div class="controls snippet">
+        <Field label="Vendor key">
+          <input name="key" type="password" autocomplete="off" required defaultValue={storedKey()} />
+        </Field>
+        <button type="submit" disabled={action.isBusy}>
+          Preview
+        </button>
+      </div>
+      <Outcome action={action} />
+    </form>
+  );
+}

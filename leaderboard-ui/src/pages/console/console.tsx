@@ -1,0 +1,72 @@
+import type { JSX } from 'preact';
+import { clientWith, type PageProps, storedKey, storeKey } from '../../api.ts';
+import { Field, Tabs } from '../../components/controls.tsx';
+import { Heading } from '../../components/heading.tsx';
+import { Empty } from '../../components/loaded.tsx';
+import { Outcome } from '../../components/notices.tsx';
+import { href } from '../../location.ts';
+import { useAction } from '../../use-action.ts';
+import { AgentsTab } from './agents-tab.tsx';
+import { KeysTab } from './keys-tab.tsx';
+import { ReviewTab } from './review-tab.tsx';
+
+const TABS = {
+  review: { text: 'Review', Tab: ReviewTab },
+  agents: { text: 'Agents', Tab: AgentsTab },
+  keys: { text: 'Keys', Tab: KeysTab },
+};
+
+export function ConsolePage(props: PageProps): JSX.Element {
+  return storedKey() ? <Desk {...props} /> : <SignIn />;
+}
+
+function SignIn(): JSX.Element {
+  const action = useAction();
+  const signIn = async ({ key }: Record<string, string>): Promise<string> => {
+    await clientWith(key).keys();
+    storeKey(key);
+    return 'Signed in.';
+  };
+  return (
+    <>
+      <Heading title="Console">
+        Review pending episodes, and manage agents and keys. Make the first key on the server with{' '}
+        <code>collabskill keys create --role operator</code>.
+      </Heading>
+      <form class="card panel narrow" onSubmit={action.submit(signIn)}>
+        <div class="controls snippet">
+          <Field label="Operator key">
+            <input name="key" type="password" autocomplete="off" required />
+          </Field>
+          <button type="submit" class="primary" disabled={action.isBusy}>
+            Sign in
+          </button>
+        </div>
+        <p class="about">The key stays in this tab until you close it.</p>
+        <Outcome action={action} />
+      </form>
+    </>
+  );
+}
+
+function Desk(props: PageProps): JSX.Element {
+  const current = Object.hasOwn(TABS, props.query.tab ?? '') ? (props.query.tab as keyof typeof TABS) : 'review';
+  const { Tab } = TABS[current];
+  const tabs = Object.entries(TABS).map(([tab, { text }]) => ({
+    text,
+    to: href('/console', { tab }),
+    isCurrent: tab === current,
+  }));
+  return (
+    <>
+      <Heading title="Console" board={props.board} />
+      <div class="controls">
+        <Tabs label="Console" tabs={tabs} />
+        <button type="button" class="filter-toggle" onClick={() => storeKey(undefined)}>
+          Sign out
+        </button>
+      </div>
+      {props.board ? <Tab {...props} /> : <Empty>There is no such board.</Empty>}
+    </>
+  );
+}

@@ -1,0 +1,129 @@
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import type { Review } from '../../../../src/client/index.ts';
+import type { PageProps } from '../../api.ts';
+import { AgentLink } from '../../components/agent-name.tsx';
+import { Choice, Field } from '../../components/controls.tsx';
+import { Empty, Loaded } from '../../components/loaded.tsx';
+import { Outcome } from '../../components/notices.tsx';
+import { Pager, pageOf } from '../../components/pager.tsx';
+import { Table } from '../../components/table.tsx';
+import { count, day, fixed } from '../../format.ts';
+import { setQuery } from '../../location.ts';
+import { useAction } from '../../use-action.ts';
+import { useAgents } from '../../use-agents.ts';
+import { useLoad } from '../../use-load.ts';
+
+const AT_A_TIME = 2_000;
+
+export function ReviewTab({ api, query }: PageProps): JSX.Element {
+  const agents = useAgents(api);
+  const pending = useLoad(
+    () => api.episodes({ status: 'pending', agent: query.agent, limit: AT_A_TIME }),
+    [query.agent],
+  );
+  const [ticked, setTicked] = useState<ReadonlySet<number>>(new Set());
+  const action = useAction(() => {
+    setTicked(new Set());
+    if (query.page) setQuery({});
+    pending.reload();
+  });
+
+  // Only what is listed now, so that a tick left behind under another filter decides nothing.
+  const listed = pending.data?.episodes.map((episode) => episode.number) ?? [];
+  const chosen = listed.filter((episode) => ticked.has(episode));
+  const toggle = (episode: number): void =>
+    setTicked(new Set(ticked.has(episode) ? chosen.filter((other) => other !== episode) : [...chosen, episode]));
+  const decide = async (review: Review, done: string): Promise<string> => {
+    await api.review(review);
+    return `${done} ${count(chosen.length, 'episode')}.`;
+  };
+  const cannotDecide = chosen.length === 0 || action.isBusy;
+
+  return (
+    <>
+      <div class="controls">
+        <Choice label="Agent" name="agent" query={query} options={[['', 'All'], ...agents.options]} />
+      </div>
+      <Outcome action={action} />
+      <Loaded load={pending}>
+        {({ episodes, next }) =>
+          episodes.length === 0 ? (
+            <Empty>No episode awaits review.</Empty>
+          ) : (
+            <>
+              <form
+                class="controls"
+                onSubmit={action.submit(({ reason }) =>
+                  decide({ action: 'reject', episodes: chosen, reason }, 'Rejected'),
+                )}
+              >
+                <button type="button" onClick={() => setTicked(new Set(chosen.length === listed.length ? [] : listed))}>
+                  {chosen.length === listed.length
+                    ? 'Select none'
+                    : `Select ${next ? 'the oldest' : 'all'} ${count(listed.length)}`}
+                </button>
+                <button
+                  type="button"
+                  class="primary"
+                  disabled={cannotDecide}
+                  onClick={() => action.run(() => decide({ action: 'accept', episodes: chosen }, 'Accepted'))}
+                >
+                  Accept {count(chosen.length)}
+                </button>
+                <Field label="Public reason for rejecting">
+                  <input name="reason" required />
+                </Field>
+                <button type="submit" disabled={cannotDecide}>
+                  Reject {count(chosen.length)}
+                </button>
+              </form>
+              <Table
+                label="Pending episodes, oldest first"
+                rows={pageOf(episodes, query)}
+                columns={[
+                  [
+                    'Number',
+                    (episode) => (
+                      <label class="tick">
+                        <input
+                          type="checkbox"
+                          checked={ticked.has(episode.number)}
+                          onChange={() => toggle(episode.number)}
+                        />{' '}
+                        {episode.number}
+                      </label>
+                    ),
+                  ],
+                  [
+                    'Agent',
+                    ({ agent, vendor }) => [
+                      <AgentLink key="name" agent={agents.byId(agent)} />,
+                      <small key="vendor">{vendor}</small>,
+                    ],
+                  ],
+                  ['Score', ({ score }) => fixed(score, 1), 'number'],
+                  ['Posted id', ({ posted }) => posted?.id],
+                  ['Worker', ({ posted, worker }) => posted?.worker ?? worker ?? 'Solo baseline'],
+                  ['Task', ({ task }) => task],
+                  ['Date', ({ date }) => day(date), 'number'],
+                  ['Metadata', ({ posted }) => posted?.metadata && <Metadata value={posted.metadata} />],
+                ]}
+              />
+              <Pager query={query} total={episodes.length} />
+            </>
+          )
+        }
+      </Loaded>
+    </>
+  );
+}
+
+function Metadata({ value }: { value: object }): JSX.Element {
+  return (
+    <details>
+      <summary>Show</summary>
+      <pre>{JSON.stringify(value, null, 2)}</pre>
+    </details>
+  );
+}

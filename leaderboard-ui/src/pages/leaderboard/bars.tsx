@@ -1,0 +1,114 @@
+import type { ComponentChildren, JSX } from 'preact';
+import type { LeaderboardEntry } from '../../../../src/board/leaderboard/schema.ts';
+import type { BoardLeaderboard } from '../../../../src/client/index.ts';
+import { AgentLink, Marks, makerOf } from '../../components/agent-name.tsx';
+import { count, fixed } from '../../format.ts';
+import { href } from '../../location.ts';
+
+interface Props {
+  leaderboard: BoardLeaderboard;
+  /** The last column, for agents. */
+  confidenceOf?(entry: LeaderboardEntry): ComponentChildren;
+}
+
+/** Round marks that hold every bar. They start at 0 unless a score is below it. */
+function ticksFor(entries: LeaderboardEntry[]): number[] {
+  const lowest = Math.min(...entries.map(({ conservative }) => conservative));
+  const highest = Math.max(0, ...entries.map(({ mu }) => mu));
+  const rough = Math.max(highest - Math.min(0, lowest), 1) / 5;
+  const unit = 10 ** Math.floor(Math.log10(rough));
+  const step = unit * ([1, 2, 5].find((multiple) => multiple * unit >= rough) ?? 10);
+  const first = lowest > 0 ? 0 : Math.ceil(lowest / step) - 1;
+  const last = Math.max(first + 1, Math.ceil(highest / step));
+  return Array.from({ length: last - first + 1 }, (_, index) => Number(((first + index) * step).toPrecision(3)));
+}
+
+export function Bars({ leaderboard: { of, entries, parameters }, confidenceOf }: Props): JSX.Element {
+  const ticks = ticksFor(entries);
+  const along = (value: number): number => (100 * (value - ticks[0])) / (ticks[ticks.length - 1] - ticks[0]);
+
+  return (
+    <div class="card">
+      <table class="bars" aria-label={`The ${of}, best first`} style={{ '--steps': ticks.length - 1 }}>
+        <thead>
+          <tr>
+            <th scope="col" class="rank">
+              Rank
+            </th>
+            <th scope="col">{of === 'agents' ? 'Agent' : 'Worker'}</th>
+            <td class="bar" aria-hidden="true">
+              <div class="axis">
+                {ticks.map((tick) => (
+                  <span key={tick} style={{ left: `${along(tick)}%` }}>
+                    {String(tick).replace('-', '−')}
+                  </span>
+                ))}
+              </div>
+            </td>
+            {[`μ − ${parameters.k}σ`, 'μ', 'σ', 'Episodes'].map((heading) => (
+              <th key={heading} scope="col" class="number">
+                {heading}
+              </th>
+            ))}
+            {confidenceOf && (
+              <th scope="col" class="confidence">
+                Rank range
+              </th>
+            )}
+          </tr>
+        </thead>
+        <tbody>
+          {entries.map((entry) => (
+            <tr key={entry.id} class={of === 'agents' && entry.provisional ? 'provisional' : undefined}>
+              <td class="rank">{count(entry.rank)}</td>
+              <th scope="row" class="who">
+                {of === 'agents' ? <AgentCell entry={entry} /> : <WorkerCell entry={entry} />}
+              </th>
+              <td class="bar" aria-hidden="true">
+                <div class="track">
+                  <span class="solid" style={{ width: `${along(entry.conservative)}%` }} />
+                  <span class="faded" style={{ width: `${along(entry.mu) - along(entry.conservative)}%` }} />
+                </div>
+              </td>
+              <td class="number score">{fixed(entry.conservative)}</td>
+              <td class="number mu" data-label="μ">
+                {fixed(entry.mu)}
+              </td>
+              <td class="number sigma" data-label="σ">
+                {fixed(entry.sigma)}
+              </td>
+              <td class="number n" data-label="episodes">
+                {count(entry.n)}
+              </td>
+              {confidenceOf && (
+                <td class="confidence" data-label="rank range">
+                  {confidenceOf(entry)}
+                </td>
+              )}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}
+
+function AgentCell({ entry }: { entry: LeaderboardEntry }): JSX.Element {
+  return (
+    <>
+      <AgentLink agent={entry} /> <Marks provisional={entry.provisional} retired={entry.retired} />
+      {makerOf(entry) && <small>{makerOf(entry)}</small>}
+    </>
+  );
+}
+
+function WorkerCell({ entry: { id, provisional } }: { entry: LeaderboardEntry }): JSX.Element {
+  return (
+    <>
+      <a class="name pseudonym" href={href('/episodes', { worker: id })}>
+        {id}
+      </a>
+      {provisional && <small>provisional</small>}
+    </>
+  );
+}

@@ -1,0 +1,174 @@
+import type { JSX } from 'preact';
+import type {
+  LeaveOneOut,
+  Robustness,
+  SoloComparison,
+  VarianceShares,
+} from '../../../src/board/rating/robustness/result.ts';
+import { filtersIn, type PageProps } from '../api.ts';
+import { AgentLink } from '../components/agent-name.tsx';
+import { Figure, Figures, Section, Share } from '../components/figures.tsx';
+import { Filters } from '../components/filters.tsx';
+import { Heading } from '../components/heading.tsx';
+import { Empty, Loaded } from '../components/loaded.tsx';
+import { Pager, pageOf } from '../components/pager.tsx';
+import { Table } from '../components/table.tsx';
+import { count, fixed, percent, rankRange, signed } from '../format.ts';
+import type { Query } from '../location.ts';
+import { type Agents, useAgents } from '../use-agents.ts';
+import { useLoad } from '../use-load.ts';
+
+const tau = (value: number | null): string => (value === null ? '–' : fixed(value));
+
+export function RobustnessPage({ board, api, query }: PageProps): JSX.Element {
+  const filters = filtersIn(query);
+  const load = useLoad(
+    async () => (await api.leaderboard({ ...filters, limit: 0, include: ['robustness'] })).robustness as Robustness,
+    [filters],
+  );
+  const agents = useAgents(api);
+  return (
+    <>
+      <Heading title="Robustness" heading="Would the order hold?" board={board}>
+        The published ranking, worked out again with other luck, without one worker, and without one task. Kendall’s τ
+        is 1 when two orders agree and 0 when they are unrelated.
+      </Heading>
+      <Filters api={api} query={query} />
+      <Loaded load={load} waiting="Resampling the episodes. A large board takes up to a minute…">
+        {(robustness) =>
+          robustness.episodes === 0 ? (
+            <Empty>There are no counted episodes to test.</Empty>
+          ) : (
+            <>
+              <Headlines robustness={robustness} />
+              <ByAgent robustness={robustness} agents={agents} query={query} />
+              <div class="pair">
+                <Variance shares={robustness.variance} />
+                <Solo solo={robustness.solo} />
+              </div>
+            </>
+          )
+        }
+      </Loaded>
+    </>
+  );
+}
+
+function Headlines({
+  robustness: { bootstrap, leaveOneWorkerOut, leaveOneTaskOut, averageTau },
+}: {
+  robustness: Robustness;
+}): JSX.Element {
+  const leftOut = (unit: string, test: LeaveOneOut | null): JSX.Element => (
+    <Figure
+      label={`Leader holds without one ${unit}`}
+      value={test ? percent(test.leaderHolds) : '–'}
+      note={
+        test
+          ? `Tried ${count(test.tried)} of ${count(test.total)}; the whole order held in ${percent(test.orderHolds)}`
+          : `Too few ${unit}s`
+      }
+    />
+  );
+  return (
+    <Figures>
+      {bootstrap && (
+        <Figure
+          label="Leader holds in the bootstrap"
+          value={percent(bootstrap.agents[0].firstShare)}
+          note={`${count(bootstrap.draws, 'draw')}, seed ${bootstrap.seed}; mean τ ${tau(bootstrap.meanTau)}`}
+        />
+      )}
+      {leftOut('worker', leaveOneWorkerOut)}
+      {leftOut('task', leaveOneTaskOut)}
+      <Figure
+        label="Agreement with plain averages"
+        value={`τ ${tau(averageTau)}`}
+        note="An average ignores who an agent worked with"
+      />
+    </Figures>
+  );
+}
+
+function ByAgent({ robustness, agents, query }: { robustness: Robustness; agents: Agents; query: Query }): JSX.Element {
+  const { bootstrap, leaveOneWorkerOut, leaveOneTaskOut } = robustness;
+  const rows = robustness.agents.map((agent, place) => ({ ...agent, place, draws: bootstrap?.agents[place] }));
+  const range = (test: LeaveOneOut | null, place: number): string =>
+    test ? rankRange([test.agents[place].best, test.agents[place].worst]) : '–';
+  return (
+    <>
+      <Table
+        label="Robustness by agent"
+        rows={pageOf(rows, query)}
+        columns={[
+          ['Rank', ({ rank }) => rank, 'number'],
+          ['Agent', ({ id }) => <AgentLink agent={agents.byId(id)} />],
+          [
+            'First in the bootstrap',
+            ({ draws }) => draws && <Share share={draws.firstShare}>{percent(draws.firstShare)}</Share>,
+          ],
+          ['Mean rank', ({ draws }) => draws && fixed(draws.meanRank), 'number'],
+          ['Without a worker', ({ place }) => range(leaveOneWorkerOut, place), 'number'],
+          ['Without a task', ({ place }) => range(leaveOneTaskOut, place), 'number'],
+          ['Plain average', ({ meanScore }) => fixed(meanScore, 1), 'number'],
+          ['Rank by average', ({ averageRank }) => averageRank, 'number'],
+        ]}
+      />
+      <Pager query={query} total={rows.length} />
+    </>
+  );
+}
+
+function Variance({ shares }: { shares: VarianceShares | null }): JSX.Element {
+  const sources = { agent: 'Which agent', worker: 'Which worker', task: 'Which task', noise: 'Everything else' };
+  return (
+    <Section
+      title="Where the variance lies"
+      about="How much of the spread in scores the calibrated model puts down to each cause."
+    >
+      {shares ? (
+        <Table
+          label="Shares of variance"
+          rows={Object.keys(sources) as (keyof VarianceShares)[]}
+          columns={[
+            ['Cause', (source) => sources[source]],
+            ['Share', (source) => <Share share={shares[source]}>{percent(shares[source])}</Share>],
+          ]}
+        />
+      ) : (
+        <Empty>The scores do not vary.</Empty>
+      )}
+    </Section>
+  );
+}
+
+function Solo({ solo }: { solo: SoloComparison | null }): JSX.Element {
+  const names = ['Bottom quarter', 'Second quarter', 'Third quarter', 'Top quarter'];
+  return (
+    <Section
+      title="Teams against the agent alone"
+      about="Same agent, same task. Each worker is judged on their other episodes."
+    >
+      {solo ? (
+        <Table
+          label="Teams against solo baselines"
+          rows={[
+            ...solo.quartiles.map((record) => ({ ...record, name: names[record.quartile - 1] })).reverse(),
+            { ...solo.overall, name: 'All' },
+          ]}
+          columns={[
+            ['Workers', ({ name }) => name],
+            [
+              'Team wins',
+              ({ winRate }) => (winRate === null ? '–' : <Share share={winRate}>{percent(winRate)}</Share>),
+            ],
+            ['Gain', ({ meanGain }) => (meanGain === null ? '–' : signed(meanGain, 1)), 'number'],
+            ['Episodes', ({ episodes }) => count(episodes), 'number'],
+          ]}
+        />
+      ) : (
+        <Empty>No agent has a solo baseline on a task that a team also did.</Empty>
+      )}
+    </Section>
+  );
+}

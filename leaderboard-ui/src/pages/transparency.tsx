@@ -1,0 +1,142 @@
+import type { JSX } from 'preact';
+import type { Counts } from '../../../src/board/leaderboard/jobs/census.ts';
+import type { BoardLeaderboard } from '../../../src/client/index.ts';
+import type { PageProps } from '../api.ts';
+import { AgentLink } from '../components/agent-name.tsx';
+import { Search } from '../components/controls.tsx';
+import { Download } from '../components/download.tsx';
+import { Figure, Figures, Section } from '../components/figures.tsx';
+import { Heading } from '../components/heading.tsx';
+import { Empty, Loaded } from '../components/loaded.tsx';
+import { Pager, pageOf } from '../components/pager.tsx';
+import { Snippet } from '../components/snippet.tsx';
+import { type Column, Table } from '../components/table.tsx';
+import { count, day } from '../format.ts';
+import { href, type Query } from '../location.ts';
+import { useLoad } from '../use-load.ts';
+
+type Account = NonNullable<BoardLeaderboard['transparency']>[number];
+
+const KINDS = { counted: 'Counted', pending: 'Pending', rejected: 'Rejected', voided: 'Voided', regraded: 'Regraded' };
+const ACTIONS = { reject: 'rejected', void: 'voided', regrade: 'regraded' };
+
+export function TransparencyPage({ board, api, query }: PageProps): JSX.Element {
+  const load = useLoad(() => api.leaderboard({ limit: 0, include: ['transparency'] }), []);
+  return (
+    <>
+      <Heading title="Transparency" board={board}>
+        Everything here is computed from the board’s append-only ledger. A vendor cannot withdraw a score, and an
+        operator must give a public reason to change one.
+      </Heading>
+      <Loaded load={load}>
+        {({ transparency: accounts = [], sequence, hash }) => (
+          <>
+            <Figures>
+              {Object.entries(KINDS).map(([kind, label]) => (
+                <Figure
+                  key={kind}
+                  label={label}
+                  value={count(accounts.reduce((sum, { counts }) => sum + counts[kind as keyof Counts], 0))}
+                />
+              ))}
+            </Figures>
+            <ByAgent accounts={accounts} query={query} />
+            <Retired accounts={accounts.filter(({ retired }) => retired)} />
+            <Section
+              title="Check it yourself"
+              about="Each entry holds the hash of the one before. Keep today’s hash, and any later rewriting of history will show. The chain cannot prove that a score is true."
+            >
+              <div class="card panel">
+                <p>
+                  The hash of entry {count(sequence)} is <code class="hash">{hash}</code>
+                </p>
+                <p>
+                  <Download board={board} file="ledger.jsonl" query={{ asOf: sequence }}>
+                    Download the ledger
+                  </Download>
+                </p>
+                <Snippet
+                  label="Then recompute the board offline"
+                  text={`collabskill verify ${board.id}-ledger.jsonl --hash ${hash}`}
+                />
+              </div>
+            </Section>
+          </>
+        )}
+      </Loaded>
+    </>
+  );
+}
+
+function ByAgent({ accounts, query }: { accounts: Account[]; query: Query }): JSX.Element {
+  const wanted = query.search?.trim().toLowerCase() ?? '';
+  const notCounted = ({ counts }: Account): number =>
+    counts.pending + counts.rejected + counts.voided + counts.regraded;
+  const rows = accounts
+    .filter(({ id, name, vendor }) => `${id}\n${name}\n${vendor ?? ''}`.toLowerCase().includes(wanted))
+    .sort((a, b) => notCounted(b) - notCounted(a) || b.counts.counted - a.counts.counted);
+  const status = (kind: 'pending' | 'rejected' | 'voided'): Column<Account> => [
+    KINDS[kind],
+    ({ id, counts }) =>
+      counts[kind] ? <a href={href('/episodes', { agent: id, status: kind })}>{count(counts[kind])}</a> : 0,
+    'number',
+  ];
+
+  return (
+    <Section title="By agent">
+      <div class="controls">
+        <Search label="Search" name="search" query={query} />
+      </div>
+      {rows.length === 0 ? (
+        <Empty>There are no such agents.</Empty>
+      ) : (
+        <Table
+          label="Episodes by agent and status"
+          rows={pageOf(rows, query)}
+          columns={[
+            [
+              'Agent',
+              (account) => [<AgentLink key="name" agent={account} />, <small key="vendor">{account.vendor}</small>],
+            ],
+            ['Counted', ({ counts }) => count(counts.counted), 'number'],
+            ['Of them vendor-posted', ({ counts }) => count(counts.vendorPosted), 'number'],
+            status('pending'),
+            status('rejected'),
+            status('voided'),
+            ['Regraded', ({ counts }) => count(counts.regraded), 'number'],
+            [
+              'Reasons',
+              ({ reasons }) =>
+                reasons.map(({ action, reason, count: times }) => (
+                  <small key={action + reason} class="reason">
+                    {count(times)} {ACTIONS[action]}: {reason}
+                  </small>
+                )),
+            ],
+          ]}
+        />
+      )}
+      <Pager query={query} total={rows.length} />
+    </Section>
+  );
+}
+
+function Retired({ accounts }: { accounts: Account[] }): JSX.Element {
+  return (
+    <Section title="Retired agents" about="A retired agent takes no new episodes. It keeps its rank and its page.">
+      {accounts.length === 0 ? (
+        <Empty>No agent has been retired.</Empty>
+      ) : (
+        <Table
+          label="Retirements"
+          rows={accounts}
+          columns={[
+            ['Agent', (account) => <AgentLink agent={account} />],
+            ['Date', ({ retired }) => retired && day(retired.at)],
+            ['Reason', ({ retired }) => retired?.reason],
+          ]}
+        />
+      )}
+    </Section>
+  );
+}

@@ -1,0 +1,21 @@
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { defineConfig, type Plugin } from 'vite';
+
+/** The server sends these as they are, and spends no time compressing. */
+const gzipAssets: Plugin = {
+  name: 'gzip-assets',
+  writeBundle({ dir }) {
+    const assets = join(dir as string, 'assets');
+    for (const name of readdirSync(assets).filter((file) => /\.(js|css)$/.test(file))) {
+      writeFileSync(join(assets, `${name}.gz`), gzipSync(readFileSync(join(assets, name))));
+    }
+  },
+};
+
+export default defineConfig({
+  plugins: [gzipAssets],
+  // No data: URLs, which the content security policy forbids.
+  build: { outDir: '../dist/site', emptyOutDir: true, assetsInlineLimit: 0, license: { fileName: 'LICENSES.md' } },
+});
