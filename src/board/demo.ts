@@ -33,7 +33,7 @@ export async function createDemoBoard(boards: Boards): Promise<void> {
     id: DEMO_BOARD,
     kind: 'demo',
     title: 'Demo board',
-    description: 'Synthetic episodes with invented agents and workers. Nothing here describes a real product.',
+    description: 'Synthetic episodes, shown until the main board has real ones.',
   });
   if (!isNew) return;
 

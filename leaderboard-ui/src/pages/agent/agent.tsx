@@ -110,7 +110,7 @@ function Summary({ agent: { rating, ranked, confidence, counts }, k }: { agent: 
       <Figure
         label="Episodes"
         value={count(rating.n)}
-        note={[`Average ${fixed(rating.meanScore, 1)}`, ...others].join(', ')}
+        note={[`Average score ${fixed(rating.meanScore, 1)}`, ...others].join('; ')}
       />
     </Figures>
   );

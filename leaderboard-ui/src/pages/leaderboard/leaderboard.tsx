@@ -62,7 +62,7 @@ function confidenceCell({ id, rank }: LeaderboardEntry, confidence: Confidence |
   const estimate = confidence?.entries.find((entry) => entry.id === id);
   if (!estimate) return '…';
   const { leader, above, below } = estimate.tied;
-  const withWhom = leader && rank > 1 ? 'first' : above && below ? 'both sides' : above ? 'above' : below && 'below';
+  const withWhom = leader && rank > 1 ? '#1' : above ? 'previous' : below && 'next';
   return (
     <>
       <b>{rankRange(estimate.rankRange)}</b> {withWhom && <span class="tag tie">Tied with {withWhom}</span>}

@@ -1,0 +1,49 @@
+import { fill } from './fill.ts';
+import { type Benchmark, type Comparison, median } from './harness.ts';
+import { here, run, serving, withDatabase, withServer } from './processes.ts';
+
+const ROUNDS = 3;
+
+async function requestsPerSecond(...args: string[]): Promise<number> {
+  const report = await run('wrk', '--threads', '1', '--connections', '32', '--duration', '5s', ...args);
+  if (/Non-2xx|Socket errors/.test(report)) throw new Error(`Some requests failed:\n${report}`);
+  return Number(/Requests\/sec:\s*([\d.]+)/.exec(report)?.[1]);
+}
+
+/** The service as `serve` runs it, logs and all, beside a Hono route that returns `{"ok":true}`. */
+export const http: Benchmark = () =>
+  withDatabase(async (db) => {
+    const key = await fill(db, { agents: 20, workers: 100_000, tasks: 1_000 }, 100_000);
+    const rates: Record<'bare' | 'reads' | 'posts', number[]> = { bare: [], reads: [], posts: [] };
+    await withServer([here('peers/bare-hono.mjs')], (bare) =>
+      withServer(serving(db), async ({ url }) => {
+        const board = `${url}/api/v1/boards/main`;
+        const posting = [
+          '--script',
+          here('posts.lua'),
+          '--header',
+          `Authorization: Bearer ${key}`,
+          `${board}/episodes`,
+        ];
+        for (let round = 0; round < ROUNDS; round++) {
+          rates.bare.push(await requestsPerSecond(bare.url));
+          rates.reads.push(await requestsPerSecond(`${board}/leaderboard`));
+          rates.posts.push(await requestsPerSecond(...posting, '--', `round${round}`));
+        }
+      }),
+    );
+
+    const bare = median(rates.bare);
+    const share = (name: string, rate: number, target: number): Comparison => ({
+      name,
+      ours: `${Math.round(rate)}/s`,
+      peer: `bare Hono ${Math.round(bare)}/s`,
+      result: `${Math.round((100 * rate) / bare)}%`,
+      target: `${target}%`,
+      met: (100 * rate) / bare >= target,
+    });
+    return [
+      share('leaderboard reads', median(rates.reads), 50),
+      share('durable single posts', median(rates.posts), 15),
+    ];
+  });
