@@ -16,6 +16,9 @@ const ROWS_PER_INSERT = 500;
 /** A list as one parameter, so that one prepared statement serves every length. */
 const listOf = <T>(values: T[]): RawBuilder<T> => sql`(select value from json_each(${JSON.stringify(values)}))`;
 
+type WithWanted = Tables & { wanted: { value: unknown } };
+type Lookup<Table extends keyof Tables, Row> = SelectQueryBuilder<WithWanted, Table | 'wanted', Row>;
+
 export class SqlLedgerStore implements LedgerStore {
   readonly #db: Kysely<Tables>;
 
@@ -78,19 +81,19 @@ export class SqlLedgerStore implements LedgerStore {
   }
 
   episodesById(board: string, source: Source, ids: string[]): Promise<PrivateEpisode[]> {
-    return this.#episodes(board).where('source', '=', source).where('id', 'in', listOf(ids)).execute();
+    return this.#episodes(board, 'id', ids).where('source', '=', source).execute();
   }
 
   episodesByNumber(board: string, numbers: number[]): Promise<PrivateEpisode[]> {
-    return this.#episodes(board).where('number', 'in', listOf(numbers)).execute();
+    return this.#episodes(board, 'number', numbers).execute();
   }
 
   workersById(board: string, source: Source, ids: string[]): Promise<PrivateWorker[]> {
-    return this.#workers(board).where('source', '=', source).where('id', 'in', listOf(ids)).execute();
+    return this.#workers(board, 'id', ids).where('source', '=', source).execute();
   }
 
   workersByPseudonym(board: string, pseudonyms: string[]): Promise<PrivateWorker[]> {
-    return this.#workers(board).where('pseudonym', 'in', listOf(pseudonyms)).execute();
+    return this.#workers(board, 'pseudonym', pseudonyms).execute();
   }
 
   async tombstones(board: string, tombstones: string[]): Promise<string[]> {
@@ -107,15 +110,25 @@ export class SqlLedgerStore implements LedgerStore {
     return this.#db.selectFrom('entries').select('line').where('board', '=', board).orderBy('sequence');
   }
 
-  #episodes(board: string): SelectQueryBuilder<Tables, 'private_episodes', PrivateEpisode> {
-    return this.#db
-      .selectFrom('private_episodes')
+  #episodes(board: string, key: 'id' | 'number', values: unknown[]): Lookup<'private_episodes', PrivateEpisode> {
+    return this.#wanted(values)
+      .crossJoin('private_episodes')
       .select(['number', 'source', 'id', 'digest', 'completed_at as completedAt', 'metadata'])
-      .where('board', '=', board);
+      .where('board', '=', board)
+      .whereRef(key, '=', 'wanted.value');
   }
 
-  #workers(board: string): SelectQueryBuilder<Tables, 'private_workers', PrivateWorker> {
-    return this.#db.selectFrom('private_workers').select(['pseudonym', 'source', 'id']).where('board', '=', board);
+  #workers(board: string, key: 'id' | 'pseudonym', values: string[]): Lookup<'private_workers', PrivateWorker> {
+    return this.#wanted(values)
+      .crossJoin('private_workers')
+      .select(['pseudonym', 'source', 'id'])
+      .where('board', '=', board)
+      .whereRef(key, '=', 'wanted.value');
+  }
+
+  /** A cross join makes SQLite look each value up. Given `in`, it would scan the board and not use a second index. */
+  #wanted(values: unknown[]): SelectQueryBuilder<WithWanted, 'wanted', object> {
+    return this.#db.selectFrom(listOf(values).$castTo<WithWanted['wanted']>().as('wanted'));
   }
 }
 

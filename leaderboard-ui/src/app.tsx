@@ -1,6 +1,6 @@
 import type { ComponentType, JSX } from 'preact';
 import type { Board } from '../../src/client/index.ts';
-import { defaultBoard, type PagePath } from '../../src/http/pages.ts';
+import { defaultBoard, NEED_NO_BOARD, type PagePath } from '../../src/http/pages.ts';
 import { client, type PageProps } from './api.ts';
 import { Footer, Header } from './components/frame.tsx';
 import { Heading } from './components/heading.tsx';
@@ -26,9 +26,6 @@ const LOADERS: Record<PagePath | '/agents/', () => Promise<Page>> = {
   '/docs': async () => (await import('./pages/docs.tsx')).DocsPage,
   '/console': async () => (await import('./pages/console/console.tsx')).ConsolePage,
 };
-
-/** These work with no board to show, as when every board is private. */
-const NEED_NO_BOARD = ['/method', '/docs', '/console'];
 
 export function App(): JSX.Element {
   const { path, query } = useLocation();

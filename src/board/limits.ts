@@ -17,4 +17,5 @@ export const LIMITS = {
   costlyReadsPerMinute: 120,
   queuedRefits: 32,
   fileBytes: 256 * MB,
+  fileKeys: 1_000,
 } as const;

@@ -20,6 +20,9 @@ export const PAGES = {
 
 export type PagePath = keyof typeof PAGES;
 
+/** These work with no board to show, as when every board is private. */
+export const NEED_NO_BOARD: string[] = ['/method', '/docs', '/console'];
+
 export const pageTitle = (...parts: (string | undefined)[]): string =>
   [...parts, 'CollabSkill'].filter(Boolean).join(' · ');
 

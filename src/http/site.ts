@@ -6,7 +6,7 @@ import { briefAgent } from '../board/leaderboard/answers/agent.ts';
 import { describeBoard } from '../board/leaderboard/answers/board.ts';
 import type { BoardView } from '../board/leaderboard/view.ts';
 import { ASSET_HEADERS, PAGE_HEADERS } from './headers.ts';
-import { defaultBoard, PAGES, type PagePath, pageTitle } from './pages.ts';
+import { defaultBoard, NEED_NO_BOARD, PAGES, type PagePath, pageTitle } from './pages.ts';
 
 /** The built site. */
 export interface Site {
@@ -68,7 +68,8 @@ async function previewPage(path: PagePath, view: BoardView | undefined, c: Conte
   const nameOf = (id: string | undefined): string | undefined => view?.ledger.state.agents.get(id ?? '')?.name;
   const [a, b] = [nameOf(c.req.query('a')), nameOf(c.req.query('b'))];
   const subject = path === '/compare' && a && b ? `${a} against ${b}` : title;
-  if (path !== '/' || !view) return { title: pageTitle(subject, view?.settings.title), description };
+  if (path !== '/' || !view)
+    return { title: pageTitle(subject, NEED_NO_BOARD.includes(path) ? undefined : view?.settings.title), description };
 
   const { ids, order, rank } = (await view.standings()).value;
   const leaders = Array.from(order.subarray(0, 3), (index) => `${rank[index]}. ${nameOf(ids[index])}`);

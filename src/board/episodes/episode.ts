@@ -14,22 +14,28 @@ const shape = {
   metadata: fields.metadata.nullish().describe('Private.'),
 };
 
-function needsWorkerOrSolo({ worker, solo }: { worker?: unknown; solo?: unknown }, context: z.RefinementCtx): void {
-  if (worker && solo)
-    context.addIssue({ code: 'custom', path: ['worker'], message: 'cannot be given when solo is true' });
-  if (!worker && !solo)
-    context.addIssue({ code: 'custom', path: ['worker'], message: 'is required unless solo is true' });
-}
+/** These run even when another field is at fault, so that all faults are reported at once. */
+const onWorker = (message: string): z.core.$ZodCustomParams => ({
+  message,
+  path: ['worker'],
+  when: ({ value }) => typeof value === 'object' && value !== null && !Array.isArray(value),
+});
+
+type Team = { worker?: unknown; solo?: unknown };
+const workerOrSolo = [
+  z.refine<Team>(({ worker, solo }) => worker != null || solo, onWorker('is required unless solo is true')),
+  z.refine<Team>(({ worker, solo }) => worker == null || !solo, onWorker('cannot be given when solo is true')),
+];
 
 /** An episode in a file, where the id is optional. */
-export const episodeSchema = z.strictObject({ id: fields.label.nullish(), ...shape }).superRefine(needsWorkerOrSolo);
+export const episodeSchema = z.strictObject({ id: fields.label.nullish(), ...shape }).check(...workerOrSolo);
 
 export const postedEpisodeSchema = z
   .strictObject(
     { id: fields.label.describe('Your own id, which makes a retry safe. Private.'), ...shape },
     'must be an episode object',
   )
-  .superRefine(needsWorkerOrSolo)
+  .check(...workerOrSolo)
   .meta({ id: 'PostedEpisode' });
 
 /** One agent, one worker, one task, one score from 0 to 100. */

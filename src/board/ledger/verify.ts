@@ -6,13 +6,17 @@ import { type Entry, envelopeSchema, eventSchema, parseLine } from './entry.ts';
 import { changesAnything } from './revisions.ts';
 
 /** Checks an exported ledger line by line, trusting none of it, and rebuilds its board. */
-export async function verifyLedger(lines: AsyncIterable<string>): Promise<{ board: string; state: BoardState }> {
+export async function verifyLedger(
+  lines: AsyncIterable<string> | Iterable<string>,
+): Promise<{ board: string; state: BoardState }> {
   const state = new BoardState();
   let board: string | undefined;
   let lineNumber = 0;
-  for await (const line of lines) {
+  for await (const text of lines) {
     lineNumber++;
-    if (line.trim() === '') continue;
+    // An editor may add a byte-order mark or blank lines. No entry begins or ends with white space.
+    const line = text.trim();
+    if (line === '') continue;
     try {
       const entry = checkEntry(line, state);
       if (entry.type === 'board') board = entry.board;
@@ -30,6 +34,7 @@ export async function verifyLedger(lines: AsyncIterable<string>): Promise<{ boar
 
 function checkEntry(line: string, state: BoardState): Entry {
   const { head } = state;
+  if (!line.startsWith('{')) throw new Error('It is not a ledger entry.');
   const raw = parseLine(line);
   const entry: Entry = { ...parseOrRefuse(envelopeSchema, raw), ...parseOrRefuse(eventSchema, raw) };
 

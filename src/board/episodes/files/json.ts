@@ -1,3 +1,4 @@
+import { LIMITS } from '../../limits.ts';
 import { Refusal } from '../../refusal.ts';
 import type { Cell, Row, Table } from './table.ts';
 
@@ -6,8 +7,6 @@ interface Item {
   value?: unknown;
   defect?: string;
 }
-
-const MOST_KEYS = 1_000;
 
 const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -22,8 +21,8 @@ export function readJson(text: string): Table {
       if (!columns.has(key)) columns.set(key, columns.size);
       cells[columns.get(key) as number] = cell;
     }
-    if (columns.size > MOST_KEYS)
-      throw new Refusal('too-large', `The file uses more than ${MOST_KEYS} different keys.`);
+    if (columns.size > LIMITS.fileKeys)
+      throw new Refusal('too-large', `The file uses more than ${LIMITS.fileKeys} different keys.`);
     return { number, cells };
   });
   return { header: [...columns.keys()], rows, notes: [] };

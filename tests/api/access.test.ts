@@ -1,0 +1,201 @@
+import { readFileSync } from 'node:fs';
+import { describe, expect, it } from 'vitest';
+import { episode, MAIN, refusalOf, startService } from '../support/service.ts';
+
+/** Who may call what, written out apart from the routes' own declarations. Episodes 3 and 4 are pending. */
+const ROUTES = [
+  ['public', 'GET /healthz'],
+  ['public', 'GET /api/v1/openapi.json'],
+  ['public', 'GET /api/v1/boards'],
+  ['public', 'GET ~/leaderboard'],
+  ['public', 'GET ~/compare?a=V&b=A'],
+  ['public', 'GET ~/episodes'],
+  ['public', 'GET ~/episodes/{number}'],
+  ['public', 'GET ~/agents/{id}'],
+  ['public', 'GET ~/agents/{id}/history'],
+  ['public', 'GET ~/agents/{id}/badge.svg'],
+  ['public', 'GET ~/episodes.csv'],
+  ['public', 'GET ~/ledger.jsonl'],
+  ['public', 'GET ~/feed.atom'],
+  ['vendor', 'GET ~/agents'],
+  ['vendor', 'PUT ~/agents/{id}', { name: 'New name' }],
+  ['vendor', 'POST ~/episodes', episode('V', 'h', 1)],
+  ['operator', 'POST ~/episodes/{number}/accept'],
+  ['operator', 'POST ~/episodes/{number}/reject', { reason: 'Why' }],
+  ['operator', 'POST ~/episodes/{number}/void', { reason: 'Why' }],
+  ['operator', 'POST ~/episodes/{number}/regrade', { score: 1, reason: 'Why' }],
+  ['operator', 'POST ~/reviews', { action: 'accept', episodes: [3] }],
+  ['operator', 'POST ~/agents/{id}/retire', { reason: 'Why' }],
+  ['operator', 'POST ~/agents/{id}/reinstate'],
+  ['operator', 'GET ~/workers?id=h'],
+  ['operator', 'DELETE ~/workers/{pseudonym}'],
+  ['operator', 'PATCH ~', { title: 'New title' }],
+  ['operator', 'POST /api/v1/boards', { id: 'new' }],
+  ['operator', 'GET /api/v1/keys'],
+  ['operator', 'POST /api/v1/keys', { role: 'operator' }],
+  ['operator', 'DELETE /api/v1/keys/{id}'],
+];
+
+const OK = 'ok';
+
+/** By the route's role, then by caller: on a public board, and on a private one. */
+const EXPECTED = {
+  public: {
+    nobody: [OK, 404],
+    unknown: [401, 401],
+    revoked: [401, 401],
+    outsider: [OK, 404],
+    vendor: [OK, OK],
+    operator: [OK, OK],
+  },
+  vendor: {
+    nobody: [401, 401],
+    unknown: [401, 401],
+    revoked: [401, 401],
+    outsider: [403, 404],
+    vendor: [OK, OK],
+    operator: [OK, OK],
+  },
+  operator: {
+    nobody: [401, 401],
+    unknown: [401, 401],
+    revoked: [401, 401],
+    outsider: [403, 403],
+    vendor: [403, 403],
+    operator: [OK, OK],
+  },
+};
+
+describe('every role against every route', () => {
+  it('covers the routes that are served, and those that OpenAPI lists', async () => {
+    const { call, app } = await startService();
+    const tested = ROUTES.map(
+      ([role, route]) => `${role} ${route.replace('~', '/api/v1/boards/{board}').replace(/\?.*/, '')}`,
+    ).sort();
+    const { paths } = (await call('GET', '/api/v1/openapi.json')).json;
+    const documented = Object.entries(paths).flatMap(([path, methods]) =>
+      Object.entries(methods).map(([method, operation]) => `${operation['x-role']} ${method.toUpperCase()} ${path}`),
+    );
+    expect(documented.sort()).toEqual(tested);
+    const served = app.routes
+      .filter(({ method }) => method !== 'OPTIONS')
+      .map(({ method, path }) => `${method} ${path.replace(/:(\w+)/g, '{$1}')}`);
+    expect(served.sort()).toEqual(tested.map((route) => route.replace(/^\w+ /, '')).sort());
+  });
+
+  describe.each(['public', 'private'])('on a %s board', (visibility) => {
+    it.each(ROUTES)('%s: %s', async (role, route, body) => {
+      const { call, key, board, operator, addVendor } = await startService();
+      const vendor = await addVendor('Acme', ['V']);
+      await vendor.board.post([episode('V', 'h', 1), episode('V', 'h', 2)]);
+      await board.post(episode('A', 'h', 3));
+      await board.update({ visibility });
+      const revoked = await operator.createKey({ role: 'operator' });
+      await operator.revokeKey(revoked.id);
+      const outsider = await addVendor('Other', [], ['elsewhere']);
+      const keys = {
+        nobody: undefined,
+        unknown: 'csk_0_0',
+        revoked: revoked.key,
+        outsider: outsider.key,
+        vendor: vendor.key,
+        operator: key,
+      };
+
+      const [method, template] = route.split(' ');
+      const path = template
+        .replace('~', MAIN)
+        .replace('keys/{id}', `keys/${outsider.id}`)
+        .replace('{id}', 'V')
+        .replace('{number}', '3')
+        .replace('{pseudonym}', (await board.findWorker('h')).pseudonym);
+      const column = Number(visibility === 'private' && template.startsWith('~'));
+
+      for (const [caller, callerKey] of Object.entries(keys)) {
+        const before = (await board.leaderboard()).sequence;
+        const { status, headers } = await call(method, path, { key: callerKey, body });
+        expect([caller, status < 300 ? OK : status]).toEqual([caller, EXPECTED[role][caller][column]]);
+        if (callerKey) expect(headers.get('cache-control')).toBe('no-store');
+        if (status >= 300) expect((await board.leaderboard()).sequence).toBe(before);
+      }
+    });
+  });
+});
+
+describe('a private board', () => {
+  it('looks like one that does not exist, even just after a public read', async () => {
+    const { call, board, clientWith } = await startService();
+    await call('GET', `${MAIN}/leaderboard`);
+    await board.update({ visibility: 'private' });
+    const [hidden, absent] = await Promise.all(
+      ['main', 'none'].map((id) => call('GET', `/api/v1/boards/${id}/leaderboard`)),
+    );
+    expect(hidden.text.replace('main', 'none')).toBe(absent.text);
+    expect(await clientWith().boards()).toEqual([]);
+  });
+});
+
+describe('a vendor', () => {
+  it('edits and posts for its own agents only', async () => {
+    const { board, addVendor } = await startService();
+    await board.post(episode('unowned', 'h', 1));
+    await addVendor('Rival', ['R']);
+    const acme = (await addVendor('Acme', ['V'])).board;
+
+    const attempts = [
+      ...['R', 'unowned'].map((id) => () => acme.putAgent(id, { name: 'Mine', vendor: 'Acme' })),
+      ...['R', 'unowned', 'unregistered'].map((id) => () => acme.post([episode('V', 'h', 1), episode(id, 'h', 1)])),
+      () => acme.putAgent('V', { vendor: 'Rival' }),
+      () => acme.putAgent('V', { vendor: null }),
+      () => acme.putAgent('V', { supersedes: 'R' }),
+    ];
+    for (const attempt of attempts) expect((await refusalOf(attempt())).status).toBe(403);
+    expect((await refusalOf(acme.putAgent('V', { name: 'r' }))).status).toBe(409);
+    expect((await refusalOf(acme.post(episode('V', 'h', 1, { status: 'counted' })))).status).toBe(422);
+    expect(await acme.agents()).toEqual([{ id: 'V', name: 'V', vendor: 'Acme' }]);
+
+    await board.putAgent('unowned', { vendor: 'Acme' });
+    expect((await acme.post(episode('unowned', 'h', 1))).episodes[0].status).toBe('pending');
+  });
+
+  it('previews its own pending episodes and nobody else’s', async () => {
+    const { board, visitor, addVendor } = await startService();
+    const [acme, rival] = [await addVendor('Acme', ['V']), await addVendor('Rival', ['R'])];
+    await board.post(episode('A', 'h', 50));
+    const [{ number }] = (await acme.board.post(episode('V', 'x', 90))).episodes;
+    await rival.board.post(episode('R', 'y', 99));
+
+    const ids = async (client, include) => (await client.leaderboard({ include })).entries.map(({ id }) => id);
+    expect(await ids(acme.board)).toEqual(['A']);
+    expect(await ids(acme.board, ['pending'])).toEqual(['V', 'A']);
+    expect(await ids(board, ['pending'])).toEqual(['R', 'V', 'A']);
+    expect((await refusalOf(ids(visitor, ['pending']))).status).toBe(401);
+
+    const { rank, ifAccepted } = await acme.board.agent('V', { include: ['pending'] });
+    expect([rank, ifAccepted.rank]).toEqual([null, 1]);
+    await board.accept(number);
+    expect((await visitor.agent('V')).rating).toMatchObject({ rank: 1, mu: expect.closeTo(ifAccepted.mu, 9) });
+  });
+
+  it('cannot be split in two by a spelling', async () => {
+    const { operator, board, addVendor } = await startService();
+    await addVendor('Acme');
+    expect((await refusalOf(operator.createKey({ role: 'vendor', vendor: 'acme' }))).status).toBe(409);
+    expect((await refusalOf(board.putAgent('x', { vendor: 'ACME' }))).status).toBe(409);
+  });
+});
+
+it('keys are stored as hashes, listed without their secret, and revoked for every process at once', async () => {
+  const one = await startService();
+  const two = await startService({ db: one.db });
+  const { key, id } = await one.operator.createKey({ role: 'operator', label: 'Laptop' });
+  const secret = key.split('_')[2];
+  expect(JSON.stringify(await two.clientWith(key).keys())).toSatisfy(
+    (text) => text.includes('Laptop') && !text.includes(secret),
+  );
+
+  await one.operator.revokeKey(id);
+  expect((await refusalOf(two.clientWith(key).keys())).status).toBe(401);
+  await Promise.all([one.stop(), two.stop()]);
+  expect(readFileSync(one.db, 'latin1')).toSatisfy((bytes) => bytes.includes('Laptop') && !bytes.includes(secret));
+});

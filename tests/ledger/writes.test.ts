@@ -1,0 +1,176 @@
+import { createHash } from 'node:crypto';
+import Sqlite from 'better-sqlite3';
+import { describe, expect, it } from 'vitest';
+import { digestOf } from '../../src/board/episodes/digest.ts';
+import { episode, MAIN, refusalOf, startService } from '../support/service.ts';
+
+const sha256 = (text) => createHash('sha256').update(text).digest('hex');
+const entriesOf = async (board) => (await (await board.exportLedger()).text()).trimEnd().split('\n');
+
+describe('posting', () => {
+  it('records nothing of a batch with one bad episode, and names each fault', async () => {
+    const { board } = await startService();
+    const batch = [episode('A', 'h', 3), episode('A', undefined, 3), episode('A', 'h', 3, { sector: '99', scor: 1 })];
+    expect((await refusalOf(board.post(batch))).errors.map(({ index, field }) => `${index} ${field}`)).toEqual([
+      '1 worker',
+      '2 sector',
+      '2 scor',
+    ]);
+
+    await board.post(batch[0]);
+    expect((await refusalOf(board.post([episode('New', 'x', 1), { ...batch[0], score: 4 }]))).status).toBe(409);
+    expect(await board.leaderboard()).toMatchObject({ sequence: 2, episodes: 1, unranked: [] });
+    expect((await refusalOf(board.findWorker('x'))).status).toBe(404);
+  });
+
+  it('treats an id repeated within a batch as a retry', async () => {
+    const { board } = await startService();
+    const twice = episode('A', 'h', 3);
+    expect((await board.post([twice, twice])).episodes.map(({ number, status }) => [number, status])).toEqual([
+      [2, 'counted'],
+      [2, 'duplicate'],
+    ]);
+    const clash = episode('A', 'h', 3);
+    expect((await refusalOf(board.post([clash, { ...clash, score: 4 }]))).status).toBe(409);
+  });
+
+  it('takes another spelling of the same episode as a retry', async () => {
+    const { board } = await startService();
+    const first = episode('A', 'h', 3, {
+      occupation: '13-2011',
+      sector: '32',
+      metadata: { a: 1, b: { c: 2, d: 3 } },
+      effort: {},
+    });
+    await board.post(first);
+    const again = {
+      ...first,
+      occupation: '13-2011.00',
+      sector: '31-33',
+      metadata: { b: { d: 3, c: 2 }, a: 1 },
+      effort: null,
+      task: null,
+    };
+    expect((await board.post(again)).episodes[0].status).toBe('duplicate');
+    expect((await refusalOf(board.post({ ...first, metadata: { a: 2 } }))).status).toBe(409);
+  });
+
+  it('lets posts that share a commit succeed and fail on their own', async () => {
+    const { board, call, key } = await startService();
+    const taken = episode('A', 'h', 3);
+    await board.post(taken);
+    const bodies = [
+      episode('B', 'h', 1),
+      [episode('c', 'h', 1), { ...taken, score: 9 }],
+      episode('C', 'i', 2),
+      episode('b', 'i', 2),
+    ];
+    const answers = await Promise.all(bodies.map((body) => call('POST', `${MAIN}/episodes`, { key, body })));
+    expect(answers.map(({ status }) => status)).toEqual([201, 409, 201, 409]);
+    expect([answers[0].json.sequence, answers[2].json.sequence]).toEqual([4, 4]);
+  });
+
+  it('writes nothing in a dry run', async () => {
+    const { board, call, key } = await startService();
+    const { status, json } = await call('POST', `${MAIN}/episodes?dryRun=true`, { key, body: episode('A', 'h', 3) });
+    expect([status, json.episodes[0].status]).toEqual([200, 'counted']);
+    expect((await call('POST', `${MAIN}/episodes?dryrun=true`, { key, body: episode('A', 'h', 3) })).status).toBe(422);
+    expect((await board.leaderboard()).sequence).toBe(1);
+  });
+
+  it('keeps the ids and workers of each source apart', async () => {
+    const { board, addVendor } = await startService();
+    const vendor = await addVendor('Acme', ['V']);
+    await board.post({ id: 'same', agent: 'A', worker: 'h', score: 1 });
+    expect((await vendor.board.post({ id: 'same', agent: 'V', worker: 'h', score: 2 })).episodes[0].status).toBe(
+      'pending',
+    );
+    expect((await board.findWorker('h')).pseudonym).not.toBe((await board.findWorker('h', 'Acme')).pseudonym);
+  });
+
+  it('rolls back whole when the last write of a batch fails, and goes on afterwards', async () => {
+    const { board, db, logged } = await startService();
+    const raw = new Sqlite(db);
+    raw.exec(
+      "create trigger fail before insert on private_episodes when new.id = 'last' begin select raise(abort, 'disk on fire'); end",
+    );
+    const batch = [episode('A', 'h', 1), episode('A', 'h', 2, { id: 'last' })];
+    expect(await refusalOf(board.post(batch))).toMatchObject({
+      status: 500,
+      detail: expect.not.stringContaining('fire'),
+    });
+    expect(logged.some(({ err }) => err?.message === 'disk on fire')).toBe(true);
+    expect((await board.leaderboard()).sequence).toBe(1);
+
+    raw.exec('drop trigger fail').close();
+    expect((await board.post(batch)).episodes.map(({ number }) => number)).toEqual([2, 3]);
+  });
+
+  it('keeps two services on one database level, whoever writes', async () => {
+    const one = await startService();
+    const two = await startService({ db: one.db });
+    const episodes = Array.from({ length: 40 }, (_, index) => episode(`a${index % 3}`, `w${index % 5}`, index));
+    await Promise.all(
+      [one, two].map(async ({ board }, side) => {
+        for (const next of side ? episodes.toReversed() : episodes) await board.post(next);
+      }),
+    );
+    const [first, second] = await Promise.all([one, two].map(({ visitor }) => visitor.leaderboard({ of: 'workers' })));
+    expect(first).toMatchObject({ episodes: 40, sequence: 41, total: 5 });
+    expect(second).toEqual(first);
+  });
+
+  it('reviews in bulk, all or nothing', async () => {
+    const { board, addVendor } = await startService();
+    await (await addVendor('Acme', ['V'])).board.post([1, 2, 3].map((score) => episode('V', 'h', score)));
+    await board.reject(5, 'No log');
+    expect((await refusalOf(board.review({ action: 'accept', episodes: [3, 4, 5] }))).detail).toContain(
+      'episode 5: it is rejected',
+    );
+    expect((await refusalOf(board.review({ action: 'accept', episodes: [3, 2] }))).status).toBe(404);
+    expect((await board.leaderboard()).episodes).toBe(0);
+    await board.review({ action: 'accept', episodes: [3, 4, 4] });
+    expect(await board.leaderboard()).toMatchObject({ episodes: 2, sequence: 8 });
+  });
+});
+
+describe('the stored format', () => {
+  it('is a chain of JSON lines, each with the SHA-256 of the one before and a time that never steps back', async () => {
+    const { board, clock } = await startService();
+    clock.time += 5_000;
+    await board.post(
+      episode('A', 'h', 81.5, {
+        task: 't',
+        occupation: '13-2011.00',
+        sector: '52',
+        completedAt: '2026-03-01T10:00:00Z',
+        effort: { rounds: 3 },
+      }),
+    );
+    clock.time -= 60_000;
+    await board.void(2, 'Why');
+
+    const lines = await entriesOf(board);
+    const { pseudonym } = await board.findWorker('h');
+    expect(lines).toEqual([
+      '{"v":1,"sequence":1,"recordedAt":"2026-06-01T00:00:00.000Z","previous":null,"type":"board","board":"main","kind":"real","parameters":{"mu0":0,"sigma0":1,"beta":1,"k":3}}',
+      `{"v":1,"sequence":2,"recordedAt":"2026-06-01T00:00:05.000Z","previous":"${sha256(lines[0])}","type":"episode","agent":"A","worker":"${pseudonym}","task":"t","score":81.5,"occupation":"13-2011.00","sector":"52","date":"2026-03-01","effort":{"rounds":3}}`,
+      `{"v":1,"sequence":3,"recordedAt":"2026-06-01T00:00:05.000Z","previous":"${sha256(lines[1])}","type":"void","episode":2,"reason":"Why"}`,
+    ]);
+    expect((await board.leaderboard()).hash).toBe(sha256(lines[2]));
+  });
+
+  it('keeps its digests, on which retries and second imports depend', () => {
+    const content = '["A","h",null,3,null,null,null,null,"{\\"a\\":1,\\"b\\":2}"]';
+    expect(digestOf({ agent: 'A', worker: 'h', score: 3, metadata: { b: 2, a: 1 } })).toBe(
+      sha256(content).slice(0, 32),
+    );
+  });
+
+  it('is not opened once a newer release has migrated it', async () => {
+    const { db, stop } = await startService();
+    await stop();
+    new Sqlite(db).exec("insert into kysely_migration values ('999-future', '2099-01-01T00:00:00.000Z')").close();
+    await expect(startService({ db })).rejects.toThrow('written by a newer release');
+  });
+});

@@ -1,0 +1,72 @@
+import { AxeBuilder } from '@axe-core/playwright';
+import { chromium } from 'playwright-core';
+import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
+import { CollabSkillClient } from '../../src/client/index.ts';
+import { cliJson, serve } from './cli.ts';
+import { chromiumPath } from './prerequisites.ts';
+import { scratchPath } from './scratch.ts';
+
+export const DESKTOP = { viewport: { width: 1280, height: 800 }, colorScheme: 'light' };
+export const PHONE_IN_THE_DARK = { viewport: { width: 375, height: 740 }, colorScheme: 'dark' };
+
+/** A real server and Chromium, for the tests of the enclosing suite. */
+export function useSite() {
+  const site = { open };
+  let browser: import('playwright-core').Browser;
+
+  beforeAll(async () => {
+    const db = scratchPath('site.db');
+    const { key } = await cliJson(['keys', 'create', '--role', 'operator', '--db', db]);
+    const server = await serve(db);
+    Object.assign(site, server, { db, key, operator: new CollabSkillClient({ url: server.url, key }) });
+    browser = await chromium.launch({ executablePath: chromiumPath, args: ['--disable-background-networking'] });
+  });
+  afterAll(() => Promise.all([browser?.close(), site.stop?.()]));
+
+  /** The test fails if the page throws, breaks its content security policy, or asks another host for anything. */
+  async function open(path, { key, before, ...device } = {}) {
+    const context = await browser.newContext({
+      ...DESKTOP,
+      ...device,
+      baseURL: site.url,
+      permissions: ['clipboard-read', 'clipboard-write'],
+    });
+    if (key) await context.addInitScript((secret) => sessionStorage.setItem('collabskill-key', secret), key);
+    const page = await context.newPage();
+    const faults = [];
+    page.on('pageerror', (error) => faults.push(error.message));
+    page.on('console', (message) => message.text().includes('Content Security Policy') && faults.push(message.text()));
+    page.on('request', (request) => request.url().includes(site.url) || faults.push(request.url()));
+    onTestFinished(async () => {
+      await context.close();
+      expect(faults).toEqual([]);
+    });
+    await before?.(page);
+    await page.goto(path);
+    await settled(page);
+    return page;
+  }
+
+  return site;
+}
+
+export async function settled(page) {
+  await page.waitForLoadState('networkidle', { timeout: 100_000 });
+  await page.waitForFunction(
+    () => document.querySelector('h1, [role=alert]') && !document.querySelector('.waiting, [aria-busy=true]'),
+    null,
+    { timeout: 100_000 },
+  );
+}
+
+/** Waits for the text, since pages fill in as their answers arrive. */
+export const expectText = (locator, text) => expect.poll(() => locator.innerText(), { timeout: 30_000 }).toMatch(text);
+
+export const expectNames = (page, names) =>
+  expect.poll(() => page.locator('.bars .name').allInnerTexts(), { timeout: 30_000 }).toEqual(names);
+
+export async function expectUsable(page) {
+  const { violations } = await new AxeBuilder({ page }).analyze();
+  expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
+  expect(await page.evaluate(() => document.documentElement.scrollWidth - innerWidth)).toBeLessThanOrEqual(0);
+}
