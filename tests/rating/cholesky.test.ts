@@ -14,6 +14,7 @@ describe.each([1, 2, 4, 5, 8, 11])('a positive-definite matrix of size %i', (siz
 
   it('is solved and inverted as mathjs does it', () => {
     expect([...factor.inverse()]).toEqual(near(inv(matrix)));
+    expect([...factor.inverseDiagonal()]).toEqual(near(inv(matrix).map((row, i) => row[i])));
     expect([...factor.solve(Float64Array.from(root[0]))]).toEqual(near(multiply(inv(matrix), root[0])));
   });
 

@@ -3,6 +3,7 @@ import { inv, multiply, transpose } from 'mathjs';
 import { describe, expect, it } from 'vitest';
 import { syntheticBoard } from '../../scripts/coverage/synthetic-board.ts';
 import { fitCalibrated } from '../../src/board/rating/calibrated/fit.ts';
+import { canonical } from '../../src/board/rating/canonical.ts';
 import { DesignBuilder } from '../../src/board/rating/design.ts';
 import { PUBLISHED_PARAMETERS } from '../../src/board/rating/published/parameters.ts';
 import { seededRandom } from '../../src/board/rating/random.ts';
@@ -12,6 +13,7 @@ import { skillsWithout } from '../../src/board/rating/robustness/downdate.ts';
 import { kendallTau } from '../../src/board/rating/robustness/kendall.ts';
 import { leaveOneOut } from '../../src/board/rating/robustness/leave-one-out.ts';
 import { assessRobustness } from '../../src/board/rating/robustness/robustness.ts';
+import { weightedFitter } from '../../src/board/rating/robustness/weighted-fit.ts';
 
 const OTHER_PARAMETERS = { mu0: 35, sigma0: 8, beta: 12, k: 2 };
 const range = (length) => [...Array(length).keys()];
@@ -97,6 +99,22 @@ describe('the bootstrap', () => {
       expect(firstShare).toBeCloseTo(average(ranks.map((rank) => Number(rank[i] === 1))), 1.5);
       expect(meanRank).toBeCloseTo(average(ranks.map((rank) => rank[i])), 1.3);
     }
+  });
+
+  it('weights rows as a dense fit of the repeated episodes does', () => {
+    const { design } = canonical(designOf(syntheticEpisodes({ agents: 4, episodes: 40, workers: 7, tasks: 3 })));
+    const copies = Uint8Array.from(range(40), (row) => row % 3);
+    const repeated = range(40).flatMap((row) =>
+      range(copies[row]).map(() => ({
+        agent: design.agents[design.agent[row]],
+        worker: design.workers[design.worker[row]],
+        score: design.score[row],
+      })),
+    );
+    const { mu, sigma } = weightedFitter(design, OTHER_PARAMETERS)(copies).skills;
+    const expected = denseSkills(repeated, design.agents, OTHER_PARAMETERS);
+    expect([...mu]).toEqual(expected.map((skill) => expect.closeTo(skill.mu, 8)));
+    expect([...sigma]).toEqual(expected.map((skill) => expect.closeTo(skill.sigma, 8)));
   });
 
   it('follows its seed and its number of draws', () => {

@@ -68,6 +68,17 @@ export class Cholesky {
     return 2 * sum;
   }
 
+  /** The diagonal of A⁻¹, for half the cost of the whole. */
+  inverseDiagonal(): Float64Array {
+    const [size, stride] = [this.#size, this.#stride];
+    const upper = invertTransposed(this.#lower, stride);
+    const diagonal = new Float64Array(size);
+    for (let i = 0; i < size; i++) {
+      for (let k = i; k < size; k++) diagonal[i] += upper[i * stride + k] ** 2;
+    }
+    return diagonal;
+  }
+
   /** A⁻¹ = L⁻ᵀ L⁻¹, with both triangles filled. */
   inverse(): Float64Array {
     const [size, stride] = [this.#size, this.#stride];

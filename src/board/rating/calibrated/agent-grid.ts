@@ -1,6 +1,7 @@
-import { Cholesky } from '../cholesky.ts';
+import type { Cholesky } from '../cholesky.ts';
 import { addScaled, dot, sum } from '../vectors.ts';
 import { expectedNoiseVariance, type Noise } from './noise.ts';
+import { steadyFactor } from './steady-factor.ts';
 
 /** A belief about the agents' expected scores. */
 export interface Belief {
@@ -53,7 +54,7 @@ export function mixOverAgentRatio(atMode: Belief, ratio: number, noise: Noise): 
 /** The belief at `ratio · exp(offset)`. Only the prior on the gaps between agents changes, so no episode is read. */
 function reweigher(atMode: Belief, ratio: number, noise: Noise): (offset: number) => GridPoint {
   const size = atMode.mean.length;
-  const covariance = new Cholesky(atMode.covariance, size);
+  const covariance = steadyFactor(atMode.covariance, size);
   const precisionAtMode = covariance.inverse();
   const information = covariance.solve(atMode.mean);
   const explained = dot(information, atMode.mean);
@@ -63,7 +64,7 @@ function reweigher(atMode: Belief, ratio: number, noise: Noise): (offset: number
     const extra = 1 / moved - 1 / ratio;
     const matrix = precisionAtMode.map((value) => value - extra / size);
     for (let i = 0; i < size; i++) matrix[i * size + i] += extra;
-    const precision = new Cholesky(matrix, size);
+    const precision = steadyFactor(matrix, size);
     const mean = precision.solve(information);
     const sumOfSquares = noise.sumOfSquares + explained - dot(information, mean);
     const deviance = noise.degrees * Math.log(sumOfSquares) + precision.logDeterminant() + (size - 1) * offset;

@@ -1,6 +1,7 @@
 import { Cholesky } from '../cholesky.ts';
-import { diagonalOf, type Solver, solveThroughCore } from './equations.ts';
-import { INTERCEPT, type Layout } from './layout.ts';
+import { mean } from '../vectors.ts';
+import { diagonalOf, type Ratios, type Solver, solveThroughCore } from './equations.ts';
+import { INTERCEPT, type Layout, part } from './layout.ts';
 
 /** For each absorbed level, its vector c: the core positions it shares rows with, ascending, and how many rows. */
 interface Meetings {
@@ -18,7 +19,7 @@ export function denseSolver(layout: Layout): Solver {
     const covariance = factor.inverse();
     return {
       solve: (b) => solveThroughCore(layout, diagonal, b, (reduced) => factor.solve(reduced)),
-      variances: () => variances(layout, meetings, diagonal, covariance),
+      variances: () => lessFactorMeans(layout, ratios, inverseDiagonal(layout, meetings, diagonal, covariance)),
       agentCovariance: () => agentCovariance(layout, covariance),
     };
   };
@@ -70,7 +71,7 @@ function corePrecision(layout: Layout, { starts, position, count }: Meetings, di
 }
 
 /** An absorbed level's variance is 1/d + cᵀΣc/d². */
-function variances(
+function inverseDiagonal(
   { absorbed, coreSize }: Layout,
   { starts, position, count }: Meetings,
   diagonal: Float64Array,
@@ -92,15 +93,22 @@ function variances(
   return result;
 }
 
-function agentCovariance({ factors, coreSize }: Layout, covariance: Float64Array): Float64Array {
-  const [{ start, size }] = factors;
-  const withIntercept = covariance.subarray(INTERCEPT * coreSize);
+function lessFactorMeans({ factors }: Layout, ratios: Ratios, variances: Float64Array): Float64Array {
+  for (const [k, { start, size }] of factors.entries()) {
+    for (let at = start; at < start + size; at++) variances[at] = Math.max(0, variances[at] - ratios[k] / size);
+  }
+  return variances;
+}
+
+/** The agents' block, centred by row and by column. */
+function agentCovariance({ factors: [agents], coreSize }: Layout, covariance: Float64Array): Float64Array {
+  const { start, size } = agents;
+  const rows = Array.from({ length: size }, (_, i) => part(covariance.subarray((start + i) * coreSize), agents));
+  const rowMeans = Float64Array.from(rows, mean);
+  const grandMean = mean(rowMeans);
   const result = new Float64Array(size * size);
   for (let i = 0; i < size; i++) {
-    for (let j = 0; j < size; j++) {
-      const shared = withIntercept[INTERCEPT] + (withIntercept[start + i] + withIntercept[start + j]);
-      result[i * size + j] = shared + covariance[(start + i) * coreSize + start + j];
-    }
+    for (let j = 0; j < size; j++) result[i * size + j] = rows[i][j] - (rowMeans[i] + rowMeans[j]) + grandMean;
   }
   return result;
 }

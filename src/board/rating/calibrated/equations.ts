@@ -9,9 +9,12 @@ export type Ratios = Float64Array;
  */
 export interface Equations {
   solve(b: Float64Array): Float64Array;
-  /** The diagonal of C⁻¹. */
+  /**
+   * Of each effect less its factor's mean. No score can tell that mean from the intercept, so it keeps its
+   * prior variance, ratio / size, and nothing that we report includes it.
+   */
   variances(): Float64Array;
-  /** Between the sums intercept + agent, row-major. */
+  /** Between the agent effects less their mean, row-major. */
   agentCovariance(): Float64Array;
 }
 

@@ -1,5 +1,6 @@
 import { canonical } from '../canonical.ts';
 import type { Design } from '../design.ts';
+import { dot, mean } from '../vectors.ts';
 import { type Belief, mixOverAgentRatio } from './agent-grid.ts';
 import { caveatsFor } from './caveats.ts';
 import { estimate } from './estimate.ts';
@@ -18,16 +19,21 @@ export interface CalibratedOptions {
   seed?: number;
 }
 
+const DEFAULT_SEED = 1;
 /** This many agents pin down their own SD, so the mode serves as well as the grid. */
 const MOST_AGENTS_ON_GRID = 200;
 
 /** Fits `score = intercept + agent + worker + task + noise`, learning the four SDs from the board. */
-export function fitCalibrated(design: Design, { prior = true, seed = 1 }: CalibratedOptions = {}): CalibratedFit {
+export function fitCalibrated(
+  design: Design,
+  { prior = true, seed = DEFAULT_SEED }: CalibratedOptions = {},
+): CalibratedFit {
   if (design.score.length === 0) return emptyFit(design);
   const { design: ordered, agentPlace, workerPlace } = canonical(design);
   const layout = layOut(ordered);
   const { mode, approximate } = estimate(layout, prior, seed);
-  const belief = agentBelief(layout, mode, prior);
+  const centre = centreOf(layout, mode);
+  const belief = agentBelief(layout, mode, centre, prior);
   const parameters = parametersAt(layout, mode);
   const [, workerFreedom, taskFreedom] = mode.freedom;
   const unspent = Math.max(1, layout.episodes - workerFreedom - taskFreedom);
@@ -35,11 +41,18 @@ export function fitCalibrated(design: Design, { prior = true, seed = 1 }: Calibr
   return {
     parameters,
     agents: reordered(rateAgents(belief, layout.meanScore, seed), agentPlace),
-    workers: reordered(rateWorkers(layout, mode, parameters.intercept), workerPlace),
+    workers: reordered(rateWorkers(layout, mode, centre), workerPlace),
     covariance: reorderedMatrix(belief.covariance, agentPlace),
     episodeSd: parameters.noiseSd * Math.sqrt(layout.episodes / unspent),
     caveats: caveatsFor(design, approximate),
   };
+}
+
+/** The `parameters` of the default fit, without the cost of rating anyone. */
+export function fitParameters(design: Design): CalibratedParameters {
+  if (design.score.length === 0) return emptyFit(design).parameters;
+  const layout = layOut(canonical(design).design);
+  return parametersAt(layout, estimate(layout, true, DEFAULT_SEED).mode);
 }
 
 function parametersAt({ factors, meanScore }: Layout, { ratios, effects, noise }: Solution): CalibratedParameters {
@@ -48,26 +61,39 @@ function parametersAt({ factors, meanScore }: Layout, { ratios, effects, noise }
   return { intercept: meanScore + effects[INTERCEPT], agentSd, workerSd, taskSd, noiseSd: Math.sqrt(variance) };
 }
 
-/**
- * No score can tell a factor's mean from the intercept, so that mean keeps its prior variance, independent of all
- * else. Taking this off a variance turns "the average of all workers" into "the average of the board's workers".
- */
-function varianceOfMeans({ factors }: Layout, { ratios }: Solution): Float64Array {
-  return ratios.map((ratio, k) => ratio / factors[k].size);
+/** The expected score of the board's average agent with its average worker on its average task. */
+interface Centre {
+  variance: number;
+  /** With each effect less its factor's mean. */
+  covariances: Float64Array;
 }
 
-function agentBelief(layout: Layout, mode: Solution, prior: boolean): Belief {
+function centreOf({ factors, counts }: Layout, { equations }: Solution): Centre {
+  const weights = new Float64Array(counts.length);
+  weights[INTERCEPT] = 1;
+  for (const factor of factors) part(weights, factor).fill(1 / factor.size);
+  const covariances = equations.solve(weights);
+  const variance = dot(weights, covariances);
+  for (const factor of factors) {
+    const levels = part(covariances, factor);
+    const shared = mean(levels);
+    levels.set(levels.map((value) => value - shared));
+  }
+  return { variance, covariances };
+}
+
+function agentBelief({ factors: [agents] }: Layout, mode: Solution, centre: Centre, prior: boolean): Belief {
   const { ratios, equations, effects, noise } = mode;
-  const [agents] = layout.factors;
-  const [, ofWorkers, ofTasks] = varianceOfMeans(layout, mode);
-  const atMode: Belief = {
-    mean: part(effects, agents).map((effect) => effects[INTERCEPT] + effect),
-    covariance: equations.agentCovariance().map((value) => value - ofWorkers - ofTasks),
-  };
-  if (prior && agents.size > 1 && agents.size <= MOST_AGENTS_ON_GRID)
-    return mixOverAgentRatio(atMode, ratios[0], noise);
+  const { size } = agents;
+  const withCentre = part(centre.covariances, agents);
+  const covariance = equations.agentCovariance();
+  for (let i = 0; i < size; i++) {
+    for (let j = 0; j < size; j++) covariance[i * size + j] += centre.variance + (withCentre[i] + withCentre[j]);
+  }
+  const atMode: Belief = { mean: part(effects, agents).map((effect) => effects[INTERCEPT] + effect), covariance };
+  if (prior && size > 1 && size <= MOST_AGENTS_ON_GRID) return mixOverAgentRatio(atMode, ratios[0], noise);
   const variance = expectedNoiseVariance(noise);
-  return { mean: atMode.mean, covariance: atMode.covariance.map((value) => value * variance) };
+  return { mean: atMode.mean, covariance: covariance.map((value) => value * variance) };
 }
 
 function rateAgents(belief: Belief, meanScore: number, seed: number): CalibratedAgents {
@@ -82,18 +108,19 @@ function rateAgents(belief: Belief, meanScore: number, seed: number): Calibrated
   };
 }
 
-function rateWorkers(layout: Layout, mode: Solution, intercept: number): CalibratedFit['workers'] {
-  const { equations, effects, variances, noise } = mode;
+function rateWorkers(
+  layout: Layout,
+  { effects, variances, noise }: Solution,
+  centre: Centre,
+): CalibratedFit['workers'] {
   const [, workers] = layout.factors;
-  const [ofAgents, , ofTasks] = varianceOfMeans(layout, mode);
-  const withIntercept = equations.solve(effects.map((_, at) => Number(at === INTERCEPT)));
-  const shared = withIntercept[INTERCEPT] - ofAgents - ofTasks;
+  const withCentre = part(centre.covariances, workers);
   const sigma = part(variances, workers).map((own, worker) => {
     // Nothing is known better than the mean of all the scores, though a sampled variance could claim to be.
-    const variance = Math.max(shared + own + 2 * withIntercept[workers.start + worker], 1 / layout.episodes);
+    const variance = Math.max(centre.variance + 2 * withCentre[worker] + own, 1 / layout.episodes);
     return Math.sqrt(variance * expectedNoiseVariance(noise));
   });
-  return { mu: part(effects, workers).map((effect) => intercept + effect), sigma };
+  return { mu: part(effects, workers).map((effect) => layout.meanScore + effects[INTERCEPT] + effect), sigma };
 }
 
 /** Puts every column back in the order of the caller's design. */

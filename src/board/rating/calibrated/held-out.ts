@@ -7,8 +7,8 @@ import { INTERCEPT, layOut } from './layout.ts';
 import type { CalibratedParameters } from './result.ts';
 
 /** The folds together may fit this many rows. */
-const ROW_BUDGET = 2e6;
-const FEWEST_FOLDS = 4;
+const ROW_BUDGET = 1e6;
+const FEWEST_FOLDS = 3;
 
 /**
  * For each of `rows`, its worker's effect as the other episodes show it; null if the worker has no other.

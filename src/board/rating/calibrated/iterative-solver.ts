@@ -1,7 +1,7 @@
-import { sum } from '../vectors.ts';
+import { mean, sum } from '../vectors.ts';
 import { conjugateGradients, type LinearMap } from './conjugate-gradients.ts';
 import { diagonalOf, type Ratios, type Solver, solveThroughCore } from './equations.ts';
-import { INTERCEPT, type Layout, part } from './layout.ts';
+import { INTERCEPT, type Layout, lessMean, part } from './layout.ts';
 import { type Sampling, sampledVariances } from './sampled-variances.ts';
 
 /** Sampling error dwarfs the loose tolerance, so the probes need no better. */
@@ -67,18 +67,19 @@ function preconditioner(layout: Layout, ratios: Ratios, diagonal: Float64Array):
 }
 
 /** One solve for each agent. */
-function agentCovariance({ factors, coreSize }: Layout, solveCore: (b: Float64Array) => Float64Array): Float64Array {
-  const [{ start, size }] = factors;
+function agentCovariance(
+  { factors: [agents], coreSize }: Layout,
+  solveCore: (b: Float64Array) => Float64Array,
+): Float64Array {
+  const { size } = agents;
   const result = new Float64Array(size * size);
   for (let i = 0; i < size; i++) {
-    const b = new Float64Array(coreSize);
-    b[INTERCEPT] = b[start + i] = 1;
-    const x = solveCore(b);
+    const column = part(solveCore(lessMean(agents, i, coreSize)), agents);
+    const centre = mean(column);
     // Each entry is found twice, and the mean of the two is exactly symmetric.
     for (let j = 0; j < size; j++) {
-      const half = (x[INTERCEPT] + x[start + j]) / 2;
-      result[i * size + j] += half;
-      result[j * size + i] += half;
+      result[i * size + j] += (column[j] - centre) / 2;
+      result[j * size + i] += (column[j] - centre) / 2;
     }
   }
   return result;

@@ -35,6 +35,13 @@ export interface Layout {
 export const part = (effects: Float64Array, { start, size }: Factor): Float64Array =>
   effects.subarray(start, start + size);
 
+/** The weights, over `length` positions, that give one level's effect less its factor's mean. */
+export function lessMean(factor: Factor, level: number, length: number): Float64Array {
+  const weights = new Float64Array(length);
+  part(weights, factor).fill(-1 / factor.size)[level] += 1;
+  return weights;
+}
+
 /** Lays out the given rows of `design`. Episodes that name no task share one, after the named ones. */
 export function layOut(design: Design, rows: Int32Array = indexes(design.score.length)): Layout {
   const unnamed = design.tasks.length;

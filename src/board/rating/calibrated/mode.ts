@@ -1,8 +1,8 @@
-import { Cholesky } from '../cholesky.ts';
 import { clamp, dot, sum } from '../vectors.ts';
 import type { Equations, Ratios, Solver } from './equations.ts';
 import { type Layout, part } from './layout.ts';
 import { type Noise, noiseVariance, withNoisePrior } from './noise.ts';
+import { steadyFactor } from './steady-factor.ts';
 
 /** The posterior of the effects at one set of ratios. */
 export interface Solution {
@@ -16,7 +16,8 @@ export interface Solution {
 }
 
 const FACTORS = 3;
-const [SMALLEST_RATIO, LARGEST_RATIO] = [1e-8, 1e6];
+/** Beyond these an SD is as good as 0, or the noise is, and the equations only lose digits. */
+const [SMALLEST_RATIO, LARGEST_RATIO] = [1e-8, 1e4];
 const LONGEST_STEP = 3;
 const MOST_STEPS = 100;
 /** The search ends when no SD would move by 0.2%, or the deviance would not move at all. */
@@ -34,12 +35,14 @@ export function findMode(layout: Layout, solver: Solver, prior: boolean, start: 
   for (let count = 0; count < MOST_STEPS; count++) {
     const { ratios } = solution;
     const { gradient, curvature } = derivatives(layout, solution, prior);
-    const step = new Cholesky(curvature, FACTORS).solve(gradient).map((excess, k) => {
-      // Turning back means that the last step passed the mode, so the next must be shorter.
-      const turned = excess * lastStep[k] > 0;
-      reach[k] = turned ? Math.abs(lastStep[k]) / 2 : Math.min(LONGEST_STEP, 1.5 * reach[k]);
-      return clamp(-excess, -reach[k], reach[k]);
-    });
+    const step = steadyFactor(curvature, FACTORS)
+      .solve(gradient)
+      .map((excess, k) => {
+        // Turning back means that the last step passed the mode, so the next must be shorter.
+        const turned = excess * lastStep[k] > 0;
+        reach[k] = turned ? Math.abs(lastStep[k]) / 2 : Math.min(LONGEST_STEP, 1.5 * reach[k]);
+        return clamp(-excess, -reach[k], reach[k]);
+      });
     const next = ratios.map((ratio, k) => clamp(ratio * Math.exp(step[k]), SMALLEST_RATIO, LARGEST_RATIO));
     const settled = (ratio: number, k: number): boolean => {
       const moved = Math.abs(Math.log(ratio / ratios[k]));
@@ -62,9 +65,7 @@ function solveAt(layout: Layout, solver: Solver, prior: boolean, ratios: Ratios)
   const noise = prior
     ? withNoisePrior({ sumOfSquares: unexplained, degrees: episodes - 1 }, episodes)
     : { sumOfSquares: unexplained, degrees: Math.max(1, episodes - 1) };
-  const freedom = ratios.map((ratio, k) =>
-    clamp(factors[k].size - sum(part(variances, factors[k])) / ratio, 0, factors[k].size - 1),
-  );
+  const freedom = ratios.map((ratio, k) => Math.max(0, factors[k].size - 1 - sum(part(variances, factors[k])) / ratio));
   return { ratios, equations, effects, variances, noise, freedom };
 }
 
@@ -95,7 +96,10 @@ function derivatives(
     const nearZero = Math.max(0, surplus) * (1 - freedom[k] / size);
     const sdRatio = Math.sqrt(ratios[k]);
     gradient[k] = surplus + (prior ? sdRatio - 1 : 0);
-    curvature[k * FACTORS + k] += spread[k] * (1 + 1e-6) + nearZero + (prior ? sdRatio / 2 : 0) + 1e-9;
+    const information = Math.max(0, spread[k] + curvature[k * FACTORS + k]);
+    // The ridge holds the step still along a direction that the data cannot see.
+    const ridge = 1e-6 * spread[k] + 1e-9;
+    curvature[k * FACTORS + k] = information + nearZero + (prior ? sdRatio / 2 : 0) + ridge;
   }
   return { gradient, curvature };
 }

@@ -1,8 +1,8 @@
-import { Cholesky } from '../cholesky.ts';
 import { randomNormal, seededRandom } from '../random.ts';
 import { clamp, indexes } from '../vectors.ts';
 import type { Belief } from './agent-grid.ts';
 import type { CalibratedAgents } from './result.ts';
+import { steadyFactor } from './steady-factor.ts';
 
 const TAIL = 0.025;
 const [FEWEST_PAIRS, MOST_PAIRS] = [500, 5000];
@@ -16,7 +16,7 @@ export function drawRanks(
   const pairs = clamp(Math.floor(100_000 / size), FEWEST_PAIRS, MOST_PAIRS);
   const random = seededRandom(seed);
   const normals = new Float64Array(pairs * size).map(() => randomNormal(random));
-  const errors = new Cholesky(covariance, size).correlate(normals);
+  const errors = steadyFactor(covariance, size).correlate(normals);
   const timesInPlace = new Uint16Array(size * size);
   const order = indexes(size);
   const scores = new Float64Array(size);

@@ -1,7 +1,7 @@
 import { seededRandom } from '../random.ts';
 import { dot, mean, sum } from '../vectors.ts';
 import { diagonalOf, type Equations, type Ratios } from './equations.ts';
-import { type Factor, type Layout, part, sumByPosition } from './layout.ts';
+import { type Layout, lessMean, part, sumByPosition } from './layout.ts';
 
 export interface Sampling {
   probes: number;
@@ -12,9 +12,9 @@ export interface Sampling {
 const FEW_LEVELS = 20;
 
 /**
- * The diagonal of C⁻¹, but for the intercept's entry, without bias. When z has covariance C, x = C⁻¹z has covariance
- * C⁻¹. Most of an effect's variance is known without sampling: 1/d given all the other effects, and the variance of
- * its factor's mean, which only the prior holds. The probes estimate the rest: the spread of the conditional means.
+ * Estimates `Equations.variances` without bias. When z has covariance C, x = C⁻¹z has covariance C⁻¹.
+ * Most of an effect's variance needs no sampling: it is 1/d given all the other effects.
+ * The probes estimate the rest, which is the spread of its mean given those others.
  */
 export function sampledVariances(
   layout: Layout,
@@ -24,16 +24,17 @@ export function sampledVariances(
 ): Float64Array {
   const diagonal = diagonalOf(layout, ratios);
   const variances = spreadOfConditionalMeans(layout, diagonal, solve, sampling);
-  for (const [k, factor] of layout.factors.entries()) {
+  for (const factor of layout.factors) {
     const { start, size } = factor;
-    const ofMean = ratios[k] / size;
-    const ofConditionalMean = sum(part(diagonal, factor).map((d) => 1 / d)) / size ** 2;
-    for (let at = start; at < start + size; at++) {
-      const aboutMean =
-        size <= FEW_LEVELS
-          ? exactVarianceAboutMean(layout, factor, at, solve)
-          : variances[at] + (1 - 2 / size) / diagonal[at] + ofConditionalMean;
-      variances[at] = ofMean + aboutMean;
+    // With the 2/size below, this allows for the factor's mean having been taken off.
+    const ofMean = sum(part(diagonal, factor).map((d) => 1 / d)) / size ** 2;
+    for (let level = 0, at = start; level < size; level++, at++) {
+      if (size > FEW_LEVELS) {
+        variances[at] += (1 - 2 / size) / diagonal[at] + ofMean;
+      } else {
+        const weights = lessMean(factor, level, diagonal.length);
+        variances[at] = dot(weights, solve(weights));
+      }
     }
   }
   return variances;
@@ -65,11 +66,4 @@ function spreadOfConditionalMeans(
     }
   }
   return spread;
-}
-
-function exactVarianceAboutMean({ counts }: Layout, factor: Factor, at: number, solve: Equations['solve']): number {
-  const contrast = new Float64Array(counts.length);
-  part(contrast, factor).fill(-1 / factor.size);
-  contrast[at] += 1;
-  return dot(contrast, solve(contrast));
 }

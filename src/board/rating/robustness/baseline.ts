@@ -14,18 +14,22 @@ export interface Baseline {
 
 export function fitBaseline(design: Design, parameters: Parameters): Baseline {
   const posterior = fitPublished(tallyDesign(design), parameters);
-  return { design, posterior, ranking: rankSkills({ design, posterior }, agentSkills(posterior), posterior.tallies) };
+  return {
+    design,
+    posterior,
+    ranking: rankSkills({ design, posterior }, agentSkills(posterior), posterior.tallies.agentEpisodes),
+  };
 }
 
 export function rankRefit(baseline: Baseline, tallies: Tallies): Ranking {
-  return rankSkills(baseline, agentSkills(fitPublished(tallies, baseline.posterior.parameters)), tallies);
+  return rankSkills(baseline, agentSkills(fitPublished(tallies, baseline.posterior.parameters)), tallies.agentEpisodes);
 }
 
 /** By μ − kσ. An agent left with no episodes would be off the board, so it ranks last whatever the prior says. */
 export function rankSkills(
   { design, posterior }: Omit<Baseline, 'ranking'>,
   { mu, sigma }: Skills,
-  { agentEpisodes }: Tallies,
+  agentEpisodes: Float64Array,
 ): Ranking {
   const { k } = posterior.parameters;
   const scores = mu.map((value, agent) => (agentEpisodes[agent] > 0 ? value - k * sigma[agent] : -Number.MAX_VALUE));

@@ -56,7 +56,7 @@ export function leaveOneOut(
 
 function rankByDowndate(baseline: Baseline, rows: Int32Array): Ranking {
   const { design, posterior } = baseline;
-  return rankSkills(baseline, skillsWithout(posterior, design, rows), posterior.tallies);
+  return rankSkills(baseline, skillsWithout(posterior, design, rows), posterior.tallies.agentEpisodes);
 }
 
 function rankByRefit(baseline: Baseline, rows: Int32Array): Ranking {

@@ -1,4 +1,4 @@
-import { type CalibratedFit, fitCalibrated } from '../calibrated/fit.ts';
+import { type CalibratedFit, fitParameters } from '../calibrated/fit.ts';
 import type { CalibratedParameters } from '../calibrated/result.ts';
 import { canonical } from '../canonical.ts';
 import type { Design, SoloScore } from '../design.ts';
@@ -26,13 +26,14 @@ export function assessRobustness(
   source: Design,
   solo: SoloScore[],
   parameters: Parameters,
-  { draws, seed = 1, fit = fitCalibrated(source) }: RobustnessOptions = {},
+  { draws, seed = 1, fit }: RobustnessOptions = {},
 ): Robustness {
   if (draws !== undefined && !(Number.isInteger(draws) && draws >= 0)) {
     throw new RangeError('draws must be a whole number, 0 or more');
   }
   const { design } = canonical(source);
   const baseline = fitBaseline(design, parameters);
+  const calibrated = fit?.parameters ?? fitParameters(source);
   const episodes = design.score.length;
   const scoresVary = design.score.some((score) => score !== design.score[0]);
   return {
@@ -41,8 +42,8 @@ export function assessRobustness(
     bootstrap: episodes > 0 && draws !== 0 ? bootstrap(baseline, seed, draws) : null,
     leaveOneWorkerOut: leaveOneOut(baseline, 'worker', seed),
     leaveOneTaskOut: leaveOneOut(baseline, 'task', seed),
-    variance: scoresVary ? varianceShares(fit.parameters) : null,
-    solo: compareWithSolo(design, solo, fit.parameters),
+    variance: scoresVary ? varianceShares(calibrated) : null,
+    solo: compareWithSolo(design, solo, calibrated),
   };
 }
 

@@ -5,10 +5,10 @@ import { meetingsEnd, meetingsStart, type Tallies } from '../published/tallies.t
  * The unit is about one multiply-add of a plain loop.
  */
 
-/** For each of the bootstrap and the two leave-one-out checks. */
-export const BUDGET = 1e9;
+/** For each leave-one-out check. */
+export const BUDGET = 5e8;
 
-export const TALLY_COST = 12;
+export const TALLY_COST = 20;
 
 export const agentsMet = (tallies: Tallies, worker: number): number =>
   (meetingsEnd(tallies, worker) - meetingsStart(tallies, worker)) / 2;
@@ -19,6 +19,6 @@ export const rankingCost = (agents: number): number => 1500 + 12 * agents * Math
 /** Building the agents' precision from the tallies, and inverting it. */
 export function refitCost(tallies: Tallies): number {
   let cost = 2000 + tallies.agents ** 3 / 4 + 4 * tallies.agents ** 2;
-  for (let worker = 0; worker < tallies.workers; worker++) cost += 8 + agentsMet(tallies, worker) ** 2;
+  for (let worker = 0; worker < tallies.workers; worker++) cost += 12 + agentsMet(tallies, worker) ** 2;
   return cost;
 }
