@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Fault } from '../refusal.ts';
 import * as fields from './fields.ts';
 
 const shape = {
@@ -14,28 +15,20 @@ const shape = {
   metadata: fields.metadata.nullish().describe('Private.'),
 };
 
-/** These run even when another field is at fault, so that all faults are reported at once. */
-const onWorker = (message: string): z.core.$ZodCustomParams => ({
-  message,
-  path: ['worker'],
-  when: ({ value }) => typeof value === 'object' && value !== null && !Array.isArray(value),
-});
+/** An episode has a worker or is solo, and not both. */
+export function teamFaults({ worker, solo }: { worker?: unknown; solo?: unknown }): Fault[] {
+  if (Boolean(worker) !== Boolean(solo)) return [];
+  return [{ field: 'worker', message: solo ? 'cannot be given when solo is true' : 'is required unless solo is true' }];
+}
 
-type Team = { worker?: unknown; solo?: unknown };
-const workerOrSolo = [
-  z.refine<Team>(({ worker, solo }) => worker != null || solo, onWorker('is required unless solo is true')),
-  z.refine<Team>(({ worker, solo }) => worker == null || !solo, onWorker('cannot be given when solo is true')),
-];
-
-/** An episode in a file, where the id is optional. */
-export const episodeSchema = z.strictObject({ id: fields.label.nullish(), ...shape }).check(...workerOrSolo);
+/** The fields of an episode in a file, where the id is optional. */
+export const episodeSchema = z.strictObject({ id: fields.label.nullish(), ...shape });
 
 export const postedEpisodeSchema = z
-  .strictObject(
-    { id: fields.label.describe('Your own id, which makes a retry safe. Private.'), ...shape },
-    'must be an episode object',
-  )
-  .check(...workerOrSolo)
+  .strictObject({ id: fields.label.describe('Your own id, which makes a retry safe. Private.'), ...shape })
+  .superRefine((episode, context) => {
+    for (const { field, message } of teamFaults(episode)) context.addIssue({ code: 'custom', path: [field], message });
+  })
   .meta({ id: 'PostedEpisode' });
 
 /** One agent, one worker, one task, one score from 0 to 100. */

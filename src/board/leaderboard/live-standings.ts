@@ -1,7 +1,8 @@
 import { type Dated, type LedgerData, typeOf } from '../ledger/columns.ts';
+import { agentSkills } from '../rating/published/posterior.ts';
 import type { Runner } from './jobs/index.ts';
 import { Replay, refitCost, stepCost } from './replay.ts';
-import { publishedStandings, type Standings } from './standings.ts';
+import { type Standings, skillStandings } from './standings.ts';
 
 /** The most work to do between two other requests. Anything larger goes to the runner. */
 const INLINE_COST = 2e7;
@@ -39,8 +40,8 @@ export class LiveStandings {
     } else {
       this.#replay = new Replay(data, sequence, await this.#runner('refit', [data, sequence]));
     }
-    // The covariance goes on changing, so it is not handed out.
-    const standings = { ...publishedStandings(this.#replay.posterior, data, 'agents'), joint: undefined };
+    const { posterior } = this.#replay;
+    const standings = skillStandings(agentSkills(posterior), posterior.parameters, posterior.tallies, data, 'agents');
     return { sequence: this.#replay.sequence, value: standings };
   }
 

@@ -47,7 +47,7 @@ export function rank<Episode extends RatedEpisode>(
   const { model, of, pairs, ...changes } = parseOrRefuse(rankOptionsSchema, options);
   const parameters = withParameters(changes);
   const { design, agents } = collect(episodes, model === 'calibrated');
-  return presentAlone(rateDesign(design, model, parameters)(of), agents, pairs);
+  return presentAlone(rateDesign(design, parameters, { model, of, pairs }), agents, pairs);
 }
 
 /** With no ledger behind it, agents are named by their ids and nobody has checked those for look-alikes. */

@@ -1,4 +1,5 @@
 import type { CalibratedFit } from '../rating/calibrated/result.ts';
+import type { Parameters } from '../rating/published/parameters.ts';
 import {
   type AgentCovariance,
   agentSkills,
@@ -31,13 +32,22 @@ type Ids = Record<Side, string[]>;
 
 export function publishedStandings(posterior: Posterior, ids: Ids, of: Side): Standings {
   const { parameters, tallies, covariance, stride } = posterior;
-  const skills = of === 'agents' ? agentSkills(posterior) : workerSkills(posterior);
+  if (of === 'workers') return skillStandings(workerSkills(posterior), parameters, tallies, ids, of);
   return {
-    model: 'collabskill',
-    parameters: { ...parameters },
-    ...ranked(skills, parameters.k, tallies, ids, of),
-    joint: of === 'agents' ? { parameters, covariance, stride } : undefined,
+    ...skillStandings(agentSkills(posterior), parameters, tallies, ids, of),
+    joint: { parameters, covariance, stride },
   };
+}
+
+/** The published model's standings, with no means to compare pairs. */
+export function skillStandings(
+  skills: Skills,
+  parameters: Parameters,
+  tallies: Tallies,
+  ids: Ids,
+  of: Side,
+): Standings {
+  return { model: 'collabskill', parameters: { ...parameters }, ...ranked(skills, parameters.k, tallies, ids, of) };
 }
 
 export function calibratedStandings(fit: CalibratedFit, k: number, tallies: Tallies, ids: Ids, of: Side): Standings {

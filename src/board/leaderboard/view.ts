@@ -9,7 +9,8 @@ import { Refusal } from '../refusal.ts';
 import type { Analyses, Question } from './analyses.ts';
 import type { JobArguments, JobName, JobResult } from './jobs/index.ts';
 import type { LiveStandings } from './live-standings.ts';
-import type { Model, Side, Stamp } from './schema.ts';
+import type { Wanted } from './rate-design.ts';
+import type { Stamp } from './schema.ts';
 import { type Filter, isFiltered } from './selection.ts';
 import type { Standings } from './standings.ts';
 
@@ -123,12 +124,15 @@ export class BoardView implements Question {
     return answer;
   }
 
-  async standings(model: Model = 'collabskill', of: Side = 'agents', filter: Filter = {}): Promise<Dated<Standings>> {
+  async standings(
+    { model = 'collabskill', of = 'agents', pairs = false }: Partial<Wanted> = {},
+    filter: Filter = {},
+  ): Promise<Dated<Standings>> {
     if (model === 'calibrated') {
       const { sequence, value } = await this.ask('calibrated', filter);
       return { sequence, value: value[of] };
     }
-    const isDefault = of === 'agents' && this.isLatest && !isFiltered(filter);
-    return isDefault ? this.#open.live.at(this.sequence) : this.ask('published', filter, of);
+    const isDefault = of === 'agents' && !pairs && this.isLatest && !isFiltered(filter);
+    return isDefault ? this.#open.live.at(this.sequence) : this.ask('published', filter, of, pairs);
   }
 }

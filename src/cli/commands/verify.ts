@@ -33,7 +33,7 @@ export function addVerify(program: Command): void {
         throw new Error(`The chain is whole, but entry ${sequence} has the hash ${hash}, not the one given.`);
       }
 
-      const standings = rateDesign(selectDesign(state.data, sequence, {}), options.model, state.parameters)(options.of);
+      const standings = rateDesign(selectDesign(state.data, sequence, {}), state.parameters, options);
       const leaderboard = { board, sequence, hash, ...present(standings, { agents: state.agents.list() }) };
       const verdict = `The chain of "${board}" is whole, up to entry ${count(sequence)}.\nIts hash is ${hash}`;
       report(leaderboard, options, () => `${verdict}\n\n${leaderboardText(leaderboard)}`);

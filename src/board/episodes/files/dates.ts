@@ -75,7 +75,7 @@ function spell(cell: string): Spelling | undefined {
 
 function isoClock([, hour, minute, seconds = '', half, zone = '']: RegExpExecArray): string {
   const hours = half && Number(hour) <= 12 ? (Number(hour) % 12) + (half === 'pm' ? 12 : 0) : Number(hour);
-  return `T${String(hours).padStart(2, '0')}:${minute}${seconds}${zone}`;
+  return `T${String(hours).padStart(2, '0')}:${minute}${seconds.replace(',', '.')}${zone}`;
 }
 
 function toIso({ parts, time }: Spelling, order: string): string | undefined {

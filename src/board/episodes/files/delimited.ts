@@ -21,7 +21,12 @@ export function readDelimited(source: string, scoreHeader: HeaderScore): Table {
 }
 
 function split(text: string, delimiter: string, preview = 0): Papa.ParseResult<string[]> {
-  return Papa.parse<string[]>(text, { delimiter, newline: '\n', preview, transform: unquote });
+  return Papa.parse<string[]>(text, {
+    delimiter,
+    newline: '\n',
+    preview,
+    transform: text.includes(' "') ? unquote : undefined,
+  });
 }
 
 /** In `a, "b"` the space hides the quotes from the parser. */

@@ -1,5 +1,6 @@
+import { z } from 'zod';
 import { faultsOf } from '../../refusal.ts';
-import { type Episode, episodeSchema } from '../episode.ts';
+import { type Episode, episodeSchema, teamFaults } from '../episode.ts';
 import { BadCell, type CellReader, isMissing, readBoolean, readObject, readText } from './cells.ts';
 import type { Field, Mapping } from './columns.ts';
 import { type DateOrder, dateReader } from './dates.ts';
@@ -22,6 +23,7 @@ const EFFORT_FIELDS: Field[] = ['rounds', 'minutes', 'tokens', 'costUsd'];
 
 /** Turns a row into an episode, or into everything that is wrong with it. */
 export function rowReader(table: Table, mapping: Mapping, options: ValueOptions): (row: Row) => Episode | RowProblem[] {
+  const schema = z.compile(episodeSchema);
   const readers = cellReaders(table, mapping, options);
   const columns = [...mapping].map(([field, at]) => ({
     field,
@@ -59,8 +61,8 @@ export function rowReader(table: Table, mapping: Mapping, options: ValueOptions)
       }
     }
 
-    const parsed = episodeSchema.safeParse(draft);
-    for (const { field, message } of parsed.success ? [] : faultsOf(parsed.error)) {
+    const parsed = schema.safeParse(draft);
+    for (const { field, message } of [...teamFaults(draft), ...(parsed.success ? [] : faultsOf(parsed.error))]) {
       const found = problem(row, field.replace('effort.', ''), message);
       if (!problems.some(({ column }) => column === found.column)) problems.push(found);
     }

@@ -93,7 +93,7 @@ export async function answerAgent(
   const pendingFrom = include.includes('pending') ? view.previewSources() : undefined;
   const report = await briefAgent(view, id);
   if (pendingFrom) {
-    report.ifAccepted = entryOf(view, (await view.standings('collabskill', 'agents', { pendingFrom })).value, id);
+    report.ifAccepted = entryOf(view, (await view.standings({}, { pendingFrom })).value, id);
   }
   if (brief) return report;
 

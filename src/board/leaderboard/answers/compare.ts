@@ -31,10 +31,7 @@ export async function answerComparison(view: BoardView, a: string, b: string, fi
   const identities = [view.agent(a), view.agent(b)];
   if (a === b) throw Refusal.of('invalid', [{ field: 'b', message: 'must be another agent than a' }]);
 
-  const [published, confidence] = await Promise.all([
-    view.standings('collabskill', 'agents', filter),
-    Confidence.of(view, filter),
-  ]);
+  const [published, confidence] = await Promise.all([view.standings({}, filter), Confidence.of(view, filter)]);
   const [first, second] = identities.map((agent) => ({
     ...agent,
     rating: entryOf(view, published.value, agent.id),

@@ -47,7 +47,7 @@ export class Confidence {
   }
 
   static async of(view: BoardView, filter: Filter = {}): Promise<Confidence> {
-    const { sequence, value } = await view.standings('calibrated', 'agents', filter);
+    const { sequence, value } = await view.standings({ model: 'calibrated' }, filter);
     return new Confidence(sequence, value);
   }
 

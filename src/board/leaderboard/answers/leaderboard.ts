@@ -61,11 +61,7 @@ export async function answerLeaderboard(view: BoardView, question: LeaderboardQu
   const pendingFrom = include.includes('pending') ? view.previewSources() : undefined;
   const filter: Filter = { occupation, sector, from, to, pendingFrom };
 
-  // The live standings keep no covariance.
-  const { sequence, value: standings } =
-    pairs && model === 'collabskill'
-      ? await view.ask('published', filter, of)
-      : await view.standings(model, of, filter);
+  const { sequence, value: standings } = await view.standings({ model, of, pairs }, filter);
   if (pairs && of === 'agents' && Math.min(limit, standings.order.length - offset) > LIMITS.pairedAgents) {
     const message = `are given for at most ${LIMITS.pairedAgents} agents at a time; lower the limit`;
     throw Refusal.of('invalid', [{ field: 'pairs', message }]);

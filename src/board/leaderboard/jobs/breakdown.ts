@@ -13,12 +13,11 @@ export function breakDown(data: LedgerData, sequence: number): Breakdown {
     const groups = new Map(codes.toSorted().map((code): [string, number[]] => [code, []]));
     for (const number of episodes) if (column[number] !== NONE) groups.get(codes[column[number]])?.push(number);
     return [...groups].map(([code, numbers]) => {
-      const standings = rateDesign(
-        designOf(data, sequence, numbers),
-        'collabskill',
-        parametersAt(data, sequence),
-      )('agents');
-      return { code, standings: { ...standings, joint: undefined } };
+      const design = designOf(data, sequence, numbers);
+      return {
+        code,
+        standings: rateDesign(design, parametersAt(data, sequence), { model: 'collabskill', of: 'agents' }),
+      };
     });
   };
   return {

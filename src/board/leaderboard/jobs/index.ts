@@ -1,22 +1,32 @@
 import { type LedgerData, parametersAt } from '../../ledger/columns.ts';
+import { fitCalibrated } from '../../rating/calibrated/fit.ts';
+import { tallyDesign } from '../../rating/published/tallies.ts';
 import { assessRobustness, type Robustness } from '../../rating/robustness/robustness.ts';
 import { rateDesign } from '../rate-design.ts';
 import { refit } from '../replay.ts';
 import type { Side } from '../schema.ts';
 import { type Filter, selectDesign, selectSolo } from '../selection.ts';
-import type { Standings } from '../standings.ts';
+import { calibratedStandings, type Standings } from '../standings.ts';
 import { breakDown } from './breakdown.ts';
 import { takeCensus } from './census.ts';
 import { measureEffort } from './effort.ts';
 import { traceHistory } from './history.ts';
 import { findRankChanges } from './rank-changes.ts';
 
-function published(data: LedgerData, sequence: number, filter: Filter, of: Side): Standings {
-  return rateDesign(selectDesign(data, sequence, filter), 'collabskill', parametersAt(data, sequence))(of);
+function published(data: LedgerData, sequence: number, filter: Filter, of: Side, pairs: boolean): Standings {
+  return rateDesign(selectDesign(data, sequence, filter), parametersAt(data, sequence), {
+    model: 'collabskill',
+    of,
+    pairs,
+  });
 }
 
+/** Both sides, since the fit is the costly part. */
 function calibrated(data: LedgerData, sequence: number, filter: Filter): Record<Side, Standings> {
-  const standingsOf = rateDesign(selectDesign(data, sequence, filter), 'calibrated', parametersAt(data, sequence));
+  const design = selectDesign(data, sequence, filter);
+  const [fit, tallies] = [fitCalibrated(design), tallyDesign(design)];
+  const standingsOf = (of: Side): Standings =>
+    calibratedStandings(fit, parametersAt(data, sequence).k, tallies, design, of);
   return { agents: standingsOf('agents'), workers: standingsOf('workers') };
 }
 

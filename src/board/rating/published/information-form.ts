@@ -1,10 +1,24 @@
 import { Cholesky } from '../cholesky.ts';
 import { type Parameters, priorWeight } from './parameters.ts';
-import { type Posterior, workerSurplus } from './posterior.ts';
+import { lowerIndex, type Posterior, type Skills, workerSurplus } from './posterior.ts';
 import { meetingsEnd, meetingsStart, type Tallies, workerEpisodes } from './tallies.ts';
 
 /** The posterior after all the tallied episodes at once: one factorisation in place of an update for each. */
 export function fitPublished(tallies: Tallies, parameters: Parameters): Posterior {
+  const { factor, mean } = solveAgents(tallies, parameters);
+  return { parameters, tallies, mean, covariance: factor.inverse(), stride: tallies.agents };
+}
+
+/** Only each agent's own μ and σ, which saves a third of the work. */
+export function fitAgentSkills(tallies: Tallies, parameters: Parameters): Skills {
+  const { factor, mean } = solveAgents(tallies, parameters);
+  return {
+    mu: mean.map((value) => parameters.mu0 + value),
+    sigma: factor.inverseDiagonal().map((variance) => parameters.beta * Math.sqrt(variance)),
+  };
+}
+
+function solveAgents(tallies: Tallies, parameters: Parameters): { factor: Cholesky; mean: Float64Array } {
   const { agents, meetings } = tallies;
   const weight = priorWeight(parameters);
   const precision = new Float64Array(agents * agents);
@@ -25,12 +39,11 @@ export function fitPublished(tallies: Tallies, parameters: Parameters): Posterio
       const share = meetings[a + 1] / d;
       information[i] -= share * surplus;
       for (let b = start; b <= a; b += 2) {
-        const j = meetings[b];
-        precision[Math.max(i, j) * agents + Math.min(i, j)] -= share * meetings[b + 1];
+        precision[lowerIndex(i, meetings[b], agents)] -= share * meetings[b + 1];
       }
     }
   }
 
   const factor = new Cholesky(precision, agents);
-  return { parameters, tallies, mean: factor.solve(information), covariance: factor.inverse(), stride: agents };
+  return { factor, mean: factor.solve(information) };
 }

@@ -32,10 +32,10 @@ function measure(posterior: Posterior, agent: number, worker: number, score: num
 
   scratch = grown(scratch, agents);
   const gain = scratch; // Σx, not yet divided by the innovation's variance
-  for (let i = 0, at = agent * stride; i < agents; i++, at++) gain[i] = covariance[at];
+  gain.fill(0, 0, agents);
+  addColumn(gain, agents, 1, covariance, stride, agent);
   for (let meeting = start; meeting < end; meeting += 2) {
-    const weight = meetings[meeting + 1] / d;
-    for (let i = 0, at = meetings[meeting] * stride; i < agents; i++, at++) gain[i] -= weight * covariance[at];
+    addColumn(gain, agents, -meetings[meeting + 1] / d, covariance, stride, meetings[meeting]);
   }
 
   let innovation = score - 2 * parameters.mu0 - workerSurplus(parameters, tallies, worker) / d - mean[agent];
@@ -49,8 +49,41 @@ function measure(posterior: Posterior, agent: number, worker: number, score: num
   for (let i = 0; i < agents; i++) {
     const step = gain[i] / variance;
     mean[i] += step * innovation;
-    for (let j = 0, at = i * stride; j < agents; j++, at++) covariance[at] -= step * gain[j];
+    subtractScaled(covariance, i * stride, step, gain, i + 1);
   }
+}
+
+/** Of a symmetric matrix of which only the lower triangle is kept: along the row, then down from the diagonal. */
+function addColumn(
+  sum: Float64Array,
+  size: number,
+  weight: number,
+  lower: Float64Array,
+  stride: number,
+  column: number,
+): void {
+  let at = (column * stride) | 0;
+  for (let i = 0; i < column; i++, at++) sum[i] += weight * lower[at];
+  for (let i = column; i < size; i++, at = (at + stride) | 0) sum[i] += weight * lower[at];
+}
+
+/** Nearly all the time goes here on a board with many agents. V8 does not unroll loops itself. */
+function subtractScaled(
+  target: Float64Array,
+  start: number,
+  scale: number,
+  values: Float64Array,
+  length: number,
+): void {
+  let at = start | 0;
+  let j = 0;
+  for (; j < length - 3; j += 4, at = (at + 4) | 0) {
+    target[at] -= scale * values[j];
+    target[(at + 1) | 0] -= scale * values[(j + 1) | 0];
+    target[(at + 2) | 0] -= scale * values[(j + 2) | 0];
+    target[(at + 3) | 0] -= scale * values[(j + 3) | 0];
+  }
+  for (; j < length; j++, at++) target[at] -= scale * values[j];
 }
 
 /** Newcomers start at the prior, uncorrelated with everyone. */

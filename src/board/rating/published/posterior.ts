@@ -10,7 +10,10 @@ export interface Posterior {
   tallies: Tallies;
   /** Each agent's mean, less mu0. */
   mean: Float64Array;
-  /** Between agents, in units of beta². Rows are `stride` long, which leaves room for newcomers. */
+  /**
+   * Between agents, in units of beta². Rows are `stride` long, which leaves room for newcomers.
+   * A fit fills both triangles; the Kalman update keeps up only the lower.
+   */
   covariance: Float64Array;
   stride: number;
 }
@@ -20,6 +23,8 @@ export interface Skills {
   mu: Float64Array;
   sigma: Float64Array;
 }
+
+export const lowerIndex = (i: number, j: number, stride: number): number => (i > j ? i * stride + j : j * stride + i);
 
 export function prior(parameters: Parameters): Posterior {
   return { parameters, tallies: emptyTallies(), mean: new Float64Array(0), covariance: new Float64Array(0), stride: 0 };
@@ -48,8 +53,9 @@ export function workerSkills({ parameters, tallies, mean, covariance, stride }: 
     let spread = 0;
     for (let a = start; a < end; a += 2) {
       explained += meetings[a + 1] * mean[meetings[a]];
-      const row = meetings[a] * stride;
-      for (let b = start; b < end; b += 2) spread += meetings[a + 1] * meetings[b + 1] * covariance[row + meetings[b]];
+      for (let b = start; b < end; b += 2) {
+        spread += meetings[a + 1] * meetings[b + 1] * covariance[lowerIndex(meetings[a], meetings[b], stride)];
+      }
     }
     const d = priorWeight(parameters) + workerEpisodes(tallies, worker);
     mu[worker] = parameters.mu0 + (workerSurplus(parameters, tallies, worker) - explained) / d;
@@ -67,6 +73,6 @@ export type AgentCovariance = Pick<Posterior, 'parameters' | 'covariance' | 'str
 
 /** The standard deviation of agent a's skill minus agent b's. */
 export function differenceSd({ parameters, covariance, stride }: AgentCovariance, a: number, b: number): number {
-  const variance = covariance[a * stride + a] + covariance[b * stride + b] - 2 * covariance[a * stride + b];
+  const variance = covariance[a * stride + a] + covariance[b * stride + b] - 2 * covariance[lowerIndex(a, b, stride)];
   return parameters.beta * Math.sqrt(variance);
 }
