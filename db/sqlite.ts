@@ -18,6 +18,8 @@ export function openSqlite(path: string): Kysely<Tables> {
   sqlite.pragma('journal_mode = WAL');
   // A reopened WAL database falls back to NORMAL, which can lose acknowledged commits on power failure.
   sqlite.pragma('synchronous = FULL');
+  // Ten times the default. Commits keep rewriting the same index pages, which a checkpoint then copies once.
+  sqlite.pragma('wal_autocheckpoint = 10000');
   // So that an erased identity is overwritten, not merely unlinked.
   sqlite.pragma('secure_delete = ON');
 

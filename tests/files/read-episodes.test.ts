@@ -179,6 +179,11 @@ describe('values', () => {
     expect((await csv(text, { scale: [0, 100] })).warnings).toEqual([]);
   });
 
+  it('an accent is one letter however it is encoded, and Nan is a name', async () => {
+    const { episodes } = await csv('agent,worker,score\nH\u00e9ron,Nan,5\nHe\u0301ron,Nan,5');
+    expect(episodes).toEqual(Array(2).fill({ agent: 'Héron', worker: 'Nan', score: 5 }));
+  });
+
   it('workers who differ only by case get a warning', async () => {
     expect((await csv('agent,worker,score\nA,Ann,5\nA,ann,5')).warnings).toEqual([
       expect.stringContaining('"Ann" and "ann"'),

@@ -18,13 +18,13 @@ export function parsedText<T>(parse: (text: string) => T | undefined, what: stri
 }
 
 const trimmedText = (length: number): z.ZodString =>
-  z.string(expecting('text')).trim().min(1, 'is empty').max(length, `is longer than ${length} characters`);
+  z.string(expecting('text')).trim().normalize().min(1, 'is empty').max(length, `is longer than ${length} characters`);
 
 // Lone surrogates and noncharacters do not survive a database, a URL or XML.
 const LINE = /^[^\p{Cc}\p{Cs}\uFFFE\uFFFF]*$/u;
 const PARAGRAPHS = /^(?:[^\p{Cc}\p{Cs}\uFFFE\uFFFF]|[\t\n\r])*$/u;
 
-/** An id or a name: one line, without the spaces around it. */
+/** An id or a name: one line, without the spaces around it, and with é spelt one way. */
 export const label = trimmedText(LIMITS.idLength).refine((text) => LINE.test(text), 'holds a control character');
 
 export const prose = trimmedText(LIMITS.textLength).refine(

@@ -18,11 +18,22 @@ interface WaitingPost extends Post {
   reject(error: unknown): void;
 }
 
+interface Group {
+  posts: WaitingPost[];
+  episodes: number;
+}
+
+/**
+ * A post takes a few turns of the event loop to get from its socket to here. Waiting that long lets
+ * the ones just behind share the commit, and on an idle server it costs microseconds.
+ */
+const GATHERING_TURNS = 4;
+
 /** Appends to one board, one commit at a time. Nothing is acknowledged before it is durable. */
 export class Writer {
   readonly #follower: Follower;
   #lastTask: Promise<unknown> = Promise.resolve();
-  #group: { posts: WaitingPost[]; episodes: number } | undefined;
+  #group: Group | undefined;
 
   constructor(follower: Follower) {
     this.#follower = follower;
@@ -47,11 +58,11 @@ export class Writer {
     await this.#lastTask;
   }
 
-  #openGroup(): { posts: WaitingPost[]; episodes: number } {
-    const group = { posts: [] as WaitingPost[], episodes: 0 };
+  #openGroup(): Group {
+    const group: Group = { posts: [], episodes: 0 };
     const { board, store, host } = this.#follower;
     this.#inTurn(async () => {
-      await host.nextTurn();
+      for (let turn = 0; turn < GATHERING_TURNS; turn++) await host.nextTurn();
       if (this.#group === group) this.#group = undefined;
       const { plan, sequence } = await this.#commit((state) => planPosts({ board, store, host, state }, group.posts));
       for (const [index, outcome] of plan.outcomes.entries()) {

@@ -5,7 +5,8 @@ export class BadCell extends Error {}
 
 export type CellReader = (cell: Cell) => unknown;
 
-const NOT_AVAILABLE = /^(n\/?a|nan|null|none|-|#(n\/a|ref!|value!|div\/0!|name\?|num!|null!))$/i;
+// Case matters: Nan and Na are people.
+const NOT_AVAILABLE = /^(NA|N\/A|n\/a|NaN|nan|NULL|null|None|-|#(N\/A|REF!|VALUE!|DIV\/0!|NAME\?|NUM!|NULL!))$/;
 
 /** Empty, or one of the words that R, pandas and spreadsheets write for "no value". */
 export const isMissing = (cell: Cell): boolean =>

@@ -48,13 +48,15 @@ export function tableOfGrid(grid: Cell[][], scoreHeader: HeaderScore): Table {
   for (let at = index + 1; at < grid.length; at++) {
     const cells = grid[at];
     if (cells.every(isFiller) || header.every((name, column) => String(cells[column] ?? '').trim() === name)) continue;
-    const overflows = cells.length > header.length && !cells.slice(header.length).every(isEmpty);
-    const defect = overflows
-      ? `has ${cells.length} cells under a header of ${header.length}; quote values that hold the separator`
-      : undefined;
-    rows.push({ number: at + 1, cells, defect });
+    rows.push({ number: at + 1, cells, defect: defectOf(cells, header.length) });
   }
   return { header, rows, notes: index > 0 ? [`The header is on row ${index + 1}.`] : [] };
+}
+
+function defectOf(cells: Cell[], width: number): string | undefined {
+  if (cells.length === 1 && width > 1) return 'has no separator, so it is not a row of the table';
+  if (cells.length <= width || cells.slice(width).every(isEmpty)) return undefined;
+  return `has ${cells.length} cells under a header of ${width}; quote values that hold the separator`;
 }
 
 const isFiller = (cell: Cell): boolean => isEmpty(cell) || (typeof cell === 'string' && /^\s*[-=]{2,}\s*$/.test(cell));
