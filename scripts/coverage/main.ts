@@ -18,6 +18,8 @@ const SHAPES: Shape[] = [
   { ...STUDY, agents: 5, workers: 10_000 },
   // So many tasks that the fit takes the iterative solver.
   { ...LARGE, agents: 10, tasks: 2000 },
+  // Two episodes an agent again, but with agents far apart.
+  { ...SMALL, agents: 20, agentSd: 12 },
 ];
 
 /** A board of many agents has many pairs, so it needs fewer replicates for the same standard error. */

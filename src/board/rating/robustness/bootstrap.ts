@@ -7,7 +7,7 @@ import { weightedFitter } from './weighted-fit.ts';
 import { BUDGET, rankingCost, refitCost } from './work.ts';
 
 const [FEWEST_DRAWS, USUAL_DRAWS] = [3, 10_000];
-const PICK_COST = 10;
+const PICK_COST = 22;
 
 export function bootstrap(baseline: Baseline, seed: number, draws: number = affordableDraws(baseline)): Bootstrap {
   const { design, posterior, ranking } = baseline;
