@@ -9,10 +9,11 @@ export const signed = (value: number, digits = 2): string =>
 export const count = (value: number, noun?: string, plural = `${noun}s`): string =>
   value.toLocaleString('en-US') + (noun ? ` ${value === 1 ? noun : plural}` : '');
 
-export const percent = (share: number): string => `${Math.round(100 * share)}%`;
-
 /** An estimated chance is never shown as a certainty. */
-export const chance = (p: number): string => (p > 0.99 ? '>99%' : p < 0.01 ? '<1%' : percent(p));
+export const chance = (p: number): string => (p > 0.99 ? '>99%' : p < 0.01 ? '<1%' : `${Math.round(100 * p)}%`);
+
+/** A share that was counted. It is 0% or 100% only if exactly so. */
+export const percent = (share: number): string => (share === 0 || share === 1 ? `${100 * share}%` : chance(share));
 
 export const rankRange = ([best, worst]: [number, number]): string =>
   best === worst ? String(best) : `${best}–${worst}`;

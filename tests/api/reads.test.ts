@@ -180,18 +180,38 @@ describe('an agent', () => {
     expect((await refusalOf(board.putAgent('v1', { supersedes: 'v2' }))).status).toBe(422);
   });
 
-  it('explains a span that is too costly for one request in parts that add up', async () => {
-    const { board } = await startService();
-    const many = Array.from({ length: 10_000 }, (_, index) =>
-      episode(`a${index % 550}`, `w${index % 97}`, (index * 31) % 101),
+  describe('on a board with too many agents to replay', () => {
+    const many = Array.from({ length: 16_000 }, (_, index) =>
+      episode(index % 3 ? 'busy' : `a${(index / 3) % 700}`, `w${index % 97}`, (index * 31) % 101),
     );
-    await board.post(many);
-    const { movement: late, points } = await board.history('a1');
-    const { movement: early } = await board.history('a1', { asOf: late.explainedSince });
-    expect(late.explainedSince).toBeGreaterThan(1);
-    expect(early.own + early.others).toBeCloseTo(late.unexplained, 6);
-    expect(early.ownEntries + late.ownEntries).toBe(19);
-    expect(points.at(-1).conservative).toBeCloseTo(rank(many).entries.find(({ id }) => id === 'a1').conservative, 6);
+    const scoreAfter = (count, id) =>
+      rank(many.slice(0, count)).entries.find((entry) => entry.id === id)?.conservative ?? -3;
+
+    it("still has the exact effect of each of an agent's own episodes", async () => {
+      const { board } = await startService();
+      await board.post(many);
+      const { movement } = await board.history('a1');
+      const own = many.flatMap(({ agent }, index) =>
+        agent === 'a1' ? scoreAfter(index + 1, 'a1') - scoreAfter(index, 'a1') : [],
+      );
+      expect(movement).toMatchObject({ explainedSince: 1, unexplained: 0, ownEntries: 8, otherEntries: 15_992 });
+      expect(movement.listedSince).toBeGreaterThan(3_000);
+      expect(movement.own).toBeCloseTo(
+        own.reduce((sum, effect) => sum + effect),
+        6,
+      );
+      expect(movement.to).toBeCloseTo(scoreAfter(16_000, 'a1'), 6);
+    });
+
+    it('says which part it left unexplained, if the agent has very many', async () => {
+      const { board } = await startService();
+      await board.post(many);
+      const { movement } = await board.history('busy');
+      const scoreThen = scoreAfter(movement.explainedSince - 1, 'busy');
+      expect(movement.explainedSince).toBeGreaterThan(1);
+      expect(movement.unexplained).toBeCloseTo(scoreThen + 3, 6);
+      expect(movement.own + movement.others).toBeCloseTo(scoreAfter(16_000, 'busy') - scoreThen, 6);
+    });
   });
 });
 

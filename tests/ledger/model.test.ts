@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
+import { traceOwnEntries } from '../../src/board/leaderboard/jobs/trace.ts';
 import { verifyLedger } from '../../src/board/ledger/verify.ts';
 import { startService } from '../support/service.ts';
 import { expectRatings, textbookFilter } from '../support/textbook.ts';
@@ -82,7 +83,15 @@ it('after any history, every past board equals a dense solve, and effects add up
     expect(sums.own + sums.others).toBeCloseTo([...past.values()].at(-1).scoreOfA - past.get(since).scoreOfA, 7);
 
     const lines = (await (await service.board.exportLedger()).text()).split('\n');
-    expect((await verifyLedger(lines)).state.head.hash).toBe(hash);
+    const { state } = await verifyLedger(lines);
+    expect(state.head.hash).toBe(hash);
+
+    // The way that a large board is traced.
+    const { sequences, effects } = traceOwnEntries(state.data, state.agents.indexOf('A'), since, state.head.sequence);
+    expect(effects).toHaveLength(movement.ownEntries);
+    expect(effects).toEqual(
+      sequences.map((at) => expect.closeTo(past.get(at).scoreOfA - past.get(at - 1).scoreOfA, 7)),
+    );
     await service.stop();
   });
   await fc.assert(property, { seed: 2, numRuns: 20 });

@@ -124,7 +124,7 @@ function Variance({ shares }: { shares: VarianceShares | null }): JSX.Element {
   return (
     <Section
       title="Where the variance lies"
-      about="How much of the spread in scores the calibrated model puts down to each cause."
+      about="What the calibrated model puts the spread in scores down to."
     >
       {shares ? (
         <Table

@@ -74,9 +74,10 @@ function Charts({ points }: { points: Point[] }): JSX.Element {
     tickFormat: (value: number) => count(value),
   };
   const title = ({ sequence, recordedAt, rank, conservative }: Point): string =>
-    `Entry ${count(sequence)}, ${day(recordedAt)}\nRank ${rank}, score ${fixed(conservative)}`;
+    `Entry ${count(sequence)}, ${day(recordedAt)}\nScore ${fixed(conservative)}${rank ? `, rank ${rank}` : ''}`;
   const line = { x: 'sequence', stroke: 'var(--accent)', strokeWidth: 2, title, tip: true } as const;
-  const worst = Math.max(2, ...points.map(({ rank }) => rank));
+  const ranked = points.filter(({ rank }) => rank !== null);
+  const worst = Math.max(2, ...ranked.map(({ rank }) => rank as number));
 
   return (
     <div class="pair">
@@ -91,11 +92,11 @@ function Charts({ points }: { points: Point[] }): JSX.Element {
       />
       <Chart
         title="Rank"
-        description={`The rank went from ${first.rank} to ${last.rank}.`}
+        description={`The rank went from ${ranked[0].rank} to ${last.rank}.`}
         draw={(plot) => ({
           x,
           y: { label: null, grid: true, domain: [worst, 1], ticks: Math.min(6, worst - 1), tickFormat: 'd' },
-          marks: [plot.line(points, { ...line, y: 'rank', curve: 'step-after' })],
+          marks: [plot.line(ranked, { ...line, y: 'rank', curve: 'step-after' })],
         })}
       />
     </div>

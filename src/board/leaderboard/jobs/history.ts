@@ -1,18 +1,18 @@
 import { z } from 'zod';
 import { isoTime } from '../../episodes/time.ts';
 import { ENTRY_TYPES, type LedgerData, scoreAt, typeOf } from '../../ledger/columns.ts';
-import { agentSigma } from '../../rating/published/posterior.ts';
-import { Replay, refitCost, stepCost } from '../replay.ts';
-import { agentRanks } from '../standings.ts';
+import { stepCost } from '../replay.ts';
+import { ownEntriesCost, startAt, traceEnds, traceEveryEntry, traceOwnEntries } from './trace.ts';
 
-const BUDGET = 2.5e9;
-const POINTS = 120;
+/** The most work to spend on each of the two ways of tracing. */
+const REPLAY_BUDGET = 2.5e9;
+const OWN_ENTRIES_BUDGET = 8e9;
 const LARGEST_LISTED = 10;
 
 const pointSchema = z.object({
   sequence: z.int(),
   recordedAt: z.string(),
-  rank: z.int(),
+  rank: z.int().nullable().describe('Null before `listedSince`.'),
   mu: z.number(),
   sigma: z.number(),
   conservative: z.number(),
@@ -30,7 +30,7 @@ const effectSchema = z
   .meta({ id: 'Effect' });
 
 export const historySchema = z.object({
-  points: z.array(pointSchema).describe(`Up to ${POINTS} evenly spaced points at which the agent was ranked.`),
+  points: z.array(pointSchema).describe('A sample of the points at which the agent was ranked, oldest first.'),
   movement: z
     .object({
       since: z.int(),
@@ -43,6 +43,9 @@ export const historySchema = z.object({
       otherEntries: z.int(),
       explainedSince: z.int().describe('`since`, unless the span is too costly for one request; see `unexplained`.'),
       unexplained: z.number().describe('The change up to `explainedSince`. Ask again with that as `asOf` to split it.'),
+      listedSince: z
+        .int()
+        .describe("`since`, unless the board is large. Before it, only the agent's own entries are listed."),
       effects: z.array(effectSchema).describe('The latest `limit` entries that touched the ratings, newest first.'),
       largest: z.array(effectSchema).describe(`The ${LARGEST_LISTED} entries that moved it most.`),
     })
@@ -51,82 +54,44 @@ export const historySchema = z.object({
 
 export type History = z.output<typeof historySchema>;
 type Effect = z.output<typeof effectSchema>;
-type Point = z.output<typeof pointSchema>;
 
-/** An entry's effect is the agent's ranked score just after it, less the score just before. So effects add up exactly. */
+/** Replays as many of the latest entries as it can afford, and accounts for those before them more cheaply. */
 export function traceHistory(data: LedgerData, until: number, agent: number, since: number, limit: number): History {
-  const explainedSince = Math.max(since, until - Math.ceil(BUDGET / stepCost(data)));
-  const replay = new Replay(data, since);
-  const from = rankedScore(replay, agent);
-  const points: Point[] = [];
-  const plot = (): unknown => points.push(...pointOf(replay, agent));
+  const listedSince = Math.max(since, until - Math.ceil(REPLAY_BUDGET / stepCost(data)));
+  const isExplained = ownEntriesCost(data, agent, since, listedSince) <= OWN_ENTRIES_BUDGET;
+  const late = traceEveryEntry(data, agent, listedSince, until);
+  const traceEarly = isExplained ? traceOwnEntries : traceEnds;
+  const early = listedSince > since ? traceEarly(data, agent, since, listedSince) : startAt(late.first);
 
-  plot();
-  const affordable = Math.min(POINTS / 2, Math.floor(BUDGET / 2 / refitCost(data, until)));
-  const earlierPoints = explainedSince > since ? Math.max(1, affordable) : 0;
-  for (let point = 1; point <= earlierPoints; point++) {
-    replay.advanceTo(since + Math.ceil(((explainedSince - since) * point) / earlierPoints));
-    if (replay.sequence !== points.at(-1)?.sequence) plot();
-  }
+  const sequences = early.sequences.concat(late.sequences);
+  const effects = early.effects.concat(late.effects);
+  const ownEffects = effects.filter((_, index) => concerns(data, sequences[index], agent));
+  const own = ownEffects.reduce((sum, effect) => sum + effect, 0);
+  const [from, to] = [early.first.conservative, late.last.conservative];
+  const unexplained = isExplained ? 0 : early.last.conservative - from;
 
-  let score = rankedScore(replay, agent);
-  const unexplained = score - from;
-  const spacing = Math.ceil((until - explainedSince) / (POINTS - earlierPoints - 1));
-  const sums = { own: 0, others: 0, ownEntries: 0, otherEntries: 0 };
-  const sequences: number[] = [];
-  const changes: number[] = [];
-  while (replay.sequence < until) {
-    if (replay.step()) {
-      const change = rankedScore(replay, agent) - score;
-      const isOwn = concerns(data, replay.sequence, agent);
-      score += change;
-      sums[isOwn ? 'own' : 'others'] += change;
-      sums[isOwn ? 'ownEntries' : 'otherEntries']++;
-      sequences.push(replay.sequence);
-      changes.push(change);
-    }
-    if ((until - replay.sequence) % spacing === 0) plot();
-  }
-
-  const effectAt = (index: number): Effect => describe(data, sequences[index], agent, changes[index]);
-  const latest = Array.from({ length: Math.min(limit, changes.length) }, (_, back) => changes.length - 1 - back);
-  const to = rankedScore(replay, agent);
+  const effectAt = (index: number): Effect => describe(data, sequences[index], agent, effects[index]);
+  const latest = Array.from({ length: Math.min(limit, late.effects.length) }, (_, back) => effects.length - 1 - back);
   return {
-    points,
+    points: [...early.points.filter(({ sequence }) => sequence < listedSince), ...late.points]
+      .filter(({ n }) => n > 0)
+      .map((point) => ({ ...point, recordedAt: isoTime(data.columns.recordedAt[point.sequence]) })),
     movement: {
       since,
       from,
       to,
       change: to - from,
-      ...sums,
-      explainedSince,
+      own,
+      others: to - from - own - unexplained,
+      ownEntries: ownEffects.length,
+      otherEntries: early.touches + late.touches - ownEffects.length,
+      explainedSince: isExplained ? since : listedSince,
       unexplained,
+      listedSince,
       effects: latest.map(effectAt),
-      largest: indexesOfLargest(changes).map(effectAt),
+      largest: indexesOfLargest(effects).map(effectAt),
     },
   };
-}
-
-function rankedScore({ posterior }: Replay, agent: number): number {
-  const { mu0, k } = posterior.parameters;
-  return mu0 + posterior.mean[agent] - k * agentSigma(posterior, agent);
-}
-
-function pointOf(replay: Replay, agent: number): Point[] {
-  const { data, sequence, posterior } = replay;
-  const n = posterior.tallies.agentEpisodes[agent];
-  if (n === 0) return [];
-  return [
-    {
-      sequence,
-      recordedAt: isoTime(data.columns.recordedAt[sequence]),
-      rank: agentRanks(posterior, data.agents)[agent],
-      mu: posterior.parameters.mu0 + posterior.mean[agent],
-      sigma: agentSigma(posterior, agent),
-      conservative: rankedScore(replay, agent),
-      n,
-    },
-  ];
 }
 
 function concerns({ columns }: LedgerData, sequence: number, agent: number): boolean {

@@ -1,4 +1,4 @@
-import { addScaled, dot } from '../vectors.ts';
+import { addScaled, dot } from './vectors.ts';
 
 /** Writes a linear function of `x` into `result`. */
 export type LinearMap = (x: Float64Array, result: Float64Array) => void;
