@@ -1,6 +1,9 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import { type BoardClient, CollabSkillClient } from '../client/index.ts';
 import { dbOption, type JsonOption, jsonOption, parseUrl } from './options.ts';
+import { tell } from './output.ts';
 
 export interface ServiceOptions extends JsonOption {
   db: string;
@@ -35,7 +38,10 @@ export async function withClient<Result>(
   use: (client: CollabSkillClient) => Promise<Result>,
 ): Promise<Result> {
   if (url) return use(remoteClient(url));
+  // In the wrong folder, the default path would otherwise give an empty database without a word.
+  const isNew = !existsSync(db);
   const { client, close } = await (await import('../platform/local-client.ts')).openLocalClient(db);
+  if (isNew) tell(`Made a new database at ${resolve(db)}`);
   try {
     return await use(client);
   } finally {

@@ -95,7 +95,7 @@ it('processes that start together on a new database all succeed', async () => {
   const runs = await Promise.all(
     Array.from({ length: 4 }, () => cli(['keys', 'create', '--role', 'operator', '--db', db])),
   );
-  expect(runs.map(({ stderr }) => stderr)).toEqual(['', '', '', '']);
+  expect(runs.filter(({ code }) => code !== 0)).toEqual([]);
   expect(await cliJson(['keys', 'list', '--db', db])).toHaveLength(4);
 });
 
