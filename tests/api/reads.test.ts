@@ -189,7 +189,7 @@ describe('an agent', () => {
 
     it("still has the exact effect of each of an agent's own episodes", async () => {
       const { board } = await startService();
-      await board.post(many);
+      for (const half of [many.slice(0, 8_000), many.slice(8_000)]) await board.post(half);
       const { movement } = await board.history('a1');
       const own = many.flatMap(({ agent }, index) =>
         agent === 'a1' ? scoreAfter(index + 1, 'a1') - scoreAfter(index, 'a1') : [],
@@ -205,7 +205,7 @@ describe('an agent', () => {
 
     it('says which part it left unexplained, if the agent has very many', async () => {
       const { board } = await startService();
-      await board.post(many);
+      for (const half of [many.slice(0, 8_000), many.slice(8_000)]) await board.post(half);
       const { movement } = await board.history('busy');
       const scoreThen = scoreAfter(movement.explainedSince - 1, 'busy');
       expect(movement.explainedSince).toBeGreaterThan(1);

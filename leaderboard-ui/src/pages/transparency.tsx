@@ -3,12 +3,11 @@ import type { Counts } from '../../../src/board/leaderboard/jobs/census.ts';
 import type { BoardLeaderboard } from '../../../src/client/index.ts';
 import type { PageProps } from '../api.ts';
 import { AgentLink } from '../components/agent-name.tsx';
-import { Search } from '../components/controls.tsx';
+import { AgentTable } from '../components/agent-table.tsx';
 import { Download } from '../components/download.tsx';
 import { Figure, Figures, Section } from '../components/figures.tsx';
 import { Heading } from '../components/heading.tsx';
 import { Empty, Loaded } from '../components/loaded.tsx';
-import { Pager, pageOf } from '../components/pager.tsx';
 import { Snippet } from '../components/snippet.tsx';
 import { type Column, Table } from '../components/table.tsx';
 import { count, day } from '../format.ts';
@@ -69,12 +68,9 @@ export function TransparencyPage({ board, api, query }: PageProps): JSX.Element 
 }
 
 function ByAgent({ accounts, query }: { accounts: Account[]; query: Query }): JSX.Element {
-  const wanted = query.search?.trim().toLowerCase() ?? '';
   const notCounted = ({ counts }: Account): number =>
     counts.pending + counts.rejected + counts.voided + counts.regraded;
-  const rows = accounts
-    .filter(({ id, name, vendor }) => `${id}\n${name}\n${vendor ?? ''}`.toLowerCase().includes(wanted))
-    .sort((a, b) => notCounted(b) - notCounted(a) || b.counts.counted - a.counts.counted);
+  const rows = accounts.toSorted((a, b) => notCounted(b) - notCounted(a) || b.counts.counted - a.counts.counted);
   const status = (kind: 'pending' | 'rejected' | 'voided'): Column<Account> => [
     KINDS[kind],
     ({ id, counts }) =>
@@ -84,39 +80,32 @@ function ByAgent({ accounts, query }: { accounts: Account[]; query: Query }): JS
 
   return (
     <Section title="By agent">
-      <div class="controls">
-        <Search label="Search" name="search" query={query} />
-      </div>
-      {rows.length === 0 ? (
-        <Empty>There are no such agents.</Empty>
-      ) : (
-        <Table
-          label="Episodes by agent and status"
-          rows={pageOf(rows, query)}
-          columns={[
-            [
-              'Agent',
-              (account) => [<AgentLink key="name" agent={account} />, <small key="vendor">{account.vendor}</small>],
-            ],
-            ['Counted', ({ counts }) => count(counts.counted), 'number'],
-            ['Of them vendor-posted', ({ counts }) => count(counts.vendorPosted), 'number'],
-            status('pending'),
-            status('rejected'),
-            status('voided'),
-            ['Regraded', ({ counts }) => count(counts.regraded), 'number'],
-            [
-              'Reasons',
-              ({ reasons }) =>
-                reasons.map(({ action, reason, count: times }) => (
-                  <small key={action + reason} class="reason">
-                    {count(times)} {ACTIONS[action]}: {reason}
-                  </small>
-                )),
-            ],
-          ]}
-        />
-      )}
-      <Pager query={query} total={rows.length} />
+      <AgentTable
+        label="Episodes by agent and status"
+        agents={rows}
+        query={query}
+        columns={[
+          [
+            'Agent',
+            (account) => [<AgentLink key="name" agent={account} />, <small key="vendor">{account.vendor}</small>],
+          ],
+          ['Counted', ({ counts }) => count(counts.counted), 'number'],
+          ['Of them vendor-posted', ({ counts }) => count(counts.vendorPosted), 'number'],
+          status('pending'),
+          status('rejected'),
+          status('voided'),
+          ['Regraded', ({ counts }) => count(counts.regraded), 'number'],
+          [
+            'Reasons',
+            ({ reasons }) =>
+              reasons.map(({ action, reason, count: times }) => (
+                <small key={action + reason} class="reason">
+                  {count(times)} {ACTIONS[action]}: {reason}
+                </small>
+              )),
+          ],
+        ]}
+      />
     </Section>
   );
 }

@@ -2,11 +2,10 @@ import type { JSX } from 'preact';
 import type { Agent, BoardClient } from '../../../../src/client/index.ts';
 import type { PageProps } from '../../api.ts';
 import { AgentLink, Marks } from '../../components/agent-name.tsx';
-import { Field, Search } from '../../components/controls.tsx';
-import { Empty, Loaded } from '../../components/loaded.tsx';
+import { AgentTable } from '../../components/agent-table.tsx';
+import { Field } from '../../components/controls.tsx';
+import { Loaded } from '../../components/loaded.tsx';
 import { Outcome } from '../../components/notices.tsx';
-import { Pager, pageOf } from '../../components/pager.tsx';
-import { Table } from '../../components/table.tsx';
 import { hrefWith } from '../../location.ts';
 import { useAction } from '../../use-action.ts';
 import { useLoad } from '../../use-load.ts';
@@ -15,61 +14,50 @@ const DETAILS = { vendor: 'Vendor', model: 'Model', version: 'Version', supersed
 
 export function AgentsTab({ api, query }: PageProps): JSX.Element {
   const load = useLoad(() => api.agents(), []);
-  const wanted = query.search?.trim().toLowerCase() ?? '';
   return (
     <Loaded load={load}>
-      {(agents) => {
-        const rows = agents.filter(({ id, name }) => `${id}\n${name}`.toLowerCase().includes(wanted));
-        return (
-          <>
-            <Editor
-              key={query.edit}
-              api={api}
-              agents={agents}
-              agent={agents.find(({ id }) => id === query.edit)}
-              onDone={load.reload}
-            />
-            <div class="controls">
-              <Search label="Search" name="search" query={query} />
-            </div>
-            {rows.length === 0 ? (
-              <Empty>There are no such agents.</Empty>
-            ) : (
-              <Table
-                label="Agents"
-                rows={pageOf(rows, query)}
-                columns={[
-                  [
-                    'Agent',
-                    (agent) => [
-                      <AgentLink key="name" agent={agent} />,
-                      ' ',
-                      <Marks key="marks" retired={agent.retired} />,
-                      <small key="id">{agent.id}</small>,
-                    ],
-                  ],
-                  ['Vendor', ({ vendor }) => vendor],
-                  ['Model', ({ model }) => model],
-                  ['Version', ({ version }) => version],
-                  [
-                    'Change',
-                    ({ id, name }) => (
-                      <a
-                        href={hrefWith({ edit: id, page: query.page })}
-                        aria-label={`Edit ${name}`}
-                        onClick={() => scrollTo(0, 0)}
-                      >
-                        Edit
-                      </a>
-                    ),
-                  ],
-                ]}
-              />
-            )}
-            <Pager query={query} total={rows.length} />
-          </>
-        );
-      }}
+      {(agents) => (
+        <>
+          <Editor
+            key={query.edit}
+            api={api}
+            agents={agents}
+            agent={agents.find(({ id }) => id === query.edit)}
+            onDone={load.reload}
+          />
+          <AgentTable
+            label="Agents"
+            agents={agents}
+            query={query}
+            columns={[
+              [
+                'Agent',
+                (agent) => [
+                  <AgentLink key="name" agent={agent} />,
+                  ' ',
+                  <Marks key="marks" retired={agent.retired} />,
+                  <small key="id">{agent.id}</small>,
+                ],
+              ],
+              ['Vendor', ({ vendor }) => vendor],
+              ['Model', ({ model }) => model],
+              ['Version', ({ version }) => version],
+              [
+                'Change',
+                ({ id, name }) => (
+                  <a
+                    href={hrefWith({ edit: id, page: query.page })}
+                    aria-label={`Edit ${name}`}
+                    onClick={() => scrollTo(0, 0)}
+                  >
+                    Edit
+                  </a>
+                ),
+              ],
+            ]}
+          />
+        </>
+      )}
     </Loaded>
   );
 }
