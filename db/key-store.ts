@@ -1,5 +1,6 @@
 import type { Kysely, Selectable } from 'kysely';
 import type { Key, KeyStore } from '../src/board/access/keys.ts';
+import { patiently } from './patience.ts';
 import type { Tables } from './tables.ts';
 
 export class SqlKeyStore implements KeyStore {
@@ -11,7 +12,7 @@ export class SqlKeyStore implements KeyStore {
 
   async addKey({ id, role, vendor, boards, label, createdAt }: Key, hash: string): Promise<void> {
     const row = { id, hash, role, vendor, boards: boards && JSON.stringify(boards), label, created_at: createdAt };
-    await this.#db.insertInto('keys').values(row).execute();
+    await patiently(() => this.#db.insertInto('keys').values(row).execute());
   }
 
   async keys(): Promise<Key[]> {
@@ -24,12 +25,8 @@ export class SqlKeyStore implements KeyStore {
   }
 
   async revokeKey(id: string, at: string): Promise<void> {
-    await this.#db
-      .updateTable('keys')
-      .set({ revoked_at: at })
-      .where('id', '=', id)
-      .where('revoked_at', 'is', null)
-      .execute();
+    const live = this.#db.updateTable('keys').where('id', '=', id).where('revoked_at', 'is', null);
+    await patiently(() => live.set({ revoked_at: at }).execute());
   }
 }
 

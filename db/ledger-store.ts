@@ -9,6 +9,7 @@ import type {
   Source,
   StoredBoard,
 } from '../src/board/ledger/store.ts';
+import { Busy, patiently } from './patience.ts';
 import type { Tables } from './tables.ts';
 
 const ROWS_PER_INSERT = 500;
@@ -35,7 +36,7 @@ export class SqlLedgerStore implements LedgerStore {
   }
 
   createBoard(settings: BoardSettings, line: string): Promise<boolean> {
-    return this.#db.transaction().execute(async (db) => {
+    return this.#write(async (db) => {
       if ((await headOf(db, settings.id)) > 0) return false;
       await db.insertInto('boards').values(settings).execute();
       await db.insertInto('entries').values({ board: settings.id, sequence: 1, line }).execute();
@@ -44,12 +45,12 @@ export class SqlLedgerStore implements LedgerStore {
   }
 
   async updateBoard(id: string, changes: Partial<BoardSettings>): Promise<void> {
-    await this.#db.updateTable('boards').set(changes).where('id', '=', id).execute();
+    await this.#write((db) => db.updateTable('boards').set(changes).where('id', '=', id).execute());
   }
 
-  async append(board: string, expectedHead: number, lines: string[], rows: PrivateRows): Promise<boolean> {
+  append(board: string, expectedHead: number, lines: string[], rows: PrivateRows): Promise<boolean> {
     const { episodes = [], workers = [], erasure } = rows;
-    const appended = await this.#db.transaction().execute(async (db) => {
+    return this.#write(async (db) => {
       if ((await headOf(db, board)) !== expectedHead) return false;
       await insert(db, 'entries', lines, (line, index) => ({ board, sequence: expectedHead + index + 1, line }));
       await insert(db, 'private_workers', workers, (worker) => ({ board, ...worker }));
@@ -65,9 +66,14 @@ export class SqlLedgerStore implements LedgerStore {
       if (erasure) await erase(db, board, erasure);
       return true;
     });
-    // Until it is emptied, the write-ahead log keeps old copies of the erased rows.
-    if (appended && erasure) await sql`pragma wal_checkpoint(truncate)`.execute(this.#db);
-    return appended;
+  }
+
+  /** Until it is emptied, the write-ahead log keeps old copies of deleted rows. */
+  scrub(): Promise<void> {
+    return patiently(async () => {
+      const { rows } = await sql<{ busy: number }>`pragma wal_checkpoint(truncate)`.execute(this.#db);
+      if (rows[0].busy) throw new Busy();
+    }, 'The identity is deleted, but old copies stay on disk while another program reads the database. Erase its pseudonym again later.');
   }
 
   async lines(board: string, after: number, until: number): Promise<string[]> {
@@ -99,6 +105,10 @@ export class SqlLedgerStore implements LedgerStore {
   async tombstones(board: string, tombstones: string[]): Promise<string[]> {
     const query = this.#db.selectFrom('tombstones').select('tombstone').where('board', '=', board);
     return (await query.where('tombstone', 'in', listOf(tombstones)).execute()).map(({ tombstone }) => tombstone);
+  }
+
+  #write<T>(transaction: (db: Kysely<Tables>) => Promise<T>): Promise<T> {
+    return patiently(() => this.#db.transaction().execute(transaction));
   }
 
   #boards(): SelectQueryBuilder<Tables, 'boards', StoredBoard> {

@@ -11,9 +11,11 @@ import {
   SqliteQueryCompiler,
 } from 'kysely';
 import { LRUCache } from 'lru-cache';
+import { migrate } from './migrate.ts';
 import type { Tables } from './tables.ts';
 
-export function openSqlite(path: string): Kysely<Tables> {
+/** Opened and migrated. */
+export async function openSqlite(path: string): Promise<Kysely<Tables>> {
   const sqlite = new Sqlite(path, { timeout: 10_000 });
   sqlite.pragma('journal_mode = WAL');
   // A reopened WAL database falls back to NORMAL, which can lose acknowledged commits on power failure.
@@ -29,7 +31,11 @@ export function openSqlite(path: string): Kysely<Tables> {
     createQueryCompiler: () => new SqliteQueryCompiler(),
     createIntrospector: (db) => new SqliteIntrospector(db),
   };
-  return new Kysely<Tables>({ dialect });
+  const db = new Kysely<Tables>({ dialect });
+  await migrate(db);
+  // From here on there are requests to answer, so the stores wait for locks themselves.
+  sqlite.pragma('busy_timeout = 0');
+  return db;
 }
 
 function withStatementCache(sqlite: Sqlite.Database): SqliteDatabase {

@@ -15,6 +15,9 @@ import { tell } from './output.ts';
 
 const [FAILURE, WRONG_USAGE] = [1, 2];
 
+// A blank line in a .env file means that the variable is not set.
+for (const name of ['DATABASE_URL', 'PORT']) if (process.env[name]?.trim() === '') delete process.env[name];
+
 const program = new Command('collabskill')
   .description('A Bayesian leaderboard for human–agent teams.')
   .version(VERSION)

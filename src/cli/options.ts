@@ -8,7 +8,13 @@ export interface JsonOption {
 export const jsonOption = (): Option => new Option('--json', 'print the result as JSON');
 
 export const dbOption = (): Option =>
-  new Option('--db <path>', 'the SQLite database').env('DATABASE_URL').default('collabskill.db');
+  new Option('--db <path>', 'the SQLite database').env('DATABASE_URL').argParser(parsePath).default('collabskill.db');
+
+/** Given no path, SQLite would open a database that vanishes. */
+function parsePath(text: string): string {
+  if (text.trim() === '') throw new InvalidArgumentError('It cannot be empty.');
+  return text;
+}
 
 export function parseNumber(text: string): number {
   if (text.trim() === '' || !Number.isFinite(Number(text))) throw new InvalidArgumentError('It must be a number.');

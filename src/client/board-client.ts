@@ -55,7 +55,7 @@ export class BoardClient {
   }
 
   /** Accepts, rejects or voids many episodes, all or nothing. */
-  review(review: Api.Review): Promise<{ sequence: number }> {
+  review(review: Api.Review): Promise<{ sequence: number; changed: number }> {
     return this.#write('POST', '/reviews', review);
   }
 

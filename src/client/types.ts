@@ -59,6 +59,8 @@ export interface EpisodeFilters extends Filters {
 }
 
 export interface EpisodeQuery extends EpisodeFilters {
+  /** With a key: the id that the episode was posted with. */
+  id?: string;
   order?: 'oldest' | 'newest';
   after?: number;
   limit?: number;

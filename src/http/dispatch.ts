@@ -115,10 +115,12 @@ function checkRole({ role }: Route, caller: Caller): void {
   throw new Refusal('forbidden', 'This needs an operator key.');
 }
 
-/** An empty value is what a form sends for "any", and `_` is the usual cache buster. */
+/** In a read, an empty value is what a form sends for "any". `_` is the usual cache buster. */
 function queryOf(c: Context): Record<string, string> {
   const given = Object.entries(c.req.queries()).filter(([name]) => name !== '_');
   return Object.fromEntries(
-    given.map(([name, values]) => [name, values.join(',')]).filter(([, value]) => value !== ''),
+    given
+      .map(([name, values]) => [name, values.join(',')])
+      .filter(([, value]) => value !== '' || c.req.method === 'POST'),
   );
 }

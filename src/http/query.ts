@@ -51,4 +51,12 @@ export const filterQuery = {
   asOf,
 };
 
+export const datesInOrder = z.refine<{ from?: number; to?: number }>(
+  ({ from, to }) => from === undefined || to === undefined || from <= to,
+  {
+    path: ['to'],
+    message: 'is before from',
+  },
+);
+
 export const agentParams = z.object({ id: fields.agentId });

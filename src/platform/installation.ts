@@ -2,7 +2,6 @@ import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { SqlKeyStore } from '../../db/key-store.ts';
 import { SqlLedgerStore } from '../../db/ledger-store.ts';
-import { migrate } from '../../db/migrate.ts';
 import { openSqlite } from '../../db/sqlite.ts';
 import { Keys } from '../board/access/keys.ts';
 import { Boards } from '../board/boards.ts';
@@ -22,8 +21,7 @@ export async function openInstallation(path: string, host: Host, runner: Runner)
     throw new Refusal('invalid', 'The database must be the path of a SQLite file, not a URL.');
   try {
     mkdirSync(dirname(path), { recursive: true });
-    const db = openSqlite(path);
-    await migrate(db);
+    const db = await openSqlite(path);
     const boards = await Boards.open(new SqlLedgerStore(db), host, runner);
     const close = async (): Promise<void> => {
       await boards.settled();

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import Sqlite from 'better-sqlite3';
 import { expect, it } from 'vitest';
 import { episode, MAIN, refusalOf, startService } from '../support/service.ts';
 
@@ -73,7 +74,12 @@ it('erasing a worker removes their identity from the disk, keeps the scores, and
   const before = await board.leaderboard({ of: 'workers' });
   const { pseudonym } = await board.findWorker(gone.worker);
 
+  // A backup under way holds on to the old pages.
+  const backup = new Sqlite(db).exec('begin; select count(*) from entries');
+  setTimeout(() => backup.exec('commit'), 100);
   const { sequence } = await board.eraseWorker(pseudonym);
+  expect(backup.inTransaction).toBe(false);
+  backup.close();
   expect(await board.eraseWorker(pseudonym)).toEqual({ sequence });
   expect((await board.post([gone, kept])).episodes).toMatchObject([
     { status: 'duplicate', number: null },

@@ -92,7 +92,13 @@ describe('the leaderboard', () => {
     await board.void(4, 'Copied');
     for (const score of [10, 11]) await board.regrade(3, score, 'Appeal');
     await board.retireAgent('V', 'Replaced');
-    expect((await visitor.leaderboard({ include: ['transparency'] })).transparency).toMatchObject([
+    await board.update({ parameters: { k: 2 }, reason: 'Fairer to newcomers' });
+    const { agents, parameters } = (await visitor.leaderboard({ include: ['transparency'] })).transparency;
+    expect(parameters).toMatchObject([
+      { sequence: 1, k: 3 },
+      { k: 2, reason: 'Fairer to newcomers' },
+    ]);
+    expect(agents).toMatchObject([
       {
         id: 'V',
         retired: { reason: 'Replaced', at: '2026-06-01T00:00:00.000Z' },
@@ -176,6 +182,8 @@ describe('an agent', () => {
     await board.putAgent('v2', { name: 'Orca', version: '2', supersedes: 'v1' });
     expect(await board.putAgent('v1', { model: null })).toEqual({ sequence: 4, id: 'v1', name: 'Orca', version: '1' });
     expect((await board.putAgent('v1', { model: null })).sequence).toBe(4);
+    expect((await refusalOf(board.putAgent('v2', { version: '1' }))).status).toBe(409);
+    expect((await refusalOf(board.agent('v2', { asOf: 2 }))).status).toBe(404);
     expect((await board.agent('v1')).supersededBy).toEqual(['v2']);
     expect((await refusalOf(board.putAgent('v1', { supersedes: 'v2' }))).status).toBe(422);
   });

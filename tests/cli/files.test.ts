@@ -33,6 +33,8 @@ describe('rank', () => {
     [2, ['keys', 'create', '--role', 'vendor']],
     [2, ['keys', 'list', '--db', 'x.db', '--url', 'http://127.0.0.1:1']],
     [2, ['frobnicate']],
+    [2, ['keys', 'list', '--db', '']],
+    [2, ['verify', 'x.jsonl', '--hash', '']],
     [1, ['rank', 'no-such-file.csv']],
     [1, ['keys', 'list', '--db', 'postgres://localhost/x']],
   ])('exits %d on %j, with a message and no stack', async (expected, args) => {
@@ -69,6 +71,19 @@ describe('import', () => {
       duplicate: 2,
     });
     expect((await board.leaderboard()).entries.map(({ n }) => n)).toEqual([3, 1]);
+  });
+
+  it('takes an empty DATABASE_URL as unset', async () => {
+    const options = { cwd: scratchPath('.'), env: { DATABASE_URL: '' } };
+    await cli(['import', csv(TWO)], options);
+    expect(await cliJson(['boards', 'list'], options)).toMatchObject([{ id: 'main', episodes: 2 }]);
+  });
+
+  it("refuses a board's own export", async () => {
+    const { db, board } = await startService();
+    await board.post(episode('A', 'h', 3));
+    const { code, stderr } = await cli(['import', csv(await (await board.exportEpisodes()).text()), '--db', db]);
+    expect([code, stderr]).toEqual([1, expect.stringContaining('is a pseudonym on this board')]);
   });
 
   it('imports nothing from a bad file, unless told to skip its bad rows', async () => {
@@ -147,6 +162,15 @@ describe('verify', () => {
     expectRatings(await cliJson(['rank', csv(await (await board.exportEpisodes({ status: 'all' })).text())]), expected);
   });
 
+  it('shows that a ledger extends one whose hash was kept earlier', async () => {
+    const { board, lines } = await exportedBoard();
+    const { hash } = await board.leaderboard({ asOf: 4 });
+    expect(await verify(lines, '--hash', hash)).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining('vouches for it up to entry 4.'),
+    });
+  });
+
   it('names the line at which a ledger was altered, cut or reordered', async () => {
     const { lines, board } = await exportedBoard();
     const altered = lines.with(1, lines[1].replace('"score":3', '"score":93'));
@@ -167,7 +191,7 @@ describe('verify', () => {
     for (const changed of [lines.slice(0, -1), lines.with(-1, lines.at(-1).replace('Alpha', 'Omega'))]) {
       expect(await verify(changed, '--hash', hash)).toMatchObject({
         code: 1,
-        stderr: expect.stringContaining('not the one given'),
+        stderr: expect.stringContaining('no entry has the hash given'),
       });
     }
   });

@@ -124,12 +124,16 @@ describe('columns', () => {
       expect(file.episodes).toEqual([whole]);
   });
 
-  it('do not take a session of several episodes for an episode', async () => {
-    expect(await csv('session_id,model,user,score\ns1,A,h,1\ns1,A,h,2')).toMatchObject({
-      unused: ['session_id'],
-      problems: [],
-      rows: [2, 3],
-    });
+  it('name episodes the same way whatever the other rows hold', async () => {
+    const { episodes, problems } = await csv('session_id,model,user,score\ns1,A,h,1\ns1,A,h,2');
+    expect([episodes[0].id, problems[0].cause]).toEqual(['s1', expect.stringContaining('--column id=')]);
+  });
+
+  it('in another unit are not taken', async () => {
+    const { episodes, unused } = await csv(
+      'agent,worker,score,Cost (cents),Tokens (k),Duration (minutes)\nA,h,5,31,18,41',
+    );
+    expect([episodes[0].effort, unused]).toEqual([{ minutes: 41 }, ['Cost (cents)', 'Tokens (k)']]);
   });
 });
 
@@ -184,6 +188,23 @@ describe('values', () => {
     expect(episodes).toEqual(Array(2).fill({ agent: 'Héron', worker: 'Nan', score: 5 }));
   });
 
+  it.each(['202603011000', '00000', '12'])('the number %s is no date', async (cell) => {
+    expect((await csv(`agent,worker,score,date\nA,h,9,${cell}`)).problems).toMatchObject([{ column: 'date' }]);
+  });
+
+  it('a header that names another scale gets a warning', async () => {
+    expect((await csv('agent,worker,Score (1-5)\nA,h,4')).warnings).toEqual([expect.stringContaining('--scale 1:5')]);
+  });
+
+  it.each([
+    ['whole numbers from pandas', 'agent,worker,score\n4.0,17.0,5', { agent: '4.0', worker: '17' }],
+    ['quotes in TSV', 'agent\tworker\tscore\ttask\nA\th\t5\t"Moby Dick" summary', { task: '"Moby Dick" summary' }],
+    ['formula guards in our own export', "number,status,agent,worker,score\n2,counted,'@cf/x,h,5", { agent: '@cf/x' }],
+    ['last century', 'agent,worker,score,date\nA,h,5,25.03.99', { completedAt: '1999-03-25T00:00:00.000Z' }],
+  ])('%s', async (_, text, expected) => {
+    expect((await csv(text)).episodes).toMatchObject([expected]);
+  });
+
   it('workers who differ only by case get a warning', async () => {
     expect((await csv('agent,worker,score\nA,Ann,5\nA,ann,5')).warnings).toEqual([
       expect.stringContaining('"Ann" and "ann"'),
@@ -217,7 +238,7 @@ describe('bad rows are listed with row, column and cause', () => {
       '5 user: is empty',
       '6 Score: "101" is outside the scale 0:100',
       expect.stringMatching(/^7 Model: "acme" differs from "Acme"/),
-      '8 id: "1" is already the id of row 2, with other content',
+      expect.stringMatching(/^8 id: "1" is already the id of row 2, with other content/),
       expect.stringMatching(/^10 undefined: has 6 cells under a header of 5/),
       '11 Score: "NaN" stands for no value',
     ]);

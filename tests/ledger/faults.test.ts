@@ -66,7 +66,7 @@ describe('faults that other leaderboards shipped', () => {
     });
     expect(await refusalOf(board.post({ ...body, score: 4 }))).toMatchObject({
       status: 409,
-      errors: [{ field: 'id' }],
+      errors: [{ field: 'id', message: expect.stringContaining('as episode 2') }],
     });
     expectRatings(await board.leaderboard(), onPaper({ A: [1, 2 / 3] }));
   });
@@ -135,6 +135,7 @@ describe('faults that other leaderboards shipped', () => {
     expect((await board.history('Acme')).movement.ownEntries).toBe(2);
     expect((await call('GET', `${MAIN}/agents/Acme/badge.svg`)).text).toContain('#1 of 1');
     expect((await refusalOf(board.putAgent('other', { name: 'apex' }))).errors).toMatchObject([{ field: 'name' }]);
+    expect((await refusalOf(board.post(episode('Apex', 'h', 3)))).detail).toContain('is the display name of "Acme"');
   });
 
   it('a back-dated episode never changes an earlier board', async () => {

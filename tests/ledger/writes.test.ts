@@ -74,17 +74,22 @@ describe('posting', () => {
     const { board, call, key } = await startService();
     const { status, json } = await call('POST', `${MAIN}/episodes?dryRun=true`, { key, body: episode('A', 'h', 3) });
     expect([status, json.episodes[0].status]).toEqual([200, 'counted']);
-    expect((await call('POST', `${MAIN}/episodes?dryrun=true`, { key, body: episode('A', 'h', 3) })).status).toBe(422);
+    for (const slip of ['dryrun=true', 'dryRun', 'dryRun=', 'dryRun=1']) {
+      expect((await call('POST', `${MAIN}/episodes?${slip}`, { key, body: episode('A', 'h', 3) })).status).toBe(422);
+    }
     expect((await board.leaderboard()).sequence).toBe(1);
   });
 
   it('keeps the ids and workers of each source apart', async () => {
-    const { board, addVendor } = await startService();
+    const { board, visitor, addVendor } = await startService();
     const vendor = await addVendor('Acme', ['V']);
     await board.post({ id: 'same', agent: 'A', worker: 'h', score: 1 });
     expect((await vendor.board.post({ id: 'same', agent: 'V', worker: 'h', score: 2 })).episodes[0].status).toBe(
       'pending',
     );
+    const postedAs = async (client) => (await client.episodes({ id: 'same' })).episodes.map(({ agent }) => agent);
+    expect([await postedAs(board), await postedAs(vendor.board)]).toEqual([['A', 'V'], ['V']]);
+    expect((await refusalOf(postedAs(visitor))).status).toBe(401);
     expect((await board.findWorker('h')).pseudonym).not.toBe((await board.findWorker('h', 'Acme')).pseudonym);
   });
 
@@ -104,6 +109,15 @@ describe('posting', () => {
 
     raw.exec('drop trigger fail').close();
     expect((await board.post(batch)).episodes.map(({ number }) => number)).toEqual([2, 3]);
+  });
+
+  it("waits for another program's lock, and answers reads meanwhile", async () => {
+    const { board, visitor, db } = await startService();
+    const raw = new Sqlite(db).exec('begin immediate');
+    const post = board.post(episode('A', 'h', 3));
+    for (let read = 0; read < 20; read++) expect((await visitor.leaderboard()).episodes).toBe(0);
+    raw.exec('commit').close();
+    expect((await post).episodes[0].status).toBe('counted');
   });
 
   it('keeps two services on one database level, whoever writes', async () => {
@@ -129,7 +143,8 @@ describe('posting', () => {
     );
     expect((await refusalOf(board.review({ action: 'accept', episodes: [3, 2] }))).status).toBe(404);
     expect((await board.leaderboard()).episodes).toBe(0);
-    await board.review({ action: 'accept', episodes: [3, 4, 4] });
+    expect((await board.review({ action: 'accept', episodes: [3, 4, 4] })).changed).toBe(2);
+    expect((await board.review({ action: 'accept', episodes: [3] })).changed).toBe(0);
     expect(await board.leaderboard()).toMatchObject({ episodes: 2, sequence: 8 });
   });
 });

@@ -53,7 +53,9 @@ describe.skipIf(!chromiumPath)('with a key', () => {
     await page.getByRole('button', { name: 'Accept 59' }).click();
     await expectText(page.locator('main'), /Accepted 59 episodes[\s\S]*No episode awaits review/);
     const { transparency } = await site.operator.board('review').leaderboard({ include: ['transparency'] });
-    expect(transparency).toMatchObject([{ counts: { counted: 59, rejected: 1 }, reasons: [{ reason: 'No log' }] }]);
+    expect(transparency.agents).toMatchObject([
+      { counts: { counted: 59, rejected: 1 }, reasons: [{ reason: 'No log' }] },
+    ]);
 
     await page.getByRole('button', { name: 'Sign out' }).click();
     await expectText(page.locator('main'), 'Operator key');

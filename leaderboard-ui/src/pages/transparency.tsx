@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
+import type { Transparency } from '../../../src/board/leaderboard/answers/transparency.ts';
 import type { Counts } from '../../../src/board/leaderboard/jobs/census.ts';
-import type { BoardLeaderboard } from '../../../src/client/index.ts';
 import type { PageProps } from '../api.ts';
 import { AgentLink } from '../components/agent-name.tsx';
 import { AgentTable } from '../components/agent-table.tsx';
@@ -14,13 +14,16 @@ import { count, day } from '../format.ts';
 import { href, type Query } from '../location.ts';
 import { useLoad } from '../use-load.ts';
 
-type Account = NonNullable<BoardLeaderboard['transparency']>[number];
+type Account = Transparency['agents'][number];
 
 const KINDS = { counted: 'Counted', pending: 'Pending', rejected: 'Rejected', voided: 'Voided', regraded: 'Regraded' };
 const ACTIONS = { reject: 'rejected', void: 'voided', regrade: 'regraded' };
 
 export function TransparencyPage({ board, api, query }: PageProps): JSX.Element {
-  const load = useLoad(() => api.leaderboard({ limit: 0, include: ['transparency'] }), []);
+  const load = useLoad(async () => {
+    const { transparency, sequence, hash } = await api.leaderboard({ limit: 0, include: ['transparency'] });
+    return { ...(transparency as Transparency), sequence, hash };
+  }, []);
   return (
     <>
       <Heading title="Transparency" board={board}>
@@ -28,7 +31,7 @@ export function TransparencyPage({ board, api, query }: PageProps): JSX.Element 
         operator must give a public reason to change one.
       </Heading>
       <Loaded load={load}>
-        {({ transparency: accounts = [], sequence, hash }) => (
+        {({ agents: accounts, parameters, sequence, hash }) => (
           <>
             <Figures>
               {Object.entries(KINDS).map(([kind, label]) => (
@@ -41,6 +44,7 @@ export function TransparencyPage({ board, api, query }: PageProps): JSX.Element 
             </Figures>
             <ByAgent accounts={accounts} query={query} />
             <Retired accounts={accounts.filter(({ retired }) => retired)} />
+            <Parameters history={parameters} />
             <Section
               title="Check it yourself"
               about="Each entry holds the hash of the one before. Keep today’s hash, and any later rewriting of history will show. The chain cannot prove that a score is true."
@@ -126,6 +130,25 @@ function Retired({ accounts }: { accounts: Account[] }): JSX.Element {
           ]}
         />
       )}
+    </Section>
+  );
+}
+
+function Parameters({ history }: { history: Transparency['parameters'] }): JSX.Element {
+  return (
+    <Section title="Parameters" about="A change applies to all episodes, and can reorder the board.">
+      <Table
+        label="Parameters over time"
+        rows={history}
+        columns={[
+          ['Since', ({ recordedAt, sequence }) => `${day(recordedAt)}, entry ${count(sequence)}`],
+          ['Prior mean', ({ mu0 }) => mu0, 'number'],
+          ['Prior SD', ({ sigma0 }) => sigma0, 'number'],
+          ['Noise SD', ({ beta }) => beta, 'number'],
+          ['k', ({ k }) => k, 'number'],
+          ['Reason', ({ reason, sequence }) => reason ?? (sequence === 1 ? 'The board opened' : 'None given')],
+        ]}
+      />
     </Section>
   );
 }

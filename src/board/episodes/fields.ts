@@ -25,7 +25,9 @@ const LINE = /^[^\p{Cc}\p{Cs}\uFFFE\uFFFF]*$/u;
 const PARAGRAPHS = /^(?:[^\p{Cc}\p{Cs}\uFFFE\uFFFF]|[\t\n\r])*$/u;
 
 /** An id or a name: one line, without the spaces around it, and with é spelt one way. */
-export const label = trimmedText(LIMITS.idLength).refine((text) => LINE.test(text), 'holds a control character');
+export const label = trimmedText(LIMITS.idLength)
+  .refine((text) => LINE.test(text), 'holds a control character')
+  .refine((text) => text === '' || /[^\s\p{Cf}]/u.test(text), 'is invisible');
 
 export const prose = trimmedText(LIMITS.textLength).refine(
   (text) => text.length > LIMITS.textLength || PARAGRAPHS.test(text),

@@ -12,7 +12,7 @@ import {
   type Pair,
 } from './schema.ts';
 import type { Standings } from './standings.ts';
-import { OVERCONFIDENT } from './warnings.ts';
+import { OVERCONFIDENT, withNames } from './warnings.ts';
 
 export interface Presentation {
   /** Every agent that could be listed, ranked or not. */
@@ -27,7 +27,8 @@ export interface Presentation {
 export const namedById = (id: string): Identity => ({ id, name: id });
 
 export function present(standings: Standings, { agents, search, offset = 0, limit, pairs }: Presentation): Leaderboard {
-  const { model, of, episodes, parameters, ids, order, warnings } = standings;
+  const { model, of, episodes, parameters, ids, order } = standings;
+  const warnings = withNames(standings.warnings, agents);
   const identities = new Map(of === 'agents' ? agents.map((agent) => [agent.id, agent]) : []);
   const identityAt = (index: number): Identity => identities.get(ids[index]) ?? namedById(ids[index]);
   const matches = matcher(search);

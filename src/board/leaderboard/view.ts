@@ -99,21 +99,19 @@ export class BoardView implements Question {
   }
 
   agent(id: string): Agent {
-    const agent = this.ledger.state.agents.get(id, this.sequence) ?? this.ledger.state.agents.get(id);
+    const agent = this.ledger.state.agents.get(id, this.sequence);
     if (!agent) throw noSuchAgent(id);
     return agent;
   }
 
   agentIndex(id: string): number {
-    const index = this.ledger.state.agents.indexOf(id);
-    if (index === undefined) throw noSuchAgent(id);
-    return index;
+    return this.ledger.state.agents.indexOf(this.agent(id).id) as number;
   }
 
-  /** Whose pending episodes the caller may preview: a vendor's own, or everyone's for an operator. */
-  previewSources(): Source[] {
+  /** The sources whose private side the caller may see: a vendor's own, or all for an operator. */
+  ownSources(asking: string): Source[] {
     const { caller } = this;
-    if (caller.role === 'public') throw new Refusal('unauthenticated', 'include=pending needs a key.');
+    if (caller.role === 'public') throw new Refusal('unauthenticated', `Asking by ${asking} needs a key.`);
     if (!canWrite(caller, this.board)) throw new Refusal('forbidden', `This key is not for the board "${this.board}".`);
     return caller.role === 'operator' ? [...this.data.sources] : [sourceOf(caller)];
   }

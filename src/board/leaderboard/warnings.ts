@@ -1,7 +1,7 @@
 import { lookOf } from '../episodes/names.ts';
 import { connectedGroups } from '../rating/published/connectivity.ts';
 import type { Tallies } from '../rating/published/tallies.ts';
-import type { Warning } from './schema.ts';
+import type { Identity, Warning } from './schema.ts';
 
 const NAMED_IN_MESSAGE = 8;
 
@@ -14,13 +14,24 @@ export function disconnectedWarning(tallies: Tallies, agents: string[]): Warning
   const groups = connectedGroups(tallies)
     .map((group) => group.map((agent) => agents[agent]).sort())
     .sort((a, b) => b.length - a.length || (a[0] < b[0] ? -1 : 1));
-  if (groups.length < 2) return [];
+  return groups.length < 2 ? [] : [describeGroups(groups, (id) => id)];
+}
+
+function describeGroups(groups: string[][], nameOf: (id: string) => string): Warning {
   const named = abridged(
-    groups.map((group) => `[${abridged(group, ', ')}]`),
+    groups.map((group) => `[${abridged(group.map(nameOf), ', ')}]`),
     ' ',
   );
   const message = `No worker links these ${groups.length} groups of agents, so a gap between groups may be a gap between their workers: ${named}`;
-  return [{ code: 'disconnected', message, groups }];
+  return { code: 'disconnected', message, groups };
+}
+
+/** The warnings with agents called as the board calls them. */
+export function withNames(warnings: Warning[], agents: Identity[]): Warning[] {
+  const names = new Map(agents.map(({ id, name }) => [id, name]));
+  return warnings.map((warning) =>
+    warning.groups ? describeGroups(warning.groups, (id) => names.get(id) ?? id) : warning,
+  );
 }
 
 /** A ledger and a file refuse such ids. The library has nobody to ask, so it says what it did. */

@@ -33,7 +33,15 @@ export class Admissions {
       };
     }
     if (agent?.retired) return { kind: 'conflict', message: `"${id}" is retired and takes no new episodes` };
-    return agent ? undefined : this.objectionToNewcomer(id);
+    if (agent) return undefined;
+    // A newcomer is named by its id, and would be shown as a second row of that name.
+    const namesake = this.#roster.named(id)[0];
+    if (namesake && !this.#roster.lookAlike(id))
+      return {
+        kind: 'conflict',
+        message: `"${id}" is the display name of "${namesake.id}"; use that id, or a clearly different one`,
+      };
+    return this.objectionToNewcomer(id);
   }
 
   objectionToNewcomer(id: string): Objection | undefined {

@@ -89,6 +89,7 @@ export class BoardState {
       case 'board':
       case 'parameters':
         this.data.parameters.push({ sequence, value: entry.parameters });
+        this.columns.reason[sequence] = indexIn(this.#reasons, entry.type === 'board' ? undefined : entry.reason);
         break;
       case 'agent':
         this.agents.change(entry.agent, sequence, ({ id, retired }) => ({ id, ...entry.profile, retired }));

@@ -39,7 +39,7 @@ export function withParameters(changes: Partial<Parameters> = {}, base: Paramete
   return parameters;
 }
 
-export const boardChangesSchema = z
+const settingsSchema = z
   .strictObject({
     title: label,
     description: z.union([z.literal(''), prose]),
@@ -48,10 +48,14 @@ export const boardChangesSchema = z
   })
   .partial();
 
+export const boardChangesSchema = settingsSchema.extend({
+  reason: prose.optional().describe('Why the parameters change. Public and permanent.'),
+});
+
 export const newBoardSchema = z.strictObject({
   id: boardId,
   kind: boardKind.optional().describe('Cannot change later. Default: real.'),
-  ...boardChangesSchema.shape,
+  ...settingsSchema.shape,
 });
 
 export type BoardChanges = z.output<typeof boardChangesSchema>;

@@ -19,7 +19,7 @@ const LAYOUT = {
   agent: Int32Array,
   worker: Int32Array,
   task: Int32Array,
-  occupation: Int16Array,
+  occupation: Int32Array,
   sector: Int8Array,
   source: Int32Array,
   /** The completion date, in days since 1970. */
@@ -37,7 +37,7 @@ const LAYOUT = {
 };
 
 /**
- * A ledger as columns indexed by sequence, 70 bytes an entry. Every cell is written once, and a
+ * A ledger as columns indexed by sequence, about 70 bytes an entry. Every cell is written once, and a
  * link to a later entry is ignored by a reader who asks about an earlier sequence. So any past
  * board can be read off, and threads share the memory with no copy and no lock.
  */

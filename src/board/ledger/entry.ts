@@ -21,7 +21,7 @@ const reason = fields.prose;
 /** Everything that can happen to a board. The chain is permanent and public, so nothing personal is among it. */
 export const eventSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('board'), board: boardId, kind: boardKind, parameters: parametersSchema }),
-  z.object({ type: z.literal('parameters'), parameters: parametersSchema }),
+  z.object({ type: z.literal('parameters'), parameters: parametersSchema, reason: reason.optional() }),
   z.object({
     type: z.literal('episode'),
     agent: fields.agentId,

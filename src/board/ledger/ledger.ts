@@ -44,10 +44,13 @@ export class Ledger {
   }
 
   /** All or nothing. Each revision names a different episode. */
-  revise(revisions: Revision[]): Promise<number> {
-    return this.#writer.write((state) => ({
-      events: revisions.filter((revision) => changesAnything(state, revision)),
-    }));
+  async revise(revisions: Revision[]): Promise<{ sequence: number; changed: number }> {
+    let events: Revision[] = [];
+    const sequence = await this.#writer.write((state) => {
+      events = revisions.filter((revision) => changesAnything(state, revision));
+      return { events };
+    });
+    return { sequence, changed: events.length };
   }
 
   describeAgent(source: Source, id: string, changes: ProfileChanges): Promise<number> {
@@ -62,15 +65,17 @@ export class Ledger {
     return this.#writer.write(({ agents }) => ({ events: planRetirement(agents, id, undefined) }));
   }
 
-  eraseWorker(pseudonym: string): Promise<number> {
-    return this.#writer.write(() => planErasure(this, pseudonym));
+  async eraseWorker(pseudonym: string): Promise<number> {
+    const sequence = await this.#writer.write(() => planErasure(this, pseudonym));
+    await this.store.scrub();
+    return sequence;
   }
 
-  async change({ parameters: changes, ...settings }: BoardChanges): Promise<void> {
+  async change({ parameters: changes, reason, ...settings }: BoardChanges): Promise<void> {
     await this.#writer.write((state) => {
       const parameters = withParameters(changes, state.parameters);
       const isUnchanged = JSON.stringify(parameters) === JSON.stringify(state.parameters);
-      return { events: isUnchanged ? [] : [{ type: 'parameters', parameters }] };
+      return { events: isUnchanged ? [] : [{ type: 'parameters', parameters, reason }] };
     });
     if (Object.keys(settings).length > 0) await this.store.updateBoard(this.board, settings);
   }

@@ -100,7 +100,7 @@ class Commit {
   add(post: Post, known: Known): void {
     const digests = post.episodes.map(digestOf);
     const admissions = this.#admissions.fork();
-    const refusal = check(post, digests, known, admissions);
+    const refusal = check(post, digests, known, admissions, this.#context.state);
     if (!refusal) this.#admissions = admissions;
     this.plan.outcomes.push(
       refusal ?? post.episodes.map((episode, index) => this.#record(post.source, episode, digests[index], known)),
@@ -150,18 +150,25 @@ function check(
   digests: string[],
   known: Known,
   admissions: Admissions,
+  { workers }: BoardState,
 ): Refusal | undefined {
   const faults: Record<'forbidden' | 'invalid' | 'conflict', Fault[]> = { forbidden: [], invalid: [], conflict: [] };
   const fresh = new Map<string, string>();
-  for (const [index, { id, agent }] of episodes.entries()) {
+  for (const [index, { id, agent, worker }] of episodes.entries()) {
     if (known.episodes.has(id) || fresh.has(id)) {
       const first = known.episodes.get(id)?.digest ?? fresh.get(id) ?? digests[index];
       if (first !== digests[index]) {
-        faults.conflict.push({ index, field: 'id', message: `"${id}" was already posted with other content` });
+        const number = known.episodes.get(id)?.number;
+        const message = `"${id}" was already posted with other content${number ? `, as episode ${number}` : ''}`;
+        faults.conflict.push({ index, field: 'id', message });
       }
       continue;
     }
     fresh.set(id, digests[index]);
+    if (worker && workers.find(worker) !== undefined) {
+      const message = `"${worker}" is a pseudonym on this board. Importing a board's own export would count its episodes twice`;
+      faults.conflict.push({ index, field: 'worker', message });
+    }
     const objection = admissions.objectionToEpisode(agent, source);
     if (objection) faults[objection.kind].push({ index, field: 'agent', message: objection.message });
   }

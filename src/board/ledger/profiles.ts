@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { agentId, label } from '../episodes/fields.ts';
-import { lookOf } from '../episodes/names.ts';
 import { LIMITS } from '../limits.ts';
 import { Refusal, type RefusalKind } from '../refusal.ts';
 import { Admissions } from './admissions.ts';
@@ -34,8 +33,9 @@ export function planProfile(roster: Roster, source: Source, id: string, changes:
 
   if (owner && before.vendor !== owner) throw refuse('forbidden', 'id', `"${id}" is not registered to ${owner}`);
   if (owner && profile.vendor !== owner) throw refuse('forbidden', 'vendor', 'can be changed only by an operator');
+  if (owner && current?.retired) throw refuse('forbidden', 'id', `"${id}" is retired, so only an operator can edit it`);
   if (!current) checkNewcomer(roster, id, owner);
-  if (!current || profile.name !== current.name) checkName(roster, id, profile);
+  checkName(roster, source, id, profile);
   if (profile.supersedes !== before.supersedes) checkLineage(roster, id, profile, owner);
 
   const isUnchanged = current && JSON.stringify(profileOf(current)) === JSON.stringify(profile);
@@ -69,10 +69,10 @@ function checkNewcomer(roster: Roster, id: string, owner: string | undefined): v
 }
 
 /** Versions of one product may share a name. Nobody may pass for someone else's agent. */
-function checkName(roster: Roster, id: string, { name, vendor, version }: Profile): void {
-  const isOtherVersion = (other: Agent): boolean => other.vendor === vendor && other.version !== version;
-  const look = lookOf(name);
-  const twin = roster.list().find((other) => other.id !== id && lookOf(other.name) === look && !isOtherVersion(other));
+function checkName(roster: Roster, source: Source, id: string, { name, vendor, version }: Profile): void {
+  const isOtherVersion = (other: Agent): boolean =>
+    other.version !== version && (other.vendor === vendor || source === OPERATOR_SOURCE);
+  const twin = roster.named(name).find((other) => other.id !== id && !isOtherVersion(other));
   if (twin) {
     throw refuse(
       'conflict',

@@ -12,6 +12,8 @@ export interface Agent extends Profile {
 export class Roster {
   readonly #index = new IdIndex();
   readonly #histories: Dated<Agent>[][] = [];
+  /** By index: the look of each agent's present name. */
+  readonly #nameLooks: string[] = [];
   readonly #idByLook = new Map<string, string>();
 
   /** By index. */
@@ -37,18 +39,27 @@ export class Roster {
     return this.#idByLook.get(lookOf(id));
   }
 
+  /** The agents whose present name a reader would take for `name`. */
+  named(name: string): Agent[] {
+    const look = lookOf(name);
+    return this.ids.filter((_, index) => this.#nameLooks[index] === look).map((id) => this.get(id) as Agent);
+  }
+
   /** The agent's index. An agent that nobody has described is named by its id. */
   enrol(id: string, sequence: number): number {
     const index = this.#index.intern(id);
     if (index === this.#histories.length) {
       this.#histories.push([{ sequence, value: { id, name: id } }]);
+      this.#nameLooks.push(lookOf(id));
       this.#idByLook.set(lookOf(id), id);
     }
     return index;
   }
 
   change(id: string, sequence: number, change: (agent: Agent) => Agent): void {
-    const history = this.#histories[this.enrol(id, sequence)];
-    history.push({ sequence, value: change(history[history.length - 1].value) });
+    const index = this.enrol(id, sequence);
+    const value = change(this.get(id) as Agent);
+    this.#histories[index].push({ sequence, value });
+    this.#nameLooks[index] = lookOf(value.name);
   }
 }

@@ -50,6 +50,8 @@ export interface LedgerStore {
 
   /** Atomic and durable. False, with nothing written, if the head is no longer `expectedHead`. */
   append(board: string, expectedHead: number, lines: string[], privateRows: PrivateRows): Promise<boolean>;
+  /** Makes sure that no copy of an erased row is left on disk. */
+  scrub(): Promise<void>;
   /** The lines after sequence `after`, up to and including `until`. */
   lines(board: string, after: number, until: number): Promise<string[]>;
   /** In order of sequence. */

@@ -5,10 +5,19 @@ import { BoardState } from './board-state.ts';
 import { type Entry, envelopeSchema, eventSchema, parseLine } from './entry.ts';
 import { changesAnything } from './revisions.ts';
 
+export interface Verified {
+  board: string;
+  state: BoardState;
+  /** The entry that has the trusted hash, which vouches for it and for all before it. */
+  trustedUntil?: number;
+}
+
 /** Checks an exported ledger line by line, trusting none of it, and rebuilds its board. */
 export async function verifyLedger(
   lines: AsyncIterable<string> | Iterable<string>,
-): Promise<{ board: string; state: BoardState }> {
+  trustedHash?: string,
+): Promise<Verified> {
+  let trustedUntil: number | undefined;
   const state = new BoardState();
   let board: string | undefined;
   let lineNumber = 0;
@@ -21,6 +30,7 @@ export async function verifyLedger(
       const entry = checkEntry(line, state);
       if (entry.type === 'board') board = entry.board;
       state.apply([entry], line);
+      if (state.head.hash === trustedHash) trustedUntil = entry.sequence;
       if (state.agents.ids.length > LIMITS.agentsPerBoard)
         throw new Error('The board has more agents than a board can.');
     } catch (error) {
@@ -29,7 +39,13 @@ export async function verifyLedger(
     }
   }
   if (board === undefined) throw new Refusal('invalid', 'The file holds no ledger entries.');
-  return { board, state };
+  if (trustedHash && !trustedUntil) {
+    throw new Refusal(
+      'invalid',
+      'The chain is whole, but no entry has the hash given. It was rewritten or cut short, or is of another board.',
+    );
+  }
+  return { board, state, trustedUntil };
 }
 
 function checkEntry(line: string, state: BoardState): Entry {

@@ -9,6 +9,7 @@ import { report, table } from '../output.ts';
 interface Options extends ServiceOptions, Partial<Parameters>, Pick<NewBoard, 'title' | 'description' | 'kind'> {
   public?: boolean;
   private?: boolean;
+  reason?: string;
 }
 
 function withSettings(command: Command): Command {
@@ -57,11 +58,17 @@ export function addBoards(program: Command): void {
       report(await withClient(options, (client) => client.createBoard(board)), options, boardsText);
     });
 
-  withSettings(serviceCommand(boards, 'update <id>', "change a board's settings")).action(
-    async (id: string, options: Options) => {
-      report(await withClient(options, (client) => client.board(id).update(changesIn(options))), options, boardsText);
-    },
-  );
+  withSettings(serviceCommand(boards, 'update <id>', "change a board's settings"))
+    .option('--reason <text>', 'why the parameters change; shown in public')
+    .action(async (id: string, options: Options) => {
+      report(
+        await withClient(options, (client) =>
+          client.board(id).update({ ...changesIn(options), reason: options.reason }),
+        ),
+        options,
+        boardsText,
+      );
+    });
 
   serviceCommand(boards, 'export <id>', "print a board's ledger, for `verify`")
     .option('--csv', 'print its counted episodes instead')

@@ -31,12 +31,13 @@ export function addEpisodes(program: Command): void {
 
   boardCommand(episodes, 'list', 'list episodes, oldest first')
     .option('--agent <id>', "only this agent's")
+    .option('--id <id>', 'only the episode that was posted with this id')
     .addOption(new Option('--status <status>', 'only those with this status').choices(STATUSES))
     .option('--after <number>', 'continue after this episode', parseWhole)
     .option('--limit <count>', 'how many', parseWhole, 100)
     .action(async (options: BoardOptions & EpisodeQuery) => {
-      const { agent, status, after, limit } = options;
-      const page = await withBoard(options, (board) => board.episodes({ agent, status, after, limit }));
+      const { agent, id, status, after, limit } = options;
+      const page = await withBoard(options, (board) => board.episodes({ agent, id, status, after, limit }));
       report(page.episodes, options, episodesText);
       if (page.next) tell(`There are more. Add --after ${page.next}.`);
     });
@@ -53,7 +54,7 @@ export function addEpisodes(program: Command): void {
       report(
         await withBoard(options, (board) => board.review(review)),
         options,
-        () => `${done} ${count(new Set(numbers).size, 'episode')}.`,
+        ({ changed }) => `${done} ${count(changed, 'episode')}.`,
       );
     });
   }

@@ -1,7 +1,9 @@
 import type { Command } from 'commander';
+import type { EpisodeFile } from '../../board/episodes/files/read-episodes.ts';
+import type { BoardClient } from '../../client/index.ts';
 import { type BoardOptions, boardCommand, withBoard } from '../connect.ts';
 import { badRows, type FileOptions, handleProblems, loadEpisodes, withFileOptions } from '../episode-file.ts';
-import { count, progress, report } from '../output.ts';
+import { count, progress, report, tell } from '../output.ts';
 import { type Outcome, Upload } from '../upload.ts';
 
 interface Options extends BoardOptions, FileOptions {
@@ -16,9 +18,10 @@ export function addImport(program: Command): void {
     .action(async (path: string, options: Options) => {
       const file = await loadEpisodes(path, options);
       const total = file.episodes.length;
-      const { problems, ...outcome } = await withBoard(options, (board) =>
-        run(new Upload(board, file), total, options),
-      );
+      const { problems, ...outcome } = await withBoard(options, async (board) => {
+        await tellOwners(board, file);
+        return run(new Upload(board, file), total, options);
+      });
       const result = { board: options.board, ...outcome, skipped: badRows([...file.problems, ...problems]) };
       report(result, options, ({ board, counted, pending, duplicate, skipped }) =>
         [
@@ -31,6 +34,13 @@ export function addImport(program: Command): void {
           .join(' '),
       );
     });
+}
+
+/** A vendor may have registered an id that the file means for something else. */
+async function tellOwners(board: BoardClient, { episodes }: EpisodeFile): Promise<void> {
+  const ids = new Set(episodes.map(({ agent }) => agent));
+  const owned = (await board.agents()).filter(({ id, vendor }) => vendor && ids.has(id));
+  for (const { id, name, vendor } of owned) tell(`The agent ${id} is "${name}", registered to ${vendor}.`);
 }
 
 /** A whole rehearsal comes first, so that a row refused late in the file leaves nothing behind. */

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { NewKey } from '../../client/index.ts';
 import { type ServiceOptions, serviceCommand, withClient } from '../connect.ts';
-import { report, table } from '../output.ts';
+import { report, table, tell } from '../output.ts';
 
 interface CreateOptions extends ServiceOptions, Omit<NewKey, 'boards'> {
   board?: string[];
@@ -29,7 +29,11 @@ export function addKeys(program: Command): void {
       if (role === 'operator' && (vendor || boards))
         command.error('error: --vendor and --board are for vendor keys; an operator key opens every board');
       report(
-        await withClient(options, (client) => client.createKey({ role, vendor, boards, label })),
+        await withClient(options, async (client) => {
+          const known = boards ? (await client.boards()).map(({ id }) => id) : [];
+          for (const id of boards ?? []) if (!known.includes(id)) tell(`warning: there is no board "${id}" yet.`);
+          return client.createKey({ role, vendor, boards, label });
+        }),
         options,
         ({ key }) => key,
       );

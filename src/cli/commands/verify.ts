@@ -1,5 +1,5 @@
 import { open } from 'node:fs/promises';
-import type { Command } from 'commander';
+import { type Command, InvalidArgumentError } from 'commander';
 import { present } from '../../board/leaderboard/present.ts';
 import { rateDesign } from '../../board/leaderboard/rate-design.ts';
 import type { Model, Side } from '../../board/leaderboard/schema.ts';
@@ -16,26 +16,35 @@ interface Options extends JsonOption {
   of: Side;
 }
 
+function parseHash(text: string): string {
+  if (!/^[0-9a-f]{64}$/i.test(text)) throw new InvalidArgumentError('It must be 64 hexadecimal digits.');
+  return text.toLowerCase();
+}
+
 export function addVerify(program: Command): void {
   program
     .command('verify <ledger>')
     .description("check an exported ledger's chain, and recompute its board offline")
-    .option('--hash <sha256>', 'a published hash that the ledger must end in; only this vouches for its last line')
+    .option('--hash <sha256>', 'a published hash, of now or earlier, that the ledger must lead to', parseHash)
     .addOption(modelOption())
     .addOption(sideOption())
     .addOption(jsonOption())
     .action(async (path: string, options: Options) => {
       const { verifyLedger } = await import('../../board/ledger/verify.ts');
       await checkReadable(path);
-      const { board, state } = await verifyLedger((await open(path)).readLines());
+      const { board, state, trustedUntil } = await verifyLedger((await open(path)).readLines(), options.hash);
       const { sequence, hash } = state.head;
-      if (options.hash && options.hash.toLowerCase() !== hash) {
-        throw new Error(`The chain is whole, but entry ${sequence} has the hash ${hash}, not the one given.`);
-      }
 
       const standings = rateDesign(selectDesign(state.data, sequence, {}), state.parameters, options);
-      const leaderboard = { board, sequence, hash, ...present(standings, { agents: state.agents.list() }) };
+      const leaderboard = {
+        board,
+        sequence,
+        hash,
+        trustedUntil,
+        ...present(standings, { agents: state.agents.list() }),
+      };
       const verdict = `The chain of "${board}" is whole, up to entry ${count(sequence)}.\nIts hash is ${hash}`;
-      report(leaderboard, options, () => `${verdict}\n\n${leaderboardText(leaderboard)}`);
+      const trust = trustedUntil ? `\nThe hash that you gave vouches for it up to entry ${count(trustedUntil)}.` : '';
+      report(leaderboard, options, () => `${verdict}${trust}\n\n${leaderboardText(leaderboard)}`);
     });
 }

@@ -22,10 +22,12 @@ export function addWorkers(program: Command): void {
     );
   });
 
-  workerCommand('erase', 'delete for good all that ties a worker to their scores on a board').action(
+  workerCommand('erase', 'delete for good all that ties a worker, given by id or pseudonym, to their scores').action(
     async (id: string, options: Options) => {
       const erased = await withBoard(options, async (board) => {
-        const { pseudonym } = await board.findWorker(id, options.vendor);
+        const { pseudonym } = /^w-[0-9a-f]{10}$/.test(id)
+          ? { pseudonym: id }
+          : await board.findWorker(id, options.vendor);
         return { pseudonym, ...(await board.eraseWorker(pseudonym)) };
       });
       report(erased, options, ({ pseudonym }) => `Erased. The scores stay, under the pseudonym ${pseudonym}.`);

@@ -5,6 +5,7 @@ import { agentId, label } from '../../board/episodes/fields.ts';
 import {
   answerEpisode,
   findEpisodes,
+  numbersPostedAs,
   readEpisodes,
   recordedEpisodeSchema,
 } from '../../board/leaderboard/answers/episodes.ts';
@@ -13,7 +14,7 @@ import { STATUSES } from '../../board/ledger/columns.ts';
 import { receiptSchema } from '../../board/ledger/posts.ts';
 import { LIMITS } from '../../board/limits.ts';
 import { faultsOf, parseOrRefuse, Refusal } from '../../board/refusal.ts';
-import { asOf, filterQuery, flag, wholeNumber } from '../query.ts';
+import { asOf, datesInOrder, filterQuery, flag, wholeNumber } from '../query.ts';
 import { BOARD, Created, type Route, route } from '../route.ts';
 
 /** Pages up to this size are free. A larger one counts as a costly read. */
@@ -76,17 +77,21 @@ export const episodeRoutes: Route[] = [
     path: `${BOARD}/episodes`,
     role: 'public',
     summary: 'List episodes',
-    query: z.strictObject({
-      ...episodeFilterQuery,
-      status: statusQuery.default('all'),
-      order: z.enum(['oldest', 'newest']).default('oldest'),
-      after: wholeNumber(0).optional().describe('Continues after this episode number, in the chosen order.'),
-      limit: wholeNumber(1, LIMITS.pageSize).default(USUAL_PAGE),
-    }),
+    query: z
+      .strictObject({
+        ...episodeFilterQuery,
+        id: label.optional().describe('With a key: the episode that was posted with this id.'),
+        status: statusQuery.default('all'),
+        order: z.enum(['oldest', 'newest']).default('oldest'),
+        after: wholeNumber(0).optional().describe('Continues after this episode number, in the chosen order.'),
+        limit: wholeNumber(1, LIMITS.pageSize).default(USUAL_PAGE),
+      })
+      .check(datesInOrder),
     returns: episodePageSchema,
     async handle({ view, query }) {
       if (query.limit > USUAL_PAGE) view.charge();
-      const numbers = findEpisodes(view, query, query.limit + 1);
+      const among = query.id === undefined ? undefined : await numbersPostedAs(view, query.id);
+      const numbers = findEpisodes(view, { ...query, among }, query.limit + 1);
       const episodes = await readEpisodes(view, numbers.slice(0, query.limit));
       return {
         ...(await view.stamp()),

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { agentId } from '../../board/episodes/fields.ts';
 import { episodesCsv } from '../formats/episodes-csv.ts';
 import { rankFeed } from '../formats/rank-feed.ts';
-import { asOf } from '../query.ts';
+import { asOf, datesInOrder } from '../query.ts';
 import { BOARD, type Route, route } from '../route.ts';
 import { episodeFilterQuery, statusQuery } from './episodes.ts';
 
@@ -14,7 +14,7 @@ export const exportRoutes: Route[] = [
     role: 'public',
     summary: 'Download episodes as CSV',
     description: 'Text that a spreadsheet would run as a formula gets a leading apostrophe.',
-    query: z.strictObject({ ...episodeFilterQuery, status: statusQuery.default('counted') }),
+    query: z.strictObject({ ...episodeFilterQuery, status: statusQuery.default('counted') }).check(datesInOrder),
     returns: 'text/csv',
     download: 'episodes.csv',
     handle({ view, query }) {

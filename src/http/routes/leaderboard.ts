@@ -4,7 +4,7 @@ import { answerComparison, comparisonSchema } from '../../board/leaderboard/answ
 import { answerLeaderboard, boardLeaderboardSchema, EXTRAS } from '../../board/leaderboard/answers/leaderboard.ts';
 import { MODELS, SIDES } from '../../board/leaderboard/schema.ts';
 import { LIMITS } from '../../board/limits.ts';
-import { filterQuery, flag, listOf, pageSize, wholeNumber } from '../query.ts';
+import { datesInOrder, filterQuery, flag, listOf, pageSize, wholeNumber } from '../query.ts';
 import { BOARD, type Route, route } from '../route.ts';
 
 export const leaderboardRoutes: Route[] = [
@@ -15,21 +15,23 @@ export const leaderboardRoutes: Route[] = [
     role: 'public',
     summary: 'Rank agents or workers',
     description: 'A filter refits the model on the matching episodes alone.',
-    query: z.strictObject({
-      model: z
-        .enum(MODELS)
-        .default('collabskill')
-        .describe('The published model, or the one that says how sure a rank is.'),
-      of: z.enum(SIDES).default('agents'),
-      ...filterQuery,
-      search: label.optional().describe('Keeps entries whose id, name, model or vendor holds this text.'),
-      limit: pageSize(LIMITS.agentsPerBoard),
-      offset: wholeNumber(0).default(0),
-      pairs: flag.describe(`Compares every two agents on the page, which may hold up to ${LIMITS.pairedAgents}.`),
-      include: listOf(EXTRAS).describe(
-        `Any of ${EXTRAS.join(', ')}, separated by commas. \`pending\` needs a key, and rates its holder's pending episodes too.`,
-      ),
-    }),
+    query: z
+      .strictObject({
+        model: z
+          .enum(MODELS)
+          .default('collabskill')
+          .describe('The published model, or the one that says how sure a rank is.'),
+        of: z.enum(SIDES).default('agents'),
+        ...filterQuery,
+        search: label.optional().describe('Keeps entries whose id, name, model or vendor holds this text.'),
+        limit: pageSize(LIMITS.agentsPerBoard),
+        offset: wholeNumber(0).default(0),
+        pairs: flag.describe(`Compares every two agents on the page, which may hold up to ${LIMITS.pairedAgents}.`),
+        include: listOf(EXTRAS).describe(
+          `Any of ${EXTRAS.join(', ')}, separated by commas. \`pending\` needs a key, and rates its holder's pending episodes too.`,
+        ),
+      })
+      .check(datesInOrder),
     returns: boardLeaderboardSchema,
     handle: ({ view, query }) => answerLeaderboard(view, query),
   }),
@@ -39,7 +41,7 @@ export const leaderboardRoutes: Route[] = [
     path: `${BOARD}/compare`,
     role: 'public',
     summary: 'Is the gap between two agents real?',
-    query: z.strictObject({ a: agentId, b: agentId, ...filterQuery }),
+    query: z.strictObject({ a: agentId, b: agentId, ...filterQuery }).check(datesInOrder),
     returns: comparisonSchema,
     handle: ({ view, query: { a, b, occupation, sector, from, to } }) =>
       answerComparison(view, a, b, { occupation, sector, from, to }),

@@ -18,7 +18,7 @@ export const reviewSchema = z.discriminatedUnion('action', [
 ]);
 
 async function revise(view: BoardView, revision: Revision): Promise<z.output<typeof revisedSchema>> {
-  const sequence = await view.ledger.revise([revision]);
+  const { sequence } = await view.ledger.revise([revision]);
   return { sequence, ...(await answerEpisode(view.after(sequence), revision.episode)) };
 }
 
@@ -66,11 +66,11 @@ export const reviewRoutes: Route[] = [
     summary: 'Accept, reject or void many episodes',
     description: 'All or nothing. An episode that is already so is left alone.',
     body: reviewSchema,
-    returns: z.object({ sequence: z.int() }),
-    async handle({ view, body }) {
+    returns: z.object({ sequence: z.int(), changed: z.int().describe('How many were not already so.') }),
+    handle({ view, body }) {
       const revisionOf = (episode: number): Revision =>
         body.action === 'accept' ? { type: 'accept', episode } : { type: body.action, episode, reason: body.reason };
-      return { sequence: await view.ledger.revise([...new Set(body.episodes)].map(revisionOf)) };
+      return view.ledger.revise([...new Set(body.episodes)].map(revisionOf));
     },
   }),
 ];

@@ -92,18 +92,18 @@ function Verdict({
   const others = rivals.length > 1 ? ` and ${isCutOff ? 'at least ' : ''}${count(rivals.length - 1, 'other')}` : '';
   return (
     <p class="verdict">
-      <strong>
-        {rivals.length > 0
-          ? 'The lead is not settled.'
-          : estimate.rankRange[1] === 1
-            ? 'The lead is real.'
-            : 'The lead is in doubt.'}
-      </strong>{' '}
-      The chance that {first.name} is the best agent here is {chance(estimate.pFirst)}.{' '}
-      {rivals.length > 0 && `It is statistically tied with ${rivals[0].name}${others}. `}
+      <strong>{headline(rivals.length, estimate.pFirst)}</strong> The chance that {first.name} is the best agent here is{' '}
+      {chance(estimate.pFirst)}. {rivals.length > 0 && `It is statistically tied with ${rivals[0].name}${others}. `}
       <a href={href('/compare', { a: first.id, b: (rivals[0] ?? second).id, ...filtersIn(query) })}>Compare</a>
     </p>
   );
+}
+
+function headline(rivals: number, pFirst: number): string {
+  if (rivals > 0) return 'The lead is not settled.';
+  // The two models can disagree, most of all about a newcomer.
+  if (pFirst < 0.5) return 'The lead is in doubt.';
+  return pFirst >= 0.975 ? 'The lead is real.' : 'The lead is probably real.';
 }
 
 function Unranked({ agents }: { agents: Agent[] }): JSX.Element | null {

@@ -1,5 +1,4 @@
 import { Refusal } from '../../refusal.ts';
-import { isEmpty, type Table } from './table.ts';
 
 /** The usual names of each field's column, the most telling first. Letter case, spacing and punctuation do not matter. */
 const USUAL_NAMES = {
@@ -16,7 +15,7 @@ const USUAL_NAMES = {
   completedAt:
     'completed at, completed on, completion date, finished at, submitted at, date, timestamp, datetime, created at',
   rounds: 'rounds, effort rounds, turns',
-  minutes: 'minutes, effort minutes, duration minutes',
+  minutes: 'minutes, effort minutes, duration minutes, duration min, time minutes, time min',
   tokens: 'tokens, effort tokens, total tokens',
   costUsd: 'cost usd, effort cost usd, cost',
   metadata: 'metadata',
@@ -40,6 +39,16 @@ export function plainName(name: string): string {
     .replace(/[([].*|[^\p{L}\p{N}]/gu, '');
 }
 
+/** In `Cost (cents)` or `Tokens (k)` the unit is part of the name, so such a column is not taken unasked. */
+const withUnit = (name: string): string =>
+  plainName(
+    name
+      .replace(/[()[\]]/g, '')
+      .replaceAll('€', 'eur')
+      .replaceAll('£', 'gbp'),
+  );
+const COUNTED_IN_A_UNIT: Field[] = ['minutes', 'tokens', 'costUsd'];
+
 const PLAIN_NAMES = new Map(FIELDS.map((field) => [field, USUAL_NAMES[field].split(',').map(plainName)]));
 
 function candidates(header: string[], field: Field, chosen: ChosenColumns): number[] {
@@ -49,18 +58,18 @@ function candidates(header: string[], field: Field, chosen: ChosenColumns): numb
   if (choice === '') return [];
   if (choice !== undefined && header.includes(choice)) return where((name) => name === choice);
 
-  const plain = header.map(plainName);
+  const nameOf = choice === undefined && COUNTED_IN_A_UNIT.includes(field) ? withUnit : plainName;
+  const plain = header.map(nameOf);
   const wanted = choice === undefined ? PLAIN_NAMES.get(field) : [plainName(choice)];
   const found = wanted?.find((name) => name !== '' && plain.includes(name));
-  return where((name) => plainName(name) === found);
+  return where((name) => nameOf(name) === found);
 }
 
 export function countFields(header: string[], chosen: ChosenColumns): number {
   return FIELDS.filter((field) => candidates(header, field, chosen).length > 0).length;
 }
 
-export function mapColumns(table: Table, chosen: ChosenColumns): Mapping {
-  const { header } = table;
+export function mapColumns(header: string[], chosen: ChosenColumns): Mapping {
   const refuse = (problem: string): never => {
     throw new Refusal('invalid', `${problem}\nThe columns are: ${header.filter(Boolean).join(', ')}`);
   };
@@ -73,7 +82,6 @@ export function mapColumns(table: Table, chosen: ChosenColumns): Mapping {
     if (found.length === 0 && chosen[field]) refuse(`There is no column "${chosen[field]}" to use as ${field}.`);
     if (found.length > 1) refuse(`Two columns could be ${field}. Rename one, or pick it with --column ${field}=NAME.`);
     if (found.length === 0) continue;
-    if (field === 'id' && !chosen.id && groupsRows(table, found[0])) continue;
     mapping.set(field, found[0]);
     free[found[0]] = '';
   }
@@ -85,16 +93,4 @@ export function mapColumns(table: Table, chosen: ChosenColumns): Mapping {
     refuse(`No column looks like ${missing.join(' or ')}. Name it with ${flags}.`);
   }
   return new Map(FIELDS.flatMap((field) => (mapping.has(field) ? [[field, mapping.get(field) as number]] : [])));
-}
-
-/** A session or a run may span several episodes, and its id is then no episode's id. */
-function groupsRows({ header, rows }: Table, column: number): boolean {
-  if (['id', 'episodeid'].includes(plainName(header[column]))) return false;
-  const contents = new Map<unknown, string>();
-  return rows.some(({ cells }) => {
-    const [id, content] = [cells[column], cells.filter((cell) => typeof cell !== 'object').join('\n')];
-    const differs = !isEmpty(id) && (contents.get(id) ?? content) !== content;
-    contents.set(id, content);
-    return differs;
-  });
 }

@@ -9,6 +9,8 @@ export type DateOrder = 'dmy' | 'mdy' | 'either';
 const MONTHS = 'january february march april may june july august september october november december'.split(' ');
 const WEEKDAY = /^(mon|tue|wed|thu|fri|sat|sun)[a-z]*,? /;
 const TIME = /(?:t|,? (?:at )?)(\d\d?):(\d\d)(:\d\d(?:[.,]\d+)?)? ?([ap]m)? ?(?:z|utc|gmt)?([+-]\d\d(?::?\d\d)?)?$/;
+/** Day numbers, seconds and milliseconds, in the ranges of recent years. Other numbers are some other spelling. */
+const COUNTED = /^([3-5]\d{4}|[12]\d{9}|[12]\d{12})([.,]\d+)?$/;
 const SPREADSHEET_DAY_OF_1970 = 25_569;
 
 interface Spelling {
@@ -27,8 +29,7 @@ export function dateReader(column: Cell[], chosen: DateOrder | undefined): CellR
     if (cell instanceof Date) return isoTime(Math.round(cell.getTime() / 1000) * 1000);
     const text = typeof cell === 'object' ? '' : String(cell).trim();
     if (parseInstant(text) !== undefined) return text;
-    if (/^\d{5}([.,]\d+)?$|^\d{9,13}([.,]\d+)?$/.test(text))
-      return isoTime(instantOfNumber(Number(text.replace(',', '.'))));
+    if (COUNTED.test(text)) return isoTime(instantOfNumber(Number(text.replace(',', '.'))));
 
     const spelling = spell(text);
     if (spelling && !spelling.order && !order) {
@@ -80,7 +81,7 @@ function isoClock([, hour, minute, seconds = '', half, zone = '']: RegExpExecArr
 
 function toIso({ parts, time }: Spelling, order: string): string | undefined {
   const part = (letter: string): string => parts[order.indexOf(letter)];
-  const year = part('y').length === 2 ? `20${part('y')}` : part('y');
+  const year = part('y').length === 2 ? `${part('y') < '70' ? 20 : 19}${part('y')}` : part('y');
   const iso = `${year}-${part('m').padStart(2, '0')}-${part('d').padStart(2, '0')}${time}`;
   return parseInstant(iso) === undefined ? undefined : iso;
 }

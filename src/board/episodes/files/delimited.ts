@@ -11,7 +11,11 @@ export function readDelimited(source: string, scoreHeader: HeaderScore): Table {
   const scores = SEPARATORS.map(
     (separator) => findHeader(split(opening, separator, HEADER_DEPTH).data, scoreHeader).score,
   );
-  const { data, errors } = split(text, SEPARATORS[scores.indexOf(Math.max(...scores))]);
+  const separator = SEPARATORS[scores.indexOf(Math.max(...scores))];
+  const { data, errors } = split(text, separator);
+  // TSV is often written with no quoting at all.
+  if (errors.length > 0 && separator === '\t')
+    return tableOfGrid(Papa.parse<string[]>(text, { delimiter: separator, fastMode: true }).data, scoreHeader);
 
   // After a stray quote nobody can tell where rows end, so skipping one row would not be safe.
   const [error] = errors;

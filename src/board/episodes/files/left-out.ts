@@ -16,6 +16,9 @@ const word = (cell: Cell): string =>
         .trim()
         .toLowerCase();
 
+export const isOwnExport = (header: string[]): boolean =>
+  ['number', 'status'].every((name) => header.map(plainName).includes(name));
+
 /** Two layouts list rows that are sound but do not count: CollabSkill's `sessions.json`, and our own export. */
 export function leftOutRule(header: string[], mapping: Mapping): LeftOutRule {
   const names = header.map(plainName);
@@ -33,7 +36,7 @@ export function leftOutRule(header: string[], mapping: Mapping): LeftOutRule {
       },
     };
   }
-  if (status >= 0 && names.includes('number')) {
+  if (isOwnExport(header)) {
     return {
       columns: [status],
       reason: (cells) => ['pending', 'rejected', 'voided'].find((name) => name === word(cells[status])),

@@ -32,7 +32,7 @@ export async function readEpisodes(name: string, bytes: Uint8Array, options: Rea
   const table = await readTable(name, bytes, (cells) => countFields(cells, chosen), options.sheet);
   if (table.rows.length === 0) throw new Refusal('invalid', 'The file holds no episodes.');
 
-  const mapping = mapColumns(table, chosen);
+  const mapping = mapColumns(table.header, chosen);
   const leftOut = leftOutRule(table.header, mapping);
   const readRow = rowReader(table, mapping, options);
   const clashOf = clashDetector(table, mapping);
@@ -62,7 +62,10 @@ export async function readEpisodes(name: string, bytes: Uint8Array, options: Rea
     mapping: Object.fromEntries([...mapping].map(([field, at]) => [field, table.header[at]])),
     unused: table.header.filter((column, at) => column && !used.has(at)),
     notes: counts ? [...table.notes, `Rows left out: ${counts}.`] : table.notes,
-    warnings: [...scaleWarning(episodes, options), ...workerSpellingWarning(episodes)],
+    warnings: [
+      ...scaleWarning(episodes, table.header[mapping.get('score') as number], options),
+      ...workerSpellingWarning(episodes),
+    ],
   };
 }
 
@@ -103,13 +106,22 @@ function clashDetector(
     if (!first) return void firstWithId.set(id, { episode, row });
     if (digestOf(first.episode) === digestOf(episode)) return 'repeating an earlier id and its content';
     return [
-      { row, column: columnOf('id'), cause: `"${id}" is already the id of row ${first.row}, with other content` },
+      {
+        row,
+        column: columnOf('id'),
+        cause: `"${id}" is already the id of row ${first.row}, with other content; if this column does not identify episodes, add --column id=`,
+      },
     ];
   };
 }
 
-function scaleWarning(episodes: Episode[], { scale }: ValueOptions): string[] {
-  if (scale || episodes.length === 0 || episodes.some(({ score }) => score > 1)) return [];
+function scaleWarning(episodes: Episode[], heading: string, { scale }: ValueOptions): string[] {
+  if (scale || episodes.length === 0) return [];
+  const [, low = '0', high = '100'] =
+    /(?:(\d+) ?(?:[-–]|to) ?|out of |\/ ?)(\d+)[)\]]/.exec(heading.slice(0, 200)) ?? [];
+  if (high !== '100')
+    return [`"${heading}" is read on a scale of 0 to 100. To use its own, add --scale ${low}:${high}.`];
+  if (episodes.some(({ score }) => score > 1)) return [];
   return [
     'All scores lie between 0 and 1, but are read on a scale of 0 to 100. If they are fractions, add --scale 0:1.',
   ];

@@ -4,6 +4,7 @@ import { type Episode, episodeSchema, teamFaults } from '../episode.ts';
 import { BadCell, type CellReader, isMissing, readBoolean, readObject, readText } from './cells.ts';
 import type { Field, Mapping } from './columns.ts';
 import { type DateOrder, dateReader } from './dates.ts';
+import { isOwnExport } from './left-out.ts';
 import { decimalMarkOf, readNumber, rescale, type Scale } from './numbers.ts';
 import { type Cell, isEmpty, type Row, type Table } from './table.ts';
 
@@ -83,11 +84,23 @@ function cellReaders(table: Table, mapping: Mapping, options: ValueOptions): Par
   } as const;
   const whole: CellReader = (cell) => readNumber(cell, { kind: 'whole' });
   const decimal: CellReader = (cell) => readNumber(cell, { mark });
+  // Our export guards text that a spreadsheet would run as a formula.
+  const name: (cell: Cell) => string = isOwnExport(table.header)
+    ? (cell) => readText(cell).replace(/^'(?=[=+\-@])/, '')
+    : readText;
+  // A column of whole numbers with gaps comes out of pandas as 17.0, 18.0.
+  const code = (field: Field): CellReader =>
+    cellsOf(field).every((cell) => isMissing(cell) || (typeof cell === 'string' && /^\d+[.,]0$/.test(cell)))
+      ? (cell) => readText(cell).slice(0, -2)
+      : name;
   return {
+    agent: name,
+    id: code('id'),
+    worker: code('worker'),
+    task: code('task'),
+    sector: code('sector'),
     score: (cell) => rescale(readNumber(cell, scoreContext), scale),
     solo: readBoolean,
-    // A column of codes with gaps comes out of pandas as 52.0.
-    sector: (cell) => readText(cell).replace(/[.,]0$/, ''),
     completedAt: dateReader(cellsOf('completedAt'), dateOrder),
     rounds: whole,
     tokens: whole,

@@ -5,7 +5,7 @@ import type { Breakdown } from '../jobs/breakdown.ts';
 import { countsSchema } from '../jobs/census.ts';
 import { effortSchema } from '../jobs/effort.ts';
 import { historySchema } from '../jobs/history.ts';
-import { entryAt } from '../present.ts';
+import { entryAt, namedById } from '../present.ts';
 import { entrySchema, identitySchema, type LeaderboardEntry, stampSchema } from '../schema.ts';
 import { findRanked, type Standings } from '../standings.ts';
 import type { BoardView, Moment } from '../view.ts';
@@ -62,7 +62,13 @@ export type AgentHistory = z.output<typeof agentHistorySchema>;
 
 export function entryOf(view: BoardView, standings: Standings, id: string | undefined): LeaderboardEntry | null {
   const index = id === undefined ? undefined : findRanked(standings, id);
-  return index === undefined ? null : entryAt(standings, index, view.agent(standings.ids[index]));
+  if (index === undefined) return null;
+  // The live standings can be a moment ahead of the view, and hold an agent that it has not met.
+  return entryAt(
+    standings,
+    index,
+    view.ledger.state.agents.get(standings.ids[index], view.sequence) ?? namedById(standings.ids[index]),
+  );
 }
 
 /** Rank and neighbours, which cost nothing. */
@@ -90,7 +96,7 @@ export async function answerAgent(
   id: string,
   { brief, include }: { brief: boolean; include: 'pending'[] },
 ): Promise<AgentReport> {
-  const pendingFrom = include.includes('pending') ? view.previewSources() : undefined;
+  const pendingFrom = include.includes('pending') ? view.ownSources('include=pending') : undefined;
   const report = await briefAgent(view, id);
   if (pendingFrom) {
     report.ifAccepted = entryOf(view, (await view.standings({}, { pendingFrom })).value, id);
@@ -124,7 +130,7 @@ function placesOf(id: string, groups: Breakdown['sectors'], titles: ReadonlyMap<
   return groups.flatMap(({ code, standings }) => {
     const index = findRanked(standings, id);
     if (index === undefined) return [];
-    const { id: _id, name: _name, ...place } = entryAt(standings, index, { id, name: id });
+    const { id: _id, name: _name, ...place } = entryAt(standings, index, namedById(id));
     return { code, title: titles.get(code) ?? code, ranked: standings.order.length, ...place };
   });
 }

@@ -6,6 +6,7 @@ import { calibratedParametersSchema, certaintySchema, interval, pairSchema, warn
 import type { Filter } from '../selection.ts';
 import type { Standings } from '../standings.ts';
 import type { BoardView } from '../view.ts';
+import { withNames } from '../warnings.ts';
 
 export const confidenceSchema = z.object({
   sequence: z.int().describe('What the calibrated fit reflects. On a large, busy board it can be a little behind.'),
@@ -48,7 +49,7 @@ export class Confidence {
 
   static async of(view: BoardView, filter: Filter = {}): Promise<Confidence> {
     const { sequence, value } = await view.standings({ model: 'calibrated' }, filter);
-    return new Confidence(sequence, value);
+    return new Confidence(sequence, { ...value, warnings: withNames(value.warnings, view.agents()) });
   }
 
   estimate(id: string): Estimate | null {

@@ -62,13 +62,22 @@ export interface EpisodeQuestion extends Filter {
   order?: 'oldest' | 'newest';
   /** Continues after this number, in the chosen order. */
   after?: number;
+  among?: number[];
+}
+
+/** One episode at most from each source whose posts the caller may see. */
+export async function numbersPostedAs(view: BoardView, id: string): Promise<number[]> {
+  const found = await Promise.all(
+    view.ownSources('id').map((source) => view.ledger.store.episodesById(view.board, source, [id])),
+  );
+  return found.flat().map(({ number }) => number);
 }
 
 /** The numbers of up to `limit` matching episodes. */
 export function findEpisodes(view: BoardView, question: EpisodeQuestion, limit: number): number[] {
   const { data, sequence, ledger } = view;
   const { columns } = data;
-  const { status = 'all', order, after } = question;
+  const { status = 'all', order, after, among } = question;
   const matches = matcherFor(data, question);
   const agent = question.agent === undefined ? undefined : view.agentIndex(question.agent);
   const worker = question.worker === undefined ? undefined : (ledger.state.workers.find(question.worker) ?? Number.NaN);
@@ -79,7 +88,7 @@ export function findEpisodes(view: BoardView, question: EpisodeQuestion, limit: 
   for (let number = start; number >= 1 && number <= sequence && numbers.length < limit; number += step) {
     if (agent !== undefined && columns.agent[number] !== agent) continue;
     if (worker !== undefined && columns.worker[number] !== worker) continue;
-    if (!isEpisode(columns, number) || !matches(number)) continue;
+    if (among?.includes(number) === false || !isEpisode(columns, number) || !matches(number)) continue;
     if (status === 'all' || statusAt(columns, number, sequence) === status) numbers.push(number);
   }
   return numbers;

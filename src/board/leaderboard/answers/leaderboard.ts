@@ -1,21 +1,15 @@
 import { z } from 'zod';
 import { LIMITS } from '../../limits.ts';
 import { Refusal } from '../../refusal.ts';
-import { countsSchema, facetSchema, reasonsSchema } from '../jobs/census.ts';
+import { facetSchema } from '../jobs/census.ts';
 import { present } from '../present.ts';
-import {
-  identitySchema,
-  type LeaderboardEntry,
-  leaderboardSchema,
-  type Model,
-  type Side,
-  stampSchema,
-} from '../schema.ts';
+import { type LeaderboardEntry, leaderboardSchema, type Model, type Side, stampSchema } from '../schema.ts';
 import type { Filter } from '../selection.ts';
 import { findRanked, type Standings } from '../standings.ts';
 import type { BoardView } from '../view.ts';
 import { Confidence, confidenceSchema, estimateSchema } from './confidence.ts';
 import { robustnessSchema } from './robustness-schema.ts';
+import { answerTransparency, transparencySchema } from './transparency.ts';
 
 export const EXTRAS = ['pending', 'confidence', 'robustness', 'transparency', 'coverage'] as const;
 export type Extra = (typeof EXTRAS)[number];
@@ -33,8 +27,7 @@ export const boardLeaderboardSchema = z
       .optional()
       .describe("With include=confidence: the calibrated model's view of this page's agents."),
     robustness: robustnessSchema.extend({ sequence: z.int() }).optional().describe('With include=robustness.'),
-    transparency: z
-      .array(identitySchema.extend({ counts: countsSchema, reasons: reasonsSchema }))
+    transparency: transparencySchema
       .optional()
       .describe("With include=transparency: what became of every agent's episodes, whatever the filters."),
     coverage: z
@@ -58,7 +51,7 @@ export interface LeaderboardQuestion extends Omit<Filter, 'pendingFrom'> {
 
 export async function answerLeaderboard(view: BoardView, question: LeaderboardQuestion): Promise<BoardLeaderboard> {
   const { model, of, occupation, sector, from, to, search, offset, limit, pairs, include } = question;
-  const pendingFrom = include.includes('pending') ? view.previewSources() : undefined;
+  const pendingFrom = include.includes('pending') ? view.ownSources('include=pending') : undefined;
   const filter: Filter = { occupation, sector, from, to, pendingFrom };
 
   const { sequence, value: standings } = await view.standings({ model, of, pairs }, filter);
@@ -83,10 +76,7 @@ export async function answerLeaderboard(view: BoardView, question: LeaderboardQu
     const robustness = await view.ask('robustness', filter);
     answer.robustness = { sequence: robustness.sequence, ...robustness.value };
   }
-  if (include.includes('transparency')) {
-    const { value: census } = await view.ask('census');
-    answer.transparency = view.agents().map((agent, index) => ({ ...agent, ...census.agents[index] }));
-  }
+  if (include.includes('transparency')) answer.transparency = await answerTransparency(view);
   if (include.includes('coverage')) {
     const { occupations, sectors } = (await view.ask('census')).value;
     answer.coverage = { occupations, sectors };

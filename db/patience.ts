@@ -1,0 +1,21 @@
+import { Refusal } from '../src/board/refusal.ts';
+
+const [PAUSE_MS, ATTEMPTS] = [20, 500];
+
+export class Busy extends Error {}
+
+/** Waits about ten seconds for another process's lock. SQLite's own waiting would stop the event loop. */
+export async function patiently<T>(
+  write: () => Promise<T>,
+  otherwise = 'Another program has the database locked. Nothing was changed.',
+): Promise<T> {
+  for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+    try {
+      return await write();
+    } catch (error) {
+      if (!(error instanceof Busy) && !(error as { code?: string }).code?.startsWith('SQLITE_BUSY')) throw error;
+    }
+    await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
+  }
+  throw new Refusal('unavailable', otherwise);
+}
