@@ -50,6 +50,12 @@ export function Movement({ movement, until, agents, children }: Props): JSX.Elem
               Latest effects
             </button>
           </div>
+          {movement.listedSince > since && (
+            <p class="about">
+              This board is large, so other agents’ entries are listed only after entry {count(movement.listedSince)}.{' '}
+              <a href={hrefWith({ until: movement.listedSince })}>See earlier ones</a>
+            </p>
+          )}
           <Table
             label="Effects of ledger entries"
             rows={movement[list]}
