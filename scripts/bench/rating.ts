@@ -1,7 +1,7 @@
 import { rating as newRating, type Rating, rate } from 'openskill';
 import type * as Library from '../../src/index.ts';
 import { type SyntheticEpisode, syntheticEpisodes } from './episodes.ts';
-import { type Benchmark, type Comparison, medianSeconds } from './harness.ts';
+import { type Benchmark, type Comparison, median, medianSeconds } from './harness.ts';
 
 const MILLION = 1_000_000;
 
@@ -25,24 +25,28 @@ export const rating: Benchmark = async () => {
     return filter.leaderboard();
   };
   const microseconds = async (
-    runs: number,
     work: (episodes: SyntheticEpisode[]) => unknown,
     episodes: SyntheticEpisode[],
-  ): Promise<number> => (1e6 * (await medianSeconds(runs, () => work(episodes)))) / episodes.length;
+  ): Promise<number> => (1e6 * (await medianSeconds(1, () => work(episodes)))) / episodes.length;
 
-  const next = syntheticEpisodes({ agents: 20, workers: 100_000, tasks: 1_000 });
-  const million = Array.from({ length: MILLION }, next);
-  const peer = await microseconds(1, rateWithOpenskill, million);
-  const ours = [
-    { name: 'live update', work: live, factor: 3, cost: await microseconds(3, live, million) },
-    { name: 'rank()', work: rank, factor: 8, cost: await microseconds(3, rank, million) },
-  ];
+  const tenMillion = Array.from(
+    { length: 10 * MILLION },
+    syntheticEpisodes({ agents: 20, workers: 100_000, tasks: 1_000 }),
+  );
+  const million = tenMillion.slice(0, MILLION);
+  const peer = await microseconds(rateWithOpenskill, million);
 
-  const tenMillion = million.concat(Array.from({ length: 9 * MILLION }, next));
   const shown = (cost: number): string => `${cost.toFixed(2)} µs`;
   const comparisons: Comparison[] = [];
-  for (const { name, work, factor, cost } of ours) {
-    const larger = await microseconds(1, work, tenMillion);
+  for (const [name, work, factor] of [
+    ['live update', live, 3],
+    ['rank()', rank, 8],
+  ] as const) {
+    // Taking turns exposes both sizes to the same changes in the machine's load.
+    const rounds: [number, number][] = [];
+    for (let round = 0; round < 3; round++)
+      rounds.push([await microseconds(work, million), await microseconds(work, tenMillion)]);
+    const [cost, larger] = [0, 1].map((size) => median(rounds.map((pair) => pair[size])));
     comparisons.push(
       {
         name: `${name}, an episode of 1 million`,

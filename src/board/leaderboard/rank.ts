@@ -3,8 +3,8 @@ import { parametersSchema, withParameters } from '../ledger/board.ts';
 import type { Parameters } from '../rating/published/parameters.ts';
 import { parseOrRefuse } from '../refusal.ts';
 import { namedById, present } from './present.ts';
-import { rateDesign } from './rate-design.ts';
-import { collect, type RatedEpisode } from './rated-episode.ts';
+import { rateDesign, rateTallies } from './rate-design.ts';
+import { collect, type RatedEpisode, tallyEpisodes } from './rated-episode.ts';
 import { type Leaderboard, MODELS, type Model, SIDES, type Side } from './schema.ts';
 import type { Standings } from './standings.ts';
 import { similarIdsWarning } from './warnings.ts';
@@ -46,7 +46,11 @@ export function rank<Episode extends RatedEpisode>(
 ): Leaderboard {
   const { model, of, pairs, ...changes } = parseOrRefuse(rankOptionsSchema, options);
   const parameters = withParameters(changes);
-  const { design, agents } = collect(episodes, model === 'calibrated');
+  if (model === 'collabskill') {
+    const { tallies, ...ids } = tallyEpisodes(episodes);
+    return presentAlone(rateTallies(tallies, ids, parameters, { of, pairs }), ids.agents, pairs);
+  }
+  const { design, agents } = collect(episodes);
   return presentAlone(rateDesign(design, parameters, { model, of, pairs }), agents, pairs);
 }
 

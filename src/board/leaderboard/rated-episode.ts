@@ -1,5 +1,7 @@
 import { LIMITS } from '../limits.ts';
 import { type Design, DesignBuilder, type SoloScore } from '../rating/design.ts';
+import { IdIndex } from '../rating/id-index.ts';
+import { emptyTallies, makeRoom, type Tallies, tally } from '../rating/published/tallies.ts';
 import { Refusal } from '../refusal.ts';
 
 /** What the ratings read of an episode. Other fields are ignored. */
@@ -36,6 +38,26 @@ function refuse(field: string, message: string, index?: number): never {
   throw Refusal.of('invalid', [{ field, message, index }]);
 }
 
+/** All that the published model needs, in memory that does not grow with the episodes. */
+export function tallyEpisodes(episodes: Iterable<RatedEpisode>): {
+  tallies: Tallies;
+  agents: string[];
+  workers: string[];
+} {
+  const [agents, workers, tallies] = [new IdIndex(), new IdIndex(), emptyTallies()];
+  let index = 0;
+  for (const episode of episodes) {
+    checkEpisode(episode, index++);
+    const agent = agents.intern(episode.agent);
+    checkAgentCount(agent + 1);
+    if (!episode.worker) continue;
+    const worker = workers.intern(episode.worker);
+    makeRoom(tallies, agent + 1, worker + 1);
+    tally(tallies, agent, worker, episode.score, 1);
+  }
+  return { tallies, agents: agents.ids, workers: workers.ids };
+}
+
 export interface Collected {
   design: Design;
   solo: SoloScore[];
@@ -43,8 +65,7 @@ export interface Collected {
   agents: string[];
 }
 
-/** Tasks are read only `withTasks`: the published model has no use for them. */
-export function collect(episodes: Iterable<RatedEpisode>, withTasks: boolean): Collected {
+export function collect(episodes: Iterable<RatedEpisode>): Collected {
   const builder = new DesignBuilder();
   const solo: SoloScore[] = [];
   const soloAgents = new Set<string>();
@@ -52,7 +73,7 @@ export function collect(episodes: Iterable<RatedEpisode>, withTasks: boolean): C
   for (const episode of episodes) {
     checkEpisode(episode, index++);
     const { agent, worker, score } = episode;
-    const task = (withTasks && episode.task) || undefined;
+    const task = episode.task || undefined;
     if (worker) builder.add(agent, worker, task, score);
     else soloAgents.add(agent);
     if (!worker && task) solo.push({ agent, task, score });

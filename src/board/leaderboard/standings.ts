@@ -28,7 +28,7 @@ export interface Standings extends Skills, Ranking {
   fit?: CalibratedFit;
 }
 
-type Ids = Record<Side, string[]>;
+export type Ids = Record<Side, string[]>;
 
 export function publishedStandings(posterior: Posterior, ids: Ids, of: Side): Standings {
   const { parameters, tallies, covariance, stride } = posterior;

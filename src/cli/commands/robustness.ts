@@ -25,7 +25,7 @@ export function addRobustness(program: Command): void {
     .action(async (path: string, options: Options) => {
       const parameters = withParameters(options);
       const { episodes } = await loadEpisodes(path, { dateOrder: 'either', ...options });
-      const { design, solo } = collect(episodes, true);
+      const { design, solo } = collect(episodes);
       report(
         assessRobustness(design, solo, parameters, { draws: options.draws, seed: options.seed }),
         options,

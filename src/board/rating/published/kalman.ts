@@ -1,4 +1,5 @@
 import { grown } from '../grow.ts';
+import { addDenseProduct, addSparseProduct, subtractScaled } from './lower-triangle.ts';
 import { priorWeight } from './parameters.ts';
 import { type Posterior, workerSurplus } from './posterior.ts';
 import { makeRoom, meetingsEnd, meetingsStart, tally, workerEpisodes } from './tallies.ts';
@@ -17,7 +18,8 @@ export function unobserve(posterior: Posterior, agent: number, worker: number, s
   measure(posterior, agent, worker, score, -1);
 }
 
-let scratch = new Float64Array(0);
+/** Reused by every update, which allocates nothing. */
+const scratch = { x: new Float64Array(0), gain: new Float64Array(0) };
 
 /**
  * Given the agents, the worker's skill is (s − c·m)/d with variance 1/d. So the episode observes
@@ -30,20 +32,23 @@ function measure(posterior: Posterior, agent: number, worker: number, score: num
   const end = meetingsEnd(tallies, worker);
   const d = priorWeight(parameters) + workerEpisodes(tallies, worker);
 
-  scratch = grown(scratch, agents);
-  const gain = scratch; // Σx, not yet divided by the innovation's variance
-  gain.fill(0, 0, agents);
-  addColumn(gain, agents, 1, covariance, stride, agent);
-  for (let meeting = start; meeting < end; meeting += 2) {
-    addColumn(gain, agents, -meetings[meeting + 1] / d, covariance, stride, meetings[meeting]);
-  }
+  scratch.x = grown(scratch.x, agents);
+  scratch.gain = grown(scratch.gain, agents);
+  const { x, gain } = scratch; // The gain is Σx, not yet divided by the innovation's variance.
+  for (let i = 0; i < agents; i++) x[i] = gain[i] = 0;
+  const share = -1 / d;
+  for (let meeting = start; meeting < end; meeting += 2) x[meetings[meeting]] = share * meetings[meeting + 1];
+  x[agent] += 1;
 
-  let innovation = score - 2 * parameters.mu0 - workerSurplus(parameters, tallies, worker) / d - mean[agent];
-  let variance = sign * (1 + 1 / d) + gain[agent];
-  for (let meeting = start; meeting < end; meeting += 2) {
-    const weight = meetings[meeting + 1] / d;
-    innovation += weight * mean[meetings[meeting]];
-    variance -= weight * gain[meetings[meeting]];
+  const isSparse = (end - start) / 2 < agents / 4;
+  if (isSparse) addSparseProduct(gain, covariance, stride, x, agents);
+  else addDenseProduct(gain, covariance, stride, x, agents);
+
+  let innovation = score - 2 * parameters.mu0 - workerSurplus(parameters, tallies, worker) / d;
+  let variance = sign * (1 + 1 / d);
+  for (let i = 0; i < agents; i++) {
+    innovation -= x[i] * mean[i];
+    variance += x[i] * gain[i];
   }
 
   for (let i = 0; i < agents; i++) {
@@ -51,39 +56,6 @@ function measure(posterior: Posterior, agent: number, worker: number, score: num
     mean[i] += step * innovation;
     subtractScaled(covariance, i * stride, step, gain, i + 1);
   }
-}
-
-/** Of a symmetric matrix of which only the lower triangle is kept: along the row, then down from the diagonal. */
-function addColumn(
-  sum: Float64Array,
-  size: number,
-  weight: number,
-  lower: Float64Array,
-  stride: number,
-  column: number,
-): void {
-  let at = (column * stride) | 0;
-  for (let i = 0; i < column; i++, at++) sum[i] += weight * lower[at];
-  for (let i = column; i < size; i++, at = (at + stride) | 0) sum[i] += weight * lower[at];
-}
-
-/** Nearly all the time goes here on a board with many agents. V8 does not unroll loops itself. */
-function subtractScaled(
-  target: Float64Array,
-  start: number,
-  scale: number,
-  values: Float64Array,
-  length: number,
-): void {
-  let at = start | 0;
-  let j = 0;
-  for (; j < length - 3; j += 4, at = (at + 4) | 0) {
-    target[at] -= scale * values[j];
-    target[(at + 1) | 0] -= scale * values[(j + 1) | 0];
-    target[(at + 2) | 0] -= scale * values[(j + 2) | 0];
-    target[(at + 3) | 0] -= scale * values[(j + 3) | 0];
-  }
-  for (; j < length; j++, at++) target[at] -= scale * values[j];
 }
 
 /** Newcomers start at the prior, uncorrelated with everyone. */
