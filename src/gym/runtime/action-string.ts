@@ -1,0 +1,122 @@
+import type { Action, ActionOffer, TaskAction, Unreadable } from './action.ts';
+import type { Parameters } from './environment.ts';
+
+type Offers = readonly Pick<ActionOffer, 'name' | 'parameters'>[];
+
+const NAMES = {
+  finish: 'FINISH',
+  message: 'SEND_TEAMMATE_MESSAGE',
+  wait: 'WAIT_TEAMMATE_CONTINUE',
+  request: 'REQUEST_TEAMMATE_CONFIRM',
+  accept: 'ACCEPT_CONFIRMATION',
+  reject: 'REJECT_CONFIRMATION',
+  sleep: 'PUT_AGENT_ASLEEP',
+  wake: 'WAKE_AGENT_UP',
+};
+
+/** Co-Gym's `NAME(arg=value, arg=value)`. */
+export function formatAction(action: Action | Unreadable): string {
+  switch (action.type) {
+    case 'unreadable':
+      return action.text;
+    case 'task': {
+      const args = Object.entries(action.args).map(
+        ([name, value]) => `${name}=${typeof value === 'string' ? value : JSON.stringify(value)}`,
+      );
+      return `${action.name}(${args.join(', ')})`;
+    }
+    case 'message':
+      return `${NAMES.message}(message=${action.text})`;
+    case 'request':
+      return `${NAMES.request}(request_id=${action.id}, pending_action=${formatAction(action.action)})`;
+    case 'accept':
+    case 'reject':
+      return `${NAMES[action.type]}(request_id=${action.id})`;
+    default:
+      return `${NAMES[action.type]}()`;
+  }
+}
+
+/** The earliest action in the text, which may be surrounded by prose. */
+export function parseAction(text: string, offers: Offers): Action | undefined {
+  const known = new Set([...Object.values(NAMES), ...offers.map(({ name }) => name)]);
+  for (const { 0: opening, 1: name, 2: escaped, index } of text.matchAll(/\b([A-Z][A-Z\d_]{0,99})(\\?)\(/g)) {
+    // Each name is tried once, which keeps the search linear.
+    if (!known.delete(name)) continue;
+    const rest = text.slice(index + opening.length);
+    const [call] = (escaped ? rest.replace(/\\([()])/g, '$1') : rest).split(/(?<=\)\n{1,9})Thought:/);
+    if (!call.includes(')')) continue;
+    const action = parseCall(name, call.slice(0, call.lastIndexOf(')')), offers);
+    if (action) return action;
+  }
+  return undefined;
+}
+
+function parseCall(name: string, inside: string, offers: Offers): Action | undefined {
+  for (const type of ['finish', 'wait', 'sleep', 'wake'] as const) {
+    if (name === NAMES[type]) return split(inside, []) && { type };
+  }
+  for (const type of ['accept', 'reject'] as const) {
+    if (name !== NAMES[type]) continue;
+    const values = split(inside, ['request_id']);
+    return values && { type, id: unquote(values[0]) };
+  }
+  if (name === NAMES.message) {
+    const values = split(inside, ['message']);
+    return values && { type: 'message', text: values[0] };
+  }
+  if (name === NAMES.request) {
+    const [, id, pending] = /^request_id=(.{1,100}?), pending_action=(.*)$/s.exec(inside) ?? [];
+    const action = id && !pending.includes(`${NAMES.request}(`) && parseAction(pending, offers);
+    return action && action.type === 'task' ? { type: 'request', id: unquote(id), action } : undefined;
+  }
+  const offer = offers.find((candidate) => candidate.name === name);
+  const args = offer && parseArguments(inside, offer.parameters);
+  return args && { type: 'task', name, args };
+}
+
+/** As in Co-Gym, the last occurrence of `, name=` is the one that splits. */
+function split(inside: string, names: string[]): string[] | undefined {
+  if (names.length === 0) return /^\s*(\)|$)/.test(inside) ? [] : undefined;
+  const values: string[] = [];
+  let rest = `, ${inside.trimStart()}`;
+  for (const [position, name] of [...names.entries()].reverse()) {
+    const label = `, ${name}=`;
+    const at = position === 0 ? rest.indexOf(label) : rest.lastIndexOf(label);
+    if (at < 0) return undefined;
+    values.unshift(rest.slice(at + label.length));
+    rest = rest.slice(0, at);
+  }
+  return rest === '' ? values : undefined;
+}
+
+function parseArguments(inside: string, parameters: Parameters): TaskAction['args'] | undefined {
+  const declared = Object.entries(parameters);
+  const values = split(inside, Object.keys(parameters));
+  if (!values) return undefined;
+  try {
+    return Object.fromEntries(
+      declared.map(([name, type], at) => [name, type === 'text' ? readText(values[at]) : JSON.parse(unquote(values[at]))]),
+    );
+  } catch {
+    return undefined;
+  }
+}
+
+/** Only quotes in pairs, so that code such as `x = "a"` keeps its last character. */
+const unquote = (value: string): string =>
+  value
+    .trim()
+    .replace(/^("""|'''|"|')(.*)\1$/s, '$2')
+    .trim();
+
+const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '\r', '"': '"', "'": "'", '\\': '\\' };
+
+/** A value that spans lines is already written out, so a `\n` in it is meant, as in `print("a\nb")`. */
+function readText(value: string): string {
+  const text = unquote(value);
+  if (text.includes('\n')) return text;
+  return text.replace(/\\(u[\da-fA-F]{4}|x[\da-fA-F]{2}|[ntr"'\\])/g, (_, code: string) =>
+    code.length === 1 ? ESCAPES[code] : String.fromCharCode(Number.parseInt(code.slice(1), 16)),
+  );
+}

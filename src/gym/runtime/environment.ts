@@ -1,0 +1,114 @@
+import type { Model } from '../../llm/model.ts';
+import type { Json } from './json.ts';
+
+/** Named parts of a workspace, such as an editor or a search window. */
+export type Components = { readonly [name: string]: Json };
+
+/** What an action did. Appending to a list keeps the log small, and never conflicts with a teammate's work. */
+export interface Changes<State extends Components = Components> {
+  set?: Partial<State>;
+  append?: { [Name in keyof State]?: Extract<State[Name], readonly Json[]> | (Json extends State[Name] ? Json[] : never) };
+}
+
+interface ParameterTypes {
+  text: string;
+  number: number;
+  list: string[];
+}
+
+/** In the order of the action string. */
+export type Parameters = Record<string, keyof ParameterTypes>;
+
+export interface ActionContext<State> {
+  /** A shared action sees the shared components, and a private one the actor's own. */
+  state: State;
+  member: string;
+  /** Aborted when the session ends. */
+  signal: AbortSignal;
+}
+
+interface ActionBody<State extends Components, Declared extends Parameters> {
+  description: string;
+  parameters: Declared;
+  /** To refuse, throw an error: the actor is told its message, and nothing changes. */
+  run(
+    args: { [Name in keyof Declared]: ParameterTypes[Declared[Name]] },
+    context: ActionContext<State>,
+  ): Changes<NoInfer<State>> | Promise<Changes<NoInfer<State>>>;
+}
+
+export type Scope = 'shared' | 'private';
+
+export interface ActionDefinition<State extends Components = Components, In extends Scope = Scope>
+  extends ActionBody<State, Parameters> {
+  scope: In;
+}
+
+/** An action on the components that everyone sees. Everyone hears of it. */
+export const sharedAction = <State extends Components, const Declared extends Parameters>(
+  body: ActionBody<State, Declared>,
+): ActionDefinition<State, 'shared'> => ({ ...(body as ActionBody<State, Parameters>), scope: 'shared' });
+
+/** An action on the actor's own components. Nobody else hears of it. */
+export const privateAction = <State extends Components, const Declared extends Parameters>(
+  body: ActionBody<State, Declared>,
+): ActionDefinition<State, 'private'> => ({ ...(body as ActionBody<State, Parameters>), scope: 'private' });
+
+/** One case, ready to be played. The session holds the state; this gives its start and the ways to change it. */
+export interface Workspace<Shared extends Components = Components, Own extends Components = Components> {
+  description: string;
+  /** The user's opening message. */
+  query: string;
+  /** What only users know. */
+  hidden?: string[];
+  /** A short worked example, for agents that are run with one. */
+  example?: string;
+  shared: Shared;
+  /** Each member starts with a copy. */
+  private?: Own;
+  /** By upper-case name. `EDITOR_UPDATE` and `FINISH` are built in. */
+  actions: Record<string, ActionDefinition<Shared, 'shared'> | ActionDefinition<Own, 'private'>>;
+  close?(): void | Promise<void>;
+}
+
+export type Details = { [key: string]: Json | undefined };
+
+export type Score =
+  | { status: 'scored'; performance: number; details?: Details }
+  | { status: 'undelivered' }
+  /** The judge failed, not the team. */
+  | { status: 'unscored'; reason: string; reply?: string };
+
+export interface OpenContext {
+  /** Seeded; uniform on [0, 1). */
+  random: () => number;
+  /** For actions that write with a model. */
+  model?: Model;
+}
+
+export interface ScoreContext {
+  judge?: Model;
+  signal?: AbortSignal;
+}
+
+export interface Environment<Case = unknown, Shared extends Components = Components, Own extends Components = Components> {
+  /** Lower-case words joined by hyphens. */
+  name: string;
+  /** Raise it whenever scores could change. */
+  version: number;
+  cases: readonly Case[];
+  /** A case's number in its data set, if that is not its position in `cases`. */
+  numberOf?(item: Case): number;
+  /** The shared text component that holds the deliverable. */
+  editor: string;
+  open(item: Case, context: OpenContext): Workspace<Shared, Own> | Promise<Workspace<Shared, Own>>;
+  /** Needs no open workspace, so any state of a log can be scored. Never called while the editor is blank. */
+  score(item: Case, shared: Shared, context: ScoreContext): Score | Promise<Score>;
+  /** Rewrites components as a model should read them, or as Co-Gym's logs hold them. */
+  present?(components: Partial<Shared & Own>, reader: 'model' | 'log'): Components;
+}
+
+/** Infers the types of the cases and components. */
+export const defineEnvironment = <Case, Shared extends Components, Own extends Components = Components>(
+  environment: Environment<Case, Shared, Own>,
+): Environment<Case, Shared, Own> => environment;

@@ -1,0 +1,84 @@
+import type { Action, ActionOffer, TaskAction, Unreadable } from './action.ts';
+import type { Changes, Components } from './environment.ts';
+
+export const LOG_FORMAT = 'collabskill-session';
+export const LOG_VERSION = 1;
+
+/** The author of nudges and error lines. No member may have this name. */
+export const ENVIRONMENT = 'environment';
+
+export type MemberKind = 'agent' | 'user';
+
+export interface Teammate {
+  name: string;
+  kind: MemberKind;
+  /** What plays the part, such as a kind of agent and its model. */
+  label: string;
+}
+
+export interface ChatLine {
+  from: string;
+  text: string;
+  at: number;
+  /** The only member who sees it. */
+  to?: string;
+}
+
+export interface Confirmation {
+  id: string;
+  requester: string;
+  action: TaskAction;
+}
+
+export interface Patch {
+  shared?: Changes;
+  private?: Changes & { member: string };
+  chat?: ChatLine;
+  requested?: Confirmation;
+  /** The id of a request that is pending no longer. */
+  answered?: string;
+  asleep?: boolean;
+}
+
+export interface Ending {
+  reason: 'finished' | 'step-limit' | 'idle' | 'deadline' | 'member-failed' | 'outage' | 'interrupted';
+  member?: string;
+  detail?: string;
+}
+
+interface Logged {
+  /** The line of the log, from 0. */
+  index: number;
+  /** Milliseconds since 1970. */
+  at: number;
+  /** Who was notified. */
+  audience: string[];
+  patch: Patch;
+}
+
+export interface StartEvent extends Logged {
+  type: 'start';
+  format: typeof LOG_FORMAT;
+  version: typeof LOG_VERSION;
+  task: string;
+  description: string;
+  query: string;
+  editor: string;
+  team: Teammate[];
+  actions: ActionOffer[];
+  shared: Components;
+  /** What each member's private components start as. */
+  private: Components;
+}
+
+export interface ActEvent extends Logged {
+  type: 'act';
+  member: string;
+  action: Action | Unreadable;
+  error?: string;
+}
+
+export type SessionEvent = StartEvent | ActEvent | (Logged & { type: 'nudge' }) | (Logged & Ending & { type: 'end' });
+
+/** Takes each event as it happens. If it throws, the session stops. */
+export type Sink = (event: SessionEvent) => void;

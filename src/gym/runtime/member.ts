@@ -1,0 +1,71 @@
+import type { Model } from '../../llm/model.ts';
+import type { Action, ActionOffer } from './action.ts';
+import type { Components } from './environment.ts';
+import type { ChatLine, Confirmation, SessionEvent, Teammate } from './events.ts';
+import type { Json } from './json.ts';
+
+export interface Briefing {
+  /** The member's own name in `team`. */
+  name: string;
+  team: readonly Teammate[];
+  description: string;
+  query: string;
+  example?: string;
+  /** The shared component that holds the deliverable. */
+  editor: string;
+  actions: readonly ActionOffer[];
+  /** Empty for agents. */
+  hidden: readonly string[];
+}
+
+/** All that one member may see at one moment. It never changes afterwards. */
+export interface View {
+  readonly shared: Components;
+  readonly private: Components;
+  /** Shared and private components together, as a model should read them. */
+  readonly observation: Components;
+  readonly chat: readonly ChatLine[];
+  readonly pending: readonly Confirmation[];
+  readonly asleep: boolean;
+  /** Pass it as an edit's `basedOn`. */
+  readonly revision: number;
+  /** For all members of this one's kind together. */
+  readonly stepsLeft: number;
+}
+
+export interface Notification {
+  /** What the member has been notified of since it last looked. */
+  events: readonly SessionEvent[];
+  view: View;
+}
+
+export type Receipt = { ok: true } | { ok: false; error: string };
+
+/** A member's only access to its session. */
+export interface Seat {
+  briefing: Briefing;
+  /** Ends with the session. What happens while the member is busy arrives together, and nothing is dropped. */
+  notifications: AsyncIterable<Notification>;
+  view(): View;
+  /** At any time. Takes a Co-Gym action string too. A refusal is a receipt, not an exception. */
+  submit(action: Action | string): Promise<Receipt>;
+  /** Aborted when the session ends. */
+  signal: AbortSignal;
+}
+
+export interface Member {
+  /** Throwing ends the session, and counts against the team unless the error is an `Outage`. */
+  play(seat: Seat): Promise<void>;
+  /** Saved when the session ends, each as `NAME.json` in the member's folder. */
+  records?(): Record<string, Json>;
+}
+
+export interface MemberContext {
+  /** Seeded; uniform on [0, 1). */
+  random: () => number;
+  /** Its calls are stored, and count towards the run's budget. */
+  model?: Model;
+}
+
+/** Called once a session. */
+export type MemberFactory = (context: MemberContext) => Member;

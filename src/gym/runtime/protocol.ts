@@ -1,0 +1,99 @@
+import { type Action, LIMITS, misfit, type TaskAction, type Unreadable } from './action.ts';
+import { type ActEvent, ENVIRONMENT, type Patch, type Teammate } from './events.ts';
+import type { Receipt } from './member.ts';
+import type { SessionState } from './state.ts';
+import type { Effect, TaskActions } from './task-actions.ts';
+
+export type Act = Omit<ActEvent, 'index' | 'at' | 'type'>;
+
+export interface ProtocolHost {
+  team: readonly Teammate[];
+  state: SessionState;
+  tasks: TaskActions;
+  signal: AbortSignal;
+  now(): number;
+  /** Logs the act, applies its patch, and notifies those of its audience who are awake. */
+  record(act: Act): Receipt;
+}
+
+/** The notification table: what each act changes, and who hears of it. */
+export class Protocol {
+  readonly #host: ProtocolHost;
+  readonly #everyone: string[];
+  /** Requests whose accepted action is still running. */
+  readonly #underWay = new Set<string>();
+
+  constructor(host: ProtocolHost) {
+    this.#host = host;
+    this.#everyone = host.team.map(({ name }) => name);
+  }
+
+  perform({ name: member, kind }: Teammate, action: Exclude<Action, { type: 'wait' }>): Receipt | Promise<Receipt> {
+    const { state, tasks, record, now } = this.#host;
+    const others = this.#everyone.filter((name) => name !== member);
+    const succeed = (audience: string[], patch: Patch): Receipt => record({ member, action, audience, patch });
+
+    switch (action.type) {
+      case 'task':
+        return this.#run(member, action, (act) => record(act));
+      case 'finish':
+        return succeed([], {});
+      case 'message':
+        return succeed(others, { chat: { from: member, text: action.text, at: now() } });
+      case 'request': {
+        const error = misfit(action.action, tasks.offers) ?? this.#whyNotRequest(member, action.id);
+        if (error) return this.refuse(member, action, error);
+        return succeed(others, { requested: { id: action.id, requester: member, action: action.action } });
+      }
+      case 'accept':
+      case 'reject': {
+        const { id } = action;
+        const request = state.pending.get(id);
+        if (!request || this.#underWay.has(id)) return this.refuse(member, action, `No request "${id}" is pending.`);
+        if (request.requester === member) return this.refuse(member, action, 'Only a teammate can answer your request.');
+        if (action.type === 'reject') return succeed(this.#everyone, { answered: id });
+
+        this.#underWay.add(id);
+        return this.#run(request.requester, request.action, (act) => {
+          this.#underWay.delete(id);
+          // The words of a private action's error are the requester's alone.
+          const error = act.error && (act.audience.includes(member) ? act.error : 'The requested action failed.');
+          const receipt = record({ member, action, error, audience: act.audience, patch: { answered: id } });
+          record(act);
+          return receipt;
+        });
+      }
+      case 'sleep':
+      case 'wake': {
+        if (kind !== 'user') return this.refuse(member, action, 'Only a user can pause or wake the agents.');
+        const asleep = action.type === 'sleep';
+        return asleep === state.asleep ? { ok: true } : succeed(this.#everyone, { asleep });
+      }
+    }
+  }
+
+  refuse(member: string, action: Action | Unreadable, error: string): Receipt {
+    return this.#host.record(this.#actOf(member, action, { isShared: false, error }));
+  }
+
+  #run(member: string, action: TaskAction, commit: (act: Act) => Receipt): Receipt | Promise<Receipt> {
+    const { tasks, state, signal } = this.#host;
+    return tasks.run(action, { member, state, signal }, (effect) => commit(this.#actOf(member, action, effect)));
+  }
+
+  #actOf(member: string, action: Action | Unreadable, effect: Effect): Act {
+    const audience = effect.isShared ? this.#everyone : [member];
+    if (effect.error === undefined) return { member, action, audience, patch: effect.patch };
+    const text = `An action by ${member} failed. ${effect.error}`;
+    const chat = { from: ENVIRONMENT, text, at: this.#host.now(), to: effect.isShared ? undefined : member };
+    return { member, action, audience, error: effect.error, patch: { chat } };
+  }
+
+  /** An id cannot be reused while it is pending, or a teammate might accept something other than what they read. */
+  #whyNotRequest(member: string, id: string): string | undefined {
+    const { pending } = this.#host.state;
+    if (pending.has(id)) return `Request "${id}" is still pending. Wait for its answer, or choose another id.`;
+    const own = [...pending.values()].filter(({ requester }) => requester === member);
+    return own.length < LIMITS.pendingRequests ? undefined : `At most ${LIMITS.pendingRequests} requests may be pending.`;
+  }
+}

@@ -1,0 +1,303 @@
+import { setMaxListeners } from 'node:events';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { isOutage, messageOf } from '../../outage.ts';
+import type { Clock } from './clock.ts';
+import type { Environment, Workspace } from './environment.ts';
+import {
+  ENVIRONMENT,
+  type Ending,
+  LOG_FORMAT,
+  LOG_VERSION,
+  type MemberKind,
+  type SessionEvent,
+  type Sink,
+  type StartEvent,
+  type Teammate,
+} from './events.ts';
+import { frozenCopy } from './json.ts';
+import { Mailbox } from './mailbox.ts';
+import type { Member, Notification, Receipt, Seat, View } from './member.ts';
+import { type Act, Protocol } from './protocol.ts';
+import { SessionState } from './state.ts';
+import { readSubmission } from './submission.ts';
+import { TaskActions } from './task-actions.ts';
+import { checkTeam } from './team.ts';
+import { viewOf } from './view.ts';
+
+const NUDGES = 5;
+const NUDGE = 'Everyone is waiting. If you can move the task forward, or it is done, please act.';
+
+export interface SessionRules {
+  /** Logged acts, for the agents together and for the users together. */
+  maxSteps: number;
+  deadlineMs: number;
+  /** How long everyone may wait before a nudge. */
+  idleMs: number;
+  /** One member acts at a time, until it sends a message, asks for confirmation or waits. */
+  turnTaking: boolean;
+}
+
+export interface SessionOptions {
+  environment: Pick<Environment, 'name' | 'editor' | 'present'>;
+  workspace: Workspace;
+  team: readonly (Teammate & { member: Member })[];
+  rules: SessionRules;
+  clock: Clock;
+  sink: Sink;
+  signal?: AbortSignal;
+}
+
+export interface SessionResult {
+  ending: Ending;
+  state: SessionState;
+  steps: Record<MemberKind, number>;
+  /** What ended the session, if an error did. */
+  cause?: unknown;
+}
+
+/** Plays one session to its end. Rejects only for a faulty team, or if the sink fails. */
+export const runSession = async (options: SessionOptions): Promise<SessionResult> => new Session(options).run();
+
+type Unlogged<Event> = Event extends unknown ? Omit<Event, 'index' | 'at'> : never;
+type Player = Teammate & { member: Member; mailbox: Mailbox };
+
+class Session {
+  readonly #options: SessionOptions;
+  readonly #players: Player[];
+  readonly #start: Unlogged<StartEvent>;
+  readonly #state: SessionState;
+  readonly #protocol: Protocol;
+  readonly #over = new AbortController();
+  readonly #steps = { agent: 0, user: 0 };
+  /** Actions that have begun and not yet landed. */
+  readonly #running = { agent: 0, user: 0 };
+  #logged = 0;
+  #nudges = 0;
+  #turn?: Player;
+  /** Set once no new action is taken. The session ends when those under way have landed. */
+  #closing?: () => void;
+  #cancelIdle?: () => void;
+  #settle: (result: SessionResult) => void = () => {};
+  #fail: (error: unknown) => void = () => {};
+
+  constructor(options: SessionOptions) {
+    const { environment, workspace, team, clock, rules } = options;
+    checkTeam(team);
+    setMaxListeners(0, this.#over.signal);
+    const tasks = new TaskActions(workspace, environment.editor);
+    const asker = team.find(({ kind }) => kind === 'user')?.name ?? 'user';
+    this.#options = options;
+    this.#players = team.map((teammate) => ({ ...teammate, mailbox: new Mailbox() }));
+    this.#start = frozenCopy({
+      type: 'start',
+      format: LOG_FORMAT,
+      version: LOG_VERSION,
+      task: environment.name,
+      description: workspace.description,
+      query: workspace.query,
+      editor: environment.editor,
+      team: team.map(({ name, kind, label }) => ({ name, kind, label })),
+      actions: tasks.offers,
+      shared: workspace.shared,
+      private: workspace.private ?? {},
+      audience: team.map(({ name }) => name),
+      patch: { chat: { from: asker, text: workspace.query, at: clock.now() } },
+    });
+    this.#state = new SessionState(this.#start);
+    this.#protocol = new Protocol({
+      team,
+      tasks,
+      state: this.#state,
+      signal: this.#over.signal,
+      now: () => clock.now(),
+      record: (act) => this.#record(act),
+    });
+    if (rules.turnTaking) this.#turn = this.#players.find(({ kind }) => kind === 'agent') ?? this.#players[0];
+  }
+
+  async run(): Promise<SessionResult> {
+    const { clock, rules, signal } = this.#options;
+    const result = new Promise<SessionResult>((resolve, reject) => {
+      [this.#settle, this.#fail] = [resolve, reject];
+    });
+    const interrupt = (): void => this.#end({ reason: 'interrupted' });
+    const cancelDeadline = clock.after(rules.deadlineMs, () => this.#end({ reason: 'deadline' }));
+    signal?.addEventListener('abort', interrupt);
+    this.#log(this.#start);
+    if (signal?.aborted) interrupt();
+    else for (const player of this.#players) void this.#play(player);
+    try {
+      return await result;
+    } finally {
+      cancelDeadline();
+      signal?.removeEventListener('abort', interrupt);
+    }
+  }
+
+  async #play(player: Player): Promise<void> {
+    try {
+      await player.member.play(this.#seatOf(player));
+    } catch (error) {
+      this.#crash(player, error);
+    }
+    player.mailbox.close();
+    this.#passTurn(player);
+    this.#watchForIdleness();
+  }
+
+  #seatOf(player: Player): Seat {
+    const { team, description, query, editor, actions } = this.#start;
+    const { hidden = [], example } = this.#options.workspace;
+    const { name, kind } = player;
+    return {
+      briefing: { name, team, description, query, example, editor, actions, hidden: kind === 'user' ? [...hidden] : [] },
+      notifications: { [Symbol.asyncIterator]: () => this.#notifications(player) },
+      view: () => this.#viewOf(player),
+      submit: (input) => this.#submit(player, input),
+      signal: this.#over.signal,
+    };
+  }
+
+  async *#notifications(player: Player): AsyncGenerator<Notification> {
+    const mayRead = (): boolean => this.#whyNot(player) === undefined;
+    for (;;) {
+      const events = await player.mailbox.take(mayRead, () => this.#watchForIdleness());
+      if (!events) return;
+      yield { events, view: this.#viewOf(player) };
+    }
+  }
+
+  #viewOf({ name, kind }: Player): View {
+    return viewOf(this.#state, name, this.#options.rules.maxSteps - this.#steps[kind], this.#options.environment);
+  }
+
+  #isAsleep = ({ kind }: Teammate): boolean => this.#state.asleep && kind === 'agent';
+
+  #whyNot(player: Player): string | undefined {
+    if (this.#closing || this.#over.signal.aborted) return 'The session is over.';
+    if (this.#isAsleep(player)) return 'The agents are asleep.';
+    if (this.#turn && this.#turn !== player) return `It is the turn of ${this.#turn.name}.`;
+    if (this.#steps[player.kind] + this.#running[player.kind] >= this.#options.rules.maxSteps) return 'No steps are left.';
+    return undefined;
+  }
+
+  async #submit(player: Player, input: unknown): Promise<Receipt> {
+    const [error, logged] = [this.#whyNot(player), this.#logged];
+    const receipt: Receipt = error ? { ok: false, error } : await this.#perform(player, input);
+    // What uses no step could be repeated for ever, and must leave room for timers.
+    if (this.#logged === logged) await nextTurn();
+    return receipt;
+  }
+
+  async #perform(player: Player, input: unknown): Promise<Receipt> {
+    const { action, error } = readSubmission(input, this.#start.actions, this.#players.length === 1);
+    if (action.type === 'wait') {
+      this.#passTurn(player);
+      return { ok: true };
+    }
+    if (action.type === 'finish') {
+      this.#closing = () => {
+        this.#protocol.perform(player, action);
+        this.#end({ reason: 'finished', member: player.name });
+      };
+      this.#closeIfReady();
+      return { ok: true };
+    }
+
+    this.#running[player.kind]++;
+    try {
+      const outcome =
+        error === undefined ? this.#protocol.perform(player, action) : this.#protocol.refuse(player.name, action, error);
+      const receipt = outcome instanceof Promise ? await outcome : outcome;
+      if (receipt.ok && (action.type === 'message' || action.type === 'request')) this.#passTurn(player);
+      return receipt;
+    } catch (failure) {
+      this.#crash(player, failure);
+      return { ok: false, error: messageOf(failure) };
+    } finally {
+      this.#running[player.kind]--;
+      this.#closeIfReady();
+    }
+  }
+
+  #record(act: Act): Receipt {
+    if (this.#over.signal.aborted) return { ok: false, error: 'The session is over.' };
+    this.#log({ type: 'act', ...act });
+    this.#nudges = 0;
+    const { kind } = this.#players.find(({ name }) => name === act.member) as Player;
+    if (++this.#steps[kind] >= this.#options.rules.maxSteps) this.#closing ??= () => this.#end({ reason: 'step-limit' });
+    return act.error === undefined ? { ok: true } : { ok: false, error: act.error };
+  }
+
+  #log(unlogged: Unlogged<SessionEvent>): void {
+    const asleep = unlogged.patch.asleep ?? this.#state.asleep;
+    const hearers = this.#players.filter(
+      ({ name, kind }) => unlogged.audience.includes(name) && !(asleep && kind === 'agent'),
+    );
+    const audience = hearers.map(({ name }) => name);
+    const event = frozenCopy({ index: this.#logged++, at: this.#options.clock.now(), ...unlogged, audience });
+    this.#cancelIdle?.();
+    this.#cancelIdle = undefined;
+    try {
+      this.#options.sink(event);
+    } catch (error) {
+      this.#fail(error);
+      this.#stop();
+    }
+    this.#state.apply(event.patch);
+    for (const { mailbox } of hearers) {
+      mailbox.put(event);
+      mailbox.ring();
+    }
+  }
+
+  /** To the next member with something to react to, or else simply to the next. */
+  #passTurn(from: Player): void {
+    if (this.#turn !== from) return;
+    const at = this.#players.indexOf(from) + 1;
+    const able = [...this.#players.slice(at), ...this.#players.slice(0, at)].filter(
+      (player) => !this.#isAsleep(player) && !player.mailbox.isClosed,
+    );
+    this.#turn = able.find(({ mailbox }) => mailbox.hasMail) ?? able[0] ?? from;
+    this.#turn.mailbox.ring();
+  }
+
+  /** A member that is thinking, or an action that is running, is not idle. */
+  #isIdle(): boolean {
+    return this.#running.agent + this.#running.user === 0 && this.#players.every(({ mailbox }) => mailbox.isWaiting);
+  }
+
+  #watchForIdleness(): void {
+    if (this.#cancelIdle || this.#over.signal.aborted || !this.#isIdle()) return;
+    const { clock, rules } = this.#options;
+    this.#cancelIdle = clock.after(rules.idleMs, () => {
+      this.#cancelIdle = undefined;
+      if (!this.#isIdle()) return;
+      if (this.#nudges++ === NUDGES) return this.#end({ reason: 'idle' });
+      const chat = { from: ENVIRONMENT, text: NUDGE, at: clock.now() };
+      this.#log({ type: 'nudge', audience: this.#start.audience, patch: { chat } });
+      this.#watchForIdleness();
+    });
+  }
+
+  #closeIfReady(): void {
+    if (this.#running.agent + this.#running.user === 0 && !this.#over.signal.aborted) this.#closing?.();
+    this.#watchForIdleness();
+  }
+
+  #crash({ name }: Player, error: unknown): void {
+    this.#end({ reason: isOutage(error) ? 'outage' : 'member-failed', member: name, detail: messageOf(error) }, error);
+  }
+
+  #end(ending: Ending, cause?: unknown): void {
+    if (this.#over.signal.aborted) return;
+    this.#log({ type: 'end', ...ending, audience: [], patch: {} });
+    this.#stop();
+    this.#settle({ ending, state: this.#state, steps: this.#steps, cause });
+  }
+
+  #stop(): void {
+    this.#over.abort();
+    for (const { mailbox } of this.#players) mailbox.close();
+  }
+}

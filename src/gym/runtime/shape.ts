@@ -1,0 +1,53 @@
+import { z } from 'zod';
+
+const callable = z.custom((value) => typeof value === 'function', 'must be a function');
+const components = z.record(z.string(), z.json());
+
+const environmentSchema = z.object({
+  name: z.string().regex(/^[a-z\d]+(-[a-z\d]+)*$/, 'must be lower-case words joined by hyphens'),
+  version: z.int(),
+  cases: z.array(z.unknown()).min(1),
+  editor: z.string(),
+  open: callable,
+  score: callable,
+});
+
+const workspaceSchema = z.object({
+  description: z.string().min(1),
+  query: z.string().min(1),
+  hidden: z.array(z.string()).optional(),
+  shared: components,
+  private: components.optional(),
+  actions: z.record(
+    z.string(),
+    z.object({
+      description: z.string().min(1),
+      scope: z.enum(['shared', 'private']),
+      parameters: z.record(z.string().regex(/^\w+$/), z.enum(['text', 'number', 'list'])),
+      run: callable,
+    }),
+  ),
+});
+
+const listed = ({ issues }: z.ZodError): string[] =>
+  issues.map(({ path, message }) => `${path.join('.') || 'the whole'}: ${message}`);
+
+/** Types do not bind a JavaScript module, so its shape is checked. */
+export function environmentFaults(environment: unknown): string[] {
+  const { error } = environmentSchema.safeParse(environment);
+  return error ? listed(error) : [];
+}
+
+export function workspaceFaults(workspace: unknown, editor: string): string[] {
+  const { data, error } = workspaceSchema.safeParse(workspace);
+  if (error) return listed(error);
+  return [
+    ...(typeof data.shared[editor] === 'string' ? [] : [`shared.${editor}: the editor must be text`]),
+    ...Object.keys(data.private ?? {})
+      .filter((name) => Object.hasOwn(data.shared, name))
+      .map((name) => `private.${name}: a shared component has the same name`),
+    ...Object.keys(data.actions)
+      .filter((name) => !/^[A-Z][A-Z\d_]*$/.test(name) || name === 'FINISH' || name === 'EDITOR_UPDATE')
+      .map((name) => `actions.${name}: the name must be upper case, and not that of a built-in action`),
+  ];
+}

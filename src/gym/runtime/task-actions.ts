@@ -1,0 +1,76 @@
+import { isOutage, messageOf } from '../../outage.ts';
+import { type ActionOffer, EDIT, misfit, type TaskAction } from './action.ts';
+import { type ActionDefinition, type Changes, type Components, sharedAction, type Workspace } from './environment.ts';
+import type { Patch } from './events.ts';
+import type { SessionState } from './state.ts';
+
+export type Effect = { isShared: boolean } & ({ patch: Patch; error?: undefined } | { error: string });
+
+/**
+ * Runs a workspace's actions. They hold no lock, so a slow one never holds up a teammate. Instead, one that would
+ * overwrite a component that changed meanwhile is refused.
+ */
+export class TaskActions {
+  readonly offers: ActionOffer[];
+  readonly #definitions: Map<string, ActionDefinition>;
+
+  constructor(workspace: Workspace, editor: string) {
+    const edit = sharedAction({
+      description: 'Replace the whole text of the shared editor, which holds what the team delivers.',
+      parameters: { text: 'text' },
+      run: ({ text }) => ({ set: { [editor]: text } }),
+    });
+    this.#definitions = new Map(Object.entries({ ...workspace.actions, [EDIT]: edit }));
+    this.offers = [...this.#definitions].map(([name, { description, scope, parameters }]) => ({
+      name,
+      description,
+      scope,
+      parameters,
+    }));
+  }
+
+  /** Calls `commit` in the same tick as the check for conflicts, and at once for an action that does not wait. */
+  run<Result>(
+    action: TaskAction,
+    { member, state, signal }: { member: string; state: SessionState; signal: AbortSignal },
+    commit: (effect: Effect) => Result,
+  ): Result | Promise<Result> {
+    const definition = this.#definitions.get(action.name);
+    const fault = misfit(action, this.offers);
+    if (!definition || fault) return commit({ isShared: false, error: String(fault) });
+
+    const isShared = definition.scope === 'shared';
+    const components = isShared ? state.shared : state.own(member);
+    const basedOn = Math.min(action.basedOn ?? state.revision, state.revision);
+
+    const fail = (error: unknown): Result => {
+      if (isOutage(error)) throw error;
+      return commit({ isShared, error: messageOf(error) });
+    };
+    const land = ({ set, append }: Changes = {}): Result => {
+      const error = strayChange({ set, append }, components);
+      if (error) return commit({ isShared, error });
+      if (!isShared) return commit({ isShared, patch: { private: { member, set, append } } });
+      const stale = Object.keys(set ?? {}).find((name) => state.changedSince(name, basedOn));
+      if (stale) return commit({ isShared, error: `${stale} has changed since. Read it again, then redo the edit.` });
+      return commit({ isShared, patch: { shared: { set, append } } });
+    };
+
+    let changes: Changes | Promise<Changes>;
+    try {
+      changes = definition.run(action.args, { state: components, member, signal });
+    } catch (error) {
+      return fail(error);
+    }
+    return changes instanceof Promise ? changes.then(land, fail) : land(changes);
+  }
+}
+
+const BROKEN_ACTION = 'The environment is at fault:';
+
+function strayChange({ set = {}, append = {} }: Changes, components: Components): string | undefined {
+  const unknown = Object.keys({ ...set, ...append }).find((name) => !Object.hasOwn(components, name));
+  if (unknown) return `${BROKEN_ACTION} the action changes ${unknown}, which is not a component in its scope.`;
+  const scalar = Object.keys(append).find((name) => !Array.isArray(components[name]));
+  return scalar && `${BROKEN_ACTION} the action appends to ${scalar}, which is not a list.`;
+}

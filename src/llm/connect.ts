@@ -1,0 +1,81 @@
+import { z } from 'zod';
+import { abortable } from '../abortable.ts';
+import { Outage } from '../outage.ts';
+import type { TokenBudget } from './budget.ts';
+import { BadReply, type Model, type Question } from './model.ts';
+import { type Completion, outageOf, type Provider, type Usage } from './provider.ts';
+
+const ATTEMPTS = 3;
+
+export interface Connection {
+  id: string;
+  provider: Provider;
+  /** For one call, with its HTTP retries and the reading of its body. */
+  timeoutMs: number;
+  budget: TokenBudget;
+}
+
+export interface StoredCall {
+  purpose: string;
+  system: string;
+  prompt: string;
+  response: string;
+  usage: Usage;
+  /** Why the response was not used. */
+  fault?: string;
+}
+
+/** Adds validation, a deadline and accounting to a provider. Each completed call goes to `store`. */
+export function connect(connection: Connection, store: (call: StoredCall) => void = () => {}): Model {
+  const { id, budget } = connection;
+  return {
+    id,
+    async ask<Answer>(question: Question<Answer>): Promise<Answer> {
+      const { purpose, system, schema } = question;
+      let { prompt } = question;
+      for (let attempt = 1; ; attempt++) {
+        budget.check();
+        const completion = await complete(connection, { ...question, prompt });
+        budget.spend(completion.usage);
+        const reading = read(completion, schema);
+        store({ purpose, system, prompt, response: completion.text, usage: completion.usage, fault: reading.fault });
+        if (reading.fault === undefined) return reading.answer;
+        if (attempt === ATTEMPTS) throw new BadReply(`The reply of ${id} ${reading.fault}`, completion.text);
+        // At temperature 0 the same prompt would fail in the same way.
+        prompt = `${question.prompt}\n\nAn earlier reply ${reading.fault}\nAnswer again, with the JSON object alone.`;
+      }
+    },
+  };
+}
+
+async function complete({ id, provider, timeoutMs }: Connection, question: Question<unknown>): Promise<Completion> {
+  const { signal } = question;
+  signal?.throwIfAborted();
+  const call = new AbortController();
+  const cancel = (): void => call.abort(signal?.reason);
+  const deadline = setTimeout(() => call.abort(new Outage(`${id} gave no answer in ${timeoutMs / 1000} s.`)), timeoutMs);
+  signal?.addEventListener('abort', cancel);
+  try {
+    // The SDKs' own timeouts stop at the headers, and OpenAI's sleeps through an abort between retries.
+    return await abortable(provider({ ...question, signal: call.signal }), call.signal);
+  } catch (error) {
+    throw call.signal.aborted ? call.signal.reason : outageOf(id, error);
+  } finally {
+    clearTimeout(deadline);
+    signal?.removeEventListener('abort', cancel);
+  }
+}
+
+type Reading<Answer> = { answer: Answer; fault?: undefined } | { fault: string };
+
+function read<Answer>({ text, stop }: Completion, schema: z.ZodType<Answer>): Reading<Answer> {
+  if (stop === 'refused') return { fault: 'was a refusal.' };
+  if (stop === 'cut-off') return { fault: 'was cut off at the output limit.' };
+  if (text.trim() === '') return { fault: 'was empty.' };
+  try {
+    // Servers that do not enforce the schema tend to fence it.
+    return { answer: schema.parse(JSON.parse(text.trim().replace(/^```(?:json)?|```$/g, ''))) };
+  } catch (error) {
+    return { fault: error instanceof z.ZodError ? `did not fit the schema: ${z.prettifyError(error)}` : 'was not JSON.' };
+  }
+}

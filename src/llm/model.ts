@@ -1,0 +1,38 @@
+import type { z } from 'zod';
+
+export interface Question<Answer> {
+  /** Names the call in the stored history, and the schema on the wire: letters, digits and underscores. */
+  purpose: string;
+  system: string;
+  prompt: string;
+  /** An object whose fields are all required, since providers accept no other kind. */
+  schema: z.ZodType<Answer>;
+  signal?: AbortSignal;
+}
+
+export interface Model {
+  /** `PROVIDER/NAME`. */
+  readonly id: string;
+  /** Rejects with `BadReply` if the model will not answer as asked, and with `Outage` if it cannot be reached. */
+  ask<Answer>(question: Question<Answer>): Promise<Answer>;
+}
+
+/** The model answered, more than once, but never as asked. */
+export class BadReply extends Error {
+  override readonly name = 'BadReply';
+
+  constructor(
+    message: string,
+    readonly reply: string,
+  ) {
+    super(message);
+  }
+}
+
+/** A prompt of titled sections. Empty ones are left out. */
+export function sections(parts: Record<string, string | undefined | false>): string {
+  return Object.entries(parts)
+    .filter(([, text]) => text)
+    .map(([title, text]) => `## ${title}\n${text}`)
+    .join('\n\n');
+}

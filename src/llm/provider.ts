@@ -1,0 +1,36 @@
+import { Outage } from '../outage.ts';
+import type { Question } from './model.ts';
+
+export interface Usage {
+  /** Cached tokens included. */
+  input: number;
+  output: number;
+}
+
+export interface Completion {
+  text: string;
+  stop: 'done' | 'cut-off' | 'refused';
+  usage: Usage;
+}
+
+/** One request in a provider's wire format. Its SDK retries rate limits and server errors. */
+export type Provider = (question: Question<unknown>) => Promise<Completion>;
+
+export interface ProviderSettings {
+  name: string;
+  apiKey: string;
+  baseUrl?: string;
+  maxOutputTokens: number;
+  temperature?: number;
+  timeoutMs: number;
+}
+
+export const HTTP_RETRIES = 4;
+
+/** A wrong key, no access, or no such model. */
+const LASTING_STATUSES = [401, 403, 404];
+
+export function outageOf(modelId: string, error: unknown): Outage {
+  const { status = 0, message } = error as { status?: number; message: string };
+  return new Outage(`${modelId} failed: ${message.slice(0, 500)}`, LASTING_STATUSES.includes(status));
+}
