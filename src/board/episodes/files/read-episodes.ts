@@ -3,11 +3,11 @@ import { digestOf } from '../digest.ts';
 import type { Episode } from '../episode.ts';
 import { lookAlikeMessage, lookOf } from '../names.ts';
 import { type ChosenColumns, countFields, type Field, type Mapping, mapColumns } from './columns.ts';
-import { readDelimited } from './delimited.ts';
+import { readDelimited } from '../../../files/delimited.ts';
 import { readJson } from './json.ts';
 import { leftOutRule } from './left-out.ts';
 import { type RowProblem, rowReader, type ValueOptions } from './row-reader.ts';
-import type { HeaderScore, Table } from './table.ts';
+import type { HeaderScore, Table } from '../../../files/table.ts';
 
 export interface ReadOptions extends ValueOptions {
   columns?: ChosenColumns;

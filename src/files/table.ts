@@ -17,7 +17,7 @@ export interface Table {
   notes: string[];
 }
 
-/** How much a row looks like the header: the number of episode fields it names. */
+/** How much a row looks like the header: the number of wanted fields it names. */
 export type HeaderScore = (cells: string[]) => number;
 
 export const isEmpty = (cell: Cell): boolean =>

@@ -1,0 +1,73 @@
+import { BadCell } from './cells.ts';
+import { readDelimitedInParts } from './delimited.ts';
+import { type DecimalMark, decimalMarkOf, readNumber } from './numbers.ts';
+import { readTextFile } from './text-file.ts';
+
+/** One row, by column name. */
+export interface CsvRecord<Column extends string> {
+  text(column: Column): string;
+  number(column: Column): number;
+  /** `parse` throws `BadCell`, and the message then names the row and the column. */
+  read<Value>(column: Column, parse: (text: string) => Value): Value;
+}
+
+export interface CsvLayout<Column extends string> {
+  columns: readonly Column[];
+  /** Read as empty where the file lacks them. */
+  optional?: readonly Column[];
+  whereToGet?: string;
+}
+
+const plain = (name: string): string => name.toLowerCase().replace(/[^\p{L}\d]/gu, '');
+
+/** Finds the columns whatever their order, case or spacing, and keeps what `convert` returns for each row. */
+export function readCsvRecords<const Column extends string, Item>(
+  path: string,
+  { columns, optional = [], whereToGet }: CsvLayout<Column>,
+  convert: (record: CsvRecord<Column>) => Item | undefined,
+): Item[] {
+  const text = readTextFile(path, whereToGet);
+  const wanted = new Set(columns.map(plain));
+  const scoreHeader = (cells: string[]): number => cells.filter((cell) => wanted.has(plain(cell))).length;
+  const items: Item[] = [];
+  let mark: DecimalMark | undefined;
+
+  try {
+    readDelimitedInParts(text, scoreHeader, ({ header, rows }) => {
+      const positions = positionsIn(header, columns, optional);
+      mark ??= decimalMarkOf(rows.slice(0, 1000).flatMap(({ cells }) => cells));
+      for (const { number: row, cells, defect } of rows) {
+        if (defect) throw new Error(`Row ${row} ${defect}.`);
+        const cell = (column: Column): string => String(cells[positions[column]] ?? '').trim();
+        const read = <Value>(column: Column, parse: (text: string) => Value): Value => {
+          try {
+            return parse(cell(column));
+          } catch (error) {
+            if (!(error instanceof BadCell)) throw error;
+            throw new Error(`Row ${row}, column ${column}: "${cell(column).slice(0, 60)}" ${error.message}.`);
+          }
+        };
+        const item = convert({ text: cell, read, number: (column) => read(column, (text) => readNumber(text, { mark })) });
+        if (item !== undefined) items.push(item);
+      }
+    });
+    if (text.trim() === '') throw new Error('The file is empty.');
+  } catch (error) {
+    throw new Error(`${path}: ${(error as Error).message}`);
+  }
+  return items;
+}
+
+function positionsIn<Column extends string>(
+  header: string[],
+  required: readonly Column[],
+  optional: readonly Column[],
+): Record<Column, number> {
+  const names = header.map(plain);
+  const missing = required.filter((column) => !names.includes(plain(column)));
+  if (missing.length > 0) throw new Error(`The header lacks ${missing.map((column) => `"${column}"`).join(', ')}.`);
+  const twice = required.find((column) => names.indexOf(plain(column)) !== names.lastIndexOf(plain(column)));
+  if (twice) throw new Error(`The header has "${twice}" twice.`);
+  const positions = [...required, ...optional].map((column) => [column, names.indexOf(plain(column))]);
+  return Object.fromEntries(positions);
+}

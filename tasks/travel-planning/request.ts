@@ -1,0 +1,16 @@
+/** All that the opening message gives away. */
+export interface TripRequest {
+  days: number;
+  origin: string;
+  destination: string;
+  firstDate: string;
+}
+
+export const formatRequest = ({ days, origin, destination, firstDate }: TripRequest): string =>
+  `Help me plan a ${days}-day trip from ${origin} to ${destination} starting on ${firstDate}.`;
+
+export function parseRequest(text: string): TripRequest | undefined {
+  const [, days, origin, destination, firstDate] =
+    /(\d{1,2})-day trip from (.+?) to (.+?) starting on (\d{4}-\d\d-\d\d)/i.exec(text) ?? [];
+  return days ? { days: Number(days), origin, destination, firstDate } : undefined;
+}
