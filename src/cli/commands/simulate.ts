@@ -1,0 +1,128 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { AGENT_KINDS, isAgentKind } from '../../gym/members/agent-kinds.ts';
+import type { LogFormat } from '../../gym/simulation/session-files.ts';
+import type { Selection } from '../../gym/simulation/simulate.ts';
+import { leaveOnceFlushed } from '../gym/leave.ts';
+import {
+  type DataOptions,
+  type ModelOptions,
+  parsePositive,
+  parseSeconds,
+  withDataOptions,
+  withModelOptions,
+} from '../gym/options.ts';
+import { type JsonOption, jsonOption, parseUrl, parseWhole } from '../options.ts';
+
+const TASKS = ['travel-planning', 'related-work', 'tabular-analysis'] as const;
+const PERSONAS = ['passive', 'feedback', 'action', 'proactive', 'random'] as const;
+const MOST_AT_ONCE = 256;
+
+const PRESETS = { 'effort-scaling': { rules: 'cogym', maxSteps: 30, persona: 'proactive' } };
+
+export type TaskName = (typeof TASKS)[number];
+
+export interface SimulateOptions extends DataOptions, ModelOptions, Selection, JsonOption {
+  out: string;
+  format: LogFormat;
+  concurrency: number;
+  seed: number;
+  preset?: keyof typeof PRESETS;
+  agent?: string[];
+  user?: string;
+  team?: string;
+  model?: string;
+  userModel?: string;
+  persona?: (typeof PERSONAS)[number];
+  showExample?: boolean;
+  userControl?: boolean;
+  maxSteps: number;
+  deadline: number;
+  idle: number;
+  turnTaking?: boolean;
+  arxiv?: string;
+  cellTimeout?: number;
+  unsafeNoSandbox?: boolean;
+}
+
+const isModule = (text: string): boolean => /\.[cm]?[jt]s$/.test(text);
+
+function parseTask(text: string): string {
+  const task = isModule(text) ? text : TASKS.find((name) => name === text.replaceAll('_', '-'));
+  if (!task) throw new InvalidArgumentError(`Choose ${TASKS.join(', ')} or a JavaScript module.`);
+  return task;
+}
+
+function parseAgent(text: string, earlier: string[] = []): string[] {
+  if (isAgentKind(text) || isModule(text)) return [...earlier, text];
+  throw new InvalidArgumentError(`Choose ${AGENT_KINDS.join(', ')} or a JavaScript module.`);
+}
+
+function parseUser(text: string): string {
+  if (text === 'none' || isModule(text)) return text;
+  throw new InvalidArgumentError('Name a JavaScript module, or none.');
+}
+
+function parseRange(text: string): Selection['range'] {
+  const [, start, end] = /^(\d*):(\d*)$/.exec(text) ?? [];
+  const range: Selection['range'] = [Number(start), end === '' ? Number.POSITIVE_INFINITY : Number(end)];
+  if (!(range[0] < range[1])) throw new InvalidArgumentError('Write START:END, such as 0:10 for cases 0 to 9.');
+  return range;
+}
+
+function parseShard(text: string): Selection['shard'] {
+  const [index, count] = /^(\d+)\/(\d+)$/.exec(text)?.slice(1).map(Number) ?? [];
+  if (!(index >= 1 && index <= count)) throw new InvalidArgumentError('Write I/N with I from 1 to N, such as 1/4.');
+  return [index, count];
+}
+
+function parseConcurrency(text: string): number {
+  if (parsePositive(text) > MOST_AT_ONCE) throw new InvalidArgumentError(`It must be ${MOST_AT_ONCE} at most.`);
+  return Number(text);
+}
+
+export function addSimulate(program: Command): void {
+  const command = program
+    .command('simulate')
+    .description('run and score sessions of agents and simulated users; run it again to resume')
+    .argument('<task>', `${TASKS.join(', ')}, or a module of your own`, parseTask)
+    .requiredOption('--out <dir>', 'the folder of the run')
+    .addOption(new Option('--format <format>', 'of event_log.jsonl').choices(['compact', 'cogym']).default('compact'))
+    .option('--concurrency <n>', 'sessions at a time', parseConcurrency, 4)
+    .option('--seed <n>', 'for random personas, and for your own modules', parseWhole, 0)
+    .addOption(new Option('--preset <name>', "Co-Gym's rules, 30 steps and a proactive user").choices(Object.keys(PRESETS)))
+    .addOption(jsonOption());
+
+  withDataOptions(command)
+    .option('--range <start:end>', 'case numbers from 0, without the end', parseRange)
+    .option('--shard <i/n>', 'every nth case, for the ith of n processes', parseShard)
+    .addOption(
+      new Option('--arxiv [url]', 'related-work: search the arXiv API')
+        .preset('https://export.arxiv.org/api/query')
+        .argParser(parseUrl)
+        .conflicts('data'),
+    )
+    .option('--cell-timeout <seconds>', 'tabular-analysis: for one cell (default: 120)', parseSeconds)
+    .option('--unsafe-no-sandbox', "tabular-analysis: run models' code with all of your account's rights")
+    .optionsGroup('Team:')
+    .option('--agent <kind>', `${AGENT_KINDS.join(', ')} or a module; repeat for more (default: collaborative)`, parseAgent)
+    .option('--user <module>', 'a user of your own, or none', parseUser)
+    .addOption(new Option('--team <toml>', 'a Co-Gym team file').conflicts(['agent', 'user']))
+    .addOption(new Option('--persona <persona>', 'what the user does unasked (default: passive)').choices(PERSONAS))
+    .option('--show-example', "show agents the task's worked example")
+    .option('--user-control', 'agents ask before each edit, and leave finishing to the user')
+    .optionsGroup('Session:')
+    .option('--max-steps <n>', 'for the agents, and for the users', parsePositive, 100)
+    .option('--deadline <seconds>', 'for one session', parseSeconds, 3600)
+    .option('--idle <seconds>', 'how long everyone may wait before a nudge', parseSeconds, 1)
+    .option('--turn-taking', 'one member acts at a time');
+
+  withModelOptions(command, "scores the work (default: the user's model, or else the agent's)")
+    .option('--model <model>', "the agents' model (default: the rule-based baselines)")
+    .option('--user-model <model>', "the simulated user's model (default: the agent's)")
+    .action(async (task: string, { preset }: SimulateOptions) => {
+      for (const [name, value] of Object.entries(preset ? PRESETS[preset] : {}))
+        if (command.getOptionValueSource(name) !== 'cli') command.setOptionValue(name, value);
+      const { runSimulation } = await import('../gym/run-simulation.ts');
+      await runSimulation(task, command.opts<SimulateOptions>()).finally(leaveOnceFlushed);
+    });
+}

@@ -1,0 +1,22 @@
+import { TokenBudget } from '../../llm/budget.ts';
+import type { Connection } from '../../llm/connect.ts';
+import { openModel } from '../../platform/models.ts';
+import type { ModelOptions } from './options.ts';
+
+/** Opens each model once, under one budget. */
+export async function openModels(
+  ids: (string | undefined)[],
+  { baseUrl, temperature, maxOutputTokens, callTimeout, tokenBudget }: ModelOptions,
+): Promise<{ models: Map<string, Connection>; budget: TokenBudget }> {
+  const budget = new TokenBudget(tokenBudget);
+  const settings = {
+    baseUrl,
+    maxOutputTokens,
+    budget,
+    temperature: temperature === 'default' ? undefined : temperature,
+    timeoutMs: Math.ceil(callTimeout * 1000),
+  };
+  const models = new Map<string, Connection>();
+  for (const id of new Set(ids)) if (id !== undefined) models.set(id, await openModel(id, settings));
+  return { models, budget };
+}

@@ -1,0 +1,52 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { RULES, type Rules } from '../../../tasks/rules.ts';
+import { parseNumber, parseUrl, parseWhole } from '../options.ts';
+
+export interface DataOptions {
+  cases?: string;
+  data?: string;
+  rules: Rules;
+}
+
+export interface ModelOptions {
+  judgeModel?: string;
+  baseUrl?: string;
+  temperature: number | 'default';
+  maxOutputTokens: number;
+  callTimeout: number;
+  tokenBudget?: number;
+}
+
+export function parsePositive(text: string): number {
+  if (parseWhole(text) === 0) throw new InvalidArgumentError('It must be 1 or more.');
+  return Number(text);
+}
+
+/** Node's timers hold about 24 days. */
+export function parseSeconds(text: string): number {
+  const seconds = parseNumber(text);
+  if (seconds <= 0 || seconds > 1e6) throw new InvalidArgumentError('It must be above 0, and 1000000 at most.');
+  return seconds;
+}
+
+export const withDataOptions = (command: Command): Command =>
+  command
+    .optionsGroup('Cases:')
+    .option('--cases <file>', 'the cases (default: the synthetic samples)')
+    .option('--data <dir>', "the task's tables or papers")
+    .addOption(new Option('--rules <rules>', "the correct rules, or Co-Gym's with their quirks").choices(RULES).default('standard'));
+
+export const withModelOptions = (command: Command, judgeDescription: string): Command =>
+  command
+    .optionsGroup('Models (openai/NAME, anthropic/NAME or compatible/NAME):')
+    .option('--judge-model <model>', judgeDescription)
+    .option('--base-url <url>', 'where compatible/NAME is served, as by vLLM or Ollama', parseUrl)
+    .option(
+      '--temperature <number>',
+      'or "default", for models that accept no other',
+      (text): number | 'default' => (text === 'default' ? text : parseNumber(text)),
+      0,
+    )
+    .option('--max-output-tokens <n>', 'for one call', parsePositive, 8192)
+    .option('--call-timeout <seconds>', 'for one call, with its retries', parseSeconds, 300)
+    .option('--token-budget <n>', 'stop once this command has used so many tokens', parsePositive);

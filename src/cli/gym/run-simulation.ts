@@ -1,0 +1,85 @@
+import { createHash } from 'node:crypto';
+import { basename } from 'node:path';
+import { seededRandom } from '../../board/rating/random.ts';
+import { systemClock } from '../../gym/runtime/clock.ts';
+import type { Environment } from '../../gym/runtime/environment.ts';
+import type { Simulation } from '../../gym/simulation/play-case.ts';
+import { claimRunFolder } from '../../gym/simulation/run-folder.ts';
+import { selectCases, simulate } from '../../gym/simulation/simulate.ts';
+import type { SimulateOptions } from '../commands/simulate.ts';
+import { count, report, tell } from '../output.ts';
+import { openModels } from './models.ts';
+import { figuresOf, isSettled, summaryText } from './run-summary.ts';
+import { sessionProgress } from './session-progress.ts';
+import { isBuiltIn, loadTask } from './tasks.ts';
+import { planTeam, recruitTeam } from './team.ts';
+
+const [FAILURE, INTERRUPTED] = [1, 130];
+
+/** Everything that can be missing is opened before the first session, and before anything is written. */
+export async function runSimulation(task: string, options: SimulateOptions): Promise<void> {
+  const { out, format, seed, maxSteps, turnTaking = false, concurrency } = options;
+  const plans = planTeam(options);
+  const modelOf = (kind: string): string | undefined => plans.find((plan) => plan.kind === kind && plan.model)?.model;
+  const writer = modelOf('agent');
+  const judge = options.judgeModel ?? options.userModel ?? modelOf('user') ?? writer;
+  const { models, budget } = await openModels([...plans.map(({ model }) => model), judge], options);
+  const { environment, baselines } = await loadTask(task, options);
+  const team = await recruitTeam(plans, baselines);
+  const cases = selectCases(environment, options);
+
+  claimRunFolder(out, {
+    task: environment.name,
+    taskVersion: environment.version,
+    cases: digestOf(environment),
+    rules: options.rules,
+    team: plans,
+    judge,
+    temperature: options.temperature,
+    maxSteps,
+    turnTaking,
+    seed,
+    logFormat: format,
+  });
+  if (isBuiltIn(task) && !options.cases && !(task === 'tabular-analysis' && options.data))
+    tell('These are synthetic sample cases. See docs/gym-tasks.md for the public data sets.');
+
+  const simulation: Simulation = {
+    environment,
+    team,
+    rules: { maxSteps, turnTaking, deadlineMs: options.deadline * 1000, idleMs: options.idle * 1000 },
+    models,
+    writer: models.get(writer ?? ''),
+    judge: models.get(judge ?? ''),
+    seed,
+    seededRandom,
+    clock: systemClock,
+    out,
+    format,
+  };
+  const signal = interruption();
+  const bar = sessionProgress(cases.length);
+  const { sessions, stopped } = await simulate(simulation, cases, { concurrency, signal, onSession: bar.add }).finally(bar.stop);
+
+  const members = team.map(({ name, kind, label }) => ({ name, kind, label }));
+  const heading = { task: environment.name, rules: options.rules, team: members, out };
+  report({ ...heading, ...figuresOf(sessions), tokens: budget.spent, sessions }, options, summaryText);
+
+  const left = sessions.filter((session) => !isSettled(session)).length;
+  if (stopped) tell(`Stopped early. ${stopped}`);
+  if (left > 0) tell(`${count(left, 'session')} to go. Run the same command again to resume.`);
+  if (left > 0) process.exitCode = signal.aborted ? INTERRUPTED : FAILURE;
+}
+
+/** The first Ctrl-C closes the sessions in good order. A second finds no handler, and ends the process. */
+function interruption(): AbortSignal {
+  const controller = new AbortController();
+  for (const name of ['SIGINT', 'SIGTERM']) process.once(name, () => controller.abort());
+  return controller.signal;
+}
+
+/** Tables count by their file names, so that a run can be resumed from another folder. */
+function digestOf({ cases }: Environment): string {
+  const text = JSON.stringify(cases, (key, value) => (key === 'tables' && Array.isArray(value) ? value.map((path) => basename(String(path))) : value));
+  return createHash('sha256').update(text).digest('hex');
+}

@@ -1,0 +1,55 @@
+import { basename } from 'node:path';
+import { type AgentKind, isAgentKind } from '../../gym/members/agent-kinds.ts';
+import type { MemberFactory } from '../../gym/runtime/member.ts';
+import { checkTeam } from '../../gym/runtime/team.ts';
+import { readTeamFile } from '../../gym/simulation/team-file.ts';
+import { type Baselines, type MemberPlan, type Recruit, recruit } from '../../gym/simulation/team-plan.ts';
+import type { SimulateOptions } from '../commands/simulate.ts';
+import { tell } from '../output.ts';
+import { importDefault } from './user-module.ts';
+
+/** Flags override a team file. A user with no model of its own has the first agent's. */
+export function planTeam(options: SimulateOptions): MemberPlan[] {
+  const plans = options.team ? readTeamFile(options.team, tell) : plansFromFlags(options);
+  checkTeam(plans);
+  const agentModel = options.model ?? plans.find(({ model }) => model)?.model;
+  return plans.map((plan) => {
+    const model = plan.kind === 'agent' ? (options.model ?? plan.model) : (options.userModel ?? agentModel);
+    if ('persona' in plan) return { ...plan, model, persona: personaOf(options) ?? plan.persona };
+    if ('module' in plan) return { ...plan, model };
+    const { showExample = plan.showExample, userControl = plan.userControl } = options;
+    return { ...plan, model, showExample, userControl: plan.agent !== 'autonomous' && userControl };
+  });
+}
+
+function personaOf({ persona }: SimulateOptions): Extract<MemberPlan, { persona: unknown }>['persona'] | undefined {
+  if (persona === undefined || persona === 'random') return persona;
+  return {
+    proactiveFeedback: persona === 'feedback' || persona === 'proactive',
+    proactiveAction: persona === 'action' || persona === 'proactive',
+  };
+}
+
+/** Co-Gym's scripts tell members' kinds from their names, so these names hold "agent" and "user". */
+function plansFromFlags({ agent: agents = ['collaborative'], user }: SimulateOptions): MemberPlan[] {
+  const plans = agents.map((agent, at): MemberPlan => {
+    const name = agents.length > 1 ? `agent_${at + 1}` : 'agent';
+    return isAgentKind(agent) ? { name, kind: 'agent', agent } : { name, kind: 'agent', module: agent };
+  });
+  const isAlone = user === undefined ? agents.every((agent) => agent === ('autonomous' satisfies AgentKind)) : user === 'none';
+  if (isAlone) return plans;
+  const seat = { name: 'simulated_user', kind: 'user' } as const;
+  return [...plans, user ? { ...seat, module: user } : { ...seat, persona: { proactiveFeedback: false, proactiveAction: false } }];
+}
+
+export function recruitTeam(plans: MemberPlan[], baselines: Baselines | undefined): Promise<Recruit[]> {
+  return Promise.all(
+    plans.map(async (plan): Promise<Recruit> => {
+      if (!('module' in plan)) return recruit(plan, baselines);
+      const { name, kind, model, module } = plan;
+      const create = await importDefault(module);
+      if (typeof create !== 'function') throw new Error(`The default export of ${module} must be a function that makes a member.`);
+      return { name, kind, model, label: `${basename(module)}${model ? ` (${model})` : ''}`, create: create as MemberFactory };
+    }),
+  );
+}

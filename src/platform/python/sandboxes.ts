@@ -1,0 +1,66 @@
+import { spawnSync } from 'node:child_process';
+import { copyFileSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { basename, join } from 'node:path';
+import type { Sandbox } from '../../../tasks/tabular-analysis/sandbox.ts';
+import { packageFile } from '../package-files.ts';
+import { type Launch, processKernel } from './kernel.ts';
+import type { KernelLimits } from './limits.ts';
+
+const KERNEL = packageFile('tasks/tabular-analysis/kernel.py');
+const PYTHON_ENV = { MPLBACKEND: 'Agg', OPENBLAS_NUM_THREADS: '1', LANG: 'C.UTF-8' };
+const PROBE = ['-c', 'import pandas, matplotlib'];
+
+/** Agg cannot show a figure, and says so at each `show()`. The kernel collects figures itself. */
+const QUIET = ['-W', 'ignore:Matplotlib is currently using agg', '-W', 'ignore:FigureCanvasAgg is non-interactive'];
+
+const settings = ({ cellSeconds, outputBytes, plots, plotBytes }: KernelLimits): string =>
+  JSON.stringify([cellSeconds, outputBytes, plots, plotBytes]);
+
+/** No network, no environment, and of the host's files only /usr and the tables, read-only. */
+function inBubblewrap(tables: string[], pythonArgs: string[], { memoryBytes, diskBytes }: KernelLimits): Launch {
+  const args = [
+    ['--unshare-all', '--unshare-user', '--disable-userns', '--uid', '65534', '--gid', '65534', '--cap-drop', 'ALL'],
+    ['--die-with-parent', '--new-session', '--clearenv'],
+    ...Object.entries({ ...PYTHON_ENV, PATH: '/usr/bin', HOME: '/tmp' }).map((variable) => ['--setenv', ...variable]),
+    ['--ro-bind', '/usr', '/usr', '--proc', '/proc', '--dev', '/dev'],
+    ...['lib', 'lib64', 'bin'].map((folder) => ['--symlink', `usr/${folder}`, `/${folder}`]),
+    ...['/etc/alternatives', '/etc/matplotlibrc', '/etc/fonts'].map((path) => ['--ro-bind-try', path, path]),
+    ...['/tmp', '/dev/shm', '/work'].map((folder) => ['--size', String(diskBytes), '--tmpfs', folder]),
+    ...tables.map((table) => ['--ro-bind', table, `/work/${basename(table)}`]),
+    ['--ro-bind', KERNEL, '/kernel.py', '--chdir', '/work', '--remount-ro', '/dev', '--remount-ro', '/'],
+    ['prlimit', `--as=${memoryBytes}`, '/usr/bin/python3', '-I', ...pythonArgs],
+  ];
+  return { command: 'bwrap', args: args.flat(), env: { PATH: process.env.PATH } };
+}
+
+function whyNot({ command, args, env }: Launch): string | undefined {
+  const { status, error, stderr } = spawnSync(command, args, { env, encoding: 'utf8', timeout: 60_000 });
+  if (status === 0) return undefined;
+  return error ? `${command} cannot be run` : stderr.trim().split('\n').at(-1);
+}
+
+/** Throws, saying what to install, unless a sandboxed Python really starts. */
+export function bubblewrapSandbox(limits: KernelLimits): Sandbox {
+  const reason = whyNot(inBubblewrap([], PROBE, limits));
+  if (reason !== undefined)
+    throw new Error(
+      `The notebook has no sandbox (${reason}). It needs Linux with user namespaces; on Debian or Ubuntu, run: ` +
+        'apt-get install bubblewrap python3-pandas python3-matplotlib. ' +
+        "To let models run code with all of your account's rights, add --unsafe-no-sandbox.",
+    );
+  return (tables) => processKernel(inBubblewrap(tables, [...QUIET, '/kernel.py', settings(limits)], limits), limits);
+}
+
+/** The `python3` on the PATH, on copies of the tables. Only time and output are limited. */
+export function noSandbox(limits: KernelLimits): Sandbox {
+  const launch = { command: 'python3', env: { ...PYTHON_ENV, PATH: process.env.PATH, HOME: process.env.HOME } };
+  const reason = whyNot({ ...launch, args: PROBE });
+  if (reason !== undefined) throw new Error(`The notebook needs python3 with pandas and matplotlib (${reason}).`);
+  return (tables) => {
+    const cwd = mkdtempSync(join(tmpdir(), 'collabskill-notebook-'));
+    for (const table of tables) copyFileSync(table, join(cwd, basename(table)));
+    const { run, close } = processKernel({ ...launch, cwd, args: [...QUIET, KERNEL, settings(limits)] }, limits);
+    return { run, close: () => close().finally(() => rmSync(cwd, { recursive: true, force: true })) };
+  };
+}

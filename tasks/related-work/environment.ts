@@ -1,0 +1,114 @@
+import {
+  type Environment,
+  privateAction,
+  sharedAction,
+  type Workspace,
+} from '../../src/gym/runtime/environment.ts';
+import type { Model } from '../../src/llm/model.ts';
+import { requirementInWords, type SurveyCase } from './cases.ts';
+import type { LibraryEntry } from './citations.ts';
+import { judgeSection } from './judge.ts';
+import { type Paper, type PaperSearch, RESULTS, sameTitle } from './papers.ts';
+import { notesOn, writeSection } from './writing.ts';
+
+const LIBRARY_SIZE = 100;
+
+const DESCRIPTION = `Write the related-work section of a research paper in the shared editor. Search for papers, add those that
+matter to the shared library, and cite each as [n], where n is its position in the library, from 1. A good section cites
+seven or more works, in themed paragraphs with no lists, and says how they relate to each other and to the new paper.`;
+
+const EXAMPLE = `SEARCH_ARXIV(query=one theme of the topic)
+ADD_PAPER_TO_LIBRARY(titles=["First title found", "Second title found"], links=["its link", "its link"])
+The same for each other theme, and then:
+LIBRARY_TO_DRAFT(example=)
+POLISH_DRAFT_WITH_LIBRARY(polishing_request=Close with what sets this paper apart.)`;
+
+type Shared = { related_works_editor: string; library: readonly LibraryEntry[] };
+type Own = { search_window: { query: string; results: readonly Paper[] } };
+
+const queryOf = ({ topic, title, domain }: SurveyCase): string =>
+  `Help me write the related-work section of my paper "${title}". Its topic is ${topic}, and its field is ${domain}.`;
+
+function actionsFor(item: SurveyCase, search: PaperSearch, model?: Model): Workspace<Shared, Own>['actions'] {
+  /** Only what a search has returned can join the library, so no paper is invented and no link is fetched. */
+  const found: Paper[] = [];
+
+  return {
+    SEARCH_ARXIV: privateAction({
+      description: 'Find up to ten papers by keywords.',
+      parameters: { query: 'text' },
+      async run({ query }, { signal }) {
+        const results = (await search(query, signal)).filter(({ title }) => !sameTitle(title, item.title)).slice(0, RESULTS);
+        found.push(...results);
+        return { set: { search_window: { query, results } } };
+      },
+    }),
+    ADD_PAPER_TO_LIBRARY: sharedAction({
+      description: 'Add papers that a search has returned to the shared library, with notes on each.',
+      parameters: { titles: 'list', links: 'list' },
+      async run({ titles, links }, { state: { library }, signal }) {
+        if (titles.length === 0 || titles.length !== links.length) throw new Error('Give one link for each title.');
+        if (library.length + titles.length > LIBRARY_SIZE) throw new Error(`The library holds ${LIBRARY_SIZE} papers at most.`);
+        const papers: Paper[] = [];
+        for (const [at, title] of titles.entries()) {
+          const paper = found.find((seen) => sameTitle(seen.title, title)) ?? found.find(({ link }) => link === links[at]);
+          if (!paper) throw new Error(`No search has returned "${title}".`);
+          if ([...library, ...papers].some((held) => sameTitle(held.title, paper.title)))
+            throw new Error(`"${title}" is already in the library.`);
+          papers.push(paper);
+        }
+        const entries = papers.map(async (paper) => ({ title: paper.title, link: paper.link, notes: await notesOn(paper, model, signal) }));
+        // Set, not appended, so that two members cannot add one paper at the same moment.
+        return { set: { library: [...library, ...(await Promise.all(entries))] } };
+      },
+    }),
+    DROP_PAPER_FROM_LIBRARY: sharedAction({
+      description: 'Remove a paper. Those after it move up, so mend the citations afterwards.',
+      parameters: { title: 'text' },
+      run({ title }, { state }) {
+        const library = state.library.filter((held) => !sameTitle(held.title, title));
+        if (library.length === state.library.length) throw new Error(`"${title}" is not in the library.`);
+        return { set: { library } };
+      },
+    }),
+    LIBRARY_TO_DRAFT: sharedAction({
+      description: "Replace the editor's text with a draft from the library's notes. The example shows a style, and may be empty.",
+      parameters: { example: 'text' },
+      async run({ example }, { state, signal }) {
+        const brief = { Request: queryOf(item), 'Style to follow': example };
+        return { set: { related_works_editor: await writeSection(brief, state.library, model, signal) } };
+      },
+    }),
+    POLISH_DRAFT_WITH_LIBRARY: sharedAction({
+      description: "Rewrite the editor's text as requested, using the library's notes.",
+      parameters: { polishing_request: 'text' },
+      async run({ polishing_request: change }, { state, signal }) {
+        const brief = { Request: queryOf(item), 'Draft to revise': state.related_works_editor, 'What to change': change };
+        return { set: { related_works_editor: await writeSection(brief, state.library, model, signal) } };
+      },
+    }),
+  };
+}
+
+export function relatedWork(cases: SurveyCase[], search: PaperSearch): Environment<SurveyCase, Shared, Own> {
+  return {
+    name: 'related-work',
+    version: 1,
+    cases,
+    editor: 'related_works_editor',
+    open: (item, { model }) => ({
+      description: DESCRIPTION,
+      example: EXAMPLE,
+      query: queryOf(item),
+      hidden: item.hidden_requirements.map(requirementInWords),
+      shared: { related_works_editor: '', library: [] },
+      private: { search_window: { query: '', results: [] } },
+      actions: actionsFor(item, search, model),
+    }),
+    score: ({ title }, { related_works_editor: text, library }, context) => judgeSection(title, text, library, context),
+    present: (components, reader) =>
+      reader === 'model' && components.library
+        ? { ...components, library: components.library.map((entry, at) => ({ cite: `[${at + 1}]`, ...entry })) }
+        : components,
+  };
+}

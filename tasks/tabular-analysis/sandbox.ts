@@ -1,0 +1,15 @@
+export type CellResult = {
+  output: string;
+  /** PNG, in base64. */
+  plots: string[];
+};
+
+/** One Python process, whose variables last from cell to cell. */
+export interface Kernel {
+  /** Cells run in the order given. An error in the code is part of the output. */
+  run(code: string): Promise<CellResult>;
+  close(): Promise<void>;
+}
+
+/** Gives a kernel in whose working folder the tables can be read under their file names. */
+export type Sandbox = (tables: string[]) => Kernel;
