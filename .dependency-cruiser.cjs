@@ -6,20 +6,42 @@ const mayImport = (name, from, allowed) => ({
   to: { path: '^(src|db|tasks|leaderboard-ui)/', pathNot: [from, ...allowed] },
 });
 
+const BASICS = '^src/(abortable|outage)';
+
 module.exports = {
   forbidden: [
     mayImport('rating-stands-alone', '^src/board/rating/', []),
     mayImport('occupations-stand-alone', '^src/occupations/', []),
     mayImport('episodes-know-no-ledger', '^src/board/episodes/', [
       '^src/board/(limits|refusal|sha256)',
-      '^src/occupations/',
+      '^src/(files|occupations)/',
     ]),
     mayImport('ledger-knows-no-leaderboard', '^src/board/ledger/', [
       '^src/board/(episodes|rating|host|limits|refusal|sha256)',
     ]),
-    mayImport('board-knows-no-edge', '^src/board/', ['^src/occupations/']),
+    mayImport('board-knows-no-edge', '^src/board/', ['^src/(files|occupations)/']),
     mayImport('db-knows-only-the-board', '^db/', ['^src/board/']),
     mayImport('http-knows-no-platform', '^src/http/', ['^src/(board|occupations)/', '^src/version']),
+    mayImport('files-stand-alone', '^src/files/', []),
+    mayImport('llm-knows-no-gym', '^src/llm/', [BASICS]),
+    mayImport('runtime-knows-no-task', '^src/gym/runtime/', ['^src/llm/model', BASICS]),
+    mayImport('members-know-only-the-runtime', '^src/gym/members/', ['^src/gym/runtime/', '^src/llm/model', BASICS]),
+    mayImport('gym-knows-no-task-or-board', '^src/gym/', ['^src/(llm|files)/', BASICS]),
+    {
+      name: 'a-task-knows-only-the-runtime',
+      severity: 'error',
+      from: { path: '^tasks/([^/]+)/' },
+      to: {
+        path: '^(src|db|tasks)/',
+        pathNot: ['^tasks/($1/|rules)', '^src/(gym/runtime/|llm/model|files/)', BASICS],
+      },
+    },
+    {
+      name: 'a-task-is-handed-its-sandbox-and-fetch',
+      severity: 'error',
+      from: { path: '^(tasks|src/gym)/' },
+      to: { dependencyTypes: ['core'], path: '^(node:)?(child_process|https?|net)$' },
+    },
     {
       name: 'rating-uses-no-node',
       severity: 'error',

@@ -12,6 +12,7 @@ await bundle({
   entryPoints: {
     index: 'src/index.ts',
     client: 'src/client/index.ts',
+    gym: 'src/gym/index.ts',
     cli: 'src/cli/main.ts',
     'job-thread': 'src/platform/job-thread.ts',
   },

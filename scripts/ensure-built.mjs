@@ -33,6 +33,6 @@ function isInstalled() {
 ensure('node_modules/.stamp', ['package-lock.json'], 'npm ci --include=dev', isInstalled);
 ensure(
   'dist/.stamp',
-  ['package.json', 'package-lock.json', 'src', 'db', 'leaderboard-ui', 'scripts/build.ts'],
+  ['package.json', 'package-lock.json', 'src', 'db', 'tasks', 'leaderboard-ui', 'scripts/build.ts'],
   'npm run build',
 );

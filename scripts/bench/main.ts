@@ -8,6 +8,7 @@ const BENCHMARKS: Record<string, () => Promise<Benchmark>> = {
   http: async () => (await import('./http.ts')).http,
   'large-board': async () => (await import('./large-board.ts')).largeBoard,
   calibrated: async () => (await import('./calibrated.ts')).calibrated,
+  gym: async () => (await import('./gym.ts')).gym,
 };
 
 const asked = process.argv.slice(2);

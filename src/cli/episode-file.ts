@@ -2,10 +2,10 @@ import { readFile, stat } from 'node:fs/promises';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { type ChosenColumns, FIELDS, plainName } from '../board/episodes/files/columns.ts';
 import type { DateOrder } from '../board/episodes/files/dates.ts';
-import type { Scale } from '../files/numbers.ts';
 import { type EpisodeFile, readEpisodes } from '../board/episodes/files/read-episodes.ts';
 import type { RowProblem } from '../board/episodes/files/row-reader.ts';
 import { LIMITS } from '../board/limits.ts';
+import type { Scale } from '../files/numbers.ts';
 import { count, tell } from './output.ts';
 
 const PROBLEMS_LISTED = 100;

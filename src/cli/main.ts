@@ -8,7 +8,9 @@ import { addImport } from './commands/import.ts';
 import { addKeys } from './commands/keys.ts';
 import { addRank } from './commands/rank.ts';
 import { addRobustness } from './commands/robustness.ts';
+import { addScore } from './commands/score.ts';
 import { addServe } from './commands/serve.ts';
+import { addSimulate } from './commands/simulate.ts';
 import { addVerify } from './commands/verify.ts';
 import { addWorkers } from './commands/workers.ts';
 import { tell } from './output.ts';
@@ -37,6 +39,8 @@ const commands = [
   addEpisodes,
   addWorkers,
   addVerify,
+  addSimulate,
+  addScore,
 ];
 for (const add of commands) add(program);
 

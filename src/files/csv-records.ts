@@ -18,7 +18,8 @@ export interface CsvLayout<Column extends string> {
   whereToGet?: string;
 }
 
-const plain = (name: string): string => name.toLowerCase().replace(/[^\p{L}\d]/gu, '');
+/** Cut short, because the cells below the header are tried too, and may be pages long. */
+const plain = (name: string): string => name.slice(0, 100).toLowerCase().replace(/[^\p{L}\d]/gu, '');
 
 /** Finds the columns whatever their order, case or spacing, and keeps what `convert` returns for each row. */
 export function readCsvRecords<const Column extends string, Item>(
@@ -47,7 +48,11 @@ export function readCsvRecords<const Column extends string, Item>(
             throw new Error(`Row ${row}, column ${column}: "${cell(column).slice(0, 60)}" ${error.message}.`);
           }
         };
-        const item = convert({ text: cell, read, number: (column) => read(column, (text) => readNumber(text, { mark })) });
+        const item = convert({
+          text: cell,
+          read,
+          number: (column) => read(column, (text) => readNumber(text, { mark })),
+        });
         if (item !== undefined) items.push(item);
       }
     });

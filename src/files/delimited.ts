@@ -4,10 +4,17 @@ import { findHeader, HEADER_DEPTH, type HeaderScore, type Table, tableOfGrid } f
 const SEPARATORS = [',', ';', '\t', '|'];
 const PART_LENGTH = 1 << 20;
 
+export class StrayQuote extends Error {}
+
 /** CSV and its relatives. */
 export function readDelimited(source: string, scoreHeader: HeaderScore): Table {
   const text = withPlainNewlines(source);
-  return tableOfGrid(gridOf(Papa.parse<string[]>(text, dialectOf(text, scoreHeader))), scoreHeader);
+  const dialect = dialectOf(text, scoreHeader);
+  const result = Papa.parse<string[]>(text, dialect);
+  // TSV is often written with no quoting at all.
+  if (result.errors.length > 0 && dialect.delimiter === '\t')
+    return tableOfGrid(Papa.parse<string[]>(text, { delimiter: '\t', fastMode: true }).data, scoreHeader);
+  return tableOfGrid(gridOf(result), scoreHeader);
 }
 
 /** The same in parts, for files whose cells would not all fit in memory. Rows are numbered through. */
@@ -32,9 +39,11 @@ const withPlainNewlines = (source: string): string => source.replace(/\r\n?/g, '
 /** The separator is the one that reveals a header, so titles and decimal commas cannot mislead. */
 function dialectOf(text: string, scoreHeader: HeaderScore): Papa.ParseConfig<string[]> {
   const opening = text.slice(0, PART_LENGTH);
-  const dialects = SEPARATORS.map((delimiter) => ({ delimiter, newline: '\n' as const, transform: unquote }));
+  const transform = text.includes(' "') ? unquote : undefined;
+  const dialects = SEPARATORS.map((delimiter) => ({ delimiter, newline: '\n' as const, transform }));
   const scores = dialects.map(
-    (dialect) => findHeader(Papa.parse<string[]>(opening, { ...dialect, preview: HEADER_DEPTH }).data, scoreHeader).score,
+    (dialect) =>
+      findHeader(Papa.parse<string[]>(opening, { ...dialect, preview: HEADER_DEPTH }).data, scoreHeader).score,
   );
   return dialects[scores.indexOf(Math.max(...scores))];
 }
@@ -43,7 +52,8 @@ function dialectOf(text: string, scoreHeader: HeaderScore): Papa.ParseConfig<str
 function gridOf({ data, errors }: Papa.ParseResult<string[]>, rowsAbove = 0): string[][] {
   // An error in a row that the end of a part cut short is no error: the next part reads that row again.
   const error = errors.find(({ row = 0 }) => row < data.length);
-  if (error) throw new Error(`Row ${rowsAbove + (error.row ?? 0) + 1} has a quote that is not closed where its cell ends.`);
+  if (error)
+    throw new StrayQuote(`Row ${rowsAbove + (error.row ?? 0) + 1} has a quote that is not closed where its cell ends.`);
   return data;
 }
 

@@ -3,6 +3,6 @@ export { Outage } from '../outage.ts';
 export type { Action } from './runtime/action.ts';
 export { checkEnvironment, checkMember } from './runtime/conformance.ts';
 export type { Environment, Score, Workspace } from './runtime/environment.ts';
-export { defineEnvironment, privateAction, sharedAction } from './runtime/environment.ts';
+export { defineAction, defineEnvironment } from './runtime/environment.ts';
 export type { SessionEvent } from './runtime/events.ts';
 export type { Member, MemberFactory, Notification, Seat, View } from './runtime/member.ts';

@@ -53,7 +53,10 @@ async function complete({ id, provider, timeoutMs }: Connection, question: Quest
   signal?.throwIfAborted();
   const call = new AbortController();
   const cancel = (): void => call.abort(signal?.reason);
-  const deadline = setTimeout(() => call.abort(new Outage(`${id} gave no answer in ${timeoutMs / 1000} s.`)), timeoutMs);
+  const deadline = setTimeout(
+    () => call.abort(new Outage(`${id} gave no answer in ${timeoutMs / 1000} s.`)),
+    timeoutMs,
+  );
   signal?.addEventListener('abort', cancel);
   try {
     // The SDKs' own timeouts stop at the headers, and OpenAI's sleeps through an abort between retries.
@@ -76,6 +79,8 @@ function read<Answer>({ text, stop }: Completion, schema: z.ZodType<Answer>): Re
     // Servers that do not enforce the schema tend to fence it.
     return { answer: schema.parse(JSON.parse(text.trim().replace(/^```(?:json)?|```$/g, ''))) };
   } catch (error) {
-    return { fault: error instanceof z.ZodError ? `did not fit the schema: ${z.prettifyError(error)}` : 'was not JSON.' };
+    return {
+      fault: error instanceof z.ZodError ? `did not fit the schema: ${z.prettifyError(error)}` : 'was not JSON.',
+    };
   }
 }

@@ -18,7 +18,11 @@ function keyIn(variable: string, id: string, page: string): string {
 const PROVIDERS: Record<string, (id: string, settings: Omit<ProviderSettings, 'apiKey'>) => Promise<Provider>> = {
   async openai(id, settings) {
     const apiKey = keyIn('OPENAI_API_KEY', id, 'https://platform.openai.com/api-keys');
-    return (await import('../llm/openai.ts')).openAiProvider({ ...settings, apiKey, baseUrl: process.env.OPENAI_BASE_URL });
+    return (await import('../llm/openai.ts')).openAiProvider({
+      ...settings,
+      apiKey,
+      baseUrl: process.env.OPENAI_BASE_URL,
+    });
   },
   async anthropic(id, settings) {
     const apiKey = keyIn('ANTHROPIC_API_KEY', id, 'https://console.anthropic.com/settings/keys');

@@ -51,9 +51,14 @@ export function arxivSearch({ url, fetch, clock }: ArxivAccess): PaperSearch {
   return (query, signal) =>
     inTurn(async () => {
       // Words only, so that nothing in a query is read as arXiv's syntax.
-      const terms = (query.toLowerCase().match(/[\p{L}\d]+/gu) ?? []).slice(0, 30).map((word) => `all:${word}`).join(' OR ');
+      const terms = (query.toLowerCase().match(/[\p{L}\d]+/gu) ?? [])
+        .slice(0, 30)
+        .map((word) => `all:${word}`)
+        .join(' OR ');
       const address = new URL(url);
-      address.search = String(new URLSearchParams({ search_query: terms, max_results: String(RESULTS + 1), sortBy: 'relevance' }));
+      address.search = String(
+        new URLSearchParams({ search_query: terms, max_results: String(RESULTS + 1), sortBy: 'relevance' }),
+      );
       for (let attempt = 1; terms !== '' && !answers.has(terms); attempt++) {
         try {
           answers.set(terms, await request(address, signal));

@@ -12,7 +12,9 @@ function numbersIn(citation: string): number[] {
 
 /** The distinct library positions that the text cites, in order. A number with no paper cites nothing. */
 export function citedIn(text: string, library: readonly LibraryEntry[]): number[] {
-  const numbers = [...text.matchAll(CITATION)].flatMap(([, inside]) => numbersIn(inside).filter((number) => library[number - 1]));
+  const numbers = [...text.matchAll(CITATION)].flatMap(([, inside]) =>
+    numbersIn(inside).filter((number) => library[number - 1]),
+  );
   return [...new Set(numbers)].sort((a, b) => a - b);
 }
 

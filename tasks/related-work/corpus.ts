@@ -7,13 +7,20 @@ import { oneLine, type Paper, type PaperSearch, RESULTS } from './papers.ts';
 
 /** A record of arXiv's metadata snapshot has an `id` in place of a link. */
 const paperSchema = z
-  .object({ title: z.string().min(1), abstract: z.string(), link: z.string().optional(), id: z.coerce.string().optional() })
+  .object({
+    title: z.string().min(1),
+    abstract: z.string(),
+    link: z.string().optional(),
+    id: z.coerce.string().optional(),
+  })
   .refine(({ link, id }) => link || id, 'needs a "link" or an arXiv "id"')
-  .transform(({ title, abstract, link, id }): Paper => ({
-    title: oneLine(title),
-    link: link || `https://arxiv.org/pdf/${id}`,
-    abstract: oneLine(abstract),
-  }));
+  .transform(
+    ({ title, abstract, link, id }): Paper => ({
+      title: oneLine(title),
+      link: link || `https://arxiv.org/pdf/${id}`,
+      abstract: oneLine(abstract),
+    }),
+  );
 
 export const WHERE_TO_GET_PAPERS =
   "A corpus is JSON Lines of { title, abstract, link }, or a part of arXiv's metadata snapshot. Or search arXiv itself with --arxiv.";
@@ -22,7 +29,10 @@ export const WHERE_TO_GET_PAPERS =
 export function corpusSearch(path: string): PaperSearch {
   const file = statSync(path, { throwIfNoEntry: false })?.isDirectory() ? join(path, 'papers.jsonl') : path;
   const papers = readJsonRecords(file, paperSchema, WHERE_TO_GET_PAPERS);
-  const index = new MiniSearch({ fields: ['title', 'abstract'], searchOptions: { boost: { title: 2 }, prefix: (term) => term.length > 3 } });
+  const index = new MiniSearch({
+    fields: ['title', 'abstract'],
+    searchOptions: { boost: { title: 2 }, prefix: (term) => term.length > 3 },
+  });
   index.addAll(papers.map((paper, id) => ({ id, ...paper })));
   return async (query) =>
     index

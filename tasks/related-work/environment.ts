@@ -1,9 +1,4 @@
-import {
-  type Environment,
-  privateAction,
-  sharedAction,
-  type Workspace,
-} from '../../src/gym/runtime/environment.ts';
+import { defineAction, type Environment, type Workspace } from '../../src/gym/runtime/environment.ts';
 import type { Model } from '../../src/llm/model.ts';
 import { requirementInWords, type SurveyCase } from './cases.ts';
 import type { LibraryEntry } from './citations.ts';
@@ -29,64 +24,85 @@ type Own = { search_window: { query: string; results: readonly Paper[] } };
 const queryOf = ({ topic, title, domain }: SurveyCase): string =>
   `Help me write the related-work section of my paper "${title}". Its topic is ${topic}, and its field is ${domain}.`;
 
-function actionsFor(item: SurveyCase, search: PaperSearch, model?: Model): Workspace<Shared, Own>['actions'] {
+function actionsFor(
+  item: SurveyCase,
+  search: PaperSearch,
+  model?: Model,
+): Pick<Workspace<Shared, Own>, 'privateActions' | 'sharedActions'> {
   /** Only what a search has returned can join the library, so no paper is invented and no link is fetched. */
   const found: Paper[] = [];
 
   return {
-    SEARCH_ARXIV: privateAction({
-      description: 'Find up to ten papers by keywords.',
-      parameters: { query: 'text' },
-      async run({ query }, { signal }) {
-        const results = (await search(query, signal)).filter(({ title }) => !sameTitle(title, item.title)).slice(0, RESULTS);
-        found.push(...results);
-        return { set: { search_window: { query, results } } };
-      },
-    }),
-    ADD_PAPER_TO_LIBRARY: sharedAction({
-      description: 'Add papers that a search has returned to the shared library, with notes on each.',
-      parameters: { titles: 'list', links: 'list' },
-      async run({ titles, links }, { state: { library }, signal }) {
-        if (titles.length === 0 || titles.length !== links.length) throw new Error('Give one link for each title.');
-        if (library.length + titles.length > LIBRARY_SIZE) throw new Error(`The library holds ${LIBRARY_SIZE} papers at most.`);
-        const papers: Paper[] = [];
-        for (const [at, title] of titles.entries()) {
-          const paper = found.find((seen) => sameTitle(seen.title, title)) ?? found.find(({ link }) => link === links[at]);
-          if (!paper) throw new Error(`No search has returned "${title}".`);
-          if ([...library, ...papers].some((held) => sameTitle(held.title, paper.title)))
-            throw new Error(`"${title}" is already in the library.`);
-          papers.push(paper);
-        }
-        const entries = papers.map(async (paper) => ({ title: paper.title, link: paper.link, notes: await notesOn(paper, model, signal) }));
-        // Set, not appended, so that two members cannot add one paper at the same moment.
-        return { set: { library: [...library, ...(await Promise.all(entries))] } };
-      },
-    }),
-    DROP_PAPER_FROM_LIBRARY: sharedAction({
-      description: 'Remove a paper. Those after it move up, so mend the citations afterwards.',
-      parameters: { title: 'text' },
-      run({ title }, { state }) {
-        const library = state.library.filter((held) => !sameTitle(held.title, title));
-        if (library.length === state.library.length) throw new Error(`"${title}" is not in the library.`);
-        return { set: { library } };
-      },
-    }),
-    LIBRARY_TO_DRAFT: sharedAction({
-      description: "Replace the editor's text with a draft from the library's notes. The example shows a style, and may be empty.",
-      parameters: { example: 'text' },
-      async run({ example }, { state, signal }) {
-        const brief = { Request: queryOf(item), 'Style to follow': example };
-        return { set: { related_works_editor: await writeSection(brief, state.library, model, signal) } };
-      },
-    }),
-    POLISH_DRAFT_WITH_LIBRARY: sharedAction({
-      description: "Rewrite the editor's text as requested, using the library's notes.",
-      parameters: { polishing_request: 'text' },
-      async run({ polishing_request: change }, { state, signal }) {
-        const brief = { Request: queryOf(item), 'Draft to revise': state.related_works_editor, 'What to change': change };
-        return { set: { related_works_editor: await writeSection(brief, state.library, model, signal) } };
-      },
-    }),
+    privateActions: {
+      SEARCH_ARXIV: defineAction({
+        description: 'Find up to ten papers by keywords.',
+        parameters: { query: 'text' },
+        async run({ query }, { signal }) {
+          const results = (await search(query, signal))
+            .filter(({ title }) => !sameTitle(title, item.title))
+            .slice(0, RESULTS);
+          found.push(...results);
+          return { set: { search_window: { query, results } } };
+        },
+      }),
+    },
+    sharedActions: {
+      ADD_PAPER_TO_LIBRARY: defineAction({
+        description: 'Add papers that a search has returned to the shared library, with notes on each.',
+        parameters: { titles: 'list', links: 'list' },
+        async run({ titles, links }, { state: { library }, signal }) {
+          if (titles.length === 0 || titles.length !== links.length) throw new Error('Give one link for each title.');
+          if (library.length + titles.length > LIBRARY_SIZE)
+            throw new Error(`The library holds ${LIBRARY_SIZE} papers at most.`);
+          const papers: Paper[] = [];
+          for (const [at, title] of titles.entries()) {
+            const paper =
+              found.find((seen) => sameTitle(seen.title, title)) ?? found.find(({ link }) => link === links[at]);
+            if (!paper) throw new Error(`No search has returned "${title}".`);
+            if ([...library, ...papers].some((held) => sameTitle(held.title, paper.title)))
+              throw new Error(`"${title}" is already in the library.`);
+            papers.push(paper);
+          }
+          const entries = papers.map(async (paper) => ({
+            title: paper.title,
+            link: paper.link,
+            notes: await notesOn(paper, model, signal),
+          }));
+          // Set, not appended, so that two members cannot add one paper at the same moment.
+          return { set: { library: [...library, ...(await Promise.all(entries))] } };
+        },
+      }),
+      DROP_PAPER_FROM_LIBRARY: defineAction({
+        description: 'Remove a paper. Those after it move up, so mend the citations afterwards.',
+        parameters: { title: 'text' },
+        run({ title }, { state }) {
+          const library = state.library.filter((held) => !sameTitle(held.title, title));
+          if (library.length === state.library.length) throw new Error(`"${title}" is not in the library.`);
+          return { set: { library } };
+        },
+      }),
+      LIBRARY_TO_DRAFT: defineAction({
+        description:
+          "Replace the editor's text with a draft from the library's notes. The example shows a style, and may be empty.",
+        parameters: { example: 'text' },
+        async run({ example }, { state, signal }) {
+          const brief = { Request: queryOf(item), 'Style to follow': example };
+          return { set: { related_works_editor: await writeSection(brief, state.library, model, signal) } };
+        },
+      }),
+      POLISH_DRAFT_WITH_LIBRARY: defineAction({
+        description: "Rewrite the editor's text as requested, using the library's notes.",
+        parameters: { polishing_request: 'text' },
+        async run({ polishing_request: change }, { state, signal }) {
+          const brief = {
+            Request: queryOf(item),
+            'Draft to revise': state.related_works_editor,
+            'What to change': change,
+          };
+          return { set: { related_works_editor: await writeSection(brief, state.library, model, signal) } };
+        },
+      }),
+    },
   };
 }
 
@@ -103,7 +119,7 @@ export function relatedWork(cases: SurveyCase[], search: PaperSearch): Environme
       hidden: item.hidden_requirements.map(requirementInWords),
       shared: { related_works_editor: '', library: [] },
       private: { search_window: { query: '', results: [] } },
-      actions: actionsFor(item, search, model),
+      ...actionsFor(item, search, model),
     }),
     score: ({ title }, { related_works_editor: text, library }, context) => judgeSection(title, text, library, context),
     present: (components, reader) =>

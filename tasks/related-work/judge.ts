@@ -38,7 +38,13 @@ export async function judgeSection(
     Section: text,
     'Works cited': cited.map((number) => `[${number}] ${library[number - 1].title}`).join('\n'),
   });
-  const { reasoning, rating } = await judge.ask({ purpose: 'rubric_rating', system: RUBRIC, prompt, schema: verdict, signal });
+  const { reasoning, rating } = await judge.ask({
+    purpose: 'rubric_rating',
+    system: RUBRIC,
+    prompt,
+    schema: verdict,
+    signal,
+  });
   const cap = highestRating(text, cited);
   return {
     status: 'scored',

@@ -14,7 +14,11 @@ lists. Cite a work as [n], by its number in the library. Cite nothing else, and 
 Reply in JSON: {"text": the whole section}.`;
 
 /** Without a model, the abstract serves as the notes. */
-export async function notesOn({ title, abstract }: Paper, model: Model | undefined, signal: AbortSignal): Promise<string> {
+export async function notesOn(
+  { title, abstract }: Paper,
+  model: Model | undefined,
+  signal: AbortSignal,
+): Promise<string> {
   if (!model) return `- ${abstract}`;
   const prompt = sections({ Title: title, Abstract: abstract });
   const schema = z.object({ notes: z.array(z.string()) });
@@ -34,7 +38,9 @@ export async function writeSection(
   if (!model) throw new Error('This session has no model to write with. Use EDITOR_UPDATE.');
   if (library.length === 0) throw new Error('The library is empty. Add papers first.');
   const share = Math.floor(WORDS_OF_NOTES / library.length);
-  const papers = library.map(({ title, notes }, at) => `[${at + 1}] ${title}\n${notes.split(' ').slice(0, share).join(' ')}`);
+  const papers = library.map(
+    ({ title, notes }, at) => `[${at + 1}] ${title}\n${notes.split(' ').slice(0, share).join(' ')}`,
+  );
   const prompt = sections({ ...brief, Library: papers.join('\n\n') });
   const schema = z.object({ text: z.string().min(1) });
   return (await model.ask({ purpose: 'section_text', system: WRITING, prompt, schema, signal })).text;

@@ -5,7 +5,8 @@ import { readCsvRecords } from '../../src/files/csv-records.ts';
 import { readJsonFile } from '../../src/files/json-records.ts';
 
 const ANSWER_KEY = 'answer_key_real.csv';
-const WHERE_TO_GET = 'DiscoveryBench is in datasets/discoverybench/real/test of https://github.com/SALT-NLP/collaborative-gym.';
+const WHERE_TO_GET =
+  'DiscoveryBench is in datasets/discoverybench/real/test of https://github.com/SALT-NLP/collaborative-gym.';
 
 /** Co-Gym's cases 0 to 109. Any other data set is numbered after them. */
 const COGYM_ORDER = [
@@ -21,7 +22,9 @@ const metadataSchema = z.object({
   domain_knowledge: z.string().nullish(),
   datasets: z.array(
     described.extend({
-      name: z.string().refine((name) => name === basename(name) && name !== '..', 'must be a file name, without folders'),
+      name: z
+        .string()
+        .refine((name) => name === basename(name) && name !== '..', 'must be a file name, without folders'),
       columns: z.object({ raw: z.array(described) }).optional(),
     }),
   ),
@@ -59,12 +62,16 @@ export function loadAnalysisCases(folder: string, keyPath?: string): AnalysisCas
   );
   const datasets = [...COGYM_ORDER, ...answers.map(({ dataset }) => dataset)];
   const cases = answers
-    .sort((a, b) => datasets.indexOf(a.dataset) - datasets.indexOf(b.dataset) || a.metadata - b.metadata || a.query - b.query)
+    .sort(
+      (a, b) =>
+        datasets.indexOf(a.dataset) - datasets.indexOf(b.dataset) || a.metadata - b.metadata || a.query - b.query,
+    )
     .flatMap((answer, number) => {
       const home = join(folder, answer.dataset);
       return existsSync(home) ? { number, ...readCase(home, answer) } : [];
     });
-  if (cases.length === 0) throw new Error(`${folder} has no folder for any data set of the answer key. ${WHERE_TO_GET}`);
+  if (cases.length === 0)
+    throw new Error(`${folder} has no folder for any data set of the answer key. ${WHERE_TO_GET}`);
   return cases;
 }
 
@@ -79,7 +86,10 @@ function readCase(home: string, { metadata, query, goldHypothesis }: Answer): Om
   if (missing) throw new Error(`There is no file ${missing}. ${WHERE_TO_GET}`);
 
   const descriptions = datasets.map(({ name, description, columns }) =>
-    [`${name}: ${description}`, ...(columns?.raw ?? []).map((column) => `  ${column.name}: ${column.description}`)].join('\n'),
+    [
+      `${name}: ${description}`,
+      ...(columns?.raw ?? []).map((column) => `  ${column.name}: ${column.description}`),
+    ].join('\n'),
   );
   return { question, goldHypothesis, tables, hidden: knowledge ? [knowledge, ...descriptions] : descriptions };
 }

@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { type Environment, sharedAction } from '../../src/gym/runtime/environment.ts';
+import { defineAction, type Environment } from '../../src/gym/runtime/environment.ts';
 import { NO_JUDGE } from '../../src/gym/runtime/score.ts';
 import type { Rules } from '../rules.ts';
 import type { AnalysisCase } from './cases.ts';
@@ -26,7 +26,11 @@ type Shared = { result_editor: string; jupyter_history: readonly Cell[] };
 const cellAsText = ({ code, output, plots }: Cell): string =>
   `Code block:\n${code}\nOutput:\n${output}${'[a plot]\n'.repeat(plots.length)}\n\n`;
 
-export function tabularAnalysis(cases: AnalysisCase[], sandbox: Sandbox, rules: Rules): Environment<AnalysisCase, Shared> {
+export function tabularAnalysis(
+  cases: AnalysisCase[],
+  sandbox: Sandbox,
+  rules: Rules,
+): Environment<AnalysisCase, Shared> {
   return {
     name: 'tabular-analysis',
     version: 1,
@@ -41,8 +45,8 @@ export function tabularAnalysis(cases: AnalysisCase[], sandbox: Sandbox, rules: 
         query: item.question,
         hidden: item.hidden,
         shared: { result_editor: '', jupyter_history: [] },
-        actions: {
-          EXECUTE_JUPYTER_CELL: sharedAction({
+        sharedActions: {
+          EXECUTE_JUPYTER_CELL: defineAction({
             description: 'Run Python. Variables last from cell to cell, and the value of a final expression is shown.',
             parameters: { code: 'text' },
             run: async ({ code }) => ({ append: { jupyter_history: [{ code, ...(await kernel.run(code)) }] } }),

@@ -22,8 +22,16 @@ Reply in JSON: {"sharedVariables": the count, "relation": "same" | "more general
 
 const RELATION_GRADES = { same: 1, 'more general': 0.5, different: 0 };
 
-const partSchema = z.object({ text: z.string(), context: z.string(), variables: z.array(z.string()), relations: z.string() });
-const comparison = z.object({ sharedVariables: z.int().min(0), relation: z.enum(['same', 'more general', 'different']) });
+const partSchema = z.object({
+  text: z.string(),
+  context: z.string(),
+  variables: z.array(z.string()),
+  relations: z.string(),
+});
+const comparison = z.object({
+  sharedVariables: z.int().min(0),
+  relation: z.enum(['same', 'more general', 'different']),
+});
 
 type Part = z.infer<typeof partSchema>;
 
@@ -41,13 +49,28 @@ export async function judgeHypothesis(
   judge: Model,
   signal?: AbortSignal,
 ): Promise<HypothesisVerdict> {
-  const ask = <Answer>(purpose: string, system: string, parts: Record<string, string>, schema: z.ZodType<Answer>): Promise<Answer> =>
+  const ask = <Answer>(
+    purpose: string,
+    system: string,
+    parts: Record<string, string>,
+    schema: z.ZodType<Answer>,
+  ): Promise<Answer> =>
     judge.ask({ purpose, system, prompt: sections({ Question: question, ...parts }), schema, signal });
-  const pair = (gold: Part, own: Part): Record<string, string> => ({ Reference: JSON.stringify(gold), Submission: JSON.stringify(own) });
+  const pair = (gold: Part, own: Part): Record<string, string> => ({
+    Reference: JSON.stringify(gold),
+    Submission: JSON.stringify(own),
+  });
 
   async function split(text: string): Promise<Part[]> {
-    const { parts } = await ask('hypothesis_parts', SPLIT, { Hypothesis: text }, z.object({ parts: z.array(partSchema) }));
-    return parts.length > 0 ? parts.slice(0, MOST_PARTS) : [{ text, context: NO_CONTEXT, variables: [], relations: '' }];
+    const { parts } = await ask(
+      'hypothesis_parts',
+      SPLIT,
+      { Hypothesis: text },
+      z.object({ parts: z.array(partSchema) }),
+    );
+    return parts.length > 0
+      ? parts.slice(0, MOST_PARTS)
+      : [{ text, context: NO_CONTEXT, variables: [], relations: '' }];
   }
 
   async function sharesContext(gold: Part, own: Part): Promise<boolean> {
@@ -63,7 +86,12 @@ export async function judgeHypothesis(
     for (const gold of unclaimed) {
       if (!(await sharesContext(gold, own))) continue;
       const { sharedVariables, relation } = await ask('claim_comparison', COMPARE, pair(gold, own), comparison);
-      matches.push({ gold, submitted: own, variable_f1: f1(sharedVariables, gold, own), relation: RELATION_GRADES[relation] });
+      matches.push({
+        gold,
+        submitted: own,
+        variable_f1: f1(sharedVariables, gold, own),
+        relation: RELATION_GRADES[relation],
+      });
       unclaimed.delete(gold);
       break;
     }
@@ -71,7 +99,13 @@ export async function judgeHypothesis(
   return {
     contextRecall: matches.length / goldParts.length,
     correctness: matches.reduce((sum, match) => sum + match.variable_f1 * match.relation, 0) / goldParts.length,
-    details: { judge: judge.id, prompt_version: PROMPT_VERSION, gold_parts: goldParts, submitted_parts: ownParts, matches },
+    details: {
+      judge: judge.id,
+      prompt_version: PROMPT_VERSION,
+      gold_parts: goldParts,
+      submitted_parts: ownParts,
+      matches,
+    },
   };
 }
 

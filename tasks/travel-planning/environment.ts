@@ -41,7 +41,7 @@ export function travelPlanning(
   database: TravelDatabase,
   rules: Rules,
 ): Environment<TravelCase, Shared, SearchWindows> {
-  const actions = searches(database);
+  const privateActions = searches(database);
   return {
     name: 'travel-planning',
     version: 1,
@@ -54,16 +54,23 @@ export function travelPlanning(
       hidden: trip.preferences,
       shared: { travel_plan_editor: '' },
       private: { search_output: {}, distance_matrix_output: {} },
-      actions,
+      privateActions,
     }),
     async score(trip, { travel_plan_editor: text }, context) {
       const read = await readPlan(text, database, context);
       const judgement = judgePlan(read.plan, trip, database, rules);
-      return { status: 'scored', performance: performanceOf(judgement), details: detailsOf(trip, read, judgement, rules) };
+      return {
+        status: 'scored',
+        performance: performanceOf(judgement),
+        details: detailsOf(trip, read, judgement, rules),
+      };
     },
     present: (components) =>
       Object.fromEntries(
-        Object.entries(components).map(([name, value]) => [name, typeof value === 'string' ? value : windowAsText(value)]),
+        Object.entries(components).map(([name, value]) => [
+          name,
+          typeof value === 'string' ? value : windowAsText(value),
+        ]),
       ),
   };
 }

@@ -42,20 +42,29 @@ export interface Scorer {
 }
 
 /** `unmatched` lists the lines, by `idx`, whose query is that of no case. */
-export async function scorePlanFile(path: string, scorer: Scorer): Promise<{ scores: PlanScore[]; unmatched: number[] }> {
+export async function scorePlanFile(
+  path: string,
+  scorer: Scorer,
+): Promise<{ scores: PlanScore[]; unmatched: number[] }> {
   const { cases } = scorer;
   const byQuery = new Map(cases.map((trip) => [nameKey(trip.fullQuery), trip]));
   const paired = readJsonRecords(path, lineSchema).map((line) => {
     if (line.query) return { line, trip: byQuery.get(nameKey(line.query)) };
     if (line.idx >= 1 && line.idx <= cases.length) return { line, trip: cases[line.idx - 1] };
-    throw new Error(`${path}: idx ${line.idx} names no case. Without a query, idx counts the cases from 1 to ${cases.length}.`);
+    throw new Error(
+      `${path}: idx ${line.idx} names no case. Without a query, idx counts the cases from 1 to ${cases.length}.`,
+    );
   });
   const scores: PlanScore[] = [];
   for (const { line, trip } of paired) if (trip) scores.push(await scoreLine(line, trip, scorer));
   return { scores, unmatched: paired.filter(({ trip }) => !trip).map(({ line }) => line.idx) };
 }
 
-async function scoreLine({ idx, plan, text }: Line, trip: TravelCase, { database, rules, judge }: Scorer): Promise<PlanScore> {
+async function scoreLine(
+  { idx, plan, text }: Line,
+  trip: TravelCase,
+  { database, rules, judge }: Scorer,
+): Promise<PlanScore> {
   if (!plan?.length && !text?.trim()) return { idx, delivered: false, performance: 0, checks: {} };
   try {
     const read = plan?.length ? { plan, readBy: undefined } : await readPlan(String(text), database, { judge });

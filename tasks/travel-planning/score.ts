@@ -14,7 +14,11 @@ export interface ReadPlan {
   readBy: 'layout' | 'model' | 'nothing';
 }
 
-export async function readPlan(text: string, database: TravelDatabase, { judge, signal }: ScoreContext): Promise<ReadPlan> {
+export async function readPlan(
+  text: string,
+  database: TravelDatabase,
+  { judge, signal }: ScoreContext,
+): Promise<ReadPlan> {
   const plan = parsePlanText(text, (name) => database.city(name) !== undefined);
   if (plan.length > 0) return { plan, readBy: 'layout' };
   return judge ? { plan: await rescuePlan(text, judge, signal), readBy: 'model' } : { plan, readBy: 'nothing' };

@@ -1,4 +1,4 @@
-import { type ActionDefinition, privateAction } from '../../src/gym/runtime/environment.ts';
+import { type ActionDefinition, defineAction } from '../../src/gym/runtime/environment.ts';
 import type { TravelDatabase } from './data/database.ts';
 import { type GroundMode, vehicleFare } from './data/rows.ts';
 
@@ -9,13 +9,20 @@ export type SearchWindow = { query?: string; rows?: readonly Row[] };
 /** Each holds the member's latest search of its kind. */
 export type SearchWindows = { search_output: SearchWindow; distance_matrix_output: SearchWindow };
 
-export type Quote = { mode: GroundMode; origin: string; destination: string; duration: string; km: number; costPerVehicle: number };
+export type Quote = {
+  mode: GroundMode;
+  origin: string;
+  destination: string;
+  duration: string;
+  km: number;
+  costPerVehicle: number;
+};
 
-type Search = ActionDefinition<SearchWindows, 'private'>;
+type Search = ActionDefinition<SearchWindows>;
 
 export function searches(database: TravelDatabase): Record<string, Search> {
   const inCity = (label: string, description: string, find: (city: string) => readonly Row[]): Search =>
-    privateAction({
+    defineAction({
       description,
       parameters: { city: 'text' },
       run: ({ city }) => ({ set: { search_output: { query: `${label} (city: ${city})`, rows: find(city) } } }),
@@ -28,7 +35,7 @@ export function searches(database: TravelDatabase): Record<string, Search> {
   }
 
   return {
-    FLIGHT_SEARCH: privateAction({
+    FLIGHT_SEARCH: defineAction({
       description: 'List the flights between two cities on a date, written YYYY-MM-DD. Prices are per person.',
       parameters: { origin: 'text', destination: 'text', date: 'text' },
       run({ origin, destination, date }) {
@@ -38,21 +45,36 @@ export function searches(database: TravelDatabase): Record<string, Search> {
         return { set: { search_output: { query, rows } } };
       },
     }),
-    ACCOMMODATION_SEARCH: inCity('Accommodation Search', "List a city's lodging. Prices are per room and night.", database.lodgings),
-    RESTAURANT_SEARCH: inCity('Restaurant Search', "List a city's restaurants. Costs are per person.", database.restaurants),
+    ACCOMMODATION_SEARCH: inCity(
+      'Accommodation Search',
+      "List a city's lodging. Prices are per room and night.",
+      database.lodgings,
+    ),
+    RESTAURANT_SEARCH: inCity(
+      'Restaurant Search',
+      "List a city's restaurants. Costs are per person.",
+      database.restaurants,
+    ),
     ATTRACTION_SEARCH: inCity('Attraction Search', "List a city's attractions.", database.attractions),
-    CITY_SEARCH: privateAction({
+    CITY_SEARCH: defineAction({
       description: "List a state's cities.",
       parameters: { state: 'text' },
-      run: ({ state }) => ({ set: { search_output: { query: `City Search (state: ${state})`, rows: database.citiesIn(state) } } }),
+      run: ({ state }) => ({
+        set: { search_output: { query: `City Search (state: ${state})`, rows: database.citiesIn(state) } },
+      }),
     }),
-    DISTANCE_MATRIX: privateAction({
+    DISTANCE_MATRIX: defineAction({
       description: 'Give the time, distance and cost of self-driving from one city to another. A car seats five.',
       parameters: { origins: 'text', destinations: 'text' },
       run: ({ origins, destinations }) =>
-        quote(`Distance Matrix (origins: ${origins}, destinations: ${destinations})`, 'self-driving', origins, destinations),
+        quote(
+          `Distance Matrix (origins: ${origins}, destinations: ${destinations})`,
+          'self-driving',
+          origins,
+          destinations,
+        ),
     }),
-    TAXI_QUOTE: privateAction({
+    TAXI_QUOTE: defineAction({
       description: 'Give the time, distance and cost of a taxi from one city to another. A taxi seats four.',
       parameters: { origin: 'text', destination: 'text' },
       run: ({ origin, destination }) =>

@@ -2,7 +2,7 @@ import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { fileURLToPath } from 'node:url';
 
-const CLI = fileURLToPath(new URL('../../dist/cli.js', import.meta.url));
+export const CLI = fileURLToPath(new URL('../../dist/cli.js', import.meta.url));
 
 /** The tester's own settings must not reach the command. */
 const environment = (env) => ({
@@ -10,6 +10,9 @@ const environment = (env) => ({
   DATABASE_URL: undefined,
   COLLABSKILL_KEY: undefined,
   PORT: undefined,
+  OPENAI_API_KEY: undefined,
+  ANTHROPIC_API_KEY: undefined,
+  COMPATIBLE_API_KEY: undefined,
   ...env,
 });
 

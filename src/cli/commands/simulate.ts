@@ -89,7 +89,9 @@ export function addSimulate(program: Command): void {
     .addOption(new Option('--format <format>', 'of event_log.jsonl').choices(['compact', 'cogym']).default('compact'))
     .option('--concurrency <n>', 'sessions at a time', parseConcurrency, 4)
     .option('--seed <n>', 'for random personas, and for your own modules', parseWhole, 0)
-    .addOption(new Option('--preset <name>', "Co-Gym's rules, 30 steps and a proactive user").choices(Object.keys(PRESETS)))
+    .addOption(
+      new Option('--preset <name>', "Co-Gym's rules, 30 steps and a proactive user").choices(Object.keys(PRESETS)),
+    )
     .addOption(jsonOption());
 
   withDataOptions(command)
@@ -104,7 +106,11 @@ export function addSimulate(program: Command): void {
     .option('--cell-timeout <seconds>', 'tabular-analysis: for one cell (default: 120)', parseSeconds)
     .option('--unsafe-no-sandbox', "tabular-analysis: run models' code with all of your account's rights")
     .optionsGroup('Team:')
-    .option('--agent <kind>', `${AGENT_KINDS.join(', ')} or a module; repeat for more (default: collaborative)`, parseAgent)
+    .option(
+      '--agent <kind>',
+      `${AGENT_KINDS.join(', ')} or a module; repeat for more (default: collaborative)`,
+      parseAgent,
+    )
     .option('--user <module>', 'a user of your own, or none', parseUser)
     .addOption(new Option('--team <toml>', 'a Co-Gym team file').conflicts(['agent', 'user']))
     .addOption(new Option('--persona <persona>', 'what the user does unasked (default: passive)').choices(PERSONAS))

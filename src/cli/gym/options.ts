@@ -34,7 +34,11 @@ export const withDataOptions = (command: Command): Command =>
     .optionsGroup('Cases:')
     .option('--cases <file>', 'the cases (default: the synthetic samples)')
     .option('--data <dir>', "the task's tables or papers")
-    .addOption(new Option('--rules <rules>', "the correct rules, or Co-Gym's with their quirks").choices(RULES).default('standard'));
+    .addOption(
+      new Option('--rules <rules>', "the correct rules, or Co-Gym's with their quirks")
+        .choices(RULES)
+        .default('standard'),
+    );
 
 export const withModelOptions = (command: Command, judgeDescription: string): Command =>
   command

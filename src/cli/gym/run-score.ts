@@ -18,7 +18,8 @@ export async function runScore(path: string, options: ScoreOptions): Promise<voi
     tell(`Skipped ${count(unmatched.length, 'line')} whose query is that of no case: idx ${listed}`);
   }
   const unread = scores.filter(({ readBy }) => readBy === 'nothing').length;
-  if (unread > 0) tell(`${count(unread, 'text')} had no "Day N:" layout and scored 0. With --judge-model, a model reads free prose.`);
+  if (unread > 0)
+    tell(`${count(unread, 'text')} had no "Day N:" layout and scored 0. With --judge-model, a model reads free prose.`);
   report(scores, options, scoresText);
   if (scores.some(({ performance }) => performance === null)) process.exitCode = 1;
 }
@@ -31,7 +32,8 @@ function scoresText(scores: PlanScore[]): string {
     performance: ({ performance }) => performance?.toFixed(4),
     failed: (score) => failures(score).length,
     'read by': ({ readBy }) => readBy,
-    'first failure': (score) => (score.delivered ? (score.notes?.[0] ?? failures(score)[0]?.join(': ')) : 'not delivered'),
+    'first failure': (score) =>
+      score.delivered ? (score.notes?.[0] ?? failures(score)[0]?.join(': ')) : 'not delivered',
   });
   const delivered = scores.filter((score) => score.delivered);
   const average = mean(delivered.flatMap(({ performance }) => performance ?? []));

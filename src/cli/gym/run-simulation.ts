@@ -59,7 +59,9 @@ export async function runSimulation(task: string, options: SimulateOptions): Pro
   };
   const signal = interruption();
   const bar = sessionProgress(cases.length);
-  const { sessions, stopped } = await simulate(simulation, cases, { concurrency, signal, onSession: bar.add }).finally(bar.stop);
+  const { sessions, stopped } = await simulate(simulation, cases, { concurrency, signal, onSession: bar.add }).finally(
+    bar.stop,
+  );
 
   const members = team.map(({ name, kind, label }) => ({ name, kind, label }));
   const heading = { task: environment.name, rules: options.rules, team: members, out };
@@ -80,6 +82,8 @@ function interruption(): AbortSignal {
 
 /** Tables count by their file names, so that a run can be resumed from another folder. */
 function digestOf({ cases }: Environment): string {
-  const text = JSON.stringify(cases, (key, value) => (key === 'tables' && Array.isArray(value) ? value.map((path) => basename(String(path))) : value));
+  const text = JSON.stringify(cases, (key, value) =>
+    key === 'tables' && Array.isArray(value) ? value.map((path) => basename(String(path))) : value,
+  );
   return createHash('sha256').update(text).digest('hex');
 }

@@ -23,7 +23,9 @@ export const mean = (values: number[]): number | null =>
 
 export const isSettled = ({ status }: SessionSummary): boolean => status === 'scored' || status === 'undelivered';
 
-export function figuresOf(sessions: SessionSummary[]): Pick<RunSummary, 'deliveryRate' | 'taskPerformance' | 'collaborationScore'> {
+export function figuresOf(
+  sessions: SessionSummary[],
+): Pick<RunSummary, 'deliveryRate' | 'taskPerformance' | 'collaborationScore'> {
   const settled = sessions.filter(isSettled);
   return {
     deliveryRate: mean(settled.map(({ status }) => Number(status === 'scored'))),
@@ -33,7 +35,9 @@ export function figuresOf(sessions: SessionSummary[]): Pick<RunSummary, 'deliver
 }
 
 function tally(names: string[]): string {
-  return [...new Set(names)].map((name) => `${count(names.filter((other) => other === name).length)} ${name}`).join(', ');
+  return [...new Set(names)]
+    .map((name) => `${count(names.filter((other) => other === name).length)} ${name}`)
+    .join(', ');
 }
 
 export function summaryText(summary: RunSummary): string {

@@ -5,7 +5,9 @@ import { progress, tell } from '../output.ts';
 /** A bar in a terminal, and plain lines in a log. Problems are told as they come. */
 export function sessionProgress(total: number): { add(session: SessionSummary): void; stop(): void } {
   const format = '{bar} {value} of {total} sessions, {duration_formatted}';
-  const bar = process.stderr.isTTY ? new SingleBar({ format, clearOnComplete: true, linewrap: true, forceRedraw: true }) : undefined;
+  const bar = process.stderr.isTTY
+    ? new SingleBar({ format, clearOnComplete: true, linewrap: true, forceRedraw: true })
+    : undefined;
   const show = bar ? (done: number): void => bar.update(done) : progress('Sessions:', total);
   let done = 0;
   bar?.start(total, 0);

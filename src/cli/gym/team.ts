@@ -36,10 +36,14 @@ function plansFromFlags({ agent: agents = ['collaborative'], user }: SimulateOpt
     const name = agents.length > 1 ? `agent_${at + 1}` : 'agent';
     return isAgentKind(agent) ? { name, kind: 'agent', agent } : { name, kind: 'agent', module: agent };
   });
-  const isAlone = user === undefined ? agents.every((agent) => agent === ('autonomous' satisfies AgentKind)) : user === 'none';
+  const isAlone =
+    user === undefined ? agents.every((agent) => agent === ('autonomous' satisfies AgentKind)) : user === 'none';
   if (isAlone) return plans;
   const seat = { name: 'simulated_user', kind: 'user' } as const;
-  return [...plans, user ? { ...seat, module: user } : { ...seat, persona: { proactiveFeedback: false, proactiveAction: false } }];
+  return [
+    ...plans,
+    user ? { ...seat, module: user } : { ...seat, persona: { proactiveFeedback: false, proactiveAction: false } },
+  ];
 }
 
 export function recruitTeam(plans: MemberPlan[], baselines: Baselines | undefined): Promise<Recruit[]> {
@@ -48,8 +52,15 @@ export function recruitTeam(plans: MemberPlan[], baselines: Baselines | undefine
       if (!('module' in plan)) return recruit(plan, baselines);
       const { name, kind, model, module } = plan;
       const create = await importDefault(module);
-      if (typeof create !== 'function') throw new Error(`The default export of ${module} must be a function that makes a member.`);
-      return { name, kind, model, label: `${basename(module)}${model ? ` (${model})` : ''}`, create: create as MemberFactory };
+      if (typeof create !== 'function')
+        throw new Error(`The default export of ${module} must be a function that makes a member.`);
+      return {
+        name,
+        kind,
+        model,
+        label: `${basename(module)}${model ? ` (${model})` : ''}`,
+        create: create as MemberFactory,
+      };
     }),
   );
 }

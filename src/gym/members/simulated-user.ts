@@ -70,7 +70,11 @@ Reply in JSON: {"thought": your reasoning, "choice": one of those words}.`;
   async function confirm(seat: Seat, view: View, id: string, proposal: Action): Promise<[string, Action]> {
     const instruction = `A teammate asks your leave to do this:\n${formatAction(proposal)}
 Accept unless it makes the work worse. Reply in JSON: {"accept": true | false}.`;
-    const { accept } = await consultant(seat, view)('user_confirmation', instruction, z.object({ accept: z.boolean() }));
+    const { accept } = await consultant(seat, view)(
+      'user_confirmation',
+      instruction,
+      z.object({ accept: z.boolean() }),
+    );
     return ['confirm', { type: accept ? 'accept' : 'reject', id }];
   }
 

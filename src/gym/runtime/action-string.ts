@@ -96,7 +96,10 @@ function parseArguments(inside: string, parameters: Parameters): TaskAction['arg
   if (!values) return undefined;
   try {
     return Object.fromEntries(
-      declared.map(([name, type], at) => [name, type === 'text' ? readText(values[at]) : JSON.parse(unquote(values[at]))]),
+      declared.map(([name, type], at) => [
+        name,
+        type === 'text' ? readText(values[at]) : JSON.parse(unquote(values[at])),
+      ]),
     );
   } catch {
     return undefined;

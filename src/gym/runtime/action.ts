@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Parameters, Scope } from './environment.ts';
+import type { Parameters } from './environment.ts';
 
 export const LIMITS = { messageLength: 20_000, actionLength: 200_000, pendingRequests: 20 };
 
@@ -49,7 +49,7 @@ export const actionSchema: z.ZodType<Action> = z.discriminatedUnion('type', [
 export interface ActionOffer {
   name: string;
   description: string;
-  scope: Scope;
+  scope: 'shared' | 'private';
   parameters: Parameters;
 }
 

@@ -1,6 +1,6 @@
 import { isCollaboration } from './action.ts';
 import { formatAction } from './action-string.ts';
-import type { Components, Environment } from './environment.ts';
+import type { Components, Details, Environment } from './environment.ts';
 import { ENVIRONMENT, type SessionEvent } from './events.ts';
 import type { Json } from './json.ts';
 import { SessionState } from './state.ts';
@@ -9,7 +9,7 @@ const timestamp = (at: number): string => new Date(at).toISOString().slice(0, 19
 
 /** Follows a session, and turns each event into Co-Gym's line for it, which repeats the whole state. */
 export function cogymLines(environment: Pick<Environment, 'present'>): (event: SessionEvent) => Json | undefined {
-  const present = (components: Components): Components => environment.present?.(components, 'log') ?? components;
+  const present = (components: Components): Details => environment.present?.(components, 'log') ?? components;
   let state: SessionState;
 
   return (event) => {

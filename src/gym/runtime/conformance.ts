@@ -28,7 +28,10 @@ export interface EnvironmentCheck {
  *
  * @example expect(await checkEnvironment(quiz, { script: ['LOOK_UP(word=tide)', 'EDITOR_UPDATE(text=moon)'] })).toEqual([]);
  */
-export async function checkEnvironment(environment: Environment, { script, model }: EnvironmentCheck): Promise<string[]> {
+export async function checkEnvironment(
+  environment: Environment,
+  { script, model }: EnvironmentCheck,
+): Promise<string[]> {
   const faults = environmentFaults(environment);
   if (faults.length > 0) return faults;
   const scripted: Member = {
@@ -42,7 +45,8 @@ export async function checkEnvironment(environment: Environment, { script, model
     const [first, second] = [await playOnce(), await playOnce()];
     faults.push(...failuresIn(first));
     const used = new Set(first.acts.map(({ action }) => action.type === 'task' && action.name));
-    for (const name of [...first.actionNames, EDIT]) if (!used.has(name)) faults.push(`The script never tries ${name}.`);
+    for (const name of [...first.actionNames, EDIT])
+      if (!used.has(name)) faults.push(`The script never tries ${name}.`);
     if (!isDeepStrictEqual(first.trace, second.trace))
       faults.push('Two sessions with one seed differ. Use the given random, and keep no state outside the workspace.');
     const score = await scoreState(environment, environment.cases[0], first.state.shared, { judge: model });
@@ -63,8 +67,13 @@ export interface MemberCheck {
 export async function checkMember(create: MemberFactory, { environment, kind, model }: MemberCheck): Promise<string[]> {
   try {
     const member = create({ random: evenlySpread(), model });
-    let playing: Promise<unknown> = Promise.resolve();
-    const watched: Member = { play: (seat) => (playing = member.play(seat)) as Promise<void> };
+    let playing = Promise.resolve();
+    const watched: Member = {
+      play(seat) {
+        playing = member.play(seat);
+        return playing;
+      },
+    };
     const played = await trial(environment, watched, kind, model, 'How shall we go about this?');
     const faults = failuresIn(played);
     if (played.acts.length === 0) faults.push('The member never acted.');
@@ -107,9 +116,9 @@ async function trial(
     const sink = (event: SessionEvent): void => void events.push(event);
     const result = await runSession({ environment, workspace, team, rules: RULES, clock: systemClock, sink });
     const acts = events.filter((event): event is ActEvent => event.type === 'act' && event.member === 'subject');
-    const { query, hidden, shared, actions } = workspace;
+    const { query, hidden, shared, sharedActions, privateActions } = workspace;
     const trace = [query, hidden, shared, ...acts.map(({ patch }) => [patch.shared, patch.private])];
-    return { ...result, acts, trace, actionNames: Object.keys(actions) };
+    return { ...result, acts, trace, actionNames: Object.keys({ ...sharedActions, ...privateActions }) };
   } finally {
     await workspace?.close?.();
   }
@@ -117,7 +126,8 @@ async function trial(
 
 function failuresIn({ acts, ending }: Trial): string[] {
   const faults = acts.flatMap(({ action, error }) => (error ? `${formatAction(action)} failed. ${error}` : []));
-  if (ending.detail || ending.reason === 'deadline') faults.push(`The session broke off: ${ending.detail ?? 'deadline'}`);
+  if (ending.detail || ending.reason === 'deadline')
+    faults.push(`The session broke off: ${ending.detail ?? 'deadline'}`);
   return [...new Set(faults)];
 }
 

@@ -7,7 +7,9 @@ export type Components = { readonly [name: string]: Json };
 /** What an action did. Appending to a list keeps the log small, and never conflicts with a teammate's work. */
 export interface Changes<State extends Components = Components> {
   set?: Partial<State>;
-  append?: { [Name in keyof State]?: Extract<State[Name], readonly Json[]> | (Json extends State[Name] ? Json[] : never) };
+  append?: {
+    [Name in keyof State]?: Extract<State[Name], readonly Json[]> | (Json extends State[Name] ? Json[] : never);
+  };
 }
 
 interface ParameterTypes {
@@ -27,7 +29,7 @@ export interface ActionContext<State> {
   signal: AbortSignal;
 }
 
-interface ActionBody<State extends Components, Declared extends Parameters> {
+export interface ActionDefinition<State extends Components = Components, Declared extends Parameters = Parameters> {
   description: string;
   parameters: Declared;
   /** To refuse, throw an error: the actor is told its message, and nothing changes. */
@@ -37,22 +39,10 @@ interface ActionBody<State extends Components, Declared extends Parameters> {
   ): Changes<NoInfer<State>> | Promise<Changes<NoInfer<State>>>;
 }
 
-export type Scope = 'shared' | 'private';
-
-export interface ActionDefinition<State extends Components = Components, In extends Scope = Scope>
-  extends ActionBody<State, Parameters> {
-  scope: In;
-}
-
-/** An action on the components that everyone sees. Everyone hears of it. */
-export const sharedAction = <State extends Components, const Declared extends Parameters>(
-  body: ActionBody<State, Declared>,
-): ActionDefinition<State, 'shared'> => ({ ...(body as ActionBody<State, Parameters>), scope: 'shared' });
-
-/** An action on the actor's own components. Nobody else hears of it. */
-export const privateAction = <State extends Components, const Declared extends Parameters>(
-  body: ActionBody<State, Declared>,
-): ActionDefinition<State, 'private'> => ({ ...(body as ActionBody<State, Parameters>), scope: 'private' });
+/** Infers the types of the arguments from the parameters. */
+export const defineAction = <State extends Components, const Declared extends Parameters>(
+  action: ActionDefinition<State, Declared>,
+): ActionDefinition<State> => action as ActionDefinition<State>;
 
 /** One case, ready to be played. The session holds the state; this gives its start and the ways to change it. */
 export interface Workspace<Shared extends Components = Components, Own extends Components = Components> {
@@ -66,8 +56,10 @@ export interface Workspace<Shared extends Components = Components, Own extends C
   shared: Shared;
   /** Each member starts with a copy. */
   private?: Own;
-  /** By upper-case name. `EDITOR_UPDATE` and `FINISH` are built in. */
-  actions: Record<string, ActionDefinition<Shared, 'shared'> | ActionDefinition<Own, 'private'>>;
+  /** By upper-case name. Everyone hears of these. `EDITOR_UPDATE` and `FINISH` are built in. */
+  sharedActions?: Record<string, ActionDefinition<NoInfer<Shared>>>;
+  /** On the actor's own components. Nobody else hears of these. */
+  privateActions?: Record<string, ActionDefinition<NoInfer<Own>>>;
   close?(): void | Promise<void>;
 }
 
@@ -91,7 +83,11 @@ export interface ScoreContext {
   signal?: AbortSignal;
 }
 
-export interface Environment<Case = unknown, Shared extends Components = Components, Own extends Components = Components> {
+export interface Environment<
+  Case = unknown,
+  Shared extends Components = Components,
+  Own extends Components = Components,
+> {
   /** Lower-case words joined by hyphens. */
   name: string;
   /** Raise it whenever scores could change. */
@@ -105,7 +101,7 @@ export interface Environment<Case = unknown, Shared extends Components = Compone
   /** Needs no open workspace, so any state of a log can be scored. Never called while the editor is blank. */
   score(item: Case, shared: Shared, context: ScoreContext): Score | Promise<Score>;
   /** Rewrites components as a model should read them, or as Co-Gym's logs hold them. */
-  present?(components: Partial<Shared & Own>, reader: 'model' | 'log'): Components;
+  present?(components: Partial<Shared & Own>, reader: 'model' | 'log'): Details;
 }
 
 /** Infers the types of the cases and components. */

@@ -1,6 +1,6 @@
 import type { Model } from '../../llm/model.ts';
 import type { Action, ActionOffer } from './action.ts';
-import type { Components } from './environment.ts';
+import type { Components, Details } from './environment.ts';
 import type { ChatLine, Confirmation, SessionEvent, Teammate } from './events.ts';
 import type { Json } from './json.ts';
 
@@ -23,7 +23,7 @@ export interface View {
   readonly shared: Components;
   readonly private: Components;
   /** Shared and private components together, as a model should read them. */
-  readonly observation: Components;
+  readonly observation: Details;
   readonly chat: readonly ChatLine[];
   readonly pending: readonly Confirmation[];
   readonly asleep: boolean;

@@ -50,7 +50,8 @@ export class Protocol {
         const { id } = action;
         const request = state.pending.get(id);
         if (!request || this.#underWay.has(id)) return this.refuse(member, action, `No request "${id}" is pending.`);
-        if (request.requester === member) return this.refuse(member, action, 'Only a teammate can answer your request.');
+        if (request.requester === member)
+          return this.refuse(member, action, 'Only a teammate can answer your request.');
         if (action.type === 'reject') return succeed(this.#everyone, { answered: id });
 
         this.#underWay.add(id);
@@ -94,6 +95,8 @@ export class Protocol {
     const { pending } = this.#host.state;
     if (pending.has(id)) return `Request "${id}" is still pending. Wait for its answer, or choose another id.`;
     const own = [...pending.values()].filter(({ requester }) => requester === member);
-    return own.length < LIMITS.pendingRequests ? undefined : `At most ${LIMITS.pendingRequests} requests may be pending.`;
+    return own.length < LIMITS.pendingRequests
+      ? undefined
+      : `At most ${LIMITS.pendingRequests} requests may be pending.`;
   }
 }

@@ -15,7 +15,8 @@ export function parseLog(text: string): SessionEvent[] {
     });
   const [start] = events;
   if (start?.type !== 'start' || start.format !== LOG_FORMAT) throw new Error('This is not a session log.');
-  if (start.version !== LOG_VERSION) throw new Error(`The log has version ${start.version}. Upgrade collabskill to read it.`);
+  if (start.version !== LOG_VERSION)
+    throw new Error(`The log has version ${start.version}. Upgrade collabskill to read it.`);
   const gap = events.findIndex((event, index) => event?.index !== index);
   if (gap >= 0) throw new Error(`An event is missing before line ${gap + 1} of the log.`);
   return events;

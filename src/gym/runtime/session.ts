@@ -150,7 +150,16 @@ class Session {
     const { hidden = [], example } = this.#options.workspace;
     const { name, kind } = player;
     return {
-      briefing: { name, team, description, query, example, editor, actions, hidden: kind === 'user' ? [...hidden] : [] },
+      briefing: {
+        name,
+        team,
+        description,
+        query,
+        example,
+        editor,
+        actions,
+        hidden: kind === 'user' ? [...hidden] : [],
+      },
       notifications: { [Symbol.asyncIterator]: () => this.#notifications(player) },
       view: () => this.#viewOf(player),
       submit: (input) => this.#submit(player, input),
@@ -177,7 +186,8 @@ class Session {
     if (this.#closing || this.#over.signal.aborted) return 'The session is over.';
     if (this.#isAsleep(player)) return 'The agents are asleep.';
     if (this.#turn && this.#turn !== player) return `It is the turn of ${this.#turn.name}.`;
-    if (this.#steps[player.kind] + this.#running[player.kind] >= this.#options.rules.maxSteps) return 'No steps are left.';
+    if (this.#steps[player.kind] + this.#running[player.kind] >= this.#options.rules.maxSteps)
+      return 'No steps are left.';
     return undefined;
   }
 
@@ -207,7 +217,9 @@ class Session {
     this.#running[player.kind]++;
     try {
       const outcome =
-        error === undefined ? this.#protocol.perform(player, action) : this.#protocol.refuse(player.name, action, error);
+        error === undefined
+          ? this.#protocol.perform(player, action)
+          : this.#protocol.refuse(player.name, action, error);
       const receipt = outcome instanceof Promise ? await outcome : outcome;
       if (receipt.ok && (action.type === 'message' || action.type === 'request')) this.#passTurn(player);
       return receipt;
@@ -225,7 +237,8 @@ class Session {
     this.#log({ type: 'act', ...act });
     this.#nudges = 0;
     const { kind } = this.#players.find(({ name }) => name === act.member) as Player;
-    if (++this.#steps[kind] >= this.#options.rules.maxSteps) this.#closing ??= () => this.#end({ reason: 'step-limit' });
+    if (++this.#steps[kind] >= this.#options.rules.maxSteps)
+      this.#closing ??= () => this.#end({ reason: 'step-limit' });
     return act.error === undefined ? { ok: true } : { ok: false, error: act.error };
   }
 

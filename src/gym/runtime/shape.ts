@@ -12,21 +12,25 @@ const environmentSchema = z.object({
   score: callable,
 });
 
+const actions = z
+  .record(
+    z.string(),
+    z.object({
+      description: z.string().min(1),
+      parameters: z.record(z.string().regex(/^\w+$/), z.enum(['text', 'number', 'list'])),
+      run: callable,
+    }),
+  )
+  .default({});
+
 const workspaceSchema = z.object({
   description: z.string().min(1),
   query: z.string().min(1),
   hidden: z.array(z.string()).optional(),
   shared: components,
   private: components.optional(),
-  actions: z.record(
-    z.string(),
-    z.object({
-      description: z.string().min(1),
-      scope: z.enum(['shared', 'private']),
-      parameters: z.record(z.string().regex(/^\w+$/), z.enum(['text', 'number', 'list'])),
-      run: callable,
-    }),
-  ),
+  sharedActions: actions,
+  privateActions: actions,
 });
 
 const listed = ({ issues }: z.ZodError): string[] =>
@@ -41,13 +45,14 @@ export function environmentFaults(environment: unknown): string[] {
 export function workspaceFaults(workspace: unknown, editor: string): string[] {
   const { data, error } = workspaceSchema.safeParse(workspace);
   if (error) return listed(error);
+  const names = ['FINISH', 'EDITOR_UPDATE', ...Object.keys(data.sharedActions), ...Object.keys(data.privateActions)];
   return [
     ...(typeof data.shared[editor] === 'string' ? [] : [`shared.${editor}: the editor must be text`]),
     ...Object.keys(data.private ?? {})
       .filter((name) => Object.hasOwn(data.shared, name))
       .map((name) => `private.${name}: a shared component has the same name`),
-    ...Object.keys(data.actions)
-      .filter((name) => !/^[A-Z][A-Z\d_]*$/.test(name) || name === 'FINISH' || name === 'EDITOR_UPDATE')
-      .map((name) => `actions.${name}: the name must be upper case, and not that of a built-in action`),
+    ...names
+      .filter((name, at) => !/^[A-Z][A-Z\d_]*$/.test(name) || names.indexOf(name) < at)
+      .map((name) => `${name}: an action's name must be upper case, and that of no other action`),
   ];
 }

@@ -43,6 +43,7 @@ export class SessionState {
 
 function changed(components: Components, { set, append = {} }: Changes): Components {
   const next = { ...components, ...set } as Record<string, Json>;
-  for (const [name, items = []] of Object.entries(append)) next[name] = Object.freeze((next[name] as Json[]).concat(items));
+  for (const [name, items = []] of Object.entries(append))
+    next[name] = Object.freeze((next[name] as Json[]).concat(items));
   return Object.freeze(next);
 }

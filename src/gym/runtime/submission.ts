@@ -9,7 +9,10 @@ const EXCERPT = 2000;
 /** Nothing that a member hands in is trusted to be an action. */
 export function readSubmission(input: unknown, offers: readonly ActionOffer[], isAlone: boolean): Submission {
   const text = typeof input === 'string' ? input : (JSON.stringify(input) ?? '');
-  const refuse = (error: string): Submission => ({ action: { type: 'unreadable', text: text.slice(0, EXCERPT) }, error });
+  const refuse = (error: string): Submission => ({
+    action: { type: 'unreadable', text: text.slice(0, EXCERPT) },
+    error,
+  });
 
   if (text.length > LIMITS.actionLength) return refuse(`An action may have ${LIMITS.actionLength} characters at most.`);
   const { data: action } = actionSchema.safeParse(typeof input === 'string' ? parseAction(input, offers) : input);

@@ -1,6 +1,6 @@
 import { isOutage, messageOf } from '../../outage.ts';
 import { type ActionOffer, EDIT, misfit, type TaskAction } from './action.ts';
-import { type ActionDefinition, type Changes, type Components, sharedAction, type Workspace } from './environment.ts';
+import { type ActionDefinition, type Changes, type Components, defineAction, type Workspace } from './environment.ts';
 import type { Patch } from './events.ts';
 import type { SessionState } from './state.ts';
 
@@ -13,18 +13,21 @@ export type Effect = { isShared: boolean } & ({ patch: Patch; error?: undefined 
 export class TaskActions {
   readonly offers: ActionOffer[];
   readonly #definitions: Map<string, ActionDefinition>;
+  readonly #shared: Set<string>;
 
   constructor(workspace: Workspace, editor: string) {
-    const edit = sharedAction({
+    const edit = defineAction({
       description: 'Replace the whole text of the shared editor, which holds what the team delivers.',
       parameters: { text: 'text' },
       run: ({ text }) => ({ set: { [editor]: text } }),
     });
-    this.#definitions = new Map(Object.entries({ ...workspace.actions, [EDIT]: edit }));
-    this.offers = [...this.#definitions].map(([name, { description, scope, parameters }]) => ({
+    const shared = { ...workspace.sharedActions, [EDIT]: edit };
+    this.#shared = new Set(Object.keys(shared));
+    this.#definitions = new Map(Object.entries({ ...workspace.privateActions, ...shared }));
+    this.offers = [...this.#definitions].map(([name, { description, parameters }]) => ({
       name,
       description,
-      scope,
+      scope: this.#shared.has(name) ? 'shared' : 'private',
       parameters,
     }));
   }
@@ -39,7 +42,7 @@ export class TaskActions {
     const fault = misfit(action, this.offers);
     if (!definition || fault) return commit({ isShared: false, error: String(fault) });
 
-    const isShared = definition.scope === 'shared';
+    const isShared = this.#shared.has(action.name);
     const components = isShared ? state.shared : state.own(member);
     const basedOn = Math.min(action.basedOn ?? state.revision, state.revision);
 

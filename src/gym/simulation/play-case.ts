@@ -48,7 +48,11 @@ export interface CaseOutcome {
 type Played = Omit<SessionRecord, 'score'>;
 
 /** Does only what an earlier run has not: a session that merely lacks its score is scored from its log. */
-export async function playCase(simulation: Simulation, numbered: NumberedCase, signal: AbortSignal): Promise<CaseOutcome> {
+export async function playCase(
+  simulation: Simulation,
+  numbered: NumberedCase,
+  signal: AbortSignal,
+): Promise<CaseOutcome> {
   const name = sessionName(simulation.environment.name, numbered.number);
   const files = new SessionFiles(join(simulation.out, 'results', name));
   const earlier = files.readResult();
@@ -58,7 +62,12 @@ export async function playCase(simulation: Simulation, numbered: NumberedCase, s
   return score(simulation, numbered, files, earlier ?? (await play(simulation, numbered, files, signal)), signal);
 }
 
-async function play(simulation: Simulation, { number, item }: NumberedCase, files: SessionFiles, signal: AbortSignal): Promise<Played> {
+async function play(
+  simulation: Simulation,
+  { number, item }: NumberedCase,
+  files: SessionFiles,
+  signal: AbortSignal,
+): Promise<Played> {
   const { environment, rules, clock, models } = simulation;
   // A stream of its own for each part, so that neither sharding nor the order of sessions changes a draw.
   const randomFor = (part: string): (() => number) =>
@@ -75,7 +84,15 @@ async function play(simulation: Simulation, { number, item }: NumberedCase, file
 
   const log = files.openLog(simulation.format, environment);
   try {
-    const { ending, steps, cause } = await runSession({ environment, workspace, team, rules, clock, sink: log.sink, signal });
+    const { ending, steps, cause } = await runSession({
+      environment,
+      workspace,
+      team,
+      rules,
+      clock,
+      sink: log.sink,
+      signal,
+    });
     for (const { name, label, member } of team) {
       const records = member.records?.();
       files.saveRecords(name, { ...records, info: { label, ...(records?.info as object) } });

@@ -20,9 +20,13 @@ export function claimRunFolder(out: string, conditions: object): void {
   const wanted: Record<string, unknown> = JSON.parse(JSON.stringify({ ...RUN_FORMAT, ...conditions }));
   if (existsSync(path)) {
     const stored = readJsonFile(path, z.record(z.string(), z.unknown()));
-    const differing = Object.keys({ ...stored, ...wanted }).filter((key) => !isDeepStrictEqual(stored[key], wanted[key]));
+    const differing = Object.keys({ ...stored, ...wanted }).filter(
+      (key) => !isDeepStrictEqual(stored[key], wanted[key]),
+    );
     if (differing.length > 0)
-      throw new Error(`${out} holds a run that differs in ${differing.join(', ')} (see its run.json). Choose another --out.`);
+      throw new Error(
+        `${out} holds a run that differs in ${differing.join(', ')} (see its run.json). Choose another --out.`,
+      );
   } else if (existsSync(results) && readdirSync(results).length > 0) {
     throw new Error(`${results} holds results from something else. Choose another --out.`);
   }
@@ -30,7 +34,8 @@ export function claimRunFolder(out: string, conditions: object): void {
   writeJson(path, wanted);
 }
 
-export const sessionName = (task: string, caseNumber: number): string => `env_${task.replaceAll('-', '_')}_${caseNumber}`;
+export const sessionName = (task: string, caseNumber: number): string =>
+  `env_${task.replaceAll('-', '_')}_${caseNumber}`;
 
 /** Keeps what an unfinished session left, outside `results`, where no reader will count it. */
 export function setAside(out: string, name: string): void {

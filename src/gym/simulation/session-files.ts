@@ -25,7 +25,10 @@ export interface SessionRecord {
 }
 
 const SESSION_FORMAT = { format: 'collabskill-result', version: 1 } as const;
-const recordSchema = z.looseObject({ format: z.literal(SESSION_FORMAT.format), version: z.literal(SESSION_FORMAT.version) });
+const recordSchema = z.looseObject({
+  format: z.literal(SESSION_FORMAT.format),
+  version: z.literal(SESSION_FORMAT.version),
+});
 
 /** The folder of one session. Writes are synchronous, so what has happened is on file even if the process is killed. */
 export class SessionFiles {
@@ -37,8 +40,13 @@ export class SessionFiles {
   openLog(format: LogFormat, environment: Environment): { sink: Sink; close(): void } {
     mkdirSync(this.folder, { recursive: true });
     const writers: Record<string, (event: SessionEvent) => unknown> =
-      format === 'cogym' ? { compact_log: (event) => event, event_log: cogymLines(environment) } : { event_log: (event) => event };
-    const files = Object.entries(writers).map(([name, lineOf]) => ({ lineOf, file: openSync(this.#path(`${name}.jsonl`), 'wx') }));
+      format === 'cogym'
+        ? { compact_log: (event) => event, event_log: cogymLines(environment) }
+        : { event_log: (event) => event };
+    const files = Object.entries(writers).map(([name, lineOf]) => ({
+      lineOf,
+      file: openSync(this.#path(`${name}.jsonl`), 'wx'),
+    }));
     return {
       sink(event) {
         for (const { lineOf, file } of files) {

@@ -18,7 +18,8 @@ export function selectCases(environment: Environment, { range, shard }: Selectio
   const all = environment.cases.map((item, position) => ({ item, number: environment.numberOf?.(item) ?? position }));
   const [[start, end], [index, count]] = [range ?? [0, Number.POSITIVE_INFINITY], shard ?? [1, 1]];
   const inRange = all.filter(({ number }) => number >= start && number < end);
-  if (inRange.length === 0) throw new Error(`No case is in that range. They run from ${all[0].number} to ${all.at(-1)?.number}.`);
+  if (inRange.length === 0)
+    throw new Error(`No case is in that range. They run from ${all[0].number} to ${all.at(-1)?.number}.`);
   return inRange.filter(({ number }) => number % count === index - 1);
 }
 

@@ -13,7 +13,9 @@ const AGENT_MODULES: Record<string, AgentKind> = {
 };
 
 const teamSchema = z.object({
-  team_member: z.array(z.object({ name: z.string(), type: z.string(), start_node_base_command: z.string().default('') })).min(1),
+  team_member: z
+    .array(z.object({ name: z.string(), type: z.string(), start_node_base_command: z.string().default('') }))
+    .min(1),
 });
 
 type Entry = z.infer<typeof teamSchema>['team_member'][number];
@@ -27,10 +29,16 @@ export function readTeamFile(path: string, note: (text: string) => void): Member
   } catch (error) {
     throw new Error(`${path}: ${(error as Error).message}`);
   }
-  return checked(teamSchema, toml, path).team_member.map((entry) => planOf(entry, `${path}, member ${entry.name}`, note));
+  return checked(teamSchema, toml, path).team_member.map((entry) =>
+    planOf(entry, `${path}, member ${entry.name}`, note),
+  );
 }
 
-function planOf({ name, type, start_node_base_command: command }: Entry, place: string, note: (text: string) => void): MemberPlan {
+function planOf(
+  { name, type, start_node_base_command: command }: Entry,
+  place: string,
+  note: (text: string) => void,
+): MemberPlan {
   const words = splitWords(command, (variable) => `$${variable}`)
     .filter((word) => typeof word === 'string')
     .flatMap((word) => /^(--[\w-]+)=(.*)$/.exec(word)?.slice(1) ?? word);
@@ -42,11 +50,14 @@ function planOf({ name, type, start_node_base_command: command }: Entry, place: 
       : { proactiveFeedback: has('--proactive-feedback'), proactiveAction: has('--proactive-action') };
     return { name, kind: 'user', persona };
   }
-  if (type !== 'agent') throw new Error(`${place}: only the types agent and simulated_user can be simulated, not ${type}.`);
+  if (type !== 'agent')
+    throw new Error(`${place}: only the types agent and simulated_user can be simulated, not ${type}.`);
 
   const module = words.find((word) => Object.hasOwn(AGENT_MODULES, word));
   if (!module)
-    throw new Error(`${place}: the command names none of Co-Gym's three agents. To run your own, use --agent ./module.js.`);
+    throw new Error(
+      `${place}: the command names none of Co-Gym's three agents. To run your own, use --agent ./module.js.`,
+    );
   if (has('--prompt-path')) note(`${place}: --prompt-path is ignored, since the agents have prompts of their own.`);
   return {
     name,

@@ -23,10 +23,17 @@ export function recruit(plan: Exclude<MemberPlan, { module: string }>, baselines
   const { name, kind, model: id } = plan;
   if (!id) {
     if (!baselines)
-      throw new Error(`This task has no rule-based ${kind}. Name a model with --${kind === 'user' ? 'user-' : ''}model.`);
+      throw new Error(
+        `This task has no rule-based ${kind}. Name a model with --${kind === 'user' ? 'user-' : ''}model.`,
+      );
     if (plan.kind === 'agent' && (plan.agent === 'situational-planning' || plan.userControl))
       throw new Error('The rule-based agent is autonomous or collaborative, and edits without asking. Name a --model.');
-    return { name, kind, label: `rule-based baseline${plan.kind === 'agent' ? ` (${plan.agent})` : ''}`, create: baselines[kind] };
+    return {
+      name,
+      kind,
+      label: `rule-based baseline${plan.kind === 'agent' ? ` (${plan.agent})` : ''}`,
+      create: baselines[kind],
+    };
   }
 
   const create: MemberFactory = ({ model, random }) => {

@@ -55,7 +55,10 @@ export function processKernel({ command, args, cwd, env }: Launch, limits: Kerne
           if (text.length > longestReply) reject(new Error('sent too much'));
           else if (chunk.endsWith('\n')) resolve(text);
         });
-        timer = setTimeout(() => reject(new Error(`ran for over ${limits.cellSeconds} s`)), limits.cellSeconds * 1000 + GRACE_MS);
+        timer = setTimeout(
+          () => reject(new Error(`ran for over ${limits.cellSeconds} s`)),
+          limits.cellSeconds * 1000 + GRACE_MS,
+        );
         void exited.then(() => reject(new Error('ended')));
         python.stdin?.write(`${JSON.stringify(code)}\n`);
       });

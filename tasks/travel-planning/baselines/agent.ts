@@ -11,7 +11,8 @@ const STEPS_KEPT = 4;
 
 const OPENING = 'How many people are going, what is the budget, and how many cities would you like to see?';
 const FOLLOW_UP = 'Is there anything else about lodging, transport or food?';
-const UNCLEAR = 'I can plan a request such as "a 3-day trip from Ashby to Brill starting on 2030-05-01". What is yours?';
+const UNCLEAR =
+  'I can plan a request such as "a 3-day trip from Ashby to Brill starting on 2030-05-01". What is yours?';
 
 /**
  * A rule-based baseline. With a user it asks, drafts and revises; alone it drafts and finishes. The planner is the
@@ -49,7 +50,8 @@ export function baselineAgent(): Member {
     async play(seat) {
       const { team, query } = seat.briefing;
       const users = team.filter(({ kind }) => kind === 'user').map(({ name }) => name);
-      const saidIn = ({ chat }: View): string[] => chat.filter(({ from }) => users.includes(from)).map(({ text }) => text);
+      const saidIn = ({ chat }: View): string[] =>
+        chat.filter(({ from }) => users.includes(from)).map(({ text }) => text);
       let answered = 0;
 
       for await (const { view } of seat.notifications) {

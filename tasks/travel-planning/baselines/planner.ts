@@ -26,7 +26,8 @@ export function* planTrip(request: TripRequest, wishes: Wishes): Research<Draft>
     let restaurants = yield* search<Restaurant>('RESTAURANT_SEARCH', { city });
     const sights = (yield* search<Attraction>('ATTRACTION_SEARCH', { city })).filter(({ name }) => !name.includes(';'));
     const nextMeal = (): string => {
-      const novelty = (restaurant: Restaurant): number => untasted.filter((cuisine) => serves(restaurant, cuisine)).length;
+      const novelty = (restaurant: Restaurant): number =>
+        untasted.filter((cuisine) => serves(restaurant, cuisine)).length;
       const [best] = restaurants.sort((a, b) => novelty(b) - novelty(a) || a.averageCost - b.averageCost);
       if (!best) return '-';
       restaurants = restaurants.filter(({ name }) => name !== best.name);
@@ -37,7 +38,12 @@ export function* planTrip(request: TripRequest, wishes: Wishes): Research<Draft>
 
     const accommodation = placeText(lodging);
     cost += (arrival?.cost ?? 0) + (lodging ? nights * nightCost(lodging, people) : 0);
-    days.push({ current_city: `from ${from} to ${city}`, transportation: arrival?.text, dinner: nextMeal(), accommodation });
+    days.push({
+      current_city: `from ${from} to ${city}`,
+      transportation: arrival?.text,
+      dinner: nextMeal(),
+      accommodation,
+    });
     for (let night = 1; night < nights; night++) {
       const meals = Object.fromEntries(MEALS.map((meal) => [meal, nextMeal()]));
       const sight = sights.shift();

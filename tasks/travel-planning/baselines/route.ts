@@ -49,10 +49,13 @@ const gapsIn = ({ stops, homeward }: Route): number =>
 function* tour(request: TripRequest, wishes: Wishes, byCar: boolean): Research<Route> {
   const { origin, destination, days } = request;
   const cities = days > 3 ? yield* search<City>('CITY_SEARCH', { state: destination }) : [];
-  const candidates = cities.length > 0 ? cities.map(({ name }) => name).filter((name) => name !== origin) : [destination];
+  const candidates =
+    cities.length > 0 ? cities.map(({ name }) => name).filter((name) => name !== origin) : [destination];
   const count = Math.max(1, Math.min(wishes.cityCount ?? Math.floor(days / 2), candidates.length, days - 1));
   const leg = (from: string, to: string, day: number): Research<Leg | undefined> =>
-    byCar ? byRoad('DISTANCE_MATRIX', { origins: from, destinations: to }, wishes) : byAirOrTaxi(from, to, dateOf(request, day), wishes);
+    byCar
+      ? byRoad('DISTANCE_MATRIX', { origins: from, destinations: to }, wishes)
+      : byAirOrTaxi(from, to, dateOf(request, day), wishes);
 
   const stops: Stop[] = [];
   for (let day = 0; stops.length < count; ) {
@@ -68,7 +71,12 @@ function* tour(request: TripRequest, wishes: Wishes, byCar: boolean): Research<R
       // A state that is too far to drive to is too far for all its cities.
       if (arrival || (byCar && day === 0)) break;
     }
-    chosen ??= { city: open[0], nights, arrival: yield* leg(from, open[0], day), lodging: yield* findLodging(open[0], 99, {}) };
+    chosen ??= {
+      city: open[0],
+      nights,
+      arrival: yield* leg(from, open[0], day),
+      lodging: yield* findLodging(open[0], 99, {}),
+    };
     stops.push(chosen);
     day += nights;
   }
@@ -80,7 +88,8 @@ const dateOf = ({ firstDate }: TripRequest, day: number): string =>
 
 function* findLodging(city: string, nights: number, wishes: Wishes): Research<Lodging | undefined> {
   const fitting = (yield* search<Lodging>('ACCOMMODATION_SEARCH', { city })).filter(
-    (lodging) => lodging.minimumNights <= nights && allows(lodging, wishes.houseRule) && hasRoomType(lodging, wishes.roomType),
+    (lodging) =>
+      lodging.minimumNights <= nights && allows(lodging, wishes.houseRule) && hasRoomType(lodging, wishes.roomType),
   );
   return cheapest(fitting, (lodging) => nightCost(lodging, wishes.people ?? 1));
 }
@@ -94,7 +103,8 @@ function* byRoad(name: string, args: Record<string, string>, { people = 1 }: Wis
 }
 
 function* byAirOrTaxi(origin: string, destination: string, date: string, wishes: Wishes): Research<Leg | undefined> {
-  const flights = wishes.transport === 'no flight' ? [] : yield* search<Flight>('FLIGHT_SEARCH', { origin, destination, date });
+  const flights =
+    wishes.transport === 'no flight' ? [] : yield* search<Flight>('FLIGHT_SEARCH', { origin, destination, date });
   const flight = cheapest(flights, ({ price }) => price);
   if (!flight) return yield* byRoad('TAXI_QUOTE', { origin, destination }, wishes);
   const times = `Departure Time: ${flight.departs}, Arrival Time: ${flight.arrives}`;

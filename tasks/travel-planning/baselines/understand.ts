@@ -22,10 +22,13 @@ export function understand(message: string, known: Wishes = {}): Wishes {
     .toLowerCase()
     .replace(/\b[a-z]+\b/g, (word) => String(NUMBER_WORDS.indexOf(word) + 1 || word))
     .split(/[.!?]\s|\n/)
-    .reduce((wishes, sentence) => {
-      const heard = Object.entries(wishesIn(sentence, wishes)).filter(([, value]) => value !== undefined);
-      return Object.assign(wishes, Object.fromEntries(heard));
-    }, { ...known });
+    .reduce(
+      (wishes, sentence) => {
+        const heard = Object.entries(wishesIn(sentence, wishes)).filter(([, value]) => value !== undefined);
+        return Object.assign(wishes, Object.fromEntries(heard));
+      },
+      { ...known },
+    );
 }
 
 function wishesIn(sentence: string, known: Wishes): Wishes {

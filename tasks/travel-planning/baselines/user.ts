@@ -16,13 +16,20 @@ export function baselineUser(): Member {
   let untold: string[] | undefined;
   let linesRead = 0;
 
-  function decide({ name, team, hidden, editor }: Briefing, { chat, pending, shared }: View, isNudged: boolean): Action {
+  function decide(
+    { name, team, hidden, editor }: Briefing,
+    { chat, pending, shared }: View,
+    isNudged: boolean,
+  ): Action {
     untold ??= [...hidden];
     const request = pending.find(({ requester }) => requester !== name);
     if (request) return { type: 'accept', id: request.id };
 
     const agents = team.filter(({ kind }) => kind === 'agent').map((agent) => agent.name);
-    const said = chat.slice(linesRead).filter(({ from }) => agents.includes(from)).map(({ text }) => text);
+    const said = chat
+      .slice(linesRead)
+      .filter(({ from }) => agents.includes(from))
+      .map(({ text }) => text);
     linesRead = chat.length;
     const hasDraft = shared[editor] !== '';
     // An agent that edits usually reports next, so the user speaks first only once the room has gone quiet.

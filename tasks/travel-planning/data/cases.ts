@@ -31,7 +31,16 @@ export interface TravelCase extends Needs {
   preferences: string[];
 }
 
-const COLUMNS = ['org', 'dest', 'days', 'visiting_city_number', 'date', 'people_number', 'local_constraint', 'budget'] as const;
+const COLUMNS = [
+  'org',
+  'dest',
+  'days',
+  'visiting_city_number',
+  'date',
+  'people_number',
+  'local_constraint',
+  'budget',
+] as const;
 const OPTIONAL = ['query', 'preferences'] as const;
 type Column = (typeof COLUMNS)[number] | (typeof OPTIONAL)[number];
 
@@ -76,25 +85,29 @@ export function loadTravelCases(path: string): TravelCase[] {
   const whereToGet =
     'The cases are datasets/TravelPlanner/validation_with_hidden_profile.csv in https://github.com/SALT-NLP/collaborative-gym.';
   let index = 0;
-  const cases = readCsvRecords<Column, TravelCase>(path, { columns: COLUMNS, optional: OPTIONAL, whereToGet }, (record) => {
-    const wanted = record.read('local_constraint', pythonLiteral(constraints));
-    return {
-      index: index++,
-      origin: record.read('org', filled),
-      destination: record.read('dest', filled),
-      days: positive(record, 'days', 60),
-      cityCount: positive(record, 'visiting_city_number', 30),
-      firstDate: record.read('date', pythonLiteral(z.array(z.iso.date()).min(1)))[0],
-      people: positive(record, 'people_number', 1000),
-      budget: record.number('budget'),
-      houseRule: wanted['house rule'] ?? undefined,
-      roomType: wanted['room type'] ?? undefined,
-      cuisines: wanted.cuisine?.length ? wanted.cuisine : undefined,
-      transport: wanted.transportation ?? undefined,
-      fullQuery: record.text('query'),
-      preferences: record.text('preferences') ? record.read('preferences', pythonLiteral(z.array(z.string()))) : [],
-    };
-  });
+  const cases = readCsvRecords<Column, TravelCase>(
+    path,
+    { columns: COLUMNS, optional: OPTIONAL, whereToGet },
+    (record) => {
+      const wanted = record.read('local_constraint', pythonLiteral(constraints));
+      return {
+        index: index++,
+        origin: record.read('org', filled),
+        destination: record.read('dest', filled),
+        days: positive(record, 'days', 60),
+        cityCount: positive(record, 'visiting_city_number', 30),
+        firstDate: record.read('date', pythonLiteral(z.array(z.iso.date()).min(1)))[0],
+        people: positive(record, 'people_number', 1000),
+        budget: record.number('budget'),
+        houseRule: wanted['house rule'] ?? undefined,
+        roomType: wanted['room type'] ?? undefined,
+        cuisines: wanted.cuisine?.length ? wanted.cuisine : undefined,
+        transport: wanted.transportation ?? undefined,
+        fullQuery: record.text('query'),
+        preferences: record.text('preferences') ? record.read('preferences', pythonLiteral(z.array(z.string()))) : [],
+      };
+    },
+  );
   if (cases.length === 0) throw new Error(`${path} holds no cases.`);
   return cases;
 }

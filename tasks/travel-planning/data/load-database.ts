@@ -15,7 +15,8 @@ const FILES = {
   cities: 'background/citySet_with_states.txt',
 };
 
-export const WHERE_TO_GET_TABLES = 'The README of https://github.com/OSU-NLP-Group/TravelPlanner links to the database.';
+export const WHERE_TO_GET_TABLES =
+  'The README of https://github.com/OSU-NLP-Group/TravelPlanner links to the database.';
 
 /** `folder` is TravelPlanner's `database`, or holds it. */
 export function loadTravelDatabase(folder: string): TravelDatabase {

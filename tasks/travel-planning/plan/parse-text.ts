@@ -4,11 +4,14 @@ import { FIELDS, type Field, type PlanDay } from './plan.ts';
 const LINE_LENGTH = 2000;
 
 const DAY = /^day\s*(\d{1,2})\b(?:\s*$|\s*[:.,(–—-](.*))/i;
-const LABELLED = /^(current city|transport(?:ation)?|breakfast|attractions?|lunch|dinner|accommodations?|lodging)\s*:\s*(.*)/i;
+const LABELLED =
+  /^(current city|transport(?:ation)?|breakfast|attractions?|lunch|dinner|accommodations?|lodging)\s*:\s*(.*)/i;
 const BULLET = /^\s*(?:[-*+•]|\d+[.)])\s+/;
-const NOTHING = /^(?:[-–—]+\s*(?:$|\()|\(|(?:n\/?a|none|tbd|not (?:applicable|required|needed|available|specified|included))\b|$)/i;
+const NOTHING =
+  /^(?:[-–—]+\s*(?:$|\()|\(|(?:n\/?a|none|tbd|not (?:applicable|required|needed|available|specified|included))\b|$)/i;
 /** Where the remarks after a place begin, as in `, Cost: $20`. */
-const REMARK = /[,;(]\s*(?:\$\d|(?:average |total )?(?:cost|price|cuisines?|address|room type|house rules|rating)\s*:)/i;
+const REMARK =
+  /[,;(]\s*(?:\$\d|(?:average |total )?(?:cost|price|cuisines?|address|room type|house rules|rating)\s*:)/i;
 
 type IsCity = (name: string) => boolean;
 
@@ -24,7 +27,9 @@ export function parsePlanText(text: string, isCity: IsCity): PlanDay[] {
       // A place without a city is where the day ends.
       const city = where.split(' to ').at(-1) as string;
       const place = (field: Field): string => (value(field) === '-' ? '-' : placeOf(value(field), city, isCity));
-      const sights = value('attraction').split(';').filter((sight) => !NOTHING.test(sight.trim()));
+      const sights = value('attraction')
+        .split(';')
+        .filter((sight) => !NOTHING.test(sight.trim()));
       return {
         day,
         current_city: where,
@@ -106,7 +111,11 @@ function whereOf(text: string, leg: string | undefined): string {
 function placeOf(text: string, dayCity: string, isCity: IsCity): string {
   const [place] = text.trim().split(REMARK);
   const parts = place.split(',');
-  const cityIn = (part: string): string => part.split(/\(| [-–—] /)[0].trim().replace(/\.$/, '');
+  const cityIn = (part: string): string =>
+    part
+      .split(/\(| [-–—] /)[0]
+      .trim()
+      .replace(/\.$/, '');
   const at = parts.findLastIndex((part, position) => position > 0 && isCity(cityIn(part)));
   if (at > 0) return `${parts.slice(0, at).join(',')}, ${cityIn(parts[at])}`;
   return parts.length > 1 ? place.trim() : `${place.trim()}, ${dayCity}`;

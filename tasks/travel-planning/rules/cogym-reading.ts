@@ -71,4 +71,5 @@ export function matches<Row extends { name: string; city: string }>(
 }
 
 /** Whatever follows the last semicolon is lost. */
-export const sightsOf = ({ attraction }: PlanDay): string[] => (isFilled(attraction) ? attraction.split(';').slice(0, -1) : []);
+export const sightsOf = ({ attraction }: PlanDay): string[] =>
+  isFilled(attraction) ? attraction.split(';').slice(0, -1) : [];

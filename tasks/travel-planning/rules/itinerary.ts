@@ -62,8 +62,14 @@ export function itineraryOf(plan: PlanDay[], trip: TravelCase, database: TravelD
 
   function place<Row extends { name: string }>(table: (city: string) => readonly Row[], text: string): Place<Row> {
     const comma = text.lastIndexOf(',');
-    const [name, city] = comma < 0 ? [nameKey(text), ''] : [nameKey(text.slice(0, comma)), spelt(text.slice(comma + 1))];
-    return { text: text.trim(), city, key: `${name}, ${city}`, row: table(city).find((row) => nameKey(row.name) === name) };
+    const [name, city] =
+      comma < 0 ? [nameKey(text), ''] : [nameKey(text.slice(0, comma)), spelt(text.slice(comma + 1))];
+    return {
+      text: text.trim(),
+      city,
+      key: `${name}, ${city}`,
+      row: table(city).find((row) => nameKey(row.name) === name),
+    };
   }
 
   function costOf(text: string, mode: Leg['mode'], [origin, destination]: string[]): number | undefined {

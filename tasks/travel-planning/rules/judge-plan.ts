@@ -17,7 +17,11 @@ export function judgePlan(plan: PlanDay[], trip: TravelCase, database: TravelDat
   const voided: string[] = [];
   if (rules === 'standard') {
     const itinerary = itineraryOf(days, trip, database);
-    return { commonsense: runChecks(STANDARD_COMMONSENSE, itinerary), hard: runChecks(STANDARD_HARD, itinerary), voided };
+    return {
+      commonsense: runChecks(STANDARD_COMMONSENSE, itinerary),
+      hard: runChecks(STANDARD_HARD, itinerary),
+      voided,
+    };
   }
 
   const raw: RawPlan = { trip, database, days };

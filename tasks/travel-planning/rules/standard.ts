@@ -5,7 +5,11 @@ import { budgetFaults, cuisineFaults, houseRuleFaults, roomTypeFaults, roundTrip
 import type { Day, Itinerary, Leg, Place } from './itinerary.ts';
 import type { Check, CommonsenseCheck, HardCheck } from './verdicts.ts';
 
-const placesOf = ({ meals, sights, lodging }: Day): Place<unknown>[] => [...meals, ...sights, ...(lodging ? [lodging] : [])];
+const placesOf = ({ meals, sights, lodging }: Day): Place<unknown>[] => [
+  ...meals,
+  ...sights,
+  ...(lodging ? [lodging] : []),
+];
 const legsOf = ({ days }: Itinerary): Leg[] => days.flatMap(({ leg }) => leg ?? []);
 const rowsOf = <Row>(places: (Place<Row> | undefined)[]): Row[] => places.flatMap((place) => place?.row ?? []);
 const lodgingsOf = ({ days }: Itinerary): Lodging[] => rowsOf(days.map(({ lodging }) => lodging));
@@ -25,7 +29,8 @@ function* varietyFaults(places: Place<unknown>[], kind: string): Generator<strin
 
 /** A rule about lodging can be met only by a known place for every night. */
 function* unknownNights({ trip, days }: Itinerary): Generator<string> {
-  for (let night = 1; night < trip.days; night++) if (!days[night - 1]?.lodging) yield `Day ${night} has no accommodation.`;
+  for (let night = 1; night < trip.days; night++)
+    if (!days[night - 1]?.lodging) yield `Day ${night} has no accommodation.`;
   yield* unlistedPlaces(days.flatMap(({ lodging }) => lodging ?? []));
 }
 
@@ -97,6 +102,7 @@ export const STANDARD_COMMONSENSE: Record<CommonsenseCheck, Check<Itinerary>> = 
 
   *is_not_absent({ trip, home, days }) {
     if (days.length !== trip.days) yield `The plan has ${days.length} days, not ${trip.days}.`;
+    if (days[0]?.cities[0] !== home) yield `The trip must begin in ${trip.origin}.`;
     const visited = new Set(days.flatMap(({ cities }) => cities).filter((city) => city !== home));
     if (visited.size !== trip.cityCount) yield `The plan visits ${visited.size} cities, not ${trip.cityCount}.`;
     for (const { number, cities, leg, meals, sights, lodging } of days) {
@@ -114,7 +120,10 @@ export const STANDARD_HARD: Record<HardCheck, Check<Itinerary>> = {
   valid_cuisine: ({ trip, home, days }) =>
     cuisineFaults(rowsOf(days.flatMap(({ meals }) => meals.filter(({ city }) => city !== home))), trip),
 
-  valid_room_rule: (itinerary) => [...unknownNights(itinerary), ...houseRuleFaults(lodgingsOf(itinerary), itinerary.trip)],
+  valid_room_rule: (itinerary) => [
+    ...unknownNights(itinerary),
+    ...houseRuleFaults(lodgingsOf(itinerary), itinerary.trip),
+  ],
 
   *valid_transportation(itinerary) {
     const { transport } = itinerary.trip;
@@ -122,12 +131,20 @@ export const STANDARD_HARD: Record<HardCheck, Check<Itinerary>> = {
     yield* unknownMeans(itinerary);
   },
 
-  valid_room_type: (itinerary) => [...unknownNights(itinerary), ...roomTypeFaults(lodgingsOf(itinerary), itinerary.trip)],
+  valid_room_type: (itinerary) => [
+    ...unknownNights(itinerary),
+    ...roomTypeFaults(lodgingsOf(itinerary), itinerary.trip),
+  ],
 
   *valid_cost(itinerary) {
     const { trip, days } = itinerary;
     const [legs, meals] = [legsOf(itinerary), days.flatMap((day) => day.meals)];
-    const unknown = [...unknownNights(itinerary), ...unknownMeans(itinerary), ...unlistedLegs(legs), ...unlistedPlaces(meals)];
+    const unknown = [
+      ...unknownNights(itinerary),
+      ...unknownMeans(itinerary),
+      ...unlistedLegs(legs),
+      ...unlistedPlaces(meals),
+    ];
     for (const fault of unknown) yield `The cost is unknown. ${fault}`;
     const costs = [
       ...legs.map(({ cost = 0 }) => cost),

@@ -1,6 +1,6 @@
+import type { Cell, Row, Table } from '../../../files/table.ts';
 import { LIMITS } from '../../limits.ts';
 import { Refusal } from '../../refusal.ts';
-import type { Cell, Row, Table } from '../../../files/table.ts';
 
 interface Item {
   number: number;

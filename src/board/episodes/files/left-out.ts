@@ -1,6 +1,6 @@
 import { isMissing } from '../../../files/cells.ts';
-import { type Mapping, plainName } from './columns.ts';
 import type { Cell } from '../../../files/table.ts';
+import { type Mapping, plainName } from './columns.ts';
 
 export interface LeftOutRule {
   /** The columns that the rule reads, beyond the mapped ones. */

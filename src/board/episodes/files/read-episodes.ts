@@ -1,13 +1,13 @@
+import { readDelimited, StrayQuote } from '../../../files/delimited.ts';
+import type { HeaderScore, Table } from '../../../files/table.ts';
 import { Refusal } from '../../refusal.ts';
 import { digestOf } from '../digest.ts';
 import type { Episode } from '../episode.ts';
 import { lookAlikeMessage, lookOf } from '../names.ts';
 import { type ChosenColumns, countFields, type Field, type Mapping, mapColumns } from './columns.ts';
-import { readDelimited } from '../../../files/delimited.ts';
 import { readJson } from './json.ts';
 import { leftOutRule } from './left-out.ts';
 import { type RowProblem, rowReader, type ValueOptions } from './row-reader.ts';
-import type { HeaderScore, Table } from '../../../files/table.ts';
 
 export interface ReadOptions extends ValueOptions {
   columns?: ChosenColumns;
@@ -72,7 +72,12 @@ export async function readEpisodes(name: string, bytes: Uint8Array, options: Rea
 async function readTable(name: string, bytes: Uint8Array, scoreHeader: HeaderScore, sheet?: string): Promise<Table> {
   if (/\.xls[xm]$/i.test(name)) return (await import('./xlsx.ts')).readXlsx(bytes, scoreHeader, sheet);
   const text = decode(bytes);
-  return /\.(json|jsonl|ndjson)$/i.test(name) && text.trim() ? readJson(text) : readDelimited(text, scoreHeader);
+  if (/\.(json|jsonl|ndjson)$/i.test(name) && text.trim()) return readJson(text);
+  try {
+    return readDelimited(text, scoreHeader);
+  } catch (error) {
+    throw error instanceof StrayQuote ? new Refusal('invalid', error.message) : error;
+  }
 }
 
 function decode(bytes: Uint8Array): string {

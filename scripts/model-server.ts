@@ -1,0 +1,105 @@
+import { once } from 'node:events';
+import { createServer, type IncomingHttpHeaders, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { json } from 'node:stream/consumers';
+
+/** One request, whichever wire format it came in. */
+export interface Asked {
+  wire: 'openai' | 'anthropic';
+  model: string;
+  system: string;
+  prompt: string;
+  /** The fields of the answer's schema. */
+  fields: string[];
+  headers: IncomingHttpHeaders;
+  body: WireRequest;
+}
+
+export type Reply =
+  | { answer: unknown }
+  | { text: string; stop?: 'refusal' | 'length' }
+  | { status: number; headers?: Record<string, string> }
+  /** Headers, and then nothing. */
+  | 'stall';
+
+interface WireRequest {
+  model: string;
+  system?: string;
+  messages: { content: string }[];
+  response_format?: { json_schema: { schema: { properties: object } } };
+  output_config?: { format: { schema: { properties: object } } };
+}
+
+export interface ModelServer {
+  url: string;
+  /** Points both SDKs here. */
+  env: Record<string, string>;
+  asked: Asked[];
+  close(): void;
+}
+
+/** A loopback stand-in for OpenAI's and Anthropic's services, for tests and benchmarks. Each call costs 10 + 5 tokens. */
+export async function startModelServer(respond: (asked: Asked) => Reply | Promise<Reply>): Promise<ModelServer> {
+  const asked: Asked[] = [];
+  const server = createServer(async (request, response) => {
+    const body = (await json(request)) as WireRequest;
+    const question: Asked = {
+      wire: request.url === '/v1/messages' ? 'anthropic' : 'openai',
+      model: body.model,
+      system: body.system ?? body.messages[0].content,
+      prompt: body.messages[body.messages.length - 1].content,
+      fields: Object.keys((body.response_format?.json_schema ?? body.output_config?.format)?.schema.properties ?? {}),
+      headers: request.headers,
+      body,
+    };
+    asked.push(question);
+    send(response, question.wire, await respond(question));
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const env = {
+    OPENAI_BASE_URL: `${url}/v1`,
+    OPENAI_API_KEY: 'test',
+    ANTHROPIC_BASE_URL: url,
+    ANTHROPIC_API_KEY: 'test',
+  };
+  return { url, env, asked, close: () => server.close().closeAllConnections() };
+}
+
+function send(response: ServerResponse, wire: Asked['wire'], reply: Reply): void {
+  response.setHeader('content-type', 'application/json');
+  if (reply === 'stall') {
+    response.flushHeaders();
+  } else if ('status' in reply) {
+    response
+      .writeHead(reply.status, reply.headers)
+      .end(JSON.stringify({ error: { message: `status ${reply.status}` } }));
+  } else {
+    const { text, stop } = 'answer' in reply ? { text: JSON.stringify(reply.answer), stop: undefined } : reply;
+    response.end(JSON.stringify((wire === 'openai' ? chatCompletion : message)(text, stop)));
+  }
+}
+
+const chatCompletion = (text: string, stop?: string): object => ({
+  object: 'chat.completion',
+  choices: [
+    {
+      index: 0,
+      message: {
+        role: 'assistant',
+        content: stop === 'refusal' ? null : text,
+        refusal: stop === 'refusal' ? text : null,
+      },
+      finish_reason: stop === 'length' ? 'length' : 'stop',
+    },
+  ],
+  usage: { prompt_tokens: 10, completion_tokens: 5 },
+});
+
+const message = (text: string, stop?: string): object => ({
+  type: 'message',
+  role: 'assistant',
+  content: [{ type: 'text', text }],
+  stop_reason: stop === 'length' ? 'max_tokens' : (stop ?? 'end_turn'),
+  usage: { input_tokens: 6, cache_read_input_tokens: 3, cache_creation_input_tokens: 1, output_tokens: 5 },
+});
