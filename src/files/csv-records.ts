@@ -19,7 +19,11 @@ export interface CsvLayout<Column extends string> {
 }
 
 /** Cut short, because the cells below the header are tried too, and may be pages long. */
-const plain = (name: string): string => name.slice(0, 100).toLowerCase().replace(/[^\p{L}\d]/gu, '');
+const plain = (name: string): string =>
+  name
+    .slice(0, 100)
+    .toLowerCase()
+    .replace(/[^\p{L}\d]/gu, '');
 
 /** Finds the columns whatever their order, case or spacing, and keeps what `convert` returns for each row. */
 export function readCsvRecords<const Column extends string, Item>(

@@ -37,19 +37,15 @@ export function formatAction(action: Action | Unreadable): string {
   }
 }
 
-/** The earliest action in the text, which may be surrounded by prose. */
+/** The first action that the text calls, which may be surrounded by prose. One named inside it is only text. */
 export function parseAction(text: string, offers: Offers): Action | undefined {
   const known = new Set([...Object.values(NAMES), ...offers.map(({ name }) => name)]);
-  for (const { 0: opening, 1: name, 2: escaped, index } of text.matchAll(/\b([A-Z][A-Z\d_]{0,99})(\\?)\(/g)) {
-    // Each name is tried once, which keeps the search linear.
-    if (!known.delete(name)) continue;
-    const rest = text.slice(index + opening.length);
-    const [call] = (escaped ? rest.replace(/\\([()])/g, '$1') : rest).split(/(?<=\)\n{1,9})Thought:/);
-    if (!call.includes(')')) continue;
-    const action = parseCall(name, call.slice(0, call.lastIndexOf(')')), offers);
-    if (action) return action;
-  }
-  return undefined;
+  const opening = [...text.matchAll(/\b([A-Z][A-Z\d_]{0,99})(\\?)\(/g)].find(([, name]) => known.has(name));
+  if (!opening) return undefined;
+  const [{ length }, name, escaped] = opening;
+  const rest = text.slice(opening.index + length);
+  const [call] = (escaped ? rest.replace(/\\([()])/g, '$1') : rest).split(/(?<=\)\n{1,9})Thought:/);
+  return call.includes(')') ? parseCall(name, call.slice(0, call.lastIndexOf(')')), offers) : undefined;
 }
 
 function parseCall(name: string, inside: string, offers: Offers): Action | undefined {
