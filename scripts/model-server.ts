@@ -59,9 +59,9 @@ export async function startModelServer(respond: (asked: Asked) => Reply | Promis
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   const env = {
     OPENAI_BASE_URL: `${url}/v1`,
-    OPENAI_API_KEY: 'test',
+    OPENAI_API_KEY: 'openai-key',
     ANTHROPIC_BASE_URL: url,
-    ANTHROPIC_API_KEY: 'test',
+    ANTHROPIC_API_KEY: 'anthropic-key',
   };
   return { url, env, asked, close: () => server.close().closeAllConnections() };
 }

@@ -42,6 +42,6 @@ export async function writeSection(
     ({ title, notes }, at) => `[${at + 1}] ${title}\n${notes.split(' ').slice(0, share).join(' ')}`,
   );
   const prompt = sections({ ...brief, Library: papers.join('\n\n') });
-  const schema = z.object({ text: z.string().min(1) });
+  const schema = z.object({ text: z.string().refine((text) => text.trim() !== '', 'is empty') });
   return (await model.ask({ purpose: 'section_text', system: WRITING, prompt, schema, signal })).text;
 }

@@ -51,7 +51,7 @@ describe.each([
       token_usage: { prompt_tokens: 10 * calls, completion_tokens: 5 * calls },
     });
     expect(readJson(file('scratchpad.json'))).toEqual({ n: 'Noted.' });
-    expect(asked[0].headers.authorization === 'Bearer test').toBe(model === 'openai/a');
+    expect(JSON.stringify(asked[0].headers).includes('openai-key')).toBe(model === 'openai/a');
   });
 });
 
@@ -159,9 +159,8 @@ describe('failures', () => {
   });
 
   it("never turns a judge's failure into a score, and later asks only the judge again", async () => {
-    let refuses = true;
     const { env, asked } = await modelServer((call) =>
-      refuses && call.model === 'judge' ? { text: 'No.', stop: 'refusal' } : scriptedTeam(call),
+      call.model === 'judge' ? { text: 'No.', stop: 'refusal' } : scriptedTeam(call),
     );
     const out = scratchPath('run');
     const args = command(
@@ -174,9 +173,12 @@ describe('failures', () => {
     });
     expect(readJson(first(out, 'session.json', 'related_work')).score.reply).toBe('No.');
 
-    [refuses, asked.length] = [false, 0];
-    expect(JSON.parse((await cli(args, { env })).stdout).taskPerformance).toBe(0.8);
-    expect(asked.map(({ model }) => model)).toEqual(['judge']);
+    asked.length = 0;
+    const other = [...args, '--judge-model', 'openai/other'];
+    expect(JSON.parse((await cli(other, { env })).stdout).taskPerformance).toBe(0.8);
+    expect(asked.map(({ model }) => model)).toEqual(['other']);
+    expect(readJson(first(out, 'judge/info.json', 'related_work')).token_usage.prompt_tokens).toBe(40);
+    expect((await cli(args, { env })).stderr).toContain('differs in judge');
   });
 
   it('stops at the token budget', async () => {

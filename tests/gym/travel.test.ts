@@ -153,6 +153,7 @@ describe('reading a plan', () => {
     expect(await score('We drive to Brinmoor.', { judge: model })).toEqual([1, 'model']);
     expect(await score('We drive to Brinmoor.', {})).toEqual([0, 'nothing']);
     expect(model.asked).toHaveLength(1);
+    expect(performanceOf(judge([], {}, 'cogym'))).toBe(0);
   });
 });
 

@@ -12,7 +12,7 @@ export const dataFolder = process.env.COLLABSKILL_TEST_DATA;
 export const chromiumPath =
   process.env.CHROMIUM ?? ['chromium', 'chromium-browser', 'google-chrome'].map(onPath).find(Boolean);
 
-const sandboxProbe = '--unshare-all --ro-bind / / /usr/bin/python3 -I -c'.split(' ');
+const sandboxProbe = '--unshare-all --ro-bind / / --tmpfs /tmp --setenv HOME /tmp /usr/bin/python3 -I -c'.split(' ');
 export const hasSandbox = () => spawnSync('bwrap', [...sandboxProbe, 'import pandas, matplotlib']).status === 0;
 
 /** Names the suites that cannot run here. In CI, nothing may be left out. */

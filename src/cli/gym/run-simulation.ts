@@ -1,8 +1,6 @@
 import { createHash } from 'node:crypto';
-import { basename } from 'node:path';
 import { seededRandom } from '../../board/rating/random.ts';
 import { systemClock } from '../../gym/runtime/clock.ts';
-import type { Environment } from '../../gym/runtime/environment.ts';
 import type { Simulation } from '../../gym/simulation/play-case.ts';
 import { claimRunFolder } from '../../gym/simulation/run-folder.ts';
 import { selectCases, simulate } from '../../gym/simulation/simulate.ts';
@@ -31,7 +29,7 @@ export async function runSimulation(task: string, options: SimulateOptions): Pro
   claimRunFolder(out, {
     task: environment.name,
     taskVersion: environment.version,
-    cases: digestOf(environment),
+    cases: createHash('sha256').update(JSON.stringify(environment.cases)).digest('hex'),
     rules: options.rules,
     team: plans,
     judge,
@@ -78,12 +76,4 @@ function interruption(): AbortSignal {
   const controller = new AbortController();
   for (const name of ['SIGINT', 'SIGTERM']) process.once(name, () => controller.abort());
   return controller.signal;
-}
-
-/** Tables count by their file names, so that a run can be resumed from another folder. */
-function digestOf({ cases }: Environment): string {
-  const text = JSON.stringify(cases, (key, value) =>
-    key === 'tables' && Array.isArray(value) ? value.map((path) => basename(String(path))) : value,
-  );
-  return createHash('sha256').update(text).digest('hex');
 }

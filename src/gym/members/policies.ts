@@ -35,7 +35,7 @@ const APOLOGY: Action = { type: 'message', text: 'Sorry, I lost my thread. What 
 
 const actionChoice = z.object({ thought: z.string(), action: z.string() });
 const moveChoice = z.object({ thought: z.string(), move: z.enum(['message', 'act', 'wait']) });
-export const messageChoice = z.object({ message: z.string().min(1) });
+export const messageChoice = z.object({ message: z.string().refine((text) => text.trim() !== '', 'is empty') });
 
 async function chooseAction(consult: Consult, ...offers: string[]): Promise<string> {
   const instruction = `Choose your next action.\n${offers.join('\n')}

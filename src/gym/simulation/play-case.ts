@@ -108,7 +108,7 @@ async function play(
 }
 
 async function score(
-  { environment, judge }: Simulation,
+  { environment, judge: connection }: Simulation,
   { item }: NumberedCase,
   files: SessionFiles,
   played: Played,
@@ -116,6 +116,7 @@ async function score(
 ): Promise<CaseOutcome> {
   const events = files.readLog();
   const shared = [...replay(events)][events.length - 1].state.shared;
+  const judge = files.modelFor(JUDGE, connection);
   const save = (score: Score): SessionRecord => {
     const record = { ...played, score };
     files.saveRecords(JUDGE);
@@ -126,7 +127,7 @@ async function score(
   // Saved first, so that a run that stops now does not pay for the session again.
   const waiting = save({ status: 'unscored', reason: 'The run stopped before the score was given.' });
   try {
-    const scoring = scoreState(environment, item, shared, { judge: files.modelFor(JUDGE, judge), signal });
+    const scoring = scoreState(environment, item, shared, { judge, signal });
     return { record: save(await abortable(scoring, signal)) };
   } catch (error) {
     return { record: isOutage(error) ? save({ status: 'unscored', reason: error.message }) : waiting, error };

@@ -1,25 +1,24 @@
-import { existsSync, mkdirSync, readdirSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { readJsonFile } from '../../files/json-records.ts';
+import { SessionFiles } from './session-files.ts';
+import { writeJson } from './write-json.ts';
 
 const RUN_FORMAT = { format: 'collabskill-run', version: 1 };
 
-/** Whole or not at all, so that a file that exists can be trusted. */
-export function writeJson(path: string, value: unknown): void {
-  const draft = `${path}.${process.pid}.tmp`;
-  writeFileSync(draft, `${JSON.stringify(value, null, 2)}\n`);
-  renameSync(draft, path);
-}
-
-/** Starts a run in `out`, or joins the one there if its conditions are the same. */
+/** Starts a run in `out`, or joins the one there if its conditions are the same. A judge that never scored can be replaced. */
 export function claimRunFolder(out: string, conditions: object): void {
   const path = join(out, 'run.json');
   const results = join(out, 'results');
+  const sessions = existsSync(results) ? readdirSync(results) : [];
   const wanted: Record<string, unknown> = JSON.parse(JSON.stringify({ ...RUN_FORMAT, ...conditions }));
   if (existsSync(path)) {
     const stored = readJsonFile(path, z.record(z.string(), z.unknown()));
+    const hasScore = (name: string): boolean =>
+      new SessionFiles(join(results, name)).readResult()?.score.status === 'scored';
+    if (stored.judge !== wanted.judge && !sessions.some(hasScore)) stored.judge = wanted.judge;
     const differing = Object.keys({ ...stored, ...wanted }).filter(
       (key) => !isDeepStrictEqual(stored[key], wanted[key]),
     );
@@ -27,7 +26,7 @@ export function claimRunFolder(out: string, conditions: object): void {
       throw new Error(
         `${out} holds a run that differs in ${differing.join(', ')} (see its run.json). Choose another --out.`,
       );
-  } else if (existsSync(results) && readdirSync(results).length > 0) {
+  } else if (sessions.length > 0) {
     throw new Error(`${results} holds results from something else. Choose another --out.`);
   }
   mkdirSync(results, { recursive: true });

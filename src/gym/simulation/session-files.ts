@@ -1,7 +1,7 @@
 import { appendFileSync, closeSync, existsSync, mkdirSync, openSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { readJsonFile } from '../../files/json-records.ts';
+import { readJsonFile, readJsonRecords } from '../../files/json-records.ts';
 import { readTextFile } from '../../files/text-file.ts';
 import { TokenBudget } from '../../llm/budget.ts';
 import { type Connection, connect } from '../../llm/connect.ts';
@@ -11,7 +11,7 @@ import type { Environment, Score } from '../runtime/environment.ts';
 import type { Ending, MemberKind, SessionEvent, Sink, Teammate } from '../runtime/events.ts';
 import type { Json } from '../runtime/json.ts';
 import { parseLog } from '../runtime/replay.ts';
-import { writeJson } from './run-folder.ts';
+import { writeJson } from './write-json.ts';
 
 export type LogFormat = 'compact' | 'cogym';
 
@@ -29,6 +29,8 @@ const recordSchema = z.looseObject({
   format: z.literal(SESSION_FORMAT.format),
   version: z.literal(SESSION_FORMAT.version),
 });
+
+const callSchema = z.object({ usage: z.object({ input: z.number(), output: z.number() }) });
 
 /** The folder of one session. Writes are synchronous, so what has happened is on file even if the process is killed. */
 export class SessionFiles {
@@ -67,11 +69,14 @@ export class SessionFiles {
   modelFor(owner: string, connection: Connection | undefined): Model | undefined {
     if (!connection) return undefined;
     const count = new TokenBudget();
+    const history = this.#path(owner, 'llm_call_history.jsonl');
+    // A judge may have been called by an earlier run.
+    if (existsSync(history)) for (const { usage } of readJsonRecords(history, callSchema)) count.spend(usage);
     this.#tokens.set(owner, { lm: connection.id, count });
     return connect(connection, (call) => {
       count.spend(call.usage);
       mkdirSync(this.#path(owner), { recursive: true });
-      appendFileSync(this.#path(owner, 'llm_call_history.jsonl'), `${JSON.stringify(call)}\n`);
+      appendFileSync(history, `${JSON.stringify(call)}\n`);
     });
   }
 

@@ -15,7 +15,8 @@ export type Judgement = Verdicts & { voided: string[] };
 export function judgePlan(plan: PlanDay[], trip: TravelCase, database: TravelDatabase, rules: Rules): Judgement {
   const days = plan.slice(0, trip.days);
   const voided: string[] = [];
-  if (rules === 'standard') {
+  // Co-Gym always has a model's reading to judge. With no days at all, its hard checks would pass for want of faults.
+  if (rules === 'standard' || days.length === 0) {
     const itinerary = itineraryOf(days, trip, database);
     return {
       commonsense: runChecks(STANDARD_COMMONSENSE, itinerary),
