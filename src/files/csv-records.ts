@@ -6,7 +6,8 @@ import { readTextFile } from './text-file.ts';
 /** One row, by column name. */
 export interface CsvRecord<Column extends string> {
   text(column: Column): string;
-  number(column: Column): number;
+  /** `whole` settles that `1.000` and `1,000` are a thousand. */
+  number(column: Column, kind?: 'whole'): number;
   /** `parse` throws `BadCell`, and the message then names the row and the column. */
   read<Value>(column: Column, parse: (text: string) => Value): Value;
 }
@@ -16,6 +17,11 @@ export interface CsvLayout<Column extends string> {
   /** Read as empty where the file lacks them. */
   optional?: readonly Column[];
   whereToGet?: string;
+}
+
+export function filled(text: string): string {
+  if (text === '') throw new BadCell('is empty');
+  return text;
 }
 
 /** Cut short, because the cells below the header are tried too, and may be pages long. */
@@ -55,12 +61,12 @@ export function readCsvRecords<const Column extends string, Item>(
         const item = convert({
           text: cell,
           read,
-          number: (column) => read(column, (text) => readNumber(text, { mark })),
+          number: (column, kind) => read(column, (text) => readNumber(text, { mark, kind })),
         });
         if (item !== undefined) items.push(item);
       }
     });
-    if (text.trim() === '') throw new Error('The file is empty.');
+    if (items.length === 0) throw new Error('The file has no usable row.');
   } catch (error) {
     throw new Error(`${path}: ${(error as Error).message}`);
   }

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { z } from 'zod';
-import { readCsvRecords } from '../../src/files/csv-records.ts';
+import { filled, readCsvRecords } from '../../src/files/csv-records.ts';
 import { readJsonFile } from '../../src/files/json-records.ts';
 
 const ANSWER_KEY = 'answer_key_real.csv';
@@ -53,11 +53,11 @@ export function loadAnalysisCases(folder: string, keyPath?: string): AnalysisCas
   const answers = readCsvRecords(
     keyPath ?? places.find(existsSync) ?? places[0],
     { columns: ['dataset', 'metadataid', 'query_id', 'gold_hypo'], whereToGet: WHERE_TO_GET },
-    ({ text, number }): Answer => ({
-      dataset: text('dataset'),
+    ({ read, number }): Answer => ({
+      dataset: read('dataset', filled),
       metadata: number('metadataid'),
       query: number('query_id'),
-      goldHypothesis: text('gold_hypo'),
+      goldHypothesis: read('gold_hypo', filled),
     }),
   );
   const datasets = [...COGYM_ORDER, ...answers.map(({ dataset }) => dataset)];

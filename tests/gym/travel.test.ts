@@ -193,7 +193,7 @@ describe('the files', () => {
     const saved = Papa.unparse([['My trips'], [], header.map((name) => name.toUpperCase()), [], ...rows], {
       delimiter: ';',
     });
-    expect(loadTravelCases(scratchFile('cases.csv', `\uFEFF${saved}`))).toEqual(cases);
+    expect(loadTravelCases(scratchFile('cases.csv', `\uFEFF${saved.replace(';1000;', ';1.000;')}`))).toEqual(cases);
   });
 
   it.each([

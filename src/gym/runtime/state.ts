@@ -44,6 +44,6 @@ export class SessionState {
 function changed(components: Components, { set, append = {} }: Changes): Components {
   const next = { ...components, ...set } as Record<string, Json>;
   for (const [name, items = []] of Object.entries(append))
-    next[name] = Object.freeze((next[name] as Json[]).concat(items));
+    next[name] = Object.freeze([...(next[name] as Json[]), ...items]);
   return Object.freeze(next);
 }

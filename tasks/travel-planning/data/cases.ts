@@ -1,7 +1,7 @@
 import JSON5 from 'json5';
 import { z } from 'zod';
 import { BadCell } from '../../../src/files/cells.ts';
-import { type CsvRecord, readCsvRecords } from '../../../src/files/csv-records.ts';
+import { type CsvRecord, filled, readCsvRecords } from '../../../src/files/csv-records.ts';
 
 export const HOUSE_RULES = ['smoking', 'parties', 'children under 10', 'visitors', 'pets'] as const;
 const ROOM_TYPES = ['entire room', 'private room', 'shared room', 'not shared room'] as const;
@@ -76,38 +76,27 @@ function positive(record: CsvRecord<Column>, column: Column, most: number): numb
   });
 }
 
-function filled(text: string): string {
-  if (text === '') throw new BadCell('is empty');
-  return text;
-}
-
 export function loadTravelCases(path: string): TravelCase[] {
   const whereToGet =
     'The cases are datasets/TravelPlanner/validation_with_hidden_profile.csv in https://github.com/SALT-NLP/collaborative-gym.';
   let index = 0;
-  const cases = readCsvRecords<Column, TravelCase>(
-    path,
-    { columns: COLUMNS, optional: OPTIONAL, whereToGet },
-    (record) => {
-      const wanted = record.read('local_constraint', pythonLiteral(constraints));
-      return {
-        index: index++,
-        origin: record.read('org', filled),
-        destination: record.read('dest', filled),
-        days: positive(record, 'days', 60),
-        cityCount: positive(record, 'visiting_city_number', 30),
-        firstDate: record.read('date', pythonLiteral(z.array(z.iso.date()).min(1)))[0],
-        people: positive(record, 'people_number', 1000),
-        budget: record.number('budget'),
-        houseRule: wanted['house rule'] ?? undefined,
-        roomType: wanted['room type'] ?? undefined,
-        cuisines: wanted.cuisine?.length ? wanted.cuisine : undefined,
-        transport: wanted.transportation ?? undefined,
-        fullQuery: record.text('query'),
-        preferences: record.text('preferences') ? record.read('preferences', pythonLiteral(z.array(z.string()))) : [],
-      };
-    },
-  );
-  if (cases.length === 0) throw new Error(`${path} holds no cases.`);
-  return cases;
+  return readCsvRecords<Column, TravelCase>(path, { columns: COLUMNS, optional: OPTIONAL, whereToGet }, (record) => {
+    const wanted = record.read('local_constraint', pythonLiteral(constraints));
+    return {
+      index: index++,
+      origin: record.read('org', filled),
+      destination: record.read('dest', filled),
+      days: positive(record, 'days', 60),
+      cityCount: positive(record, 'visiting_city_number', 30),
+      firstDate: record.read('date', pythonLiteral(z.array(z.iso.date()).min(1)))[0],
+      people: positive(record, 'people_number', 1000),
+      budget: record.number('budget', 'whole'),
+      houseRule: wanted['house rule'] ?? undefined,
+      roomType: wanted['room type'] ?? undefined,
+      cuisines: wanted.cuisine?.length ? wanted.cuisine : undefined,
+      transport: wanted.transportation ?? undefined,
+      fullQuery: record.text('query'),
+      preferences: record.text('preferences') ? record.read('preferences', pythonLiteral(z.array(z.string()))) : [],
+    };
+  });
 }

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import Papa from 'papaparse';
 import { BadCell } from '../../../src/files/cells.ts';
 import { type CsvRecord, readCsvRecords } from '../../../src/files/csv-records.ts';
 import { readTextFile } from '../../../src/files/text-file.ts';
@@ -23,14 +24,18 @@ export function loadTravelDatabase(folder: string): TravelDatabase {
   const root = existsSync(join(folder, 'database')) ? join(folder, 'database') : folder;
   const missing = Object.values(FILES).filter((file) => !existsSync(join(root, file)));
   if (missing.length > 0) throw new Error(`${root} lacks ${missing.join(', ')}. ${WHERE_TO_GET_TABLES}`);
-  return indexTables({
+  const cities = readCities(join(root, FILES.cities));
+  const database = indexTables({
     lodgings: readLodgings(join(root, FILES.lodgings)),
     restaurants: readRestaurants(join(root, FILES.restaurants)),
     attractions: readAttractions(join(root, FILES.attractions)),
     roads: readRoads(join(root, FILES.roads)),
-    cities: readCities(join(root, FILES.cities)),
+    cities,
     flights: readFlights(join(root, FILES.flights)),
   });
+  if (!cities.some(({ name }) => database.lodgings(name).length > 0))
+    throw new Error(`No city in the first column of ${join(root, FILES.cities)} has any lodging.`);
+  return database;
 }
 
 /** TravelPlanner drops a row that has any empty cell, so such a place does not exist. */
@@ -128,12 +133,11 @@ const readRoads = (path: string): Road[] =>
   }));
 
 function readCities(path: string): City[] {
-  return readTextFile(path)
-    .split(/\r\n?|\n/)
-    .flatMap((line, at) => {
-      if (line.trim() === '') return [];
-      const [name, state] = line.split('\t').map((cell) => cell.trim());
-      if (!name || !state) throw new Error(`${path}: Line ${at + 1} must be a city, a tab and a state.`);
-      return { name, state };
-    });
+  const { data } = Papa.parse<string[]>(readTextFile(path), { delimiter: '\t' });
+  return data.flatMap((cells, at) => {
+    const [name, state] = cells.map((cell) => cell.trim());
+    if (name && state) return { name, state };
+    if (name || state) throw new Error(`${path}: Line ${at + 1} must be a city, a tab and a state.`);
+    return [];
+  });
 }
