@@ -46,6 +46,7 @@ describe('the checks', () => {
   it('pass a good plan, and price it to the dollar', () => {
     expect(performanceOf(judge(good, { budget: 614 }))).toBe(1);
     expect(judge(good, { budget: 613 }).hard.valid_cost.reason).toBe('The trip costs $614, and the budget is $613.');
+    expect(performanceOf(judge(reworded(' ', '\u00A0')))).toBe(1);
     expect(performanceOf(judge(good, {}, 'cogym'))).toBe(0.9375);
   });
 

@@ -58,7 +58,8 @@ function modeOf(text: string): Leg['mode'] {
 
 export function itineraryOf(plan: PlanDay[], trip: TravelCase, database: TravelDatabase): Itinerary {
   const spelt = (city: string): string => database.city(city)?.name ?? cityKey(city);
-  const routeIn = (text: string, pattern: RegExp): string[] | undefined => pattern.exec(text)?.slice(1).map(spelt);
+  const routeIn = (text: string, pattern: RegExp): string[] | undefined =>
+    pattern.exec(nameKey(text))?.slice(1).map(spelt);
 
   function place<Row extends { name: string }>(table: (city: string) => readonly Row[], text: string): Place<Row> {
     const comma = text.lastIndexOf(',');
