@@ -104,7 +104,7 @@ export interface Environment<
   present?(components: Partial<Shared & Own>, reader: 'model' | 'log'): Details;
 }
 
-/** Infers the types of the cases and components. */
+/** Infers the type of the cases. Name the type arguments to have each action's `state` typed too. */
 export const defineEnvironment = <Case, Shared extends Components, Own extends Components = Components>(
   environment: Environment<Case, Shared, Own>,
 ): Environment<Case, Shared, Own> => environment;
