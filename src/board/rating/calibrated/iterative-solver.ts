@@ -1,5 +1,5 @@
-import { mean, sum } from '../vectors.ts';
 import { conjugateGradients, type LinearMap } from '../conjugate-gradients.ts';
+import { mean, sum } from '../vectors.ts';
 import { diagonalOf, type Ratios, type Solver, solveThroughCore } from './equations.ts';
 import { INTERCEPT, type Layout, lessMean, part } from './layout.ts';
 import { type Sampling, sampledVariances } from './sampled-variances.ts';
