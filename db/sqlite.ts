@@ -12,12 +12,14 @@ import {
 } from 'kysely';
 import { LRUCache } from 'lru-cache';
 import { migrate } from './migrate.ts';
+import { patiently } from './patience.ts';
 import type { Tables } from './tables.ts';
 
 /** Opened and migrated. */
 export async function openSqlite(path: string): Promise<Kysely<Tables>> {
   const sqlite = new Sqlite(path, { timeout: 10_000 });
-  sqlite.pragma('journal_mode = WAL');
+  // When two processes switch a new file at once, SQLite fails one of them without waiting.
+  await patiently(async () => sqlite.pragma('journal_mode = WAL'));
   // A reopened WAL database falls back to NORMAL, which can lose acknowledged commits on power failure.
   sqlite.pragma('synchronous = FULL');
   // Ten times the default. Commits keep rewriting the same index pages, which a checkpoint then copies once.
