@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { copyFileSync, rmSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { build as bundle } from 'esbuild';
 import { build as buildSite } from 'vite';
@@ -27,8 +27,19 @@ await bundle({
 });
 
 await buildSite({ root: 'leaderboard-ui', logLevel: 'warn' });
-copyFileSync('node_modules/mathjs/LICENSE', 'dist/mathjs.LICENSE.txt');
-copyFileSync('node_modules/@fontsource-variable/inter/LICENSE', 'dist/site/inter.LICENSE.txt');
+
+// What is bundled takes its licence along. Vite lists those of the site's scripts itself.
+const NOTICES = [
+  'mathjs/LICENSE',
+  'mathjs/NOTICE',
+  'typed-function/LICENSE',
+  '@babel/runtime/LICENSE',
+  '@fontsource-variable/inter/LICENSE',
+];
+writeFileSync(
+  'dist/LICENSES.txt',
+  NOTICES.map((path) => `${path}\n\n${readFileSync(`node_modules/${path}`, 'utf8')}`).join('\n\n'),
+);
 
 if (!process.argv.includes('--no-types')) {
   const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
