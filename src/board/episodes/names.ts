@@ -6,6 +6,22 @@ export function lookOf(name: string): string {
     .replace(/[\s\p{Cf}]+/gu, '');
 }
 
+/** Given names one by one, answers with the earlier, different name that a reader would take each for. */
+export function twinFinder(): (name: string) => string | undefined {
+  const firsts = new Set<string>();
+  const firstByLook = new Map<string, string>();
+  return (name) => {
+    if (firsts.has(name)) return undefined;
+    const look = lookOf(name);
+    const twin = firstByLook.get(look);
+    if (twin === undefined) {
+      firsts.add(name);
+      firstByLook.set(look, name);
+    }
+    return twin;
+  };
+}
+
 export function lookAlikeMessage(name: string, existing: string): string {
   return `"${name}" differs from "${existing}" only by letter case or spacing; use one spelling, or a clearly different id`;
 }

@@ -1,4 +1,4 @@
-import { lookOf } from '../episodes/names.ts';
+import { twinFinder } from '../episodes/names.ts';
 import { connectedGroups } from '../rating/published/connectivity.ts';
 import type { Tallies } from '../rating/published/tallies.ts';
 import type { Identity, Warning } from './schema.ts';
@@ -36,10 +36,9 @@ export function withNames(warnings: Warning[], agents: Identity[]): Warning[] {
 
 /** A ledger and a file refuse such ids. The library has nobody to ask, so it says what it did. */
 export function similarIdsWarning(agents: string[]): Warning[] {
-  const byLook = new Map<string, string>();
+  const twinOf = twinFinder();
   return agents.flatMap((id) => {
-    const twin = byLook.get(lookOf(id));
-    if (twin === undefined) byLook.set(lookOf(id), id);
+    const twin = twinOf(id);
     const message = `"${twin}" and "${id}" differ only by letter case or spacing, and are ranked as two agents.`;
     return twin === undefined ? [] : { code: 'similar-ids', message };
   });

@@ -3,7 +3,7 @@ import type { HeaderScore, Table } from '../../../files/table.ts';
 import { Refusal } from '../../refusal.ts';
 import { digestOf } from '../digest.ts';
 import type { Episode } from '../episode.ts';
-import { lookAlikeMessage, lookOf } from '../names.ts';
+import { lookAlikeMessage, twinFinder } from '../names.ts';
 import { type ChosenColumns, countFields, type Field, type Mapping, mapColumns } from './columns.ts';
 import { readJson } from './json.ts';
 import { leftOutRule } from './left-out.ts';
@@ -95,17 +95,12 @@ function clashDetector(
 ): (episode: Episode, row: number) => string | RowProblem[] | undefined {
   const columnOf = (field: Field): string => header[mapping.get(field) as number];
   const firstWithId = new Map<string, { episode: Episode; row: number }>();
-  const agents = new Set<string>();
-  const agentByLook = new Map<string, string>();
+  const twinOf = twinFinder();
 
   return (episode, row) => {
     const { id, agent } = episode;
-    if (!agents.has(agent)) {
-      const twin = agentByLook.get(lookOf(agent));
-      if (twin) return [{ row, column: columnOf('agent'), cause: lookAlikeMessage(agent, twin) }];
-      agents.add(agent);
-      agentByLook.set(lookOf(agent), agent);
-    }
+    const twin = twinOf(agent);
+    if (twin) return [{ row, column: columnOf('agent'), cause: lookAlikeMessage(agent, twin) }];
     if (!id) return undefined;
     const first = firstWithId.get(id);
     if (!first) return void firstWithId.set(id, { episode, row });
@@ -134,12 +129,11 @@ function scaleWarning(episodes: Episode[], heading: string, { scale }: ValueOpti
 
 /** Only a warning: crowd platforms issue worker ids in which case matters. */
 function workerSpellingWarning(episodes: Episode[]): string[] {
-  const byLook = new Map<string, string>();
-  for (const worker of new Set(episodes.map(({ worker }) => worker ?? ''))) {
-    const twin = byLook.get(lookOf(worker));
+  const twinOf = twinFinder();
+  for (const { worker } of episodes) {
+    const twin = worker && twinOf(worker);
     if (twin)
       return [`The workers "${twin}" and "${worker}" differ only by letter case or spacing, and count as two people.`];
-    byLook.set(lookOf(worker), worker);
   }
   return [];
 }
