@@ -1,5 +1,5 @@
 import type { Design } from '../design.ts';
-import { fitPublished } from '../published/information-form.ts';
+import { fitAgentSkills, fitPublished } from '../published/information-form.ts';
 import type { Parameters } from '../published/parameters.ts';
 import { agentSkills, type Posterior, type Skills } from '../published/posterior.ts';
 import { type Tallies, tallyDesign } from '../published/tallies.ts';
@@ -22,7 +22,7 @@ export function fitBaseline(design: Design, parameters: Parameters): Baseline {
 }
 
 export function rankRefit(baseline: Baseline, tallies: Tallies): Ranking {
-  return rankSkills(baseline, agentSkills(fitPublished(tallies, baseline.posterior.parameters)), tallies.agentEpisodes);
+  return rankSkills(baseline, fitAgentSkills(tallies, baseline.posterior.parameters), tallies.agentEpisodes);
 }
 
 /** By μ − kσ. An agent left with no episodes would be off the board, so it ranks last whatever the prior says. */
