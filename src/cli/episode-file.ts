@@ -1,4 +1,4 @@
-import { readFile, stat } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { type ChosenColumns, FIELDS, plainName } from '../board/episodes/files/columns.ts';
 import type { DateOrder } from '../board/episodes/files/dates.ts';
@@ -6,6 +6,7 @@ import { type EpisodeFile, readEpisodes } from '../board/episodes/files/read-epi
 import type { RowProblem } from '../board/episodes/files/row-reader.ts';
 import { LIMITS } from '../board/limits.ts';
 import type { Scale } from '../files/numbers.ts';
+import { checkFile } from '../files/text-file.ts';
 import { count, tell } from './output.ts';
 
 const PROBLEMS_LISTED = 100;
@@ -79,16 +80,8 @@ export function handleProblems(problems: RowProblem[], { skipInvalid }: FileOpti
 export const badRows = (problems: RowProblem[]): number => new Set(problems.map(({ row }) => row)).size;
 
 async function readBytes(path: string): Promise<Uint8Array> {
-  const { size } = await checkReadable(path);
+  const { size } = checkFile(path);
   if (size > LIMITS.fileBytes)
     throw new Error(`${path} is larger than ${LIMITS.fileBytes / 2 ** 20} MB. Split it, and import the parts.`);
   return readFile(path);
-}
-
-export async function checkReadable(path: string): Promise<{ size: number }> {
-  const stats = await stat(path).catch((error: NodeJS.ErrnoException) => {
-    throw error.code === 'ENOENT' ? new Error(`There is no file ${path}.`) : error;
-  });
-  if (stats.isDirectory()) throw new Error(`${path} is a folder, not a file.`);
-  return stats;
 }

@@ -4,7 +4,7 @@ import { present } from '../../board/leaderboard/present.ts';
 import { rateDesign } from '../../board/leaderboard/rate-design.ts';
 import type { Model, Side } from '../../board/leaderboard/schema.ts';
 import { selectDesign } from '../../board/leaderboard/selection.ts';
-import { checkReadable } from '../episode-file.ts';
+import { checkFile } from '../../files/text-file.ts';
 import { leaderboardText } from '../leaderboard-text.ts';
 import { type JsonOption, jsonOption } from '../options.ts';
 import { count, report } from '../output.ts';
@@ -31,7 +31,7 @@ export function addVerify(program: Command): void {
     .addOption(jsonOption())
     .action(async (path: string, options: Options) => {
       const { verifyLedger } = await import('../../board/ledger/verify.ts');
-      await checkReadable(path);
+      checkFile(path);
       const { board, state, trustedUntil } = await verifyLedger((await open(path)).readLines(), options.hash);
       const { sequence, hash } = state.head;
 

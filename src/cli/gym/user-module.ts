@@ -1,11 +1,11 @@
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { checkFile } from '../../files/text-file.ts';
 import { messageOf } from '../../outage.ts';
-import { checkReadable } from '../episode-file.ts';
 
 /** The default export of a user's own file, which runs with the user's rights. */
 export async function importDefault(path: string): Promise<unknown> {
-  await checkReadable(path);
+  checkFile(path);
   try {
     return (await import(pathToFileURL(resolve(path)).href)).default;
   } catch (error) {
