@@ -131,6 +131,19 @@ describe('limits', () => {
     expect((await refusalOf(board.putAgent('a0'))).status).toBe(422);
   });
 
+  it('a vendor has at most 100,000 episodes pending, until one is reviewed', async () => {
+    const { board, addVendor } = await startService();
+    const vendor = (await addVendor('Acme', ['V'])).board;
+    for (let batch = 0; batch < 10; batch++)
+      await vendor.post(Array.from({ length: 10_000 }, () => episode('V', 'h', 1)));
+    expect(await refusalOf(vendor.post(episode('V', 'h', 1)))).toMatchObject({
+      status: 409,
+      detail: expect.stringContaining('at most 100000'),
+    });
+    await board.accept(3);
+    expect((await vendor.post(episode('V', 'h', 1))).episodes[0].status).toBe('pending');
+  });
+
   it('costly reads are limited for each client, and cheap or repeated ones are not', async () => {
     const { call, key, clock } = await startService();
     const filtered = (index) => `${MAIN}/leaderboard?from=${2000 + index}-01-01`;
