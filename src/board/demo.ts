@@ -1,7 +1,7 @@
-import { OPERATOR } from './access/caller.ts';
 import type { Boards } from './boards.ts';
 import type { PostedEpisode } from './episodes/episode.ts';
 import { DAY, isoTime } from './episodes/time.ts';
+import { OWN_VISIT } from './leaderboard/view.ts';
 import { MAIN_BOARD } from './ledger/board.ts';
 import { OPERATOR_SOURCE } from './ledger/store.ts';
 import { type Random, randomIndex, randomNormal, seededRandom } from './rating/random.ts';
@@ -29,7 +29,7 @@ const JOBS = [
 ];
 
 export async function isMainEmpty(boards: Boards): Promise<boolean> {
-  return (await boards.view(MAIN_BOARD, { caller: OPERATOR, charge: () => {} })).ledger.state.rated === 0;
+  return (await boards.view(MAIN_BOARD, OWN_VISIT)).ledger.state.rated === 0;
 }
 
 /** Gives a new installation something to show. Does nothing once `demo` exists. */
@@ -42,7 +42,7 @@ export async function createDemoBoard(boards: Boards): Promise<void> {
   });
   if (!isNew) return;
 
-  const { ledger } = await boards.view(DEMO_BOARD, { caller: OPERATOR, charge: () => {} });
+  const { ledger } = await boards.view(DEMO_BOARD, OWN_VISIT);
   for (const { id, name, model, vendor } of AGENTS)
     await ledger.describeAgent(OPERATOR_SOURCE, id, { name, model, vendor });
   await ledger.describeAgent(OPERATOR_SOURCE, 'orca-2', { supersedes: 'orca-1' });

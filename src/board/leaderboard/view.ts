@@ -1,4 +1,4 @@
-import { type Caller, canWrite, sourceOf } from '../access/caller.ts';
+import { type Caller, canWrite, OPERATOR, sourceOf } from '../access/caller.ts';
 import type { BoardSettings } from '../ledger/board.ts';
 import { type Dated, type LedgerData, sequenceAtTime } from '../ledger/columns.ts';
 import type { Ledger } from '../ledger/ledger.ts';
@@ -28,6 +28,9 @@ export interface Visit {
   /** Called before each costly piece of work. It may refuse. */
   charge(): void;
 }
+
+/** For the service's own work, which no limit holds back. */
+export const OWN_VISIT: Visit = { caller: OPERATOR, charge: () => {} };
 
 /** One caller's view of a board at one sequence. Later writes do not show in it. */
 export class BoardView implements Question {

@@ -1,8 +1,8 @@
 import { abortable } from '../../abortable.ts';
-import { OPERATOR } from '../../board/access/caller.ts';
 import type { Boards } from '../../board/boards.ts';
 import type { Effort, PostedEpisode } from '../../board/episodes/episode.ts';
 import { isoTime } from '../../board/episodes/time.ts';
+import { OWN_VISIT } from '../../board/leaderboard/view.ts';
 import type { NewBoard } from '../../board/ledger/board.ts';
 import { OPERATOR_SOURCE } from '../../board/ledger/store.ts';
 import { Refusal } from '../../board/refusal.ts';
@@ -173,7 +173,7 @@ export class Results {
       effort: result?.effort,
     };
     await this.#boards.createIfAbsent(board);
-    const { ledger, settings } = await this.#boards.view(board.id, { caller: OPERATOR, charge: () => {} });
+    const { ledger, settings } = await this.#boards.view(board.id, OWN_VISIT);
     if (settings.kind !== board.kind)
       throw new Refusal('conflict', `The board "${board.id}" is of the kind ${settings.kind}, not ${board.kind}.`);
     const { episodes } = await ledger.post({ source: OPERATOR_SOURCE, episodes: [episode] });
