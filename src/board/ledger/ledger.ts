@@ -25,7 +25,7 @@ export class Ledger {
     readonly catalogue: () => TaskCatalogue | undefined,
   ) {
     this.#follower = new Follower(board, store, host);
-    this.#writer = new Writer(this.#follower);
+    this.#writer = new Writer(this.#follower, this);
     this.state = this.#follower.state;
   }
 
@@ -34,7 +34,7 @@ export class Ledger {
   }
 
   post(post: Post): Promise<Receipt> {
-    return this.#writer.post({ ...post, catalogue: this.catalogue() });
+    return this.#writer.post(post);
   }
 
   /** The answer that `post` would give now. Nothing is written. */

@@ -15,8 +15,6 @@ import { type LedgerStore, OPERATOR_SOURCE, type PrivateEpisode, type PrivateWor
 export interface Post {
   source: Source;
   episodes: PostedEpisode[];
-  /** Gives an episode the occupation and sector that it lacks. The posts to one ledger share it. */
-  catalogue?: TaskCatalogue;
 }
 
 export const receiptSchema = z
@@ -39,6 +37,8 @@ export interface PostContext {
   state: BoardState;
   store: LedgerStore;
   host: Host;
+  /** Gives an episode the occupation and sector that it lacks. */
+  catalogue(): TaskCatalogue | undefined;
 }
 
 export interface PostsPlan {
@@ -58,7 +58,7 @@ interface Known {
 
 /** Plans one commit for several posts. Each is all or nothing, and sees the ones before it. */
 export async function planPosts(context: PostContext, posts: Post[]): Promise<PostsPlan> {
-  const commit = new Commit(context, await tagsFor(posts));
+  const commit = new Commit(context, await tagsFor(context, posts));
   const knownBySource = new Map<Source, Known>();
   for (const source of new Set(posts.map((post) => post.source))) {
     const episodes = posts.flatMap((post) => (post.source === source ? post.episodes : []));
@@ -69,11 +69,11 @@ export async function planPosts(context: PostContext, posts: Post[]): Promise<Po
 }
 
 /** At most one query for the whole commit. */
-async function tagsFor(posts: Post[]): Promise<Map<string, TaskTags> | undefined> {
+async function tagsFor(context: PostContext, posts: Post[]): Promise<Map<string, TaskTags> | undefined> {
   const tasks = new Set<string>();
   for (const { episodes } of posts)
     for (const { task, occupation, sector } of episodes) if (task && !(occupation && sector)) tasks.add(task);
-  return tasks.size > 0 ? posts[0].catalogue?.tagsOf([...tasks]) : undefined;
+  return tasks.size > 0 ? context.catalogue()?.tagsOf([...tasks]) : undefined;
 }
 
 async function lookUp({ board, state, store }: PostContext, source: Source, episodes: PostedEpisode[]): Promise<Known> {

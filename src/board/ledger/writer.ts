@@ -3,7 +3,7 @@ import { Refusal } from '../refusal.ts';
 import type { BoardState } from './board-state.ts';
 import { type LedgerEvent, seal } from './entry.ts';
 import { type Follower, rewound } from './follower.ts';
-import { type Post, planPosts, type Receipt } from './posts.ts';
+import { type Post, type PostContext, planPosts, type Receipt } from './posts.ts';
 import type { PrivateRows } from './store.ts';
 
 export interface Plan extends PrivateRows {
@@ -32,11 +32,13 @@ const GATHERING_TURNS = 4;
 /** Appends to one board, one commit at a time. Nothing is acknowledged before it is durable. */
 export class Writer {
   readonly #follower: Follower;
+  readonly #context: PostContext;
   #lastTask: Promise<unknown> = Promise.resolve();
   #group: Group | undefined;
 
-  constructor(follower: Follower) {
+  constructor(follower: Follower, context: PostContext) {
     this.#follower = follower;
+    this.#context = context;
   }
 
   /** Resolves to the head's sequence after the write. */
@@ -60,11 +62,11 @@ export class Writer {
 
   #openGroup(): Group {
     const group: Group = { posts: [], episodes: 0 };
-    const { board, store, host } = this.#follower;
+    const { host } = this.#follower;
     this.#inTurn(async () => {
       for (let turn = 0; turn < GATHERING_TURNS; turn++) await host.nextTurn();
       if (this.#group === group) this.#group = undefined;
-      const { plan, sequence } = await this.#commit((state) => planPosts({ board, store, host, state }, group.posts));
+      const { plan, sequence } = await this.#commit(() => planPosts(this.#context, group.posts));
       for (const [index, outcome] of plan.outcomes.entries()) {
         if (outcome instanceof Refusal) group.posts[index].reject(outcome);
         else group.posts[index].resolve({ sequence, episodes: outcome });
