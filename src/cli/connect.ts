@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import { engineOf } from '../../db/location.ts';
 import { type BoardClient, CollabSkillClient } from '../client/index.ts';
-import { dbOption, type JsonOption, jsonOption, parseUrl } from './options.ts';
+import { type JsonOption, jsonOption, parseUrl, withServiceOptions } from './options.ts';
 import { tell } from './output.ts';
 
 export interface ServiceOptions extends JsonOption {
@@ -21,16 +21,7 @@ const boardOption = (): Option => new Option('--board <id>', 'the board').defaul
 
 /** A subcommand that works on a local database or on a remote service. */
 export function serviceCommand(parent: Command, usage: string, description: string): Command {
-  return parent
-    .command(usage)
-    .description(description)
-    .addOption(dbOption())
-    .option('--url <url>', 'a running service to use instead, with the key in COLLABSKILL_KEY', parseUrl)
-    .addOption(jsonOption())
-    .hook('preAction', (command) => {
-      if (command.opts().url && command.getOptionValueSource('db') === 'cli')
-        command.error('error: give --db or --url, not both');
-    });
+  return withServiceOptions(parent.command(usage).description(description)).addOption(jsonOption());
 }
 
 export const boardCommand: typeof serviceCommand = (...definition) =>

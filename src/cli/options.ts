@@ -13,6 +13,16 @@ export const dbOption = (): Option =>
     .argParser(parsePath)
     .default('collabskill.db');
 
+/** A local database or a remote service. */
+export const withServiceOptions = (command: Command): Command =>
+  command
+    .addOption(dbOption())
+    .option('--url <url>', 'a running service to use instead, with the key in COLLABSKILL_KEY', parseUrl)
+    .hook('preAction', () => {
+      if (command.opts().url && command.getOptionValueSource('db') === 'cli')
+        command.error('error: give --db or --url, not both');
+    });
+
 /** Given no path, SQLite would open a database that vanishes. */
 export function parsePath(text: string): string {
   if (text.trim() === '') throw new InvalidArgumentError('It cannot be empty.');

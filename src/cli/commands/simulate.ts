@@ -4,8 +4,9 @@ import type { LogFormat } from '../../gym/simulation/session-files.ts';
 import type { Selection } from '../../gym/simulation/simulate.ts';
 import { type RecordOptions, withRecordOptions } from '../evaluation/record-options.ts';
 import { type ExternalAgentOptions, withExternalAgentOptions } from '../gym/external-options.ts';
-import { leaveOnceFlushed } from '../gym/leave.ts';
+import { INTERRUPTED, leaveOnceFlushed } from '../gym/leave.ts';
 import {
+  ARXIV_URL,
   type DataOptions,
   type ModelOptions,
   parsePositive,
@@ -18,7 +19,6 @@ import { type JsonOption, jsonOption, parseUrl, parseWhole } from '../options.ts
 const TASKS = ['travel-planning', 'related-work', 'tabular-analysis'] as const;
 const PERSONAS = ['passive', 'feedback', 'action', 'proactive', 'random'] as const;
 const MOST_AT_ONCE = 256;
-const INTERRUPTED = 130;
 
 const PRESETS = { 'effort-scaling': { rules: 'cogym', maxSteps: 30, persona: 'proactive' } };
 
@@ -102,7 +102,7 @@ export function addSimulate(program: Command): void {
     .option('--shard <i/n>', 'every nth case, for the ith of n processes', parseShard)
     .addOption(
       new Option('--arxiv [url]', 'related-work: search the arXiv API')
-        .preset('https://export.arxiv.org/api/query')
+        .preset(ARXIV_URL)
         .argParser(parseUrl)
         .conflicts('data'),
     )

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import type { BoardOptions } from '../connect.ts';
-import { dbOption, parseUrl } from '../options.ts';
+import { withServiceOptions } from '../options.ts';
 
 export interface RecordOptions extends BoardOptions {
   record?: boolean;
@@ -9,14 +9,9 @@ export interface RecordOptions extends BoardOptions {
 
 /** Where episodes go. */
 export const withBoardOptions = (command: Command): Command =>
-  command
-    .addOption(dbOption())
-    .option('--url <url>', 'a running service to use instead, with the key in COLLABSKILL_KEY', parseUrl)
-    .addOption(new Option('--board <id>', 'a board of the simulated kind; made if it is new').default('simulated'))
-    .hook('preAction', () => {
-      if (command.opts().url && command.getOptionValueSource('db') === 'cli')
-        command.error('error: give --db or --url, not both');
-    });
+  withServiceOptions(command).addOption(
+    new Option('--board <id>', 'a board of the simulated kind; made if it is new').default('simulated'),
+  );
 
 /** Naming a place to record in is asking to record. DATABASE_URL alone is not. */
 export const withRecordOptions = (command: Command): Command =>

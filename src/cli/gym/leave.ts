@@ -1,3 +1,6 @@
+/** The exit code after Ctrl-C. */
+export const INTERRUPTED = 130;
+
 /** An SDK that is waiting out a Retry-After, or a timer in a user's module, must not keep a finished command alive. */
 export function leaveOnceFlushed(): void {
   process.stdout.write('', () => setTimeout(() => process.exit(), 500).unref());

@@ -7,13 +7,14 @@ import type { TokenBudget } from '../../llm/budget.ts';
 import { isBuiltIn } from '../../platform/gym-tasks.ts';
 import type { SimulateOptions } from '../commands/simulate.ts';
 import { count, report, tell } from '../output.ts';
+import { INTERRUPTED } from './leave.ts';
 import { openModels } from './models.ts';
 import { figuresOf, isSettled, summaryText } from './run-summary.ts';
 import { sessionProgress } from './session-progress.ts';
 import { loadTask } from './tasks.ts';
 import { type Outsider, outsiderIn, planTeam, recruitTeam } from './team.ts';
 
-const [FAILURE, INTERRUPTED] = [1, 130];
+const FAILURE = 1;
 
 /** Everything that can be missing is opened before the first session, and before anything is written. */
 export async function prepareSimulation(
