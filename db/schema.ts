@@ -10,7 +10,6 @@ export interface Schema {
   text: Expression<unknown>;
   /** Up to 2^53. Also for booleans, as 0 and 1. */
   integer: Expression<unknown>;
-  real: Expression<unknown>;
   bytes: Expression<unknown>;
 }
 
@@ -20,9 +19,9 @@ export const primary = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilde
 export function schemaOf(db: Kysely<unknown>, engine: Engine): Schema {
   if (engine === 'postgres') {
     const table: Schema['table'] = (name) => db.schema.createTable(name);
-    return { db, table, text: sql`text collate "C"`, integer: sql`bigint`, real: sql`float8`, bytes: sql`bytea` };
+    return { db, table, text: sql`text collate "C"`, integer: sql`bigint`, bytes: sql`bytea` };
   }
   const table: Schema['table'] = (name, options) =>
     db.schema.createTable(name).modifyEnd(options?.hasLargeRows ? sql`strict` : sql`strict, without rowid`);
-  return { db, table, text: sql`text`, integer: sql`integer`, real: sql`real`, bytes: sql`blob` };
+  return { db, table, text: sql`text`, integer: sql`integer`, bytes: sql`blob` };
 }

@@ -23,7 +23,6 @@ interface Parts {
   body?: unknown;
   /** In place of `body`: a file. */
   file?: Blob;
-  headers?: Record<string, string>;
   signal?: AbortSignal;
 }
 
@@ -38,7 +37,7 @@ export class Transport {
     return (await this.send(method, path, parts)).json() as Promise<Answer>;
   }
 
-  async send(method: string, path: string, { query = {}, body, file, headers, signal }: Parts = {}): Promise<Response> {
+  async send(method: string, path: string, { query = {}, body, file, signal }: Parts = {}): Promise<Response> {
     const { url, key, fetch = globalThis.fetch } = this.#options;
     const given = Object.entries(query).filter(([, value]) => value !== undefined && String(value) !== '');
     const search = String(new URLSearchParams(given.map(([name, value]): [string, string] => [name, String(value)])));
@@ -47,7 +46,6 @@ export class Transport {
       headers: {
         ...(key && { authorization: `Bearer ${key}` }),
         ...(body !== undefined && { 'content-type': 'application/json' }),
-        ...headers,
       },
       body: file ?? JSON.stringify(body),
       signal,

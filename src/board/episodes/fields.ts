@@ -23,7 +23,7 @@ const PARAGRAPHS = /^(?:[^\p{Cc}\p{Cs}\uFFFE\uFFFF]|[\t\n\r])*$/u;
 
 const PLAIN = /^[!-~]+$/;
 
-/** Without the spaces around it, and with é spelt one way. One check, since a chain of them is most of what a batch costs. */
+/** Without the spaces around it, and with é spelt one way. One check, which is faster than a chain of them. */
 function tidyText(maxLength: number, faultOf: (text: string) => string | false): z.ZodString {
   const check = (payload: z.core.ParsePayload<string>): void => {
     if (payload.value.length <= maxLength && PLAIN.test(payload.value)) return;
