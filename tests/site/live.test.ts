@@ -79,6 +79,13 @@ describe.skipIf(!chromiumPath)('the live workspace', () => {
     };
   }
 
+  async function openConsole() {
+    const desk = await open(`${site.url}/console?tab=live`);
+    await desk.page.getByLabel('Operator key').fill(site.key);
+    await desk.press('Sign in');
+    return desk;
+  }
+
   const lastEpisode = async (board) =>
     (await site.operator.board(board).episodes()).episodes.sort((a, b) => a.number - b.number).at(-1);
 
@@ -212,9 +219,7 @@ describe.skipIf(!chromiumPath)('the live workspace', () => {
   });
 
   it('writes related work with a model, and the operator reads and downloads the log', async () => {
-    const desk = await open(`${site.url}/console?tab=live`);
-    await desk.page.getByLabel('Operator key').fill(site.key);
-    await desk.press('Sign in');
+    const desk = await openConsole();
     await desk.page.getByLabel('Only this task').selectOption('related-work');
     await desk.press('Invite');
     const invitation = await desk.page.getByRole('textbox', { name: 'Invitation link' }).inputValue();
@@ -289,5 +294,9 @@ describe.skipIf(!chromiumPath)('the live workspace', () => {
     await finish(4);
     expect(await lastEpisode('live-own')).toMatchObject({ score: 75, task: 'tabular-analysis' });
     expect((await site.operator.live.sessions({ limit: 1 }))[0].ratings).toEqual({ outcome: 4, collaboration: 5 });
+
+    const desk = await openConsole();
+    await desk.page.getByRole('link', { name: 'tabular-analysis, own request' }).click();
+    await expectText(desk.page.getByRole('region', { name: 'Timeline' }), /notebook has lost its variables/);
   });
 });

@@ -92,7 +92,7 @@ function lineOf(event: SessionEvent): { who?: string; text: string; isSpeech?: b
     case 'act':
       return { who: event.member, text: inWords(event.action), isSpeech: event.action.type === 'message' };
     case 'nudge':
-      return { text: 'Nobody has acted for a while, so everyone is nudged.' };
+      return { text: event.patch.chat?.text ?? '' };
     case 'end':
       return { text: [ENDINGS[event.reason], event.detail].filter(Boolean).join(' ') };
   }
