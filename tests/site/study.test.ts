@@ -195,6 +195,31 @@ describe.skipIf(!chromiumPath)('a study in the browser', () => {
     );
   });
 
+  it('hands in a log that is pasted but not saved, and not one that was removed', async () => {
+    await site.operator.taskBank.putTask('pasted', taskOf());
+    await site.operator.studies.create(definitionOf({ id: 'pastes', tasks: ['pasted'] }));
+    const study = site.operator.studies.study('pastes');
+    const page = await site.open((await study.invite(['Ed']))[0].link);
+    await agree(page);
+    await nameJob(page);
+    await press(page, 'Start the first task');
+    await attach(page, 'Add your work', 'memo.txt', 'This work deserves 50');
+    await page.getByLabel('Quite').check();
+    await page.getByText('No log file?').click();
+    await page.getByLabel('The whole conversation').fill('A chat, with a password.');
+    await press(page, 'Save as the log');
+    await press(page, 'Remove conversation.txt');
+    await press(page, 'Hand in this task');
+    await expectText(page.locator('main'), /Add the log of your conversation/);
+
+    await page.getByLabel('The whole conversation').fill('A chat.');
+    await press(page, 'Hand in this task');
+    await heading(page, 'Thank you, your work is in');
+    const [{ id }] = await study.submissions();
+    const { hash } = (await study.submission(id)).uploads.find(({ kind }) => kind === 'log');
+    expect(await (await study.file(id, hash)).text()).toBe('A chat.');
+  });
+
   it('sends a worker to the live workspace and back', async () => {
     await site.operator.taskBank.putTask(
       'trip',

@@ -1,5 +1,5 @@
-import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
+import type { JSX, RefObject } from 'preact';
+import { useRef, useState } from 'preact/hooks';
 import type { UploadKey } from '../../../../src/study/participation/uploads.ts';
 import type { STUDY_LIMITS } from '../../../../src/study/studies/limits.ts';
 import { FileList } from '../../components/file-list.tsx';
@@ -13,12 +13,18 @@ import type { StepProps } from './step.ts';
 /** Checked here too, so that nobody waits for an upload that will be refused. */
 const MOST_MEGABYTES: (typeof STUDY_LIMITS)['fileMegabytes'] = 100;
 const SATISFACTION = ['Not at all', 'A little', 'Somewhat', 'Quite', 'Very'];
+const PASTED_LOG = 'conversation.txt';
 
 export function HandIn(props: StepProps<'task'>): JSX.Element {
   const { step, api, follow } = props;
   const [work, log, submission] = [useAction(), useAction(), useAction()];
-  const submit = ({ satisfaction, comment }: Record<string, string>): Promise<string> =>
-    follow(api.submit(step.position, { satisfaction: Number(satisfaction), comment: comment || undefined }));
+  const pasted = useRef<HTMLTextAreaElement>(null);
+  const submit = async ({ satisfaction, comment }: Record<string, string>): Promise<string> => {
+    const unsaved = pasted.current?.value.trim();
+    if (unsaved && !step.uploads.some(({ kind }) => kind === 'log'))
+      await follow(api.upload(step.position, { kind: 'log', name: PASTED_LOG }, new Blob([unsaved])));
+    return follow(api.submit(step.position, { satisfaction: Number(satisfaction), comment: comment || undefined }));
+  };
 
   return (
     <section class="card panel">
@@ -36,7 +42,7 @@ export function HandIn(props: StepProps<'task'>): JSX.Element {
 
       <h2>The log of your conversation</h2>
       <p class="about">It is kept for research, and does not affect your score. Take out any password first.</p>
-      <Uploads {...props} kind="log" action={log} />
+      <Uploads {...props} kind="log" action={log} pasted={pasted} />
 
       <form onSubmit={submission.submit(submit)}>
         <h2>How did it go?</h2>
@@ -61,13 +67,13 @@ export function HandIn(props: StepProps<'task'>): JSX.Element {
   );
 }
 
-function Uploads({
-  step,
-  api,
-  follow,
-  kind,
-  action,
-}: StepProps<'task'> & Pick<UploadKey, 'kind'> & { action: Action }): JSX.Element {
+interface UploadsProps extends StepProps<'task'>, Pick<UploadKey, 'kind'> {
+  action: Action;
+  /** Offers a box to paste into, in place of a file. */
+  pasted?: RefObject<HTMLTextAreaElement | null>;
+}
+
+function Uploads({ step, api, follow, kind, action, pasted }: UploadsProps): JSX.Element {
   const [sending, setSending] = useState<File>();
   const add = async (files: File[]): Promise<string> => {
     const faults: string[] = [];
@@ -82,6 +88,11 @@ function Uploads({
   const send = async (file: File): Promise<string> => {
     if (file.size > MOST_MEGABYTES * 2 ** 20) throw new Error(`It is larger than ${MOST_MEGABYTES} MB.`);
     return follow(api.upload(step.position, { kind, name: file.name }, file));
+  };
+  const savePasted = async ({ text }: Record<string, string>, form: HTMLFormElement): Promise<string> => {
+    await add([new File([text], PASTED_LOG)]);
+    form.reset();
+    return '';
   };
   const drop = (event: DragEvent): void => {
     event.preventDefault();
@@ -107,11 +118,11 @@ function Uploads({
         </span>
       </div>
       <Outcome action={action} />
-      {kind === 'log' && (
+      {pasted && (
         <Disclosure summary="No log file? Paste the conversation">
-          <form onSubmit={action.submit(({ text }) => add([new File([text], 'conversation.txt')]))}>
+          <form onSubmit={action.submit(savePasted)}>
             <Entry label="The whole conversation">
-              <textarea name="text" rows={5} required />
+              <textarea name="text" rows={5} required ref={pasted} />
             </Entry>
             <button type="submit" disabled={action.isBusy}>
               Save as the log
