@@ -60,7 +60,7 @@ export function Curves({ title, series, x, y, digits, keepsLast }: Props): JSX.E
       title={title}
       description={series.map(inWords).join(' ')}
       legend={
-        <ul class="legend">
+        <ul class="curve-key">
           {series.map((one) => (
             <li key={one.name}>
               <span class={typeof one.points === 'number' ? 'dashed' : undefined} style={{ color: strokeOf(one) }} />

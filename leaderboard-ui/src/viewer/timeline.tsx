@@ -29,7 +29,7 @@ export function Timeline({ events, utility, chosen, onChoose }: Props): JSX.Elem
   }, [chosen]);
 
   return (
-    <section class="card viewer-timeline" aria-label="Timeline" ref={box}>
+    <section class="card" aria-label="Timeline" ref={box}>
       {events.map((event, at) => {
         const round = roundAt.get(at);
         const { who, text, isSpeech } = lineOf(event);

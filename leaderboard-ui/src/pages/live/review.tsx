@@ -7,8 +7,10 @@ import { Figure, Figures } from '../../components/figures.tsx';
 import { Heading } from '../../components/heading.tsx';
 import { Markdown } from '../../components/markdown.tsx';
 import { Outcome } from '../../components/notices.tsx';
+import { saveFile } from '../../save-file.ts';
 import { useAction } from '../../use-action.ts';
 import type { Connection } from './connection.ts';
+import './review.css';
 
 const CUT_SHORT: Partial<Record<Ending['reason'], string>> = {
   'step-limit': 'The session reached its limit of steps.',
@@ -38,8 +40,6 @@ export function Review({
   const [seat, setSeat] = useState(first);
   const { ratings, score, episode, preferred, returnTo, problem } = seat;
   const { reason } = connection.events.at(-1) as Ending;
-  const file = (): string => URL.createObjectURL(new Blob([connection.text], { type: 'text/markdown' }));
-  const [download] = useState(file);
   return (
     <>
       <Heading title={ratings ? 'Thank you' : 'How did it go?'}>
@@ -79,9 +79,9 @@ export function Review({
               Start another session
             </a>
           )}
-          <a class="button" href={download} download={`${seat.task}.md`}>
+          <button type="button" onClick={() => saveFile(`${seat.task}.md`, new Blob([connection.text]))}>
             Download the result
-          </a>
+          </button>
         </div>
       )}
       {(!ratings || preferred || !seat.canCompare) && (

@@ -5,7 +5,6 @@ import { useLoad } from '../../use-load.ts';
 import { Connection } from './connection.ts';
 import { Review } from './review.tsx';
 import { Workspace } from './workspace.tsx';
-import './live.css';
 import './workspace.css';
 
 /** `again` leads back to the invitation, if there was one. */

@@ -9,9 +9,9 @@ interface Props {
 
 /** One answer among several. Its value is its number, from 1. */
 export function Options({ name, question, options, required }: Props): JSX.Element {
-  const isBrief = options.length <= 5 && options.every((option) => option.length <= 14);
+  const fitsInARow = options.length <= 5 && options.every((option) => option.length <= 14);
   return (
-    <fieldset class={isBrief ? 'options brief' : 'options'}>
+    <fieldset class={fitsInARow ? 'options in-a-row' : 'options'}>
       <legend>{question}</legend>
       <div>
         {options.map((option, at) => (
