@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { connect, createServer } from 'node:net';
 import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
@@ -201,6 +202,30 @@ describe.skipIf(!chromiumPath)('the live workspace', () => {
     await expectText(page.locator('main'), /Episode/);
     expect((await site.operator.live.session(links.id)).events.at(-3).action.args.text).toMatch(/Breakfast: -$/);
     expect(await lastEpisode('live')).toMatchObject({ agent: 'heron' });
+  });
+
+  it.each([
+    ["Take the agent's", 'Day 1:\nLunch: Pie\nDinner: Toast'],
+    ['Add it below mine', 'Day 1:\nLunch: Pie\nDinner: Soup\n\nDinner: Toast'],
+  ])('settles a clash by "%s", and delivers that', async (choice, settled) => {
+    const links = await site.operator.live.start(REMOTE_TRIP);
+    const [agent, network] = [sit(links.agent), await overBadNetwork(links.person)];
+    await agent.act(edit('Day 1:\nLunch: -\nDinner: -'));
+    const { page, press, editor, text, finish } = await open(network.link);
+    await eventually(text).toMatch(/Dinner/);
+
+    network.cut();
+    await editor.fill('Day 1:\nLunch: Pie\nDinner: Soup');
+    await agent.act(edit('Day 1:\nLunch: -\nDinner: Toast'));
+    network.mend();
+    await press(choice);
+    await eventually(text).toBe(settled);
+    await eventually(async () => (await agent.view()).shared.travel_plan_editor).toBe(settled);
+
+    await finish();
+    const [download] = await Promise.all([page.waitForEvent('download'), press('Download the result')]);
+    expect(download.suggestedFilename()).toBe('travel-planning.md');
+    expect(readFileSync(await download.path(), 'utf8')).toBe(settled);
   });
 
   it('shows hostile Markdown as text', async () => {
