@@ -2,18 +2,32 @@ import { readFileSync, statSync } from 'node:fs';
 import { decodeUtf8 } from './plain-text.ts';
 
 /** A little under the longest string that Node can hold. */
-const MAX_BYTES = 500 * 2 ** 20;
+export const LARGEST_TEXT = 500 * 2 ** 20;
 
-/** Refuses what is not a file. `whereToGet` completes the message for a missing one. */
-export function checkFile(path: string, whereToGet = ''): { size: number } {
+interface Expected {
+  mostBytes?: number;
+  /** Completes the message for a missing file. */
+  whereToGet?: string;
+  /** Completes the message for one that is too large. */
+  ifLarger?: string;
+}
+
+/** Refuses what is not a file, or is too large, without reading it. */
+export function checkFile(
+  path: string,
+  { mostBytes = Number.POSITIVE_INFINITY, whereToGet = '', ifLarger = '' }: Expected = {},
+): { size: number } {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats) throw new Error(`There is no file ${path}. ${whereToGet}`.trim());
   if (stats.isDirectory()) throw new Error(`${path} is a folder, not a file.`);
+  if (stats.size > mostBytes) throw new Error(`${path} is larger than ${mostBytes / 2 ** 20} MB. ${ifLarger}`.trim());
   return stats;
 }
 
-export function readTextFile(path: string, whereToGet?: string): string {
-  if (checkFile(path, whereToGet).size > MAX_BYTES)
-    throw new Error(`${path} is larger than ${MAX_BYTES / 2 ** 20} MB.`);
-  return decodeUtf8(readFileSync(path), path);
+export function readBytes(path: string, expected: Expected & { mostBytes: number }): Buffer {
+  checkFile(path, expected);
+  return readFileSync(path);
 }
+
+export const readTextFile = (path: string, whereToGet?: string): string =>
+  decodeUtf8(readBytes(path, { mostBytes: LARGEST_TEXT, whereToGet }), path);

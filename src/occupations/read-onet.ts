@@ -1,8 +1,9 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { readdirSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { unzipSync } from 'fflate';
 import { BadCell } from '../files/cells.ts';
 import { type CsvRecord, filled, parseCsvRecords } from '../files/csv-records.ts';
+import { readBytes } from '../files/text-file.ts';
 import { parseOccupation } from './groups.ts';
 import type { OccupationEntry, Release } from './release.ts';
 
@@ -78,13 +79,17 @@ function readCode(text: string): string {
 function filesIn(path: string): [string, Uint8Array][] {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats) throw new Error(`There is no folder or zip ${path}. ${WHERE_TO_GET}`);
-  if (stats.isDirectory()) return filesInFolder(path).map((file) => [file, readFileSync(file)]);
-  if (stats.size > LARGEST_ZIP)
-    throw new Error(`${path} is larger than ${LARGEST_ZIP / 2 ** 20} MB, far more than O*NET's zip.`);
+  if (stats.isDirectory())
+    return filesInFolder(path).map((file) => [
+      file,
+      readBytes(file, { mostBytes: LARGEST_FILE, ifLarger: WHERE_TO_GET }),
+    ]);
+  const zip = readBytes(path, { mostBytes: LARGEST_ZIP, ifLarger: WHERE_TO_GET });
   try {
-    const files = unzipSync(readFileSync(path), {
+    const files = unzipSync(zip, {
       filter({ name, originalSize }) {
-        if (isWanted(name) && originalSize > LARGEST_FILE) throw new Error(`${name} is far larger than O*NET's`);
+        if (isWanted(name) && originalSize > LARGEST_FILE)
+          throw new Error(`${name} unpacks to more than ${LARGEST_FILE / 2 ** 20} MB`);
         return isWanted(name);
       },
     });

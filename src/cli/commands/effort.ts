@@ -1,11 +1,8 @@
-import { readFileSync } from 'node:fs';
 import type { Command } from 'commander';
 import type { TranscriptEffort } from '../../evaluation/transcripts/read-transcript.ts';
-import { checkFile } from '../../files/text-file.ts';
+import { LARGEST_TEXT, readBytes } from '../../files/text-file.ts';
 import { type JsonOption, jsonOption } from '../options.ts';
 import { count, report } from '../output.ts';
-
-const MAX_MEGABYTES = 500;
 
 const WHERE_LOGS_ARE = 'Logs are kept in ~/.claude/projects, ~/.codex/sessions and ~/.gemini/tmp/*/chats.';
 
@@ -15,10 +12,8 @@ export function addEffort(program: Command): void {
     .description('count the human turns, tool calls, tokens and time in a log of Claude Code, Codex or Gemini CLI')
     .addOption(jsonOption())
     .action(async (path: string, options: JsonOption) => {
-      if (checkFile(path, WHERE_LOGS_ARE).size > MAX_MEGABYTES * 2 ** 20)
-        throw new Error(`${path} is larger than ${MAX_MEGABYTES} MB.`);
       const { readTranscript } = await import('../../evaluation/transcripts/read-transcript.ts');
-      const effort = readTranscript(readFileSync(path));
+      const effort = readTranscript(readBytes(path, { mostBytes: LARGEST_TEXT, whereToGet: WHERE_LOGS_ARE }));
       if (!effort) throw new Error(`${path} is not a log of Claude Code, Codex or Gemini CLI. ${WHERE_LOGS_ARE}`);
       report(effort, options, effortText);
     });

@@ -1,15 +1,13 @@
-import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
-import { checkFile } from '../../files/text-file.ts';
+import { readBytes } from '../../files/text-file.ts';
 import { LOG_FORMAT, LOG_VERSION, type SessionEvent } from '../../gym/runtime/events.ts';
 import type { Log } from '../rounds/rounds.ts';
 
-const MAX_MEGABYTES = 400;
+const LARGEST_LOG = 400 * 2 ** 20;
 
 /** JSON Lines, or one JSON list. A last line that was cut off, even inside a character, is left out. */
 export function readRecords(path: string): unknown[] {
-  if (checkFile(path).size > MAX_MEGABYTES * 2 ** 20) throw new Error(`The log is larger than ${MAX_MEGABYTES} MB.`);
-  const text = readFileSync(path, 'utf8').trim();
+  const text = readBytes(path, { mostBytes: LARGEST_LOG }).toString().trim();
   const lines = text.startsWith('[') ? [text] : text.split('\n');
   return lines.flatMap((line, at) => {
     try {

@@ -2,6 +2,7 @@ import { lstatSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { join, relative, resolve, sep } from 'node:path';
 import type { z } from 'zod';
 import { faultsOf, Refusal } from '../../../board/refusal.ts';
+import { checkFile } from '../../../files/text-file.ts';
 import { isSafeName } from '../../documents/named-file.ts';
 import { LARGEST_REFERENCE, type TaskContent, taskContentSchema, taskId } from '../task.ts';
 
@@ -30,8 +31,7 @@ export function checkedAt<Schema extends z.ZodType>(place: string, schema: Schem
 /** Checks all but the content of its files, so that a bad task is found before anything is stored. */
 export function checkDraft({ id, place, fields, files }: Draft): { id: string; content: TaskContent } {
   const referenceFiles = files.map(({ name, path }) => {
-    const { size } = statSync(path);
-    if (size > LARGEST_REFERENCE) throw new Error(`${path} is larger than ${LARGEST_REFERENCE / 2 ** 20} MB.`);
+    const { size } = checkFile(path, { mostBytes: LARGEST_REFERENCE });
     return { name, size, hash: '0'.repeat(64) };
   });
   return {
