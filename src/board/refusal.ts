@@ -18,6 +18,9 @@ export interface Fault {
   index?: number;
 }
 
+/** A reply lists no more, so no more need be looked for. */
+export const FAULTS_LISTED = 1_000;
+
 /** A request that is declined for a reason its sender can act on. Nothing has changed. */
 export class Refusal extends Error {
   override readonly name = 'Refusal';
@@ -33,7 +36,8 @@ export class Refusal extends Error {
   static of(kind: RefusalKind, faults: Fault[]): Refusal {
     const [{ field, message, index }] = faults;
     const place = index === undefined ? field : `[${index}]${field && '.'}${field}`;
-    const more = faults.length > 1 ? ` (and ${faults.length - 1} more)` : '';
+    const others = faults.length > FAULTS_LISTED ? `at least ${FAULTS_LISTED}` : faults.length - 1;
+    const more = others === 0 ? '' : ` (and ${others} more)`;
     return new Refusal(kind, `${place}${place && ': '}${message}${more}`, faults);
   }
 }

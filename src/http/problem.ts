@@ -1,9 +1,7 @@
 import { z } from 'zod';
-import { Refusal, type RefusalKind } from '../board/refusal.ts';
+import { FAULTS_LISTED, Refusal, type RefusalKind } from '../board/refusal.ts';
 import { PRIVATE_HEADERS, PUBLIC_HEADERS } from './headers.ts';
 import type { Reply } from './reply.ts';
-
-const FAULTS_LISTED = 1_000;
 
 export const problemSchema = z
   .object({

@@ -13,7 +13,7 @@ import { stampSchema } from '../../board/leaderboard/schema.ts';
 import { STATUSES } from '../../board/ledger/columns.ts';
 import { receiptSchema } from '../../board/ledger/posts.ts';
 import { LIMITS } from '../../board/limits.ts';
-import { faultsOf, parseOrRefuse, Refusal } from '../../board/refusal.ts';
+import { FAULTS_LISTED, type Fault, faultsOf, parseOrRefuse, Refusal } from '../../board/refusal.ts';
 import { asOf, datesInOrder, filterQuery, flag, wholeNumber } from '../query.ts';
 import { BOARD, Created, type Route, route } from '../route.ts';
 
@@ -44,12 +44,15 @@ function parseEpisodes(body: unknown): PostedEpisode[] {
   if (body.length > LIMITS.batchEpisodes) {
     throw new Refusal('too-large', `A batch holds at most ${LIMITS.batchEpisodes} episodes, not ${body.length}.`);
   }
-  const results = body.map((item) => episodeCheck.safeParse(item));
-  const faults = results.flatMap(({ error }, index) =>
-    error ? faultsOf(error).map((fault) => ({ ...fault, index })) : [],
-  );
+  const episodes: PostedEpisode[] = [];
+  const faults: Fault[] = [];
+  for (let index = 0; index < body.length && faults.length <= FAULTS_LISTED; index++) {
+    const { data, error } = episodeCheck.safeParse(body[index]);
+    if (error) faults.push(...faultsOf(error).map((fault) => ({ ...fault, index })));
+    else episodes.push(data);
+  }
   if (faults.length > 0) throw Refusal.of('invalid', faults);
-  return results.map(({ data }) => data as PostedEpisode);
+  return episodes;
 }
 
 export const episodeRoutes: Route[] = [

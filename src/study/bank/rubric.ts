@@ -1,14 +1,14 @@
 import { z } from 'zod';
 import { Refusal } from '../../board/refusal.ts';
 
-const MOST_CRITERIA = 300;
+export const MOST_CRITERIA = 300;
 const text = z.string('must be text').trim().max(10_000, 'is longer than 10000 characters');
 
 const criterionSchema = z.strictObject({
   category: text.optional(),
   description: text.min(1, 'is empty'),
   points: z
-    .number('must be a number')
+    .number('must be a number from -1000 to 1000')
     .min(-1000)
     .max(1000)
     .refine((points) => points !== 0, 'cannot be 0')

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { effort, prose } from '../../board/episodes/fields.ts';
 import type { RecordedEpisode } from '../../board/leaderboard/answers/episodes.ts';
 import { Refusal } from '../../board/refusal.ts';
-import { markSchema, scoreMarks, type TaskRubric } from '../bank/rubric.ts';
+import { MOST_CRITERIA, markSchema, scoreMarks, type TaskRubric } from '../bank/rubric.ts';
 import { taskSchema } from '../bank/task.ts';
 import { namedFileSchema } from '../documents/named-file.ts';
 import { verdictSchema } from '../grading/outcome.ts';
@@ -41,7 +41,7 @@ export const submissionSchema = z
   .meta({ id: 'Submission' });
 
 export const operatorGradeSchema = z.strictObject({
-  marks: z.array(markSchema).describe("One for each of the rubric's criteria, in order."),
+  marks: z.array(markSchema).max(MOST_CRITERIA).describe("One for each of the rubric's criteria, in order."),
   reason: prose.optional().describe('Required for a regrade. Public and permanent.'),
 });
 

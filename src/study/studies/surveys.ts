@@ -22,7 +22,15 @@ export const questionSchema = z
 export const surveySchema = z.array(questionSchema).max(STUDY_LIMITS.questions);
 
 export const answersSchema = z
-  .record(z.string().max(64), z.union([z.int(), prose]))
+  .preprocess(
+    // Counted first, since zod would find fault with each of any number.
+    (answers, context) => {
+      if (typeof answers === 'object' && Object.keys(answers ?? {}).length > STUDY_LIMITS.questions)
+        context.addIssue(`must be at most ${STUDY_LIMITS.questions} answers`);
+      return answers;
+    },
+    z.record(z.string().max(64), z.union([z.int(), prose])),
+  )
   .describe("By question id: an option's number, from 1, or free text.");
 
 export type Question = z.output<typeof questionSchema>;
