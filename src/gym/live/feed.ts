@@ -4,6 +4,9 @@ import { LIVE_LIMITS } from './limits.ts';
 import type { Status } from './presence.ts';
 import { eventMessages, HEARTBEAT, message } from './seat-stream.ts';
 
+/** All that a stream holds while nobody reads it. One event may be 400 kB. */
+const EVENTS_AT_ONCE = 8;
+
 /** The seats' streams. Each reads the log at its own pace, so a slow one holds up nobody and queues nothing. */
 export class Feed {
   readonly #events: SessionEvent[];
@@ -51,10 +54,12 @@ export class Feed {
     try {
       for (let [next, beats, shown] = [after + 1, this.#beats, '']; streams.has(own); ) {
         const status = member === 'user' ? message('status', this.#status(this.#streams.agent.size > 0)) : '';
-        const events = eventMessages(member, this.#events.slice(next));
+        const page = this.#events.slice(next, next + EVENTS_AT_ONCE);
+        const events = eventMessages(member, page);
         const text = events + (status === shown ? '' : status) + (beats === this.#beats ? '' : HEARTBEAT);
-        [next, beats, shown] = [Math.max(next, this.#events.length), this.#beats, status];
+        [next, beats, shown] = [next + page.length, this.#beats, status];
         if (text) yield text;
+        else if (page.length > 0) continue;
         else if (this.#isClosed) return;
         else await this.#bell.wait();
       }
