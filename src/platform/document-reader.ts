@@ -41,6 +41,7 @@ const start = (): ChildProcess =>
 
 function readIn(child: ChildProcess, file: { name: string }, seconds: number, signal?: AbortSignal): Promise<Reading> {
   const kill = (): boolean => child.kill('SIGKILL');
+  const allowance = `${seconds} s or ${DOCUMENT_LIMITS.heapMegabytes} MB of memory`;
   const deadline = setTimeout(kill, seconds * 1000);
   signal?.addEventListener('abort', kill);
   return new Promise<Reading>((resolve, reject) => {
@@ -52,7 +53,7 @@ function readIn(child: ChildProcess, file: { name: string }, seconds: number, si
       // Ctrl-C reaches the child too, and says nothing about the file.
       else if (cause === 'SIGINT' || cause === 'SIGTERM') reject(new Outage('The document reader was stopped.'));
       else if (code !== null) resolve({ reason: 'unreadable', message: `${file.name} made its reader fail.` });
-      else resolve({ reason: 'too-large', message: `${file.name} takes too much time or memory to read.` });
+      else resolve({ reason: 'too-large', message: `${file.name} takes more than ${allowance} to read.` });
     });
     // A send fails only if the child has ended, which `close` reports.
     child.send(file, () => {});

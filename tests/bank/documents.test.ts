@@ -185,8 +185,8 @@ describe('the reading process', () => {
       ['b.txt', Buffer.from('b')],
     ];
     expect((await read(0.001, files)).map(({ message }) => message)).toEqual([
-      'a.txt takes too much time or memory to read.',
-      'b.txt takes too much time or memory to read.',
+      'a.txt takes more than 0.001 s or 1024 MB of memory to read.',
+      'b.txt takes more than 0.001 s or 1024 MB of memory to read.',
     ]);
   });
 

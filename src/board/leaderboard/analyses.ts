@@ -43,7 +43,7 @@ export class Analyses {
     let answer = this.#answers.get(key) ?? this.#running.get(runKey);
     if (!answer) {
       if (this.#running.size >= LIMITS.queuedRefits)
-        throw new Refusal('unavailable', 'Too many refits are waiting. Try again shortly.');
+        throw new Refusal('unavailable', `${LIMITS.queuedRefits} refits are already waiting. Try again shortly.`);
       question.charge();
       const run = this.#runner(name, [data, sequence, ...rest]).then((value) => {
         this.#answers.set(key, { sequence, value });

@@ -22,6 +22,7 @@ const DEADLINE_MS = 24 * 3_600_000;
 const IDLE_MS = 1000;
 const RESUMED = 'The session has resumed from its log, after a restart or a long pause.';
 const NOT_YOURS_TO_FINISH = 'The person finishes a live session. They can see that you think the work is done.';
+const LOG_IS_FULL = `The log of this session is full, at ${LIVE_LIMITS.logBytes / 2 ** 20} MB. It can only be finished.`;
 
 export interface RoomParts {
   session: StoredSession;
@@ -161,7 +162,7 @@ export class Room {
       return { ok: false, error: NOT_YOURS_TO_FINISH };
     }
     if (this.#history.length > LIVE_LIMITS.logBytes && given.type !== 'finish')
-      return { ok: false, error: 'The log of this session is full. It can only be finished.' };
+      return { ok: false, error: LOG_IS_FULL };
     if (given.type !== 'task' && given.type !== 'accept') return seat.submit(given);
 
     const isRewrite = given.type === 'task' && [EDIT, ...(cast.task.rewriters ?? [])].includes(given.name);

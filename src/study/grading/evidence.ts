@@ -2,8 +2,8 @@ import type { Image } from '../../llm/model.ts';
 import type { DocumentReader, FaultReason, Part } from '../documents/content.ts';
 import type { NamedFile } from '../documents/named-file.ts';
 
-/** Anthropic takes more pictures only if they are small, and a request of 32 MB at most. */
-const [MOST_IMAGES, MOST_IMAGE_CHARACTERS] = [20, 24_000_000];
+/** Anthropic takes more pictures only if they are small, and a request of 32 MB at most, in base64. */
+const [MOST_IMAGES, MOST_IMAGE_MEGABYTES] = [20, 17];
 
 export interface FileAccess {
   bytesOf(file: NamedFile): Promise<Uint8Array>;
@@ -62,7 +62,7 @@ export class Evidence {
     const images = [...this.images, ...parts.flatMap((part) => ('image' in part ? part.image : []))];
     if (characters > this.#mostCharacters) return `a judge takes ${this.#mostCharacters} characters in all`;
     if (images.length > MOST_IMAGES) return `a judge takes ${MOST_IMAGES} pictures in all`;
-    const imageCharacters = images.reduce((sum, { base64 }) => sum + base64.length, 0);
-    return imageCharacters > MOST_IMAGE_CHARACTERS ? 'the pictures are too large together' : undefined;
+    const megabytes = images.reduce((sum, { base64 }) => sum + Buffer.byteLength(base64, 'base64'), 0) / 2 ** 20;
+    return megabytes > MOST_IMAGE_MEGABYTES ? `a judge takes ${MOST_IMAGE_MEGABYTES} MB of pictures in all` : undefined;
   }
 }

@@ -20,7 +20,8 @@ export async function readXlsx(bytes: Uint8Array, scoreHeader: HeaderScore, name
 
 async function sheetsOf(bytes: Uint8Array): ReturnType<typeof readXlsxFile<number>> {
   try {
-    if (unpackedSize(bytes) > LIMITS.fileBytes) throw new Error(`it unpacks to more than ${LIMITS.fileBytes} bytes`);
+    if (unpackedSize(bytes) > LIMITS.fileBytes)
+      throw new Error(`it unpacks to more than ${LIMITS.fileBytes / 2 ** 20} MB`);
     return await readXlsxFile(Buffer.from(bytes));
   } catch (error) {
     throw new Refusal('invalid', `The file cannot be read as an xlsx workbook: ${(error as Error).message}`);
