@@ -29,11 +29,11 @@ export function launchProgram(command: string): Program {
       if (done && CANNOT_RUN.includes(await exited))
         throw new Outage('The command of --agent-cmd cannot be run.', true);
       if (done) throw new Error(`The agent's program ended early, with status ${await exited}.`);
-      unread += value;
+      unread = (unread + value).trimStart();
     }
     const line = unread.slice(0, unread.indexOf('\n'));
-    unread = unread.slice(line.length + 1);
-    return line.trim() || read();
+    unread = unread.slice(line.length).trimStart();
+    return line.trimEnd();
   }
 
   return {

@@ -107,7 +107,7 @@ export function eventsOfCogym(records: unknown[], task: string, members: string[
   const team = [...names].map(
     (name): Teammate => ({ name, kind: name.includes('agent') ? 'agent' : 'user', label: name }),
   );
-  const [, description = '', query = ''] = /^START\(task_description=(.*), query=(.*)\)$/s.exec(first.action) ?? [];
+  const [, description = '', query = ''] = /^START\(task_description=(.*), query=(.*?)\)?$/s.exec(first.action) ?? [];
   const editor = Object.keys(shared).find((name) => name.endsWith('editor')) ?? 'editor';
   const [at, from] = [timeOf(first), team.find(({ kind }) => kind === 'user')?.name ?? ENVIRONMENT];
 

@@ -19,7 +19,7 @@ const NOT_CELLS = [
 /** A line for each row, with each cell's address, formula and value. */
 export async function readXlsx(entries: Entries): Promise<string> {
   // ExcelJS would make an object for every cell that a name covers, which can be millions.
-  const unnamed = new TextDecoder().decode(entries.get(WORKBOOK)).replace(/<definedNames>.*<\/definedNames>/s, '');
+  const unnamed = new TextDecoder().decode(entries.get(WORKBOOK)).replace(/<definedNames>.*?(<\/definedNames>|$)/s, '');
   const cells = repack([...[...entries].filter(([path]) => CELLS.test(path)), [WORKBOOK, Buffer.from(unnamed)]]);
   const workbook = await new ExcelJS.Workbook().xlsx.load(cells as unknown as ArrayBuffer, { ignoreNodes: NOT_CELLS });
   const names = findAll(xmlAt(entries, WORKBOOK), 'definedName').map(

@@ -53,7 +53,8 @@ const constraints = z.strictObject({
   transportation: lowerCase.pipe(z.enum(['no flight', 'no self-driving'])).nullish(),
 });
 
-const STRING_OR_NONE = /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|None/g;
+/** A string that is never closed matches too, or the search would begin again at each quote within it. */
+const STRING_OR_NONE = /"(?:[^"\\]|\\.)*"?|'(?:[^'\\]|\\.)*'?|None/g;
 
 /** Apart from `None`, these Python literals are JSON5. */
 function pythonLiteral<Value>(schema: z.ZodType<Value>): (text: string) => Value {

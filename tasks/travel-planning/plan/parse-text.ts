@@ -93,7 +93,7 @@ const withoutMarkdown = (line: string): string =>
     .replace(/(?<=: )\*\*([^*]+)\*\*(?=,|$)/, '$1')
     .trim();
 
-const ROUTE = /^(?:from\s+)?(.+?)\s+(?:to|→|->)\s+([^,]+)/i;
+const ROUTE = /^(?:from\s{1,9})?(.+?)\s{1,9}(?:to|→|->)\s+([^,]+)/i;
 
 const bare = (city: string): string => city.split(/[(,]/)[0].trim();
 

@@ -22,12 +22,13 @@ export function required(day: PlanDay | undefined, field: Field): string {
 export const isFilled = (text: string | undefined): text is string => Boolean(text) && text !== '-';
 
 /** Does not trim, so `Denver (Colorado)` is no city. */
-export const withoutBrackets = (city: string): string => /^(.*?)\([^)]*\)/.exec(city)?.[1] ?? city;
+export const withoutBrackets = (city: string): string => /^([^(\n]*)\([^)]*\)/.exec(city)?.[1] ?? city;
 
 export type Route = [origin: string, destination: string];
 
+/** Co-Gym's pattern has no bounds, and takes time as the cube of a run of spaces. */
 function routeIn(text: string): Route | undefined {
-  const [, origin, destination] = /from\s+(.+?)\s+to\s+([^,]+)(?=[,\s]|$)/.exec(text) ?? [];
+  const [, origin, destination] = /from\s{1,9}(.{1,200}?)\s{1,9}to\s+([^,]+)/.exec(text) ?? [];
   return origin ? [withoutBrackets(origin), withoutBrackets(destination)] : undefined;
 }
 
@@ -57,7 +58,7 @@ export function kmOf({ database }: RawPlan, [origin, destination]: Route): numbe
 }
 
 export function splitPlace(place: string): { name: string; city: string } {
-  const [, name = '-', city = '-'] = /^(.*),\s*([^,]+)$/.exec(place) ?? [];
+  const [, name = '-', city = '-'] = /^(.*),([^,]+)$/.exec(place) ?? [];
   return { name: name.trim(), city: withoutBrackets(city.trim()).trim() };
 }
 

@@ -85,7 +85,7 @@ export function itineraryOf(plan: PlanDay[], trip: TravelCase, database: TravelD
 
   function leg(text: string, cities: string[]): Leg {
     const mode = modeOf(text);
-    const route = routeIn(text, /\bfrom (.+?) to ([^,;]+)/i) ?? (cities.length === 2 ? cities : undefined);
+    const route = routeIn(text, /\bfrom (.{1,200}?) to ([^,;]+)/i) ?? (cities.length === 2 ? cities : undefined);
     return { text, mode, route, cost: route && costOf(text, mode, route) };
   }
 
