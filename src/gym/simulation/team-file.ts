@@ -39,9 +39,7 @@ function planOf(
   place: string,
   note: (text: string) => void,
 ): MemberPlan {
-  const words = splitWords(command, (variable) => `$${variable}`)
-    .filter((word) => typeof word === 'string')
-    .flatMap((word) => /^(--[\w-]+)=(.*)$/.exec(word)?.slice(1) ?? word);
+  const words = wordsOf(command, place);
   const has = (flag: string): boolean => words.includes(flag);
 
   if (type === 'simulated_user') {
@@ -67,6 +65,16 @@ function planOf(
     showExample: has('--add-task-demo'),
     userControl: has('--enhance-user-control'),
   };
+}
+
+function wordsOf(command: string, place: string): string[] {
+  try {
+    return splitWords(command, (variable) => `$${variable}`)
+      .filter((word) => typeof word === 'string')
+      .flatMap((word) => /^(--[\w-]+)=(.*)$/.exec(word)?.slice(1) ?? word);
+  } catch (error) {
+    throw new Error(`${place}: the command cannot be split into words. ${(error as Error).message}`);
+  }
 }
 
 function fromLiteLlm(name: string): string {
