@@ -1,8 +1,10 @@
 import { readFileSync } from 'node:fs';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { SeatClient, takeSeat } from '../../../src/client/index.ts';
 import { LIVE_DEFAULTS, LIVE_LIMITS } from '../../../src/gym/live/limits.ts';
+import { systemClock } from '../../../src/gym/runtime/clock.ts';
 import { baselineAgent } from '../../../tasks/travel-planning/baselines/agent.ts';
+import { manualClock } from '../../support/gym.ts';
 import { edit, eventually, FINISH, REMOTE_TRIP, run, say, sit, TRIP, WISHES, withModel } from '../../support/live.ts';
 import { hasSandbox } from '../../support/prerequisites.ts';
 import { scriptedTeam } from '../../support/scripted-team.ts';
@@ -349,6 +351,67 @@ describe('access and limits', () => {
     expect(await wait(links.person)).toBe(200);
     service.clock.time += 50;
     expect(await wait(links.agent)).toBe(200);
+  });
+
+  it('gives up the place of a session that is left alone for 15 minutes, and resumes it', async () => {
+    vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
+    onTestFinished(() => void vi.useRealTimers());
+    const { live, fetch, clock } = await startLive({ settings: { liveSessions: 1 } });
+    const seat = new SeatClient((await live.start(REMOTE_TRIP)).person, { fetch });
+    const startAfter = async (ms) => {
+      clock.time += ms;
+      await vi.advanceTimersByTimeAsync(15_000);
+      return live.start(REMOTE_TRIP).catch(({ status }) => status);
+    };
+    await seat.act(say('Back soon.'), 0);
+    expect(await startAfter(15 * 60_000)).toBe(503);
+    // A visit starts the count again.
+    await seat.view();
+    expect(await startAfter(15 * 60_000)).toBe(503);
+    expect(JSON.stringify((await seat.view()).view.chat)).not.toContain('resumed');
+    clock.time += 15 * 60_000 + 1;
+    await eventually(() => startAfter(0)).toHaveProperty('id');
+    const { chat } = (await seat.view()).view;
+    expect(chat.slice(1).map(({ text }) => text)).toEqual(['Back soon.', expect.stringMatching(/has resumed/)]);
+  });
+
+  it("ends a session at a person's 2,000th step", async () => {
+    const { live, fetch, clock } = await startLive();
+    const { id, person } = await live.start(REMOTE_TRIP);
+    const seat = new SeatClient(person, { fetch });
+    for (let burst = 0; burst < 20; burst++, clock.time += 5_000)
+      await Promise.all(Array.from({ length: 100 }, () => seat.act(say('More.'), 0)));
+    const { events } = await live.session(id);
+    expect([events.filter(({ type }) => type === 'act').length, events.at(-1).reason]).toEqual([2_000, 'step-limit']);
+  });
+
+  it('ends a session after 24 hours in play', async () => {
+    const timers = manualClock();
+    const { mockRestore } = vi.spyOn(systemClock, 'after').mockImplementation(timers.after);
+    onTestFinished(() => mockRestore());
+    const { live, fetch } = await startLive();
+    const { id, person } = await live.start(REMOTE_TRIP);
+    const seat = new SeatClient(person, { fetch });
+    await seat.view();
+    await timers.advance(24 * 3_600_000 - 1);
+    expect(await seat.act(say('Nearly done.'), 0)).toEqual({ ok: true });
+    await timers.advance(1);
+    await eventually(async () => (await live.session(id)).events.at(-1).reason).toBe('deadline');
+  });
+
+  it.each([
+    [50, 51],
+    [51, undefined],
+  ])('gives a session with %i earlier drafts a curve of %s rounds', async (earlier, rounds) => {
+    const { begin, live } = await startLive();
+    const { id, person, agent } = await begin(REMOTE_TRIP);
+    for (let draft = 0; draft <= earlier; draft++) {
+      if (draft > 0) await person.act(say('Again.'));
+      await agent.act(edit(`Draft ${draft}`));
+    }
+    await person.act(FINISH);
+    await eventually(async () => (await live.session(id)).score).not.toBeNull();
+    expect((await live.session(id)).utility?.length).toBe(rounds);
   });
 
   it('stops an agent at its tokens, and lets the person finish alone', async () => {
