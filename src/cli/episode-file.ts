@@ -4,8 +4,8 @@ import { type ChosenColumns, FIELDS, plainName } from '../board/episodes/files/c
 import type { DateOrder } from '../board/episodes/files/dates.ts';
 import { type EpisodeFile, readEpisodes } from '../board/episodes/files/read-episodes.ts';
 import type { RowProblem } from '../board/episodes/files/row-reader.ts';
+import type { Scale } from '../board/episodes/files/scale.ts';
 import { LIMITS } from '../board/limits.ts';
-import type { Scale } from '../files/numbers.ts';
 import { checkFile } from '../files/text-file.ts';
 import { count, tell } from './output.ts';
 

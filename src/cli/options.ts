@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Parameters } from '../board/rating/published/parameters.ts';
+import { optionOf, type Setting } from './settings/setting.ts';
 
 export interface JsonOption {
   json?: boolean;
@@ -7,11 +8,15 @@ export interface JsonOption {
 
 export const jsonOption = (): Option => new Option('--json', 'print the result as JSON');
 
-export const dbOption = (): Option =>
-  new Option('--db <location>', 'a SQLite file, or a PostgreSQL URL')
-    .env('DATABASE_URL')
-    .argParser(parsePath)
-    .default('collabskill.db');
+export const DATABASE = {
+  flag: '--db <location>',
+  variable: 'DATABASE_URL',
+  about: 'a SQLite file, or a PostgreSQL URL',
+  parse: parsePath,
+  usual: 'collabskill.db',
+} satisfies Setting;
+
+export const dbOption = (): Option => optionOf(DATABASE);
 
 /** A local database or a remote service. */
 export const withServiceOptions = (command: Command): Command =>

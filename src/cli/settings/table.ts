@@ -3,19 +3,8 @@ import { InvalidArgumentError } from 'commander';
 import { LIVE_DEFAULTS } from '../../gym/live/limits.ts';
 import { GRADING_DEFAULTS } from '../../platform/judges.ts';
 import { ARXIV_URL, parsePositive, parseSeconds } from '../gym/options.ts';
-import { parsePath, parseUrl, parseWhole } from '../options.ts';
-
-export interface Setting {
-  flag: string;
-  about: string;
-  /** Default: `COLLABSKILL_` and the flag's name. */
-  variable?: string;
-  usual?: string | number;
-  /** What the flag means with no value. */
-  preset?: string;
-  choices?: string[];
-  parse?(text: string, earlier: never): unknown;
-}
+import { DATABASE, parseUrl, parseWhole } from '../options.ts';
+import type { Setting } from './setting.ts';
 
 /** A repeated flag, or values with commas between them. */
 const listOf =
@@ -46,13 +35,7 @@ const pathsByTask = (text: string, earlier: Record<string, string> = {}): Record
 });
 
 export const LOCATION: Setting[] = [
-  {
-    flag: '--db <location>',
-    variable: 'DATABASE_URL',
-    about: 'a SQLite file, or a PostgreSQL URL',
-    parse: parsePath,
-    usual: 'collabskill.db',
-  },
+  DATABASE,
   { flag: '--port <number>', variable: 'PORT', about: 'the port; 0 picks a free one', parse: parsePort, usual: 8787 },
 ];
 

@@ -1,5 +1,5 @@
-import { type Command, Option } from 'commander';
-import type { Setting } from './table.ts';
+import type { Command, Option } from 'commander';
+import { optionOf, type Setting } from './setting.ts';
 
 /** Gives a command these settings, each as a flag and as a variable. The flag wins. */
 export function withSettings(command: Command, groups: Record<string, Setting[]>): Command {
@@ -11,15 +11,6 @@ export function withSettings(command: Command, groups: Record<string, Setting[]>
       if (isSwitch && command.getOptionValueSource(option.attributeName()) === 'env') readSwitch(command, option);
     }
   });
-}
-
-function optionOf({ flag, about, variable, usual, preset, choices, parse }: Setting): Option {
-  const option = new Option(flag, about);
-  option.env(variable ?? `COLLABSKILL_${option.name().toUpperCase().replaceAll('-', '_')}`);
-  if (usual !== undefined) option.default(usual);
-  if (preset) option.preset(preset);
-  if (choices) option.choices(choices);
-  return parse ? option.argParser(parse as (text: string, earlier: unknown) => unknown) : option;
 }
 
 /** Commander takes any value as "on", even `false`. */

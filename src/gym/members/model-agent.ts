@@ -4,7 +4,8 @@ import { formatAction } from '../runtime/action-string.ts';
 import type { Member, Seat, View } from '../runtime/member.ts';
 import type { AgentKind } from './agent-kinds.ts';
 import { type Consult, POLICIES } from './policies.ts';
-import { actionFrom, chatText, orElse, taskActionsText, teamText, workspaceText } from './prompt-parts.ts';
+import { chatText, taskActionsText, teamText, workspaceText } from './prompt-parts.ts';
+import { actionFrom, orElse } from './replies.ts';
 import { NOTE_INSTRUCTION, noteChange, Scratchpad } from './scratchpad.ts';
 
 const ACTIONS_RECALLED = 5;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Action } from '../runtime/action.ts';
 import type { AgentKind } from './agent-kinds.ts';
-import { orElse } from './prompt-parts.ts';
+import { orElse } from './replies.ts';
 
 /** Asks the model about the present situation. */
 export type Consult = <Answer>(purpose: string, instruction: string, schema: z.ZodType<Answer>) => Promise<Answer>;

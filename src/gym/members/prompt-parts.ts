@@ -1,6 +1,4 @@
-import { BadReply } from '../../llm/model.ts';
-import { type Action, signatureOf } from '../runtime/action.ts';
-import { parseAction } from '../runtime/action-string.ts';
+import { signatureOf } from '../runtime/action.ts';
 import type { Json } from '../runtime/json.ts';
 import type { Briefing, View } from '../runtime/member.ts';
 
@@ -29,17 +27,3 @@ export const taskActionsText = ({ actions }: Briefing): string =>
     'Write one action exactly in this form, with the parameters in this order. Values need no quotes and may span lines.',
     ...actions.map((offer) => `${signatureOf(offer)}: ${offer.description}`),
   ].join('\n');
-
-/** An edit is tied to the view that its author read. What cannot be read is left for the session to refuse. */
-export function actionFrom(text: string, { actions }: Briefing, { revision }: View): Action | string {
-  const action = parseAction(text, actions) ?? text;
-  return typeof action !== 'string' && action.type === 'task' ? { ...action, basedOn: revision } : action;
-}
-
-/** A model that will not answer costs its member a move. An outage still ends the session. */
-export function orElse<Fallback>(fallback: Fallback): (error: unknown) => Fallback {
-  return (error) => {
-    if (error instanceof BadReply) return fallback;
-    throw error;
-  };
-}

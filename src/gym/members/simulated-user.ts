@@ -4,7 +4,8 @@ import type { Action } from '../runtime/action.ts';
 import { formatAction } from '../runtime/action-string.ts';
 import type { Member, Seat, View } from '../runtime/member.ts';
 import { type Consult, messageChoice } from './policies.ts';
-import { actionFrom, chatText, orElse, taskActionsText, teamText, workspaceText } from './prompt-parts.ts';
+import { chatText, taskActionsText, teamText, workspaceText } from './prompt-parts.ts';
+import { actionFrom, orElse } from './replies.ts';
 
 export interface Persona {
   /** Comments on the work without being asked. */

@@ -1,12 +1,13 @@
 import { z } from 'zod';
 import { BadCell, type CellReader, isMissing, readBoolean, readObject, readText } from '../../../files/cells.ts';
-import { decimalMarkOf, readNumber, rescale, type Scale } from '../../../files/numbers.ts';
+import { decimalMarkOf, readNumber } from '../../../files/numbers.ts';
 import { type Cell, isEmpty, type Row, type Table } from '../../../files/table.ts';
 import { faultsOf } from '../../refusal.ts';
 import { type Episode, episodeSchema, teamFaults } from '../episode.ts';
 import type { Field, Mapping } from './columns.ts';
 import { type DateOrder, dateReader } from './dates.ts';
 import { isOwnExport } from './left-out.ts';
+import { rescale, type Scale } from './scale.ts';
 
 export interface RowProblem {
   row: number;
