@@ -49,26 +49,22 @@ export class SqlLedgerStore implements LedgerStore {
     const { insertAll } = this.#database;
     return this.#database.write(`board ${board}`, async (db) => {
       if ((await headOf(db, board)) !== expectedHead) return false;
-      const entries = lines.map((line, index) => ({ board, sequence: expectedHead + index + 1, line }));
-      await insertAll(db, 'entries', entries);
-      await insertAll(
-        db,
-        'private_workers',
-        workers.map(({ source, id, pseudonym }) => ({ board, source, id, pseudonym })),
-      );
-      await insertAll(
-        db,
-        'private_episodes',
-        episodes.map(({ number, source, id, digest, completedAt, metadata }) => ({
-          board,
-          number,
-          source,
-          id,
-          digest,
-          completed_at: completedAt,
-          metadata,
-        })),
-      );
+      await insertAll(db, 'entries', lines, (line, index) => ({ board, sequence: expectedHead + index + 1, line }));
+      await insertAll(db, 'private_workers', workers, ({ source, id, pseudonym }) => ({
+        board,
+        source,
+        id,
+        pseudonym,
+      }));
+      await insertAll(db, 'private_episodes', episodes, ({ number, source, id, digest, completedAt, metadata }) => ({
+        board,
+        number,
+        source,
+        id,
+        digest,
+        completed_at: completedAt,
+        metadata,
+      }));
       if (erasure) await erase(db, this.#database, board, erasure);
       return true;
     });
@@ -145,9 +141,5 @@ async function erase(
 ): Promise<void> {
   await db.deleteFrom('private_workers').where('board', '=', board).where('pseudonym', '=', pseudonym).execute();
   await db.deleteFrom('private_episodes').where('board', '=', board).where('number', 'in', listOf(episodes)).execute();
-  await insertAll(
-    db,
-    'tombstones',
-    tombstones.map((tombstone) => ({ board, tombstone })),
-  );
+  await insertAll(db, 'tombstones', tombstones, (tombstone) => ({ board, tombstone }));
 }

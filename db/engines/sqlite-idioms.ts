@@ -22,21 +22,24 @@ export const sqliteIdioms: Idioms = {
     return found as never;
   },
 
-  async insertAll(db, table, rows) {
-    if (rows.length === 0) return;
+  async insertAll(db, table, items, rowOf) {
+    if (items.length === 0) return;
     // Written out, since building a query costs more than running it. `or fail` leaves undoing to the transaction,
     // which spares each statement a journal of its own.
-    const columns = Object.keys(rows[0]);
+    const columns = Object.keys(rowOf(items[0], 0));
     const placeholders = `(${columns.map(() => '?')})`;
     const perStatement = Math.floor(PARAMETERS / columns.length);
     const textFor = (count: number): string =>
       `insert or fail into ${table} (${columns}) values ${Array(count).fill(placeholders)}`;
     const full = textFor(perStatement);
-    for (let start = 0; start < rows.length; start += perStatement) {
-      const some = rows.slice(start, start + perStatement);
+    for (let start = 0; start < items.length; start += perStatement) {
+      const count = Math.min(perStatement, items.length - start);
       const values: unknown[] = [];
-      for (const row of some) values.push(...Object.values(row));
-      await db.executeQuery(CompiledQuery.raw(some.length === perStatement ? full : textFor(some.length), values));
+      for (let index = start; index < start + count; index++) {
+        const row = rowOf(items[index], index);
+        for (const column in row) values.push(row[column]);
+      }
+      await db.executeQuery(CompiledQuery.raw(count === perStatement ? full : textFor(count), values));
     }
   },
 };

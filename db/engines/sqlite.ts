@@ -9,6 +9,7 @@ import {
   SqliteDriver,
   SqliteIntrospector,
   SqliteQueryCompiler,
+  type SqliteStatement,
   sql,
 } from 'kysely';
 import { LRUCache } from 'lru-cache';
@@ -70,7 +71,10 @@ function emptyLog(db: Kysely<Tables>): Promise<void> {
 }
 
 function withStatementCache(sqlite: Sqlite.Database): SqliteDatabase {
-  const statements = new LRUCache<string, Sqlite.Statement>({ max: 256, memoMethod: (text) => sqlite.prepare(text) });
+  const statements = new LRUCache<string, SqliteStatement>({
+    max: 256,
+    memoMethod: (text) => spreading(sqlite.prepare(text)),
+  });
   return {
     prepare: (text) => statements.memo(text),
     close: () => sqlite.close(),
@@ -79,6 +83,14 @@ function withStatementCache(sqlite: Sqlite.Database): SqliteDatabase {
     },
   };
 }
+
+/** The driver binds arguments much faster than it reads them out of an array. */
+const spreading = (statement: Sqlite.Statement): SqliteStatement => ({
+  reader: statement.reader,
+  all: (parameters) => statement.all(...parameters),
+  run: (parameters) => statement.run(...parameters),
+  iterate: (parameters) => statement.iterate(...parameters),
+});
 
 /** Takes the write lock up front. A transaction that reads first would fail, not wait, beside another process. */
 class WriteLockingDriver extends SqliteDriver {

@@ -6,7 +6,7 @@ import type { Host } from '../host.ts';
 import { LIMITS } from '../limits.ts';
 import { type Fault, Refusal } from '../refusal.ts';
 import type { TaskCatalogue, TaskTags } from '../task-catalogue.ts';
-import { Admissions } from './admissions.ts';
+import { Admissions, type Objection } from './admissions.ts';
 import type { BoardState } from './board-state.ts';
 import type { LedgerEvent } from './entry.ts';
 import { tombstoneOf } from './erasure.ts';
@@ -56,13 +56,17 @@ interface Known {
   pending: number;
 }
 
+type Faults = Record<Objection['kind'], Fault[]>;
+
+const PSEUDONYM_PREFIX = 'w-';
+
 /** Plans one commit for several posts. Each is all or nothing, and sees the ones before it. */
 export async function planPosts(context: PostContext, posts: Post[]): Promise<PostsPlan> {
   const commit = new Commit(context, await tagsFor(context, posts));
   const knownBySource = new Map<Source, Known>();
   for (const source of new Set(posts.map((post) => post.source))) {
-    const episodes = posts.flatMap((post) => (post.source === source ? post.episodes : []));
-    knownBySource.set(source, await lookUp(context, source, episodes));
+    const own = posts.filter((post) => post.source === source);
+    knownBySource.set(source, await lookUp(context, source, own));
   }
   for (const post of posts) commit.add(post, knownBySource.get(post.source) as Known);
   return commit.plan;
@@ -76,14 +80,18 @@ async function tagsFor(context: PostContext, posts: Post[]): Promise<Map<string,
   return tasks.size > 0 ? context.catalogue()?.tagsOf([...tasks]) : undefined;
 }
 
-async function lookUp({ board, state, store }: PostContext, source: Source, episodes: PostedEpisode[]): Promise<Known> {
-  const ids = episodes.map(({ id }) => id);
-  const workers = await store.workersById(board, source, [...new Set(episodes.flatMap(({ worker }) => worker ?? []))]);
-  const known: Known = {
-    episodes: new Map((await store.episodesById(board, source, ids)).map((episode) => [episode.id, episode])),
-    pseudonyms: new Map(workers.map(({ id, pseudonym }) => [id, pseudonym])),
-    pending: state.pendingFrom(source),
-  };
+async function lookUp({ board, state, store }: PostContext, source: Source, posts: Post[]): Promise<Known> {
+  const [ids, workers] = [[] as string[], new Set<string>()];
+  for (const { episodes } of posts)
+    for (const { id, worker } of episodes) {
+      ids.push(id);
+      if (worker) workers.add(worker);
+    }
+
+  const known: Known = { episodes: new Map(), pseudonyms: new Map(), pending: state.pendingFrom(source) };
+  for (const { id, pseudonym } of await store.workersById(board, source, [...workers]))
+    known.pseudonyms.set(id, pseudonym);
+  for (const episode of await store.episodesById(board, source, ids)) known.episodes.set(episode.id, episode);
   if (state.hasErasures) {
     const idByTombstone = new Map(ids.map((id) => [tombstoneOf(board, source, id), id]));
     for (const tombstone of await store.tombstones(board, [...idByTombstone.keys()])) {
@@ -110,22 +118,47 @@ class Commit {
     this.#admissions = new Admissions(context.state.agents);
   }
 
-  add(post: Post, known: Known): void {
-    const digests = post.episodes.map(digestOf);
+  /** Records the post as it checks it, in one pass, and takes it back if it is refused. */
+  add({ source, episodes }: Post, known: Known): void {
+    const before = { episodes: this.plan.episodes.length, workers: this.plan.workers.length };
     const admissions = this.#admissions.fork();
-    const refusal = check(post, digests, known, admissions, this.#context.state);
-    if (!refusal) this.#admissions = admissions;
-    this.plan.outcomes.push(
-      refusal ?? post.episodes.map((episode, index) => this.#record(post.source, episode, digests[index], known)),
-    );
+    const faults: Faults = { forbidden: [], invalid: [], conflict: [] };
+
+    const receipts = episodes.map((episode, index): Receipt['episodes'][number] => {
+      const { id, agent, worker } = episode;
+      const [digest, earlier] = [digestOf(episode), known.episodes.get(id)];
+      if (earlier) {
+        const { number, digest: first = digest } = earlier;
+        if (first !== digest) {
+          const where = number && number <= this.#head + before.episodes ? `, as episode ${number}` : '';
+          faults.conflict.push({
+            index,
+            field: 'id',
+            message: `"${id}" was already posted with other content${where}`,
+          });
+        }
+        return { id, number, status: 'duplicate' };
+      }
+      if (worker && this.#isPseudonym(worker)) {
+        const message = `"${worker}" is a pseudonym on this board. Importing a board's own export would count its episodes twice`;
+        faults.conflict.push({ index, field: 'worker', message });
+      }
+      const objection = admissions.objectionToEpisode(agent, source);
+      if (objection) faults[objection.kind].push({ index, field: 'agent', message: objection.message });
+      const number = this.#record(source, episode, digest, known);
+      return { id, number, status: source === OPERATOR_SOURCE ? 'counted' : 'pending' };
+    });
+
+    const pending = source === OPERATOR_SOURCE ? 0 : known.pending + this.plan.episodes.length - before.episodes;
+    const refusal = refusalOf(faults, pending);
+    if (refusal) this.#takeBack(before, known);
+    else [this.#admissions, known.pending] = [admissions, pending];
+    this.plan.outcomes.push(refusal ?? receipts);
   }
 
-  #record(source: Source, episode: PostedEpisode, digest: string, known: Known): Receipt['episodes'][number] {
+  /** Gives the episode's number. */
+  #record(source: Source, episode: PostedEpisode, digest: string, known: Known): number {
     const { id, agent, worker, task, score, occupation, sector, completedAt, effort, metadata } = episode;
-    const earlier = known.episodes.get(id);
-    if (earlier) return { id, number: earlier.number, status: 'duplicate' };
-
-    const vendor = source === OPERATOR_SOURCE ? undefined : source;
     // The digest is of what was posted, so a retry is a duplicate whatever has become of the task.
     const tags = task ? this.#tags?.get(task) : undefined;
     const count = this.plan.events.push({
@@ -138,21 +171,30 @@ class Commit {
       sector: sector ?? tags?.sector ?? undefined,
       date: completedAt?.slice(0, 10) ?? this.#today,
       effort: effort ?? undefined,
-      vendor,
+      vendor: source === OPERATOR_SOURCE ? undefined : source,
     });
-    const number = this.#head + count;
     const json = metadata ? JSON.stringify(metadata) : null;
-    this.plan.episodes.push({ number, source, id, digest, completedAt: completedAt ?? null, metadata: json });
-    known.episodes.set(id, { number, digest });
-    if (vendor) known.pending++;
-    return { id, number, status: vendor ? 'pending' : 'counted' };
+    const row = { number: this.#head + count, source, id, digest, completedAt: completedAt ?? null, metadata: json };
+    this.plan.episodes.push(row);
+    known.episodes.set(id, row);
+    return row.number;
+  }
+
+  #takeBack(before: { episodes: number; workers: number }, known: Known): void {
+    this.plan.events.length = before.episodes;
+    for (const { id } of this.plan.episodes.splice(before.episodes)) known.episodes.delete(id);
+    for (const { id } of this.plan.workers.splice(before.workers)) known.pseudonyms.delete(id);
+  }
+
+  #isPseudonym(id: string): boolean {
+    return id.startsWith(PSEUDONYM_PREFIX) && this.#context.state.workers.find(id) !== undefined;
   }
 
   #pseudonymOf(source: Source, id: string, known: Known): string {
     let pseudonym = known.pseudonyms.get(id);
     if (pseudonym) return pseudonym;
-    do pseudonym = `w-${this.#context.host.randomHex(5)}`;
-    while (this.#newPseudonyms.has(pseudonym) || this.#context.state.workers.find(pseudonym) !== undefined);
+    do pseudonym = PSEUDONYM_PREFIX + this.#context.host.randomHex(5);
+    while (this.#newPseudonyms.has(pseudonym) || this.#isPseudonym(pseudonym));
     this.#newPseudonyms.add(pseudonym);
     known.pseudonyms.set(id, pseudonym);
     this.plan.workers.push({ pseudonym, source, id });
@@ -160,38 +202,12 @@ class Commit {
   }
 }
 
-function check(
-  { source, episodes }: Post,
-  digests: string[],
-  known: Known,
-  admissions: Admissions,
-  { workers }: BoardState,
-): Refusal | undefined {
-  const faults: Record<'forbidden' | 'invalid' | 'conflict', Fault[]> = { forbidden: [], invalid: [], conflict: [] };
-  const fresh = new Map<string, string>();
-  for (const [index, { id, agent, worker }] of episodes.entries()) {
-    if (known.episodes.has(id) || fresh.has(id)) {
-      const first = known.episodes.get(id)?.digest ?? fresh.get(id) ?? digests[index];
-      if (first !== digests[index]) {
-        const number = known.episodes.get(id)?.number;
-        const message = `"${id}" was already posted with other content${number ? `, as episode ${number}` : ''}`;
-        faults.conflict.push({ index, field: 'id', message });
-      }
-      continue;
-    }
-    fresh.set(id, digests[index]);
-    if (worker && workers.find(worker) !== undefined) {
-      const message = `"${worker}" is a pseudonym on this board. Importing a board's own export would count its episodes twice`;
-      faults.conflict.push({ index, field: 'worker', message });
-    }
-    const objection = admissions.objectionToEpisode(agent, source);
-    if (objection) faults[objection.kind].push({ index, field: 'agent', message: objection.message });
-  }
-
+/** `pending` counts the source's episodes that would await review. */
+function refusalOf(faults: Faults, pending: number): Refusal | undefined {
   for (const kind of ['forbidden', 'invalid', 'conflict'] as const) {
     if (faults[kind].length > 0) return Refusal.of(kind, faults[kind]);
   }
-  if (source !== OPERATOR_SOURCE && known.pending + fresh.size > LIMITS.pendingPerVendor) {
+  if (pending > LIMITS.pendingPerVendor) {
     return new Refusal('conflict', `A vendor can have at most ${LIMITS.pendingPerVendor} episodes awaiting review.`);
   }
   return undefined;
