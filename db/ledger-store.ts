@@ -3,6 +3,7 @@ import type { BoardSettings } from '../src/board/ledger/board.ts';
 import type {
   Erasure,
   LedgerStore,
+  Lines,
   PrivateEpisode,
   PrivateRows,
   PrivateWorker,
@@ -44,12 +45,11 @@ export class SqlLedgerStore implements LedgerStore {
     );
   }
 
-  append(board: string, expectedHead: number, lines: string[], rows: PrivateRows): Promise<boolean> {
+  append(board: string, expectedHead: number, lines: Lines, rows: PrivateRows): Promise<boolean> {
     const { episodes = [], workers = [], erasure } = rows;
     const { insertAll } = this.#database;
     return this.#database.write(`board ${board}`, async (db) => {
       if ((await headOf(db, board)) !== expectedHead) return false;
-      await insertAll(db, 'entries', lines, (line, index) => ({ board, sequence: expectedHead + index + 1, line }));
       await insertAll(db, 'private_workers', workers, ({ source, id, pseudonym }) => ({
         board,
         source,
@@ -64,6 +64,11 @@ export class SqlLedgerStore implements LedgerStore {
         digest,
         completed_at: completedAt,
         metadata,
+      }));
+      await insertAll(db, 'entries', await lines, (line, index) => ({
+        board,
+        sequence: expectedHead + index + 1,
+        line,
       }));
       if (erasure) await erase(db, this.#database, board, erasure);
       return true;

@@ -8,7 +8,9 @@ import { type Benchmark, type Comparison, median, medianSeconds } from './harnes
 import { serving, withServer } from './processes.ts';
 
 const SHAPE = { agents: 20, workers: 100_000, tasks: 1_000 };
-const [EPISODES, ROUNDS] = [200_000, 3];
+const EPISODES = 200_000;
+/** Bare inserts into SQLite vary by half from round to round. */
+const ROUNDS: Record<Engine, number> = { sqlite: 7, postgres: 3 };
 
 /** One transaction's rows, by table. */
 type Commit = Record<string, Record<string, unknown>[]>;
@@ -17,7 +19,7 @@ type Commit = Record<string, Record<string, unknown>[]>;
 const post = (engine: Engine): Promise<{ seconds: number; commits: Commit[] }> =>
   withDatabase(engine, async (db) => {
     const headers = { authorization: `Bearer ${await fill(db, SHAPE, 0)}` };
-    const bodies = Array.from(batchesOf(SHAPE, EPISODES), (batch) => JSON.stringify(batch));
+    const bodies = Array.from(batchesOf(SHAPE, EPISODES), (batch) => Buffer.from(JSON.stringify(batch)));
     const seconds = await withServer(serving(db), ({ url }) =>
       medianSeconds(1, async () => {
         for (const body of bodies) {
@@ -84,7 +86,7 @@ const BARE: Record<Engine, (location: string, commits: Commit[]) => Promise<numb
 
 async function compare(engine: Engine): Promise<Comparison> {
   const [ours, bare]: number[][] = [[], []];
-  for (let round = 0; round < ROUNDS; round++) {
+  for (let round = 0; round < ROUNDS[engine]; round++) {
     const { seconds, commits } = await post(engine);
     ours.push(seconds);
     await withDatabase(engine, async (db) => {

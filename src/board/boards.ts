@@ -1,11 +1,12 @@
 import { canRead } from './access/caller.ts';
+import { isoTime } from './episodes/time.ts';
 import { type Host, sharedPerTurn } from './host.ts';
 import { Analyses } from './leaderboard/analyses.ts';
 import type { Runner } from './leaderboard/jobs/index.ts';
 import { LiveStandings } from './leaderboard/live-standings.ts';
 import { BoardView, type OpenBoard, type Visit } from './leaderboard/view.ts';
 import { MAIN_BOARD, type NewBoard, withParameters } from './ledger/board.ts';
-import { EMPTY_HEAD, seal } from './ledger/entry.ts';
+import { EMPTY_HEAD, seal } from './ledger/chain.ts';
 import { Ledger } from './ledger/ledger.ts';
 import type { LedgerStore, StoredBoard } from './ledger/store.ts';
 import { Refusal } from './refusal.ts';
@@ -47,8 +48,8 @@ export class Boards {
   }: NewBoard): Promise<boolean> {
     const parameters = withParameters(rest.parameters);
     if (await this.#store.board(id)) return false;
-    const { lines } = seal(EMPTY_HEAD, [{ type: 'board', board: id, kind, parameters }], this.#host.now());
-    return this.#store.createBoard({ id, title, description, kind, visibility }, lines[0]);
+    const [line] = seal(EMPTY_HEAD, [{ type: 'board', board: id, kind, parameters }], isoTime(this.#host.now()));
+    return this.#store.createBoard({ id, title, description, kind, visibility }, line);
   }
 
   /** The board as the store has it now. A private board does not exist for those who may not read it. */

@@ -1,3 +1,5 @@
+import type { seal } from './ledger/chain.ts';
+
 /** What the board needs from the machine it runs on. */
 export interface Host {
   /** Milliseconds since 1970. */
@@ -8,6 +10,8 @@ export interface Host {
   cacheBytes?: number;
   /** Resolves once the requests that have already arrived have had their turn. */
   nextTurn(): Promise<void>;
+  /** Where there is a thread to spare. */
+  sealOnThread?(...inputs: Parameters<typeof seal>): Promise<string[]>;
 }
 
 /**

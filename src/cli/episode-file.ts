@@ -1,4 +1,3 @@
-import { readFile } from 'node:fs/promises';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { type ChosenColumns, FIELDS, plainName } from '../board/episodes/files/columns.ts';
 import type { DateOrder } from '../board/episodes/files/dates.ts';
@@ -6,7 +5,7 @@ import { type EpisodeFile, readEpisodes } from '../board/episodes/files/read-epi
 import type { RowProblem } from '../board/episodes/files/row-reader.ts';
 import type { Scale } from '../board/episodes/files/scale.ts';
 import { LIMITS } from '../board/limits.ts';
-import { checkFile } from '../files/text-file.ts';
+import { readBytes } from '../files/text-file.ts';
 import { count, tell } from './output.ts';
 
 const PROBLEMS_LISTED = 100;
@@ -49,7 +48,8 @@ function parseScale(text: string): Scale {
 /** Reads the file and says how it was understood. Bad rows stop the command unless `--skip-invalid` is given. */
 export async function loadEpisodes(path: string, options: FileOptions): Promise<EpisodeFile> {
   const { column: columns, scale, dateOrder, sheet } = options;
-  const file = await readEpisodes(path, await readBytes(path), { columns, scale, dateOrder, sheet });
+  const bytes = readBytes(path, { mostBytes: LIMITS.fileBytes, ifLarger: 'Split it, and import the parts.' });
+  const file = await readEpisodes(path, bytes, { columns, scale, dateOrder, sheet });
 
   const mapping = Object.entries(file.mapping).map(([field, column]) =>
     field === column ? field : `${field} ← ${column}`,
@@ -78,10 +78,3 @@ export function handleProblems(problems: RowProblem[], { skipInvalid }: FileOpti
 }
 
 export const badRows = (problems: RowProblem[]): number => new Set(problems.map(({ row }) => row)).size;
-
-async function readBytes(path: string): Promise<Uint8Array> {
-  const { size } = checkFile(path);
-  if (size > LIMITS.fileBytes)
-    throw new Error(`${path} is larger than ${LIMITS.fileBytes / 2 ** 20} MB. Split it, and import the parts.`);
-  return readFile(path);
-}

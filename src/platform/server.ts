@@ -17,7 +17,7 @@ import { openInstallation } from './installation.ts';
 import { collectMetrics, type Metrics } from './metrics.ts';
 import { nodeHost } from './node-host.ts';
 import { openParts, type PartSettings } from './parts.ts';
-import { threadRunner } from './threads.ts';
+import { openThreads } from './threads.ts';
 
 /** How long requests under way get to finish at shutdown. */
 const GRACE_MS = 10_000;
@@ -42,7 +42,7 @@ export interface RunningServer {
   stop(): Promise<void>;
 }
 
-/** The build puts this code, the job thread and the site side by side. */
+/** The build puts this code, the threads' code and the site side by side. */
 const built = (name: string): URL => new URL(name, import.meta.url);
 
 export async function startServer(options: ServerOptions): Promise<RunningServer> {
@@ -51,8 +51,8 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     { level: logLevel, base: null, timestamp: pino.stdTimeFunctions.isoTime },
     pino.destination({ dest: 2, sync: false }),
   );
-  const threads = threadRunner(built('job-thread.js'));
-  const installation = await openInstallation(db, nodeHost, threads.run);
+  const threads = openThreads(built);
+  const installation = await openInstallation(db, { ...nodeHost, sealOnThread: threads.seal }, threads.run);
   const { boards, keys } = installation;
   const servers: Server[] = [];
   const listen = async (server: Server, at: number): Promise<string> => {

@@ -71,6 +71,22 @@ describe('posting', () => {
     expect([answers[0].json.sequence, answers[2].json.sequence]).toEqual([4, 4]);
   });
 
+  it.skipIf(store === 'cloudflare')('leaves nothing of a refused post for the next in its commit', async () => {
+    const { board, call, key } = await startService();
+    const [taken, fresh] = [episode('A', 'h', 3), episode('A', 'new', 1)];
+    await board.post(taken);
+    const bodies = [[fresh, episode('A', 'gone', 1), { ...taken, score: 9 }], { ...fresh, score: 2 }];
+    const [refused, recorded] = await Promise.all(
+      bodies.map((body) => call('POST', `${MAIN}/episodes`, { key, body })),
+    );
+    expect([refused.status, recorded.json]).toEqual([
+      409,
+      { sequence: 3, episodes: [{ id: fresh.id, number: 3, status: 'counted' }] },
+    ]);
+    expect(await board.episode(3)).toMatchObject({ score: 2, worker: (await board.findWorker('new')).pseudonym });
+    expect((await refusalOf(board.findWorker('gone'))).status).toBe(404);
+  });
+
   it('writes nothing in a dry run', async () => {
     const { board, call, key } = await startService();
     const { status, json } = await call('POST', `${MAIN}/episodes?dryRun=true`, { key, body: episode('A', 'h', 3) });

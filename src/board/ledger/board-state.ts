@@ -2,6 +2,7 @@ import { dayOf } from '../episodes/time.ts';
 import { IdIndex } from '../rating/id-index.ts';
 import type { Parameters } from '../rating/published/parameters.ts';
 import { sha256 } from '../sha256.ts';
+import { EMPTY_HEAD, type Head } from './chain.ts';
 import {
   allocateColumns,
   type ColumnEntryType,
@@ -13,7 +14,8 @@ import {
   statusAt,
 } from './columns.ts';
 import { type Curves, CurveWriter, curvesAt } from './curves.ts';
-import { EMPTY_HEAD, type Entry, type EntryOf, type Head } from './entry.ts';
+import { Directory } from './directory.ts';
+import type { Recorded, RecordedOf } from './entry.ts';
 import { Roster } from './roster.ts';
 import { OPERATOR_SOURCE, type Source } from './store.ts';
 
@@ -55,6 +57,11 @@ export class BoardState {
   /** Team episodes that count now. */
   rated = 0;
   hasErasures = false;
+  directory: Directory;
+
+  constructor(cacheBytes?: number) {
+    this.directory = new Directory(this.workers.ids, cacheBytes);
+  }
 
   get columns(): Columns {
     return this.data.columns;
@@ -101,14 +108,14 @@ export class BoardState {
   }
 
   /** Takes in the entries that follow the head. `lastLine` is the text of the last. */
-  apply(entries: Entry[], lastLine: string): void {
+  apply(entries: Recorded[], lastLine: string): void {
     const { sequence } = entries[entries.length - 1];
     this.reserve(sequence);
     for (const entry of entries) this.#apply(entry);
     this.head = { sequence, hash: sha256(lastLine), recordedAt: this.columns.recordedAt[sequence] };
   }
 
-  #apply(entry: Entry): void {
+  #apply(entry: Recorded): void {
     const { sequence } = entry;
     this.columns.recordedAt[sequence] = this.#parseTime(entry.recordedAt);
     this.columns.type[sequence] = Math.max(0, ENTRY_TYPES.indexOf(entry.type as ColumnEntryType));
@@ -138,11 +145,12 @@ export class BoardState {
       }
       case 'erase':
         this.hasErasures = true;
+        this.directory = this.directory.emptied();
         break;
     }
   }
 
-  #record(entry: EntryOf<'episode'>): void {
+  #record(entry: RecordedOf<'episode'>): void {
     const { columns } = this;
     const number = entry.sequence;
     columns.episode[number] = number;
@@ -161,7 +169,7 @@ export class BoardState {
     this.#count(number, number, 1);
   }
 
-  #revise(entry: EntryOf<'accept' | 'reject' | 'void' | 'regrade'>): void {
+  #revise(entry: RecordedOf<'accept' | 'reject' | 'void' | 'regrade'>): void {
     const { columns } = this;
     const { sequence, episode } = entry;
     columns.episode[sequence] = episode;

@@ -1,11 +1,8 @@
 import { z } from 'zod';
 import * as fields from '../episodes/fields.ts';
-import { isoTime } from '../episodes/time.ts';
 import { Refusal } from '../refusal.ts';
-import { sha256 } from '../sha256.ts';
 import { boardId, boardKind, parametersSchema } from './board.ts';
-
-const FORMAT_VERSION = 1;
+import { FORMAT_VERSION } from './chain.ts';
 
 const profileSchema = z.object({
   name: fields.label,
@@ -58,30 +55,9 @@ export const envelopeSchema = z.object({
 export type Profile = z.output<typeof profileSchema>;
 export type LedgerEvent = z.output<typeof eventSchema>;
 export type Entry = z.output<typeof envelopeSchema> & LedgerEvent;
-export type EntryOf<Type extends Entry['type']> = Extract<Entry, { type: Type }>;
-
-/** The end of a chain. */
-export interface Head {
-  sequence: number;
-  hash: string | null;
-  recordedAt: number;
-}
-
-export const EMPTY_HEAD: Head = { sequence: 0, hash: null, recordedAt: 0 };
-
-/** Chains events onto `head`. The lines are what is stored, exported and hashed, byte for byte. */
-export function seal(head: Head, events: LedgerEvent[], now: number): { entries: Entry[]; lines: string[] } {
-  // Clocks can step back; the ledger's time cannot.
-  const recordedAt = isoTime(Math.max(now, head.recordedAt));
-  const lines: string[] = [];
-  const entries = events.map((event, index): Entry => {
-    const previous = index === 0 ? head.hash : sha256(lines[index - 1]);
-    const entry: Entry = { v: FORMAT_VERSION, sequence: head.sequence + index + 1, recordedAt, previous, ...event };
-    lines.push(JSON.stringify(entry));
-    return entry;
-  });
-  return { entries, lines };
-}
+/** As much of an entry as a board's state is made from. */
+export type Recorded = Pick<Entry, 'sequence' | 'recordedAt'> & LedgerEvent;
+export type RecordedOf<Type extends Entry['type']> = Extract<Recorded, { type: Type }>;
 
 /** For lines from our own store, which were checked before they were written. */
 export function parseLine(line: string): Entry {

@@ -1,7 +1,7 @@
 import type { Host } from '../host.ts';
 import { Refusal } from '../refusal.ts';
 import { BoardState } from './board-state.ts';
-import { type Entry, parseLine } from './entry.ts';
+import { parseLine, type Recorded } from './entry.ts';
 import { Snapshots } from './snapshots.ts';
 import type { LedgerStore } from './store.ts';
 
@@ -16,7 +16,7 @@ export const rewound = (board: string): Refusal =>
 
 /** Keeps a board's state level with its ledger, whichever process writes to it. */
 export class Follower {
-  readonly state = new BoardState();
+  readonly state: BoardState;
   readonly #snapshots: Snapshots | undefined;
   #reading: Promise<void> | undefined;
 
@@ -25,6 +25,7 @@ export class Follower {
     readonly store: LedgerStore,
     readonly host: Host,
   ) {
+    this.state = new BoardState(host.cacheBytes);
     this.#snapshots = store.snapshots && new Snapshots(board, store, store.snapshots);
   }
 
@@ -40,8 +41,8 @@ export class Follower {
   }
 
   /** Takes in entries that this process has just appended, which saves reading them back. */
-  adopt(entries: Entry[], lines: string[]): void {
-    const [{ sequence, previous }] = entries;
+  adopt(entries: Recorded[], lines: string[]): void {
+    const { sequence, previous } = parseLine(lines[0]);
     if (sequence !== this.state.head.sequence + 1) return;
     if (previous !== this.state.head.hash) throw rewound(this.board);
     this.state.apply(entries, lines[lines.length - 1]);

@@ -52,46 +52,51 @@ export interface PostsPlan {
 /** What one source has posted before, as far as this commit needs it, and what it adds. */
 interface Known {
   episodes: Map<string, { number: number | null; digest?: string }>;
-  pseudonyms: Map<string, string>;
+  pseudonyms: ReadonlyMap<string, string>;
+  /** The pseudonyms that this commit gives. */
+  newcomers: Map<string, string>;
   pending: number;
 }
 
 type Faults = Record<Objection['kind'], Fault[]>;
 
+/** From this many episodes on, a commit is worth a thread and a directory of the workers. */
+export const LARGE_BATCH = 5_000;
+
 const PSEUDONYM_PREFIX = 'w-';
 
 /** Plans one commit for several posts. Each is all or nothing, and sees the ones before it. */
 export async function planPosts(context: PostContext, posts: Post[]): Promise<PostsPlan> {
-  const commit = new Commit(context, await tagsFor(context, posts));
+  const commit = new Commit(context, await tagsFor(context, episodesIn(posts)));
   const knownBySource = new Map<Source, Known>();
   for (const source of new Set(posts.map((post) => post.source))) {
     const own = posts.filter((post) => post.source === source);
-    knownBySource.set(source, await lookUp(context, source, own));
+    knownBySource.set(source, await lookUp(context, source, episodesIn(own)));
   }
   for (const post of posts) commit.add(post, knownBySource.get(post.source) as Known);
   return commit.plan;
 }
 
+/** Many times faster than `flatMap`. */
+const episodesIn = (posts: Post[]): PostedEpisode[] =>
+  ([] as PostedEpisode[]).concat(...posts.map(({ episodes }) => episodes));
+
 /** At most one query for the whole commit. */
-async function tagsFor(context: PostContext, posts: Post[]): Promise<Map<string, TaskTags> | undefined> {
+async function tagsFor(context: PostContext, episodes: PostedEpisode[]): Promise<Map<string, TaskTags> | undefined> {
   const tasks = new Set<string>();
-  for (const { episodes } of posts)
-    for (const { task, occupation, sector } of episodes) if (task && !(occupation && sector)) tasks.add(task);
+  for (const { task, occupation, sector } of episodes) if (task && !(occupation && sector)) tasks.add(task);
   return tasks.size > 0 ? context.catalogue()?.tagsOf([...tasks]) : undefined;
 }
 
-async function lookUp({ board, state, store }: PostContext, source: Source, posts: Post[]): Promise<Known> {
-  const [ids, workers] = [[] as string[], new Set<string>()];
-  for (const { episodes } of posts)
-    for (const { id, worker } of episodes) {
-      ids.push(id);
-      if (worker) workers.add(worker);
-    }
-
-  const known: Known = { episodes: new Map(), pseudonyms: new Map(), pending: state.pendingFrom(source) };
-  for (const { id, pseudonym } of await store.workersById(board, source, [...workers]))
-    known.pseudonyms.set(id, pseudonym);
-  for (const episode of await store.episodesById(board, source, ids)) known.episodes.set(episode.id, episode);
+async function lookUp(context: PostContext, source: Source, episodes: PostedEpisode[]): Promise<Known> {
+  const { board, state, store } = context;
+  const ids = episodes.map(({ id }) => id);
+  const known: Known = {
+    episodes: new Map((await store.episodesById(board, source, ids)).map((episode) => [episode.id, episode])),
+    pseudonyms: await pseudonymsIn(context, source, episodes),
+    newcomers: new Map(),
+    pending: state.pendingFrom(source),
+  };
   if (state.hasErasures) {
     const idByTombstone = new Map(ids.map((id) => [tombstoneOf(board, source, id), id]));
     for (const tombstone of await store.tombstones(board, [...idByTombstone.keys()])) {
@@ -99,6 +104,50 @@ async function lookUp({ board, state, store }: PostContext, source: Source, post
     }
   }
   return known;
+}
+
+async function pseudonymsIn(
+  { board, state, store }: PostContext,
+  source: Source,
+  episodes: PostedEpisode[],
+): Promise<Known['pseudonyms']> {
+  // As many as would be looked up anyway, so that a run of batches soon needs neither.
+  if (episodes.length >= LARGE_BATCH)
+    await state.directory.catchUp(episodes.length, (pseudonyms) => store.workersByPseudonym(board, pseudonyms));
+  const directory = state.directory.of(source);
+  if (directory) return directory;
+  const workers = await store.workersById(
+    board,
+    source,
+    episodes.flatMap(({ worker }) => worker ?? []),
+  );
+  return new Map(workers.map(({ id, pseudonym }) => [id, pseudonym]));
+}
+
+/** Its costly columns are worked out when the store reads them, by which time a thread is sealing the lines. */
+class PostedRow implements PrivateEpisode {
+  constructor(
+    readonly number: number,
+    readonly source: Source,
+    readonly posted: PostedEpisode,
+  ) {}
+
+  get id(): string {
+    return this.posted.id;
+  }
+
+  /** Of what was posted, so a retry is a duplicate whatever tags its task has gained. */
+  get digest(): string {
+    return digestOf(this.posted);
+  }
+
+  get completedAt(): string | null {
+    return this.posted.completedAt ?? null;
+  }
+
+  get metadata(): string | null {
+    return this.posted.metadata ? JSON.stringify(this.posted.metadata) : null;
+  }
 }
 
 class Commit {
@@ -126,10 +175,10 @@ class Commit {
 
     const receipts = episodes.map((episode, index): Receipt['episodes'][number] => {
       const { id, agent, worker } = episode;
-      const [digest, earlier] = [digestOf(episode), known.episodes.get(id)];
+      const earlier = known.episodes.get(id);
       if (earlier) {
-        const { number, digest: first = digest } = earlier;
-        if (first !== digest) {
+        const { number, digest } = earlier;
+        if (digest !== undefined && digest !== digestOf(episode)) {
           const where = number && number <= this.#head + before.episodes ? `, as episode ${number}` : '';
           faults.conflict.push({
             index,
@@ -145,7 +194,7 @@ class Commit {
       }
       const objection = admissions.objectionToEpisode(agent, source);
       if (objection) faults[objection.kind].push({ index, field: 'agent', message: objection.message });
-      const number = this.#record(source, episode, digest, known);
+      const number = this.#record(source, episode, known);
       return { id, number, status: source === OPERATOR_SOURCE ? 'counted' : 'pending' };
     });
 
@@ -157,9 +206,8 @@ class Commit {
   }
 
   /** Gives the episode's number. */
-  #record(source: Source, episode: PostedEpisode, digest: string, known: Known): number {
-    const { id, agent, worker, task, score, occupation, sector, completedAt, effort, metadata } = episode;
-    // The digest is of what was posted, so a retry is a duplicate whatever has become of the task.
+  #record(source: Source, episode: PostedEpisode, known: Known): number {
+    const { id, agent, worker, task, score, occupation, sector, completedAt, effort } = episode;
     const tags = task ? this.#tags?.get(task) : undefined;
     const count = this.plan.events.push({
       type: 'episode',
@@ -173,8 +221,7 @@ class Commit {
       effort: effort ?? undefined,
       vendor: source === OPERATOR_SOURCE ? undefined : source,
     });
-    const json = metadata ? JSON.stringify(metadata) : null;
-    const row = { number: this.#head + count, source, id, digest, completedAt: completedAt ?? null, metadata: json };
+    const row = new PostedRow(this.#head + count, source, episode);
     this.plan.episodes.push(row);
     known.episodes.set(id, row);
     return row.number;
@@ -183,7 +230,7 @@ class Commit {
   #takeBack(before: { episodes: number; workers: number }, known: Known): void {
     this.plan.events.length = before.episodes;
     for (const { id } of this.plan.episodes.splice(before.episodes)) known.episodes.delete(id);
-    for (const { id } of this.plan.workers.splice(before.workers)) known.pseudonyms.delete(id);
+    for (const { id } of this.plan.workers.splice(before.workers)) known.newcomers.delete(id);
   }
 
   #isPseudonym(id: string): boolean {
@@ -191,12 +238,12 @@ class Commit {
   }
 
   #pseudonymOf(source: Source, id: string, known: Known): string {
-    let pseudonym = known.pseudonyms.get(id);
+    let pseudonym = known.pseudonyms.get(id) ?? known.newcomers.get(id);
     if (pseudonym) return pseudonym;
     do pseudonym = PSEUDONYM_PREFIX + this.#context.host.randomHex(5);
     while (this.#newPseudonyms.has(pseudonym) || this.#isPseudonym(pseudonym));
     this.#newPseudonyms.add(pseudonym);
-    known.pseudonyms.set(id, pseudonym);
+    known.newcomers.set(id, pseudonym);
     this.plan.workers.push({ pseudonym, source, id });
     return pseudonym;
   }

@@ -40,6 +40,9 @@ export interface PrivateRows {
   erasure?: Erasure;
 }
 
+/** They may still be being sealed while the private rows are written. */
+export type Lines = string[] | Promise<string[]>;
+
 export interface SnapshotShelf {
   /** Empty if there is no such part. */
   get(board: string, part: string): Uint8Array;
@@ -58,7 +61,7 @@ export interface LedgerStore {
   updateBoard(id: string, changes: Partial<Pick<BoardSettings, 'title' | 'description' | 'visibility'>>): Promise<void>;
 
   /** Atomic and durable. False, with nothing written, if the head is no longer `expectedHead`. */
-  append(board: string, expectedHead: number, lines: string[], privateRows: PrivateRows): Promise<boolean>;
+  append(board: string, expectedHead: number, lines: Lines, privateRows: PrivateRows): Promise<boolean>;
   /** Makes sure that no copy of an erased row is left on disk. */
   scrub(): Promise<void>;
   /** The lines after sequence `after`, up to and including `until`. */

@@ -1,9 +1,11 @@
+import { isoTime } from '../episodes/time.ts';
 import { LIMITS } from '../limits.ts';
 import { Refusal } from '../refusal.ts';
 import type { BoardState } from './board-state.ts';
-import { type LedgerEvent, seal } from './entry.ts';
+import { seal } from './chain.ts';
+import type { LedgerEvent } from './entry.ts';
 import { type Follower, rewound } from './follower.ts';
-import { type Post, type PostContext, planPosts, type Receipt } from './posts.ts';
+import { LARGE_BATCH, type Post, type PostContext, planPosts, type Receipt } from './posts.ts';
 import type { PrivateRows } from './store.ts';
 
 export interface Plan extends PrivateRows {
@@ -95,10 +97,17 @@ export class Writer {
       const plan = await planner(state);
       if (plan.events.length === 0) return { plan, sequence: state.head.sequence };
 
-      const { entries, lines } = seal(head, plan.events, host.now());
-      if (await store.append(board, head.sequence, lines, plan)) {
+      // Clocks can step back; the ledger's time cannot.
+      const recordedAt = isoTime(Math.max(host.now(), head.recordedAt));
+      const sealer = (plan.events.length >= LARGE_BATCH && host.sealOnThread) || seal;
+      const sealing = sealer(head, plan.events, recordedAt);
+      const [isAppended, lines] = await Promise.all([store.append(board, head.sequence, sealing, plan), sealing]);
+      if (isAppended) {
+        const sequence = head.sequence + lines.length;
+        const entries = plan.events.map((event, at) => ({ sequence: head.sequence + at + 1, recordedAt, ...event }));
         this.#follower.adopt(entries, lines);
-        return { plan, sequence: head.sequence + lines.length };
+        if (state.head.sequence === sequence) state.directory.adopt(plan.workers ?? []);
+        return { plan, sequence };
       }
     }
   }

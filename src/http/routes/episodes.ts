@@ -71,7 +71,7 @@ export const episodeRoutes: Route[] = [
     returns: receiptSchema,
     creates: true,
     async handle({ view, caller, query, body }) {
-      const post = { source: sourceOf(caller), episodes: [body].flat() };
+      const post = { source: sourceOf(caller), episodes: Array.isArray(body) ? body : [body] };
       if (query.dryRun) return view.ledger.rehearse(post);
       const receipt = await view.ledger.post(post);
       return receipt.episodes.some(({ status }) => status !== 'duplicate') ? new Created(receipt) : receipt;
