@@ -1,7 +1,9 @@
+import type { SelectQueryBuilder } from 'kysely';
 import type { Invitation } from '../src/gym/live/schema.ts';
 import type { LiveStore, LogLine, SeatKey, StoredSession } from '../src/gym/live/store.ts';
 import type { SessionEvent } from '../src/gym/runtime/events.ts';
 import type { Database, Queries } from './database.ts';
+import type { Tables } from './tables/index.ts';
 
 const ROWS_A_STATEMENT = 1000;
 const INVITATIONS = 'live invitations';
@@ -113,9 +115,19 @@ export class SqlLiveStore implements LiveStore {
     return leases.map(({ session }) => session);
   }
 
-  async events(session: string): Promise<SessionEvent[]> {
-    const log = this.#database.read.selectFrom('live_events').select('event').where('session', '=', session);
-    return (await log.orderBy('position').execute()).map(({ event }) => JSON.parse(event));
+  async events(session: string, page?: { after: number; limit: number }): Promise<SessionEvent[]> {
+    const log = this.#log(session).orderBy('position');
+    const wanted = page ? log.where('position', '>', page.after).limit(page.limit) : log;
+    return (await wanted.execute()).map(({ event }) => JSON.parse(event));
+  }
+
+  async lastEvent(session: string): Promise<SessionEvent | undefined> {
+    const row = await this.#log(session).orderBy('position', 'desc').limit(1).executeTakeFirst();
+    return row && JSON.parse(row.event);
+  }
+
+  #log(session: string): SelectQueryBuilder<Tables, 'live_events', { event: string }> {
+    return this.#database.read.selectFrom('live_events').select('event').where('session', '=', session);
   }
 
   async addInvitation(hash: string, { sessionsLeft, ...rest }: Invitation): Promise<void> {

@@ -8,6 +8,7 @@ import { readTasks } from '../../src/study/bank/import/read-tasks.ts';
 import { readRubricFile } from '../../src/study/bank/import/rubric-file.ts';
 import { checkArchive, unpack } from '../../src/study/documents/archive.ts';
 import { extract } from '../../src/study/documents/extract.ts';
+import { checkJudges } from '../../src/study/grading/families.ts';
 import { xlsxOf, zipOf } from '../support/documents.ts';
 import { awkward, holds, holdsFor, madeOf, readsOrNames, spoilt, withTypo } from '../support/properties.ts';
 import { scratchFile } from '../support/scratch.ts';
@@ -115,3 +116,17 @@ it('a cell or a slide keeps text that XML must escape', () =>
       expect(await textOf(await xlsxOf([[text]]))).toBe(`A1: ${text}`);
     },
   ));
+
+it('tells judges apart by the maker of their model, whoever serves it and however it is spelt', () => {
+  const judge = fc.tuple(
+    fc.constantFrom('openai/', 'anthropic/', 'compatible/', 'compatible/gateway/'),
+    fc.constantFrom('gpt', 'claude', 'gemini', 'llama'),
+    fc.boolean(),
+    madeOf('0123-.:'),
+  );
+  const idOf = ([host, name, isLoud, version]) => host + (isLoud ? name.toUpperCase() : name) + version;
+  holds(judge, judge, (one, other) => {
+    const check = expect(() => checkJudges([idOf(one), idOf(other)]));
+    (one[1] === other[1] ? check : check.not).toThrow();
+  });
+});

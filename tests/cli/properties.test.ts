@@ -5,6 +5,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { unzipRuns } from '../../src/cli/live/unzip-runs.ts';
 import { createProgram } from '../../src/cli/program.ts';
+import { programName } from '../../src/platform/agent-program.ts';
 import { clientAddress } from '../../src/platform/client-address.ts';
 import { zipOf } from '../support/documents.ts';
 import { holds, holdsFor, madeOf } from '../support/properties.ts';
@@ -78,3 +79,13 @@ it('an export unpacks within its folder or is refused, whatever its files are ca
       else expect([outcome, readdirSync(dirname(top))]).toEqual([expect.stringContaining('sent a file named'), []]);
     },
   ));
+
+it("names an agent's program by its script, wherever that is and whatever runs it", () => {
+  const script = fc
+    .tuple(madeOf('ab1_-'), fc.constantFrom('.py', '.mjs', '.sh'))
+    .map(([name, end]) => `x${name}${end}`);
+  const words = fc.array(fc.constantFrom('uv', 'run', '/usr/bin/python3', '-u', '--depth=2', ' '));
+  holds(words, madeOf('a./'), script, words, (before, folder, name, after) => {
+    expect(programName([...before, `${folder}/${name}`, ...after].join(' '))).toBe(name);
+  });
+});

@@ -10,6 +10,7 @@ import { checkDraft, filesUnder, isFolder, type LocalFile } from '../../study/ba
 import { readTaskFolder } from '../../study/bank/import/folder.ts';
 import { type DraftRubric, ownRubric, STANDARD_RUBRIC, type TaskRubric } from '../../study/bank/rubric.ts';
 import type { Task } from '../../study/bank/task.ts';
+import { DOCUMENT_LIMITS } from '../../study/documents/content.ts';
 import type { NamedFile } from '../../study/documents/named-file.ts';
 import { Grader, type Panel } from '../../study/grading/grader.ts';
 import type { GradeOutcome } from '../../study/grading/outcome.ts';
@@ -33,7 +34,7 @@ interface TaskSource {
 
 export async function runGrade(task: string, paths: string[], options: GradeOptions): Promise<Result> {
   const files = paths.flatMap((path) => (isFolder(path) ? filesUnder(path) : { name: basename(path), path }));
-  const [deliverables, panel] = await Promise.all([hashed(files), openPanel(options)]);
+  const [deliverables, panel] = await Promise.all([hashed(files, DOCUMENT_LIMITS.fileBytes), openPanel(options)]);
   if (isFolder(task)) return grade(await inFolder(task), deliverables, panel, options);
   if (!options.url && !existsSync(options.db))
     throw new Error(`${task} is not a task's folder, and there is no database ${options.db} to find it in.`);
@@ -100,11 +101,13 @@ async function inBank(bank: TaskBankClient, id: string): Promise<TaskSource> {
   };
 }
 
-async function hashed(files: LocalFile[]): Promise<FileOnDisk[]> {
+/** A file of more than `mostRead` bytes is known by its size, since it will be refused unread. */
+async function hashed(files: LocalFile[], mostRead = Number.POSITIVE_INFINITY): Promise<FileOnDisk[]> {
   const results: FileOnDisk[] = [];
   for (const file of files) {
     const [{ size }, hash] = [checkFile(file.path), createHash('sha256')];
-    for await (const chunk of createReadStream(file.path)) hash.update(chunk);
+    if (size > mostRead) hash.update(`${size} bytes`);
+    else for await (const chunk of createReadStream(file.path)) hash.update(chunk);
     results.push({ ...file, size, hash: hash.digest('hex') });
   }
   return results;

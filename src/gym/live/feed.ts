@@ -2,10 +2,7 @@ import type { MemberKind, SessionEvent } from '../runtime/events.ts';
 import { Bell } from './bell.ts';
 import { LIVE_LIMITS } from './limits.ts';
 import type { Status } from './presence.ts';
-import { eventMessages, HEARTBEAT, message } from './seat-stream.ts';
-
-/** All that a stream holds while nobody reads it. One event may be 400 kB. */
-const EVENTS_AT_ONCE = 8;
+import { EVENTS_AT_ONCE, eventMessages, HEARTBEAT, message } from './seat-stream.ts';
 
 /** The seats' streams. Each reads the log at its own pace, so a slow one holds up nobody and queues nothing. */
 export class Feed {

@@ -15,7 +15,7 @@ import { Results, summaryOf } from './results.ts';
 import type { Room } from './room.ts';
 import { type LiveParts, noSession, Rooms } from './rooms.ts';
 import type { Invitation, NewLiveSession, SeatSummary } from './schema.ts';
-import { eventMessages } from './seat-stream.ts';
+import { EVENTS_AT_ONCE, eventMessages } from './seat-stream.ts';
 import type { SeatKey, StoredSession } from './store.ts';
 
 const PAGE = 100;
@@ -140,13 +140,17 @@ export class Live {
     return (await this.#rooms.get(id)) ?? Promise.reject(new Refusal('conflict', 'The session is over.'));
   }
 
-  async stream(
-    { session, member }: SeatKey,
-    after: number,
-    signal: AbortSignal,
-  ): Promise<AsyncIterable<string> | string> {
+  async stream({ session, member }: SeatKey, after: number, signal: AbortSignal): Promise<AsyncIterable<string>> {
     const room = await this.#rooms.get(session);
-    return room?.stream(member, after, signal) ?? eventMessages(member, (await this.log(session)).slice(after + 1));
+    return room?.stream(member, after, signal) ?? this.#streamOfEnded(session, member, after);
+  }
+
+  async *#streamOfEnded(session: string, member: MemberKind, from: number): AsyncGenerator<string> {
+    for (let after = from; ; after += EVENTS_AT_ONCE) {
+      const events = await this.#parts.store.events(session, { after, limit: EVENTS_AT_ONCE });
+      if (events.length === 0) return;
+      yield eventMessages(member, events);
+    }
   }
 
   async addFile(id: string, name: string, bytes: Bytes): Promise<void> {
@@ -157,7 +161,8 @@ export class Live {
         throw new Refusal('too-large', `A session takes ${LIVE_LIMITS.files} files at most.`);
     };
     check(await this.session(id));
-    if ((await this.log(id)).length > 0) throw new Refusal('conflict', 'Files must come before the session begins.');
+    if (await this.#parts.store.lastEvent(id))
+      throw new Refusal('conflict', 'Files must come before the session begins.');
     const { hash, size } = await this.#files.put(ownerOf(id), bytes);
     let unused = [hash];
     try {

@@ -80,7 +80,7 @@ export class Results {
   }
 
   async rate(id: string, ratings: Ratings): Promise<StoredSession> {
-    if ((await this.#parts.store.events(id)).at(-1)?.type !== 'end')
+    if ((await this.#parts.store.lastEvent(id))?.type !== 'end')
       throw new Refusal('conflict', 'Finish the session before you rate it.');
     await this.#parts.store.change(id, ({ ratings: given = ratings }) => {
       if (JSON.stringify(given) !== JSON.stringify(ratings)) throw new Refusal('conflict', 'It is already rated.');

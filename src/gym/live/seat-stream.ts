@@ -1,5 +1,8 @@
 import type { MemberKind, SessionEvent } from '../runtime/events.ts';
 
+/** All that a stream holds while nobody reads it. One event may be 400 kB. */
+export const EVENTS_AT_ONCE = 8;
+
 export const HEARTBEAT = ':\n\n';
 
 export const message = (name: 'briefing' | 'status', data: unknown): string =>

@@ -60,7 +60,9 @@ export interface LiveStore {
   renew(node: string, holders: string[], until: number, lines: LogLine[]): Promise<string[]>;
   release(holder: string): Promise<void>;
   leasedSessions(): Promise<string[]>;
-  events(session: string): Promise<SessionEvent[]>;
+  /** The whole log, or `limit` events after the index `after`. */
+  events(session: string, page?: { after: number; limit: number }): Promise<SessionEvent[]>;
+  lastEvent(session: string): Promise<SessionEvent | undefined>;
 
   addInvitation(hash: string, invitation: Invitation): Promise<void>;
   invitation(hash: string): Promise<Invitation | undefined>;

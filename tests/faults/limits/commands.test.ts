@@ -93,7 +93,7 @@ it('grade names each file that is past a limit, and asks no judge', async () => 
   const judges = await startJudges();
   onTestFinished(judges.close);
   const files = [
-    [huge('a.txt', 101 * MB), 'is larger than 100 MB'],
+    [huge('a.txt'), 'is larger than 100 MB'],
     [scratchFile('b.zip', bomb()), 'unpacks to more than 256 MB'],
     [scratchFile('c.zip', manyEntries()), 'holds more than 5000 files'],
     [

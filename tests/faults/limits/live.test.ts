@@ -54,8 +54,14 @@ describe('a session', () => {
     expect([edits, receipt.error]).toEqual([169, expect.stringContaining('64 MB')]);
     for (const _ of names(16)) streams.push(await seat.listen());
     expect(await seat.act(FINISH, 0)).toEqual({ ok: true });
-    const ids = (await streams.pop().text()).match(/^id: \d+$/gm);
-    expect(ids).toEqual(times(171, (at) => `id: ${at}`));
+    const idsIn = async (stream) => (await stream.text()).match(/^id: \d+$/gm);
+    const everyId = times(171, (at) => `id: ${at}`);
+    expect(await idsIn(streams.pop())).toEqual(everyId);
+
+    // Once it is over, the log comes from the database.
+    await expect.poll(async () => (await seat.send('GET seat', '')).state, { timeout: 120_000 }).not.toBe('playing');
+    streams.push(...(await Promise.all(times(16, seat.listen))));
+    expect(await idsIn(streams.pop())).toEqual(everyId);
     for (const { body } of streams) await body.cancel();
   });
 });
