@@ -1,11 +1,10 @@
-import type { SelectQueryBuilder } from 'kysely';
+import { type SelectQueryBuilder, sql } from 'kysely';
 import type { Invitation } from '../src/gym/live/schema.ts';
 import type { LiveStore, LogLine, SeatKey, StoredSession } from '../src/gym/live/store.ts';
 import type { SessionEvent } from '../src/gym/runtime/events.ts';
 import type { Database, Queries } from './database.ts';
 import type { Tables } from './tables/index.ts';
 
-const ROWS_A_STATEMENT = 1000;
 const INVITATIONS = 'live invitations';
 
 const topicOf = (session: string): string => `live session ${session}`;
@@ -89,19 +88,22 @@ export class SqlLiveStore implements LiveStore {
   /** The update locks each lease until the commit, so a claim comes wholly before these lines or wholly after. */
   renew(node: string, holders: string[], until: number, lines: LogLine[]): Promise<string[]> {
     return this.#database.write(`live node ${node}`, async (db) => {
-      const leases = await db
-        .updateTable('live_leases')
-        .set({ expires_at: until })
-        .where('holder', 'in', this.#database.listOf(holders))
-        .returning('holder')
-        .execute();
-      const kept = new Set(leases.map(({ holder }) => holder));
-      const rows = lines
-        .filter(({ holder }) => kept.has(holder))
-        .map(({ session, event }) => ({ session, position: event.index, event: JSON.stringify(event) }));
-      while (rows.length > 0) await db.insertInto('live_events').values(rows.splice(0, ROWS_A_STATEMENT)).execute();
+      const kept = new Set(await this.#extend(db, holders, until));
+      const allowed = lines.filter(({ holder }) => kept.has(holder));
+      await this.#database.insertAll(db, 'live_events', allowed, ({ session, event }) => ({
+        session,
+        position: event.index,
+        event: JSON.stringify(event),
+      }));
       return [...kept];
     });
+  }
+
+  /** In plain SQL, since it runs for every event and building it would cost more than running it. */
+  async #extend(db: Queries, holders: string[], until: number): Promise<string[]> {
+    const { rows } = await sql<{ holder: string }>`update live_leases set expires_at = ${until}
+      where holder in ${this.#database.listOf(holders)} returning holder`.execute(db);
+    return rows.map(({ holder }) => holder);
   }
 
   async release(holder: string): Promise<void> {

@@ -28,7 +28,7 @@ export const sqliteIdioms: Idioms = {
     // which spares each statement a journal of its own.
     const columns = Object.keys(rowOf(items[0], 0));
     const placeholders = `(${columns.map(() => '?')})`;
-    const perStatement = Math.floor(PARAMETERS / columns.length);
+    const perStatement = Math.min(items.length, Math.floor(PARAMETERS / columns.length));
     const textFor = (count: number): string =>
       `insert or fail into ${table} (${columns}) values ${Array(count).fill(placeholders)}`;
     const full = textFor(perStatement);

@@ -78,17 +78,23 @@ export class Dispatcher {
   /** To the boards, the holder of a token is anyone. Its answers are private all the same. */
   async #serveHolder(route: Route, c: Context, holder: unknown): Promise<Reply> {
     const visit: Visit = { caller: PUBLIC, charge: () => this.#charge(c, PUBLIC) };
-    const result = await route.handle({ ...(await this.#callOf(route, c, visit)), holder });
+    const result = await route.handle(await this.#callOf(route, c, visit, holder));
     return replyTo(route, result, { isPublic: false, version: '' });
   }
 
-  async #callOf(route: Route, c: Context, visit: Visit): Promise<Call<unknown, { asOf?: Moment }, unknown>> {
+  async #callOf(
+    route: Route,
+    c: Context,
+    visit: Visit,
+    holder?: unknown,
+  ): Promise<Call<unknown, { asOf?: Moment }, unknown>> {
     const params = route.params && parseOrRefuse(route.params, c.req.param());
     const query = parseOrRefuse(route.query ?? NO_QUERY, queryOf(c));
     const input = route.body && (await (route.admit ? readHoldersJson(c) : readJson(c, LIMITS.bodyBytes)));
     return {
-      ...visit,
-      holder: undefined,
+      caller: visit.caller,
+      charge: visit.charge,
+      holder,
       params,
       query,
       body: route.parseBody?.(input) ?? (route.body && parseOrRefuse(route.body, input)),

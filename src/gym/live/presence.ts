@@ -34,6 +34,7 @@ export class Presence {
   }
 
   show(agent: Status['agent'], problem?: string): void {
+    if (agent === this.#agent.agent && problem === this.#agent.problem) return;
     this.#agent = { agent, problem };
     this.#onChange();
   }

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Refusal } from '../../board/refusal.ts';
 import { TokenBucket } from '../../board/token-bucket.ts';
 import { type Action, EDIT } from '../runtime/action.ts';
@@ -107,6 +108,8 @@ export class Room {
       retry && action && (this.#history.receiptOf(member, action, seen) ?? this.#presence.receiptOf(member, action));
     const receipt = await (earlier || this.#perform(member, seat, action ?? (input as Action | string)));
     await this.#durably();
+    // The teammate, who is waiting for this, hears first.
+    await nextTurn();
     return receipt;
   }
 

@@ -19,8 +19,10 @@ function asSeenBy(member: MemberKind, event: SessionEvent): SessionEvent | undef
 }
 
 export function eventMessages(member: MemberKind, events: SessionEvent[]): string {
-  return events
-    .flatMap((event) => asSeenBy(member, event) ?? [])
-    .map((event) => `id: ${event.index}\nevent: event\ndata: ${JSON.stringify(event)}\n\n`)
-    .join('');
+  let text = '';
+  for (const event of events) {
+    const seen = asSeenBy(member, event);
+    if (seen) text += `id: ${seen.index}\nevent: event\ndata: ${JSON.stringify(seen)}\n\n`;
+  }
+  return text;
 }
