@@ -1,10 +1,11 @@
 import { createHash } from 'node:crypto';
 import { describe, expect, it, vi } from 'vitest';
 import { SqlLedgerStore } from '../../db/ledger-store.ts';
-import { LARGE_BATCH } from '../../src/board/ledger/posts.ts';
 import { serveForTest } from '../support/cli.ts';
 import { episode, startService } from '../support/service.ts';
 import { newLocation, store } from '../support/stores.ts';
+
+const LARGE_BATCH = 5_000;
 
 const batchBy = (workers, more) =>
   Array.from({ length: LARGE_BATCH }, (_, at) => episode('A', workers[at % workers.length], at % 100, more));
