@@ -27,7 +27,9 @@ async function playOut(seat) {
     const text = lines.shift();
     const { view, seen } = await seat.view();
     for (const { id } of view.pending) await seat.act({ type: 'accept', id }, seen);
-    await seat.act(text ? { type: 'message', text } : { type: 'finish' }, seen);
+    // The stream may still hold messages from before the end.
+    if (!text) return seat.act({ type: 'finish' }, seen);
+    await seat.act({ type: 'message', text }, seen);
   }
 }
 
