@@ -4,7 +4,7 @@ import type { MemberKind } from '../runtime/events.ts';
 import type { Member } from '../runtime/member.ts';
 import type { Catalog, PlayableTask } from './catalog.ts';
 import { Meter } from './meter.ts';
-import type { StoredSession } from './store.ts';
+import type { Progress, StoredSession } from './store.ts';
 
 /** All that a session is played with. A seat with no member is taken from outside. */
 export interface Cast {
@@ -14,8 +14,6 @@ export interface Cast {
   members: Partial<Record<MemberKind, Member>>;
   labels: Record<MemberKind, string>;
 }
-
-export type Progress = Partial<Pick<StoredSession, 'tokens' | 'notes' | 'outage'>>;
 
 /** `save` is told after each call to a model, so that a restart forgets neither tokens nor notes. */
 export async function castFor(

@@ -2,18 +2,19 @@ import type { Host } from '../../board/host.ts';
 import { Refusal } from '../../board/refusal.ts';
 import { systemClock } from '../runtime/clock.ts';
 import type { SessionEvent } from '../runtime/events.ts';
-import type { LiveStore, LogLine } from './store.ts';
+import type { LiveStore, LogLine, Progress } from './store.ts';
 
 /** How long a session is out of reach after its node dies. */
 const LEASE_MS = 5000;
 const RENEW_MS = 1500;
 
-/** The sole right to append to one session's log. */
+/** The sole right to write one session's log and progress. Both reach the store in the order given. */
 export interface Lease {
   /** Aborted if another node has taken the session, or a write has failed. Nothing more is written then. */
   lost: AbortSignal;
   /** Resolves once the event is durable, or the lease is lost. */
   append(event: SessionEvent): Promise<void>;
+  save(progress: Progress): void;
   release(): Promise<void>;
 }
 
@@ -43,13 +44,21 @@ export class Journal {
       throw new Refusal('unavailable', 'Another server holds this session, or did until just now. Try again shortly.');
     this.#held.set(holder, lost);
     this.#renewSoon();
+    let saved: Promise<unknown> = Promise.resolve();
     return {
       lost: lost.signal,
-      append: (event) => {
+      append: async (event) => {
+        await saved;
         this.#lines.push({ holder, session, event });
-        return this.#commitSoon();
+        await this.#commitSoon();
+      },
+      save: (progress) => {
+        saved = saved
+          .then(() => (this.#held.has(holder) ? this.#store.change(session, () => progress) : undefined))
+          .catch(this.#onError);
       },
       release: async () => {
+        await saved;
         await this.#last;
         this.#held.delete(holder);
         if (this.#held.size === 0) this.#stopRenewing();

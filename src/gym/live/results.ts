@@ -97,10 +97,10 @@ export class Results {
     const { store } = this.#parts;
     let session = await store.session(id);
     if (!session || session.episode) return session;
-    const events = await store.events(id);
-    const end = events.at(-1);
+    const end = await store.lastEvent(id);
     if (end?.type !== 'end') return session;
 
+    const events = await store.events(id);
     const { reason, member, detail } = end;
     if (!session.ending) session = await store.change(id, () => ({ ending: { reason, member, detail } }));
     if (session && pointsOf(session.result?.score) === null) {

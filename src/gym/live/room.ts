@@ -7,7 +7,7 @@ import type { Clock } from '../runtime/clock.ts';
 import type { MemberKind, SessionEvent } from '../runtime/events.ts';
 import type { Briefing, Member, Receipt, Seat, View } from '../runtime/member.ts';
 import { runSession, type SessionOptions } from '../runtime/session.ts';
-import type { Cast, Progress } from './cast.ts';
+import type { Cast } from './cast.ts';
 import { Feed } from './feed.ts';
 import { History } from './history.ts';
 import { hostedAgent } from './hosted-agent.ts';
@@ -31,7 +31,6 @@ export interface RoomParts {
   earlier: SessionEvent[];
   lease: Lease;
   clock: Clock;
-  save(progress: Progress): void;
 }
 
 export interface SeatView {
@@ -142,7 +141,7 @@ export class Room {
       onState: (state) => this.#presence.show(state),
       onStop: (problem, isOutage) => {
         this.#presence.show('stopped', problem);
-        if (isOutage) this.#parts.save({ outage: problem });
+        if (isOutage) this.#parts.lease.save({ outage: problem });
       },
     });
     return { play: (seat) => play({ ...seat, submit: (action) => this.#perform('agent', seat, action) }) };

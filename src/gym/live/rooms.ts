@@ -2,7 +2,7 @@ import type { Host } from '../../board/host.ts';
 import { Refusal } from '../../board/refusal.ts';
 import { systemClock } from '../runtime/clock.ts';
 import type { StartEvent } from '../runtime/events.ts';
-import { castFor, type Progress } from './cast.ts';
+import { castFor } from './cast.ts';
 import type { Catalog } from './catalog.ts';
 import { Journal, type Lease } from './journal.ts';
 import { Room } from './room.ts';
@@ -80,19 +80,18 @@ export class Rooms {
   }
 
   async #furnish(id: string, lease: Lease): Promise<Room | undefined> {
-    const { store, catalog, host, limits, onError } = this.#parts;
+    const { store, catalog, host, limits } = this.#parts;
     // Read under the lease, so that they hold all that an earlier node wrote.
     const [session, earlier] = [await store.session(id), await store.events(id)];
     if (!session) throw noSession();
     if (earlier.at(-1)?.type === 'end') return undefined;
 
-    const save = (progress: Progress): void => void store.change(id, () => progress).catch(onError);
-    const cast = await castFor(session, catalog, limits.tokens, save);
+    const cast = await castFor(session, catalog, limits.tokens, lease.save);
     if (earlier.length > 0 && (earlier[0] as StartEvent).query !== cast.workspace.query) {
       await cast.workspace.close?.();
       throw new Refusal('conflict', 'This session began on other cases than the server now has.');
     }
-    return new Room({ session, cast, earlier, lease, save, clock: { ...systemClock, now: host.now } });
+    return new Room({ session, cast, earlier, lease, clock: { ...systemClock, now: host.now } });
   }
 
   async #attend(id: string, room: Room | undefined): Promise<void> {

@@ -24,6 +24,9 @@ export interface StoredSession extends NewLiveSession {
   comparison?: { autonomous: string; isTeamFirst: boolean; preferred?: Preference };
 }
 
+/** What a session in play must remember besides its log. */
+export type Progress = Partial<Pick<StoredSession, 'tokens' | 'notes' | 'outage'>>;
+
 /** A seat is named for its kind, since a live team has one of each. */
 export interface SeatKey {
   session: string;

@@ -1,5 +1,7 @@
 import { readFileSync } from 'node:fs';
+import { setTimeout as pause } from 'node:timers/promises';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { SqlLiveStore } from '../../../db/live-store.ts';
 import { SeatClient, takeSeat } from '../../../src/client/index.ts';
 import { LIVE_DEFAULTS, LIVE_LIMITS } from '../../../src/gym/live/limits.ts';
 import { systemClock } from '../../../src/gym/runtime/clock.ts';
@@ -37,6 +39,17 @@ async function startLive(options) {
 const tokenOf = (link) => link.split('=').at(-1);
 const post = ({ call }, id, link, body) =>
   call('POST', `/api/v1/live/sessions/${id}/actions`, { key: tokenOf(link), body });
+
+/** The next change to a session reaches the database late, as one may while it waits for a connection. */
+function delayNextChange() {
+  const { change } = SqlLiveStore.prototype;
+  const spy = vi.spyOn(SqlLiveStore.prototype, 'change').mockImplementationOnce(async function (...args) {
+    await pause(500);
+    return change.apply(this, args);
+  });
+  onTestFinished(() => spy.mockRestore());
+  return spy.mock.results;
+}
 
 async function planAndFinish(person) {
   await eventually(person.chat).toHaveLength(2);
@@ -242,10 +255,12 @@ describe('restarts and nodes', () => {
   it('resumes with the chat, the searches, the notes and the tokens', async () => {
     const { settings, asked } = await withModel(scriptedTeam);
     const first = await startLive({ settings });
+    const changes = delayNextChange();
     const { id, links, person } = await first.begin({ task: 'related-work', case: 0, agent: MODEL_AGENT });
     await eventually(person.chat).toContain('Any wishes?');
     await person.act(run('SEARCH_ARXIV', { query: 'frost' }));
     const before = await person.view();
+    await Promise.all(changes.map(({ value }) => value));
     person.leave();
     await first.stop();
 
@@ -431,6 +446,7 @@ describe('access and limits', () => {
 
   it("counts a provider's failure against nobody", async () => {
     const { begin, live } = await startLive(await withModel(() => ({ status: 401 })));
+    delayNextChange();
     const { id, person } = await begin({ ...TRIP, agent: MODEL_AGENT });
     await eventually(person.status).toMatchObject({ agent: 'stopped' });
     await person.act(FINISH);
