@@ -4,14 +4,21 @@ import { parseOccupation } from './groups.ts';
 const code = z.string().refine((text) => parseOccupation(text) === text, 'must be an O*NET code such as 13-2011.00');
 const title = z.string().min(1).max(300);
 
+/** Cut after its first bad item, since zod would find fault with each of any number. */
+const listOf = (item: z.ZodString): z.ZodType<string[]> =>
+  z.preprocess((list) => {
+    const firstBad = Array.isArray(list) ? list.findIndex((value) => !z.validate(item, value)) : -1;
+    return firstBad < 0 ? list : (list as unknown[]).slice(0, firstBad + 1);
+  }, z.array(item));
+
 export const occupationSchema = z.object({ code, title }).meta({ id: 'Occupation' });
 
 const entrySchema = z.strictObject({
   code,
   title,
-  reportedTitles: z.array(title).describe('What most people in the occupation call their job.'),
-  alternateTitles: z.array(title),
-  related: z.array(code).describe('Closest first.'),
+  reportedTitles: listOf(title).describe('What most people in the occupation call their job.'),
+  alternateTitles: listOf(title),
+  related: listOf(code).describe('Closest first.'),
 });
 
 export const releaseSchema = z

@@ -36,6 +36,16 @@ describe('the task bank', () => {
       () => service.operator.taskBank.importOccupations({ version: null, occupations }),
     ],
     [
+      'a full body of job titles that are no text',
+      422,
+      '^occupations.0.alternateTitles.1: ',
+      () =>
+        service.operator.taskBank.importOccupations({
+          version: null,
+          occupations: [{ ...occupations[0], alternateTitles: ['Clerk', ...Array(5e6).fill(0)] }],
+        }),
+    ],
+    [
       'a reference file of 8 GB',
       413,
       'larger than 1024 MB',
