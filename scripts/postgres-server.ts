@@ -27,8 +27,15 @@ export interface PostgresServer {
   remove(): Promise<void>;
 }
 
-/** A throwaway PostgreSQL on loopback, for tests and benchmarks. Unless `isDurable`, it skips fsync. */
-export async function startPostgres({ isDurable }: { isDurable: boolean }): Promise<PostgresServer> {
+interface PostgresOptions {
+  /** Otherwise it skips fsync. */
+  isDurable: boolean;
+  /** A command that runs the server's programs, such as a sandbox. */
+  within?: string[];
+}
+
+/** A throwaway PostgreSQL on loopback, for tests and benchmarks. */
+export async function startPostgres({ isDurable, within = [] }: PostgresOptions): Promise<PostgresServer> {
   const data = join(mkdtempSync(join(tmpdir(), 'collabskill-postgres-')), 'data');
   const run = promisify(execFile);
   // PostgreSQL refuses to run as root.
@@ -37,6 +44,7 @@ export async function startPostgres({ isDurable }: { isDurable: boolean }): Prom
   const command = async (program: string, ...args: string[]): Promise<void> => {
     const line = [
       ...(isRoot ? ['runuser', '-u', 'postgres', '--'] : []),
+      ...within,
       join(postgresPrograms() ?? '', program),
       '-D',
       data,

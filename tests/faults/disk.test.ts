@@ -4,54 +4,25 @@ import Sqlite from 'better-sqlite3';
 import { expect, it } from 'vitest';
 import { CollabSkillClient } from '../../src/client/index.ts';
 import { CLI, cli, serveForTest } from '../support/cli.ts';
+import { expectToOutliveFullDisk, smallDisk } from '../support/full-disk.ts';
 import { hasSandbox } from '../support/prerequisites.ts';
 import { scratchFile, scratchPath } from '../support/scratch.ts';
 import { episode, refusalOf, startService } from '../support/service.ts';
-import { expectNothingLost } from '../support/write-load.ts';
 
 it.runIf(hasSandbox())(
   'a full disk refuses writes, keeps answering reads, and is forgotten once there is room',
   async () => {
     const [db, notes] = [scratchPath('small.db'), scratchPath('notes')];
-    // A real file system of 4 MB, which only the server sees, with half of it taken.
     const script = `head -c 2M /dev/zero > ${db}.filler; (echo $$; "$1" ${CLI} keys create --role operator --db ${db}) > ${notes}; exec "$@"`;
-    const smallDisk = [
-      'bwrap',
-      '--dev-bind',
-      '/',
-      '/',
-      '--die-with-parent',
-      '--size',
-      String(4 * 2 ** 20),
-      '--tmpfs',
-      dirname(db),
-    ];
     const { url, log } = await serveForTest(db, {
       key: 'made inside',
-      within: [...smallDisk, 'sh', '-c', script, 'sh'],
+      within: [...smallDisk(dirname(db)), '--die-with-parent', 'sh', '-c', script, 'sh'],
     });
     const [pid, key] = readFileSync(notes, 'utf8').split('\n');
     const board = new CollabSkillClient({ url, key }).board();
 
-    const batches = [];
-    let refusal: unknown;
-    while (!refusal) {
-      const batch = { episodes: Array.from({ length: 300 }, (_, score) => episode('A', 'h', score % 100)) };
-      batches.push(batch);
-      try {
-        batch.receipt = await board.post(batch.episodes);
-      } catch ({ problem }) {
-        refusal = problem;
-      }
-    }
-    expect(refusal).toMatchObject({ status: 503, detail: expect.stringContaining('disk is full') });
-    expect(await expectNothingLost(board, batches)).toHaveLength(300 * (batches.length - 1));
+    await expectToOutliveFullDisk(board, () => rmSync(`/proc/${pid}/root${db}.filler`));
     expect(log()).toContain('SQLITE_FULL');
-
-    rmSync(`/proc/${pid}/root${db}.filler`);
-    const refused = batches.at(-1);
-    refused.receipt = await board.post(refused.episodes);
-    expect(await expectNothingLost(board, batches)).toHaveLength(300 * batches.length);
   },
 );
 

@@ -2,6 +2,8 @@ import pg from 'pg';
 import { expect, it, onTestFinished } from 'vitest';
 import { queryPostgres, startPostgres } from '../../scripts/postgres-server.ts';
 import { cli, serveForTest } from '../support/cli.ts';
+import { expectToOutliveFullDisk, smallDisk } from '../support/full-disk.ts';
+import { hasSandbox } from '../support/prerequisites.ts';
 import { episode, refusalOf, startService } from '../support/service.ts';
 import { newLocation } from '../support/stores.ts';
 import { expectRatings, textbookFilter } from '../support/textbook.ts';
@@ -62,6 +64,21 @@ it('two nodes under load end on the same hash and ranks, though a node and then 
   const summary = ({ hash, entries }) => [hash, entries.map(({ id, rank }) => [id, rank])];
   expect(summary(second)).toEqual(summary(first));
 });
+
+it.runIf(hasSandbox())(
+  'a full disk refuses writes, keeps answering reads, and is forgotten once there is room',
+  async () => {
+    // Any folder would do, since only the server sees what is mounted over it.
+    const folder = '/mnt';
+    const { url, remove } = await startPostgres({ isDurable: false, within: smallDisk(folder) });
+    onTestFinished(remove);
+    await queryPostgres(url, `create tablespace small location '${folder}'`);
+    await queryPostgres(url, 'alter database postgres set default_tablespace = small');
+    await queryPostgres(url, 'create table filler as select generate_series(1, 50000)');
+    const { board } = await serveForTest(url);
+    await expectToOutliveFullDisk(board, () => queryPostgres(url, 'drop table filler'));
+  },
+);
 
 it("a write gives up on another program's lock with a clear error", async () => {
   const { board, visitor, db } = await startService();
