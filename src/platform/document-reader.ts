@@ -6,9 +6,15 @@ import { packageFile } from './package-files.ts';
 
 const inTurn = pLimit(2);
 
+/** For one file. */
+interface Allowance {
+  seconds: number;
+  heapMegabytes: number;
+}
+
 /** Reads in another process, so that no document can stall this one, exhaust its memory or see its keys. */
 export const documentReader =
-  (seconds: number = DOCUMENT_LIMITS.seconds): DocumentReader =>
+  (allowance: Allowance = DOCUMENT_LIMITS): DocumentReader =>
   (sources, signal, take) =>
     inTurn(async () => {
       let child: ChildProcess | undefined;
@@ -23,25 +29,30 @@ export const documentReader =
           }
           const file = { name: source.name, bytes: await source.bytes() };
           signal?.throwIfAborted();
-          if (!child?.connected) child = start();
-          take(source, await readIn(child, file, seconds, signal));
+          if (!child?.connected) child = start(allowance);
+          take(source, await readIn(child, file, allowance, signal));
         }
       } finally {
         child?.kill('SIGKILL');
       }
     });
 
-const start = (): ChildProcess =>
+const start = ({ heapMegabytes }: Allowance): ChildProcess =>
   fork(packageFile('dist/document-process.js'), {
     env: {},
-    execArgv: [`--max-old-space-size=${DOCUMENT_LIMITS.heapMegabytes}`],
+    execArgv: [`--max-old-space-size=${heapMegabytes}`],
     serialization: 'advanced',
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
   });
 
-function readIn(child: ChildProcess, file: { name: string }, seconds: number, signal?: AbortSignal): Promise<Reading> {
+function readIn(
+  child: ChildProcess,
+  file: { name: string },
+  { seconds, heapMegabytes }: Allowance,
+  signal?: AbortSignal,
+): Promise<Reading> {
   const kill = (): boolean => child.kill('SIGKILL');
-  const allowance = `${seconds} s or ${DOCUMENT_LIMITS.heapMegabytes} MB of memory`;
+  const allowance = `${seconds} s or ${heapMegabytes} MB of memory`;
   const deadline = setTimeout(kill, seconds * 1000);
   signal?.addEventListener('abort', kill);
   return new Promise<Reading>((resolve, reject) => {

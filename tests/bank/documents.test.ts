@@ -172,10 +172,10 @@ describe('documents', () => {
 });
 
 describe('the reading process', () => {
-  async function read(seconds, files) {
+  async function read(allowance, files) {
     const readings = [];
     const sources = files.map(([name, bytes, size = bytes.length]) => ({ name, size, bytes: async () => bytes }));
-    await documentReader(seconds)(sources, undefined, (_, reading) => readings.push(reading));
+    await documentReader(allowance)(sources, undefined, (_, reading) => readings.push(reading));
     return readings;
   }
 
@@ -184,9 +184,27 @@ describe('the reading process', () => {
       ['a.txt', Buffer.from('a')],
       ['b.txt', Buffer.from('b')],
     ];
-    expect((await read(0.001, files)).map(({ message }) => message)).toEqual([
+    expect((await read({ seconds: 0.001, heapMegabytes: 1024 }, files)).map(({ message }) => message)).toEqual([
       'a.txt takes more than 0.001 s or 1024 MB of memory to read.',
       'b.txt takes more than 0.001 s or 1024 MB of memory to read.',
+    ]);
+  });
+
+  it('is ended when a file fills its heap, and started again for the next', async () => {
+    const files = [
+      [
+        'a.xlsx',
+        workbookOf(
+          Array.from({ length: 300_000 }, (_, at) => `<row r="${at + 1}"><c r="A${at + 1}"><v>1</v></c></row>`).join(
+            '',
+          ),
+        ),
+      ],
+      ['b.txt', Buffer.from('b')],
+    ];
+    expect(await read({ seconds: 3_600, heapMegabytes: 96 }, files)).toMatchObject([
+      { reason: 'too-large', message: expect.stringContaining('96 MB of memory') },
+      { parts: [{ text: 'b' }] },
     ]);
   });
 
@@ -196,7 +214,7 @@ describe('the reading process', () => {
       ['b.txt', Buffer.of(), 101 * 2 ** 20],
       ['c.txt', Buffer.from('c')],
     ];
-    expect(await read(60, files)).toMatchObject([
+    expect(await read(undefined, files)).toMatchObject([
       { reason: 'unreadable' },
       { reason: 'too-large' },
       { parts: [{ text: 'c' }] },

@@ -1,10 +1,12 @@
 import { readdirSync } from 'node:fs';
 import { BlockList } from 'node:net';
 import { dirname, join } from 'node:path';
+import { Command } from 'commander';
 import fc from 'fast-check';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { unzipRuns } from '../../src/cli/live/unzip-runs.ts';
 import { createProgram } from '../../src/cli/program.ts';
+import { withSettings } from '../../src/cli/settings/with-settings.ts';
 import { programName } from '../../src/platform/agent-program.ts';
 import { clientAddress } from '../../src/platform/client-address.ts';
 import { zipOf } from '../support/documents.ts';
@@ -29,6 +31,29 @@ describe('flags and settings', () => {
       const values = options.flatMap((option) => outcome(() => option.parseArg(pieces.join(''))));
       expect(values).not.toContain(Number.NaN);
     }));
+
+  it("take a switch's variable as true or false in any letter case, and refuse any other word", () => {
+    onTestFinished(() => void vi.unstubAllEnvs());
+    const meanings = { true: true, false: false, yes: undefined, no: undefined, 0: undefined, truely: undefined };
+    const spelt = (word) => fc.tuple(fc.constant(word), fc.mixedCase(fc.constant(word)), madeOf(' \t'));
+    holds(
+      fc.constantFrom('--loud', '--no-loud'),
+      fc.constantFrom(...Object.keys(meanings)).chain(spelt),
+      (flag, [word, text, space]) => {
+        vi.stubEnv('COLLABSKILL_LOUD', space + text + space);
+        const quiet = new Command()
+          .exitOverride()
+          .configureOutput({ writeErr() {} })
+          .action(() => {});
+        const read = () =>
+          withSettings(quiet, { All: [{ flag, about: '', variable: 'COLLABSKILL_LOUD' }] })
+            .parse([], { from: 'user' })
+            .opts().loud;
+        if (meanings[word] === undefined) expect(read).toThrow('COLLABSKILL_LOUD must be true or false');
+        else expect(read()).toBe(meanings[word]);
+      },
+    );
+  });
 
   const small = fc.integer({ min: -2, max: 6 });
   it.each([

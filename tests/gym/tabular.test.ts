@@ -2,13 +2,16 @@ import { once } from 'node:events';
 import { chmodSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { dirname } from 'node:path';
+import fc from 'fast-check';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { processKernel } from '../../src/platform/python/kernel.ts';
 import { KERNEL_LIMITS } from '../../src/platform/python/limits.ts';
 import { bubblewrapSandbox } from '../../src/platform/python/sandboxes.ts';
 import { loadAnalysisCases } from '../../tasks/tabular-analysis/cases.ts';
 import { tabularAnalysis } from '../../tasks/tabular-analysis/environment.ts';
 import { fakeModel, openSession } from '../support/gym.ts';
 import { hasSandbox } from '../support/prerequisites.ts';
+import { awkward, holdsFor, spoilt } from '../support/properties.ts';
 import { scratchFile } from '../support/scratch.ts';
 
 const cases = loadAnalysisCases('tasks/tabular-analysis/samples');
@@ -19,6 +22,41 @@ it('names the version that it needs to a user whose bubblewrap is too old', () =
   vi.stubEnv('PATH', dirname(old));
   onTestFinished(() => void vi.unstubAllEnvs());
   expect(() => bubblewrapSandbox(KERNEL_LIMITS)).toThrow(/Unknown option --disable-userns.*bubblewrap 0\.8 or later/);
+});
+
+it("takes a cell's result whole, however it is cut on its way, and restarts after any other reply", async () => {
+  // In place of Python: each cell is the pieces of its own reply.
+  const echo = `for await (const line of (await import('node:readline')).createInterface(process.stdin))
+    for (const piece of JSON.parse(JSON.parse(line))) {
+      (await import('node:fs')).writeSync(3, Buffer.from(piece));
+      await (await import('node:timers/promises')).setTimeout(1);
+    }`;
+  const kernel = processKernel(
+    { command: process.execPath, args: ['--input-type=module', '-e', echo], env: {} },
+    KERNEL_LIMITS,
+  );
+  onTestFinished(kernel.close);
+  function replyWith(value, at) {
+    const bytes = [...Buffer.from(`${JSON.stringify(value)}\n`)];
+    return kernel.run(JSON.stringify([bytes.slice(0, at % bytes.length), bytes.slice(at % bytes.length)]));
+  }
+  const resultOf = (text) => ({ output: text, plots: ['AAAA'], table: { rows: [[text]], shape: [1, 1], lines: 2 } });
+
+  await holdsFor(
+    100,
+    awkward,
+    fc.nat(),
+    async (text, at) => void expect(await replyWith(resultOf(text), at)).toEqual(resultOf(text)),
+  );
+  await holdsFor(
+    20,
+    spoilt(resultOf('a')),
+    async (reply) =>
+      void expect(await replyWith(reply, 0)).toBeOneOf([
+        reply,
+        { output: expect.stringContaining('gave a broken reply'), plots: [] },
+      ]),
+  );
 });
 
 describe.runIf(hasSandbox())('the notebook', () => {

@@ -400,6 +400,16 @@ describe('access and limits', () => {
     expect([events.filter(({ type }) => type === 'act').length, events.at(-1).reason]).toEqual([2_000, 'step-limit']);
   });
 
+  it("ends a session with the simulated user at the agent's 100th step", async () => {
+    const { live, fetch } = await startLive();
+    const { id, agent } = await live.start({ ...REMOTE_TRIP, simulatedUser: true });
+    const seat = new SeatClient(agent, { fetch });
+    for (let step = 0; step < 100; step++) await seat.act(run('CITY_SEARCH', { state: 'Nowhere' }), 0);
+    const { events } = await live.session(id);
+    const steps = events.filter(({ type, member }) => type === 'act' && member === 'agent');
+    expect([steps.length, events.at(-1).reason]).toEqual([100, 'step-limit']);
+  });
+
   it('ends a session after 24 hours in play', async () => {
     const timers = manualClock();
     const { mockRestore } = vi.spyOn(systemClock, 'after').mockImplementation(timers.after);
