@@ -4,10 +4,12 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import Papa from 'papaparse';
 import { fitCalibrated } from '../../src/board/rating/calibrated/fit.ts';
-import { type Design, DesignBuilder } from '../../src/board/rating/design.ts';
+import { designOf } from '../design-of.ts';
 import type { Shape } from '../synthetic-board.ts';
 import type { FitCost } from './calibrated-process.ts';
 import { type Benchmark, type Comparison, dataFolder, median, medianSeconds, Unavailable } from './harness.ts';
+
+type Row = Record<'agent' | 'worker' | 'task' | 'score', string>;
 
 const RUNS = 3;
 const MILLION: Shape = { agents: 100, episodes: 1_000_000, workers: 100_000, tasks: 10_000 };
@@ -28,7 +30,7 @@ async function againstLme4(): Promise<Comparison> {
   if (spawnSync('Rscript', ['-e', 'library(lme4)']).status !== 0) {
     throw new Unavailable('install R and lme4 (r-cran-lme4 on Debian)');
   }
-  const design = readDesign(path);
+  const design = designOf(Papa.parse<Row>(readFileSync(path, 'utf8'), { header: true, skipEmptyLines: true }).data);
   const [ourRuns, peerRuns]: number[][] = [[], []];
   // Taking turns exposes both to the same changes in the machine's load.
   for (let run = 0; run < RUNS; run++) {
@@ -73,12 +75,4 @@ function costOf(shape: Shape): FitCost {
   const script = fileURLToPath(new URL('calibrated-process.ts', import.meta.url));
   const args = ['--import', import.meta.resolve('tsx'), script, JSON.stringify(shape)];
   return JSON.parse(execFileSync(process.execPath, args, { encoding: 'utf8' }));
-}
-
-function readDesign(path: string): Design {
-  const options = { header: true, skipEmptyLines: true };
-  const { data } = Papa.parse<Record<string, string>>(readFileSync(path, 'utf8'), options);
-  const builder = new DesignBuilder();
-  for (const { agent, worker, task, score } of data) builder.add(agent, worker, task, Number(score));
-  return builder.build();
 }

@@ -1,9 +1,7 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Engine } from '../../db/database.ts';
 import { postgresPrograms, startPostgres } from '../postgres-server.ts';
-import { Unavailable } from './harness.ts';
+import { Unavailable, withScratch } from './harness.ts';
 
 export const ENGINE_NAMES: Record<Engine, string> = { sqlite: 'SQLite', postgres: 'PostgreSQL' };
 
@@ -14,6 +12,5 @@ export async function withDatabase<T>(engine: Engine, use: (location: string) =>
     const { url, remove } = await startPostgres({ isDurable: true });
     return use(url).finally(remove);
   }
-  const folder = mkdtempSync(join(tmpdir(), 'collabskill-bench-'));
-  return use(join(folder, 'bench.db')).finally(() => rmSync(folder, { recursive: true }));
+  return withScratch((folder) => use(join(folder, 'bench.db')));
 }

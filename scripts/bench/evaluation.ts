@@ -1,10 +1,8 @@
-import { execFile } from 'node:child_process';
-import { cpSync, mkdirSync, mkdtempSync, readdirSync, rmSync, statSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { cpSync, mkdirSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { promisify } from 'node:util';
 import { build } from 'esbuild';
-import { type Benchmark, type Comparison, dataFolder, median } from './harness.ts';
+import { type Benchmark, type Comparison, dataFolder, median, withScratch } from './harness.ts';
+import { CLI, run as runProgram } from './processes.ts';
 
 const SESSIONS = 1000;
 const RUNS = 5;
@@ -12,14 +10,12 @@ const RUNS = 5;
 /** Less than the logs in Co-Gym's format take, so that a command that kept them would fail. */
 const HEAP_MEGABYTES = 64;
 
-const node = async (args: string[]): Promise<string> =>
-  (await promisify(execFile)(process.execPath, args, { maxBuffer: 2 ** 28 })).stdout;
+const node = (args: string[]): Promise<string> => runProgram(process.execPath, ...args);
 
 export const evaluation: Benchmark = async () => {
   const data = join(dataFolder(), 'travelplanner');
   const cases = join(data, 'cases/validation_with_hidden_profile.csv');
-  const scratch = mkdtempSync(join(tmpdir(), 'collabskill-bench-'));
-  try {
+  return withScratch(async (scratch) => {
     // Bundled like the command, so that neither pays for TypeScript.
     const peer = join(scratch, 'peer.cjs');
     await build({
@@ -35,7 +31,7 @@ export const evaluation: Benchmark = async () => {
         ['--cases', cases, '--data', data, '--format', format],
         format,
       );
-      const ours = [`--max-old-space-size=${HEAP_MEGABYTES}`, 'dist/cli.js', 'evaluate', run, '--json', '--rescore'];
+      const ours = [`--max-old-space-size=${HEAP_MEGABYTES}`, CLI, 'evaluate', run, '--json', '--rescore'];
       const flags = [
         '--cases',
         cases,
@@ -49,15 +45,13 @@ export const evaluation: Benchmark = async () => {
       comparisons.push(await compare(format, run, [...ours, ...flags], [peer, join(run, 'results'), cases, data]));
     }
     return comparisons;
-  } finally {
-    rmSync(scratch, { recursive: true });
-  }
+  });
 };
 
 /** The baseline team's sessions on the 102 trips, copied until there are enough. Co-Gym's are left with its files alone. */
 async function thousandSessions(folder: string, flags: string[], format: string): Promise<string> {
   const [played, run] = [join(folder, 'played'), join(folder, 'run')];
-  await node(['dist/cli.js', 'simulate', 'travel-planning', ...flags, '--out', played]);
+  await node([CLI, 'simulate', 'travel-planning', ...flags, '--out', played]);
   const names = readdirSync(join(played, 'results'));
   mkdirSync(run);
   for (let copy = 0; copy < SESSIONS; copy++) {

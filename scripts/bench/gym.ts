@@ -1,9 +1,6 @@
-import { execFile } from 'node:child_process';
-import { mkdtempSync, rmSync, statSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdtempSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { promisify } from 'node:util';
 import pLimit from 'p-limit';
 import { systemClock } from '../../src/gym/runtime/clock.ts';
 import { defineAction, type Environment } from '../../src/gym/runtime/environment.ts';
@@ -11,18 +8,13 @@ import type { Member } from '../../src/gym/runtime/member.ts';
 import { runSession } from '../../src/gym/runtime/session.ts';
 import { SessionFiles } from '../../src/gym/simulation/session-files.ts';
 import { type Asked, startModelServer } from '../model-server.ts';
-import { type Benchmark, type Comparison, dataFolder, median } from './harness.ts';
+import { type Benchmark, type Comparison, dataFolder, median, withScratch } from './harness.ts';
+import { CLI, run } from './processes.ts';
 
 const [CONCURRENCY, LATENCY_MS] = [16, 200];
 
-export const gym: Benchmark = async () => {
-  const scratch = mkdtempSync(join(tmpdir(), 'collabskill-bench-'));
-  try {
-    return [await batch(scratch), ...(await longSessions(scratch))];
-  } finally {
-    rmSync(scratch, { recursive: true });
-  }
-};
+export const gym: Benchmark = () =>
+  withScratch(async (scratch) => [await batch(scratch), ...(await longSessions(scratch))]);
 
 /** Seven steps of two calls each: five searches, a draft, and the finish. */
 function answerTo({ fields, prompt }: Asked): object {
@@ -44,12 +36,12 @@ async function batch(scratch: string): Promise<Comparison> {
   const server = await startModelServer((asked) => sleep(LATENCY_MS, { answer: answerTo(asked) }));
   try {
     const args = [
-      ['dist/cli.js', 'simulate', 'travel-planning', '--agent', 'autonomous', '--out', join(scratch, 'run'), '--json'],
+      [CLI, 'simulate', 'travel-planning', '--agent', 'autonomous', '--out', join(scratch, 'run'), '--json'],
       ['--cases', join(data, 'cases/validation_with_hidden_profile.csv'), '--data', data],
       ['--model', 'compatible/fixed', '--base-url', `${server.url}/v1`, '--concurrency', String(CONCURRENCY)],
     ];
     const start = performance.now();
-    const { sessions } = JSON.parse((await promisify(execFile)(process.execPath, args.flat())).stdout);
+    const { sessions } = JSON.parse(await run(process.execPath, ...args.flat()));
     const ours = (performance.now() - start) / 1000;
 
     const bodies = server.asked.map(({ body }) => JSON.stringify(body));

@@ -1,3 +1,7 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+
 /** One figure of ours, beside a peer's from the same run. */
 export interface Comparison {
   name: string;
@@ -34,4 +38,10 @@ export function dataFolder(): string {
   const folder = process.env.COLLABSKILL_TEST_DATA;
   if (!folder) throw new Unavailable('set COLLABSKILL_TEST_DATA to the folder of reference data');
   return folder;
+}
+
+/** An empty folder, for as long as `use` takes. */
+export function withScratch<T>(use: (folder: string) => Promise<T>): Promise<T> {
+  const folder = mkdtempSync(join(tmpdir(), 'collabskill-bench-'));
+  return use(folder).finally(() => rmSync(folder, { recursive: true }));
 }

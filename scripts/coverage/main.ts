@@ -1,4 +1,5 @@
 import { parseArgs } from 'node:util';
+import { printRow } from '../print-row.ts';
 import { type Shape, TRUTH } from '../synthetic-board.ts';
 import { measureCoverage } from './measure.ts';
 
@@ -34,7 +35,6 @@ if (!Number.isInteger(seed) || chosen.length === 0) {
 }
 
 const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
-const printRow = (...cells: (string | number)[]): void => console.log(`| ${cells.join(' | ')} |`);
 
 console.log(`Synthetic boards, seed ${seed}: how often a 95% interval on an agent difference holds the truth.\n`);
 printRow('Agents', 'Episodes', 'Worker pool', 'Task pool', 'Agent SD', 'Replicates', 'Calibrated', 'Published');

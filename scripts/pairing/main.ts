@@ -1,5 +1,6 @@
 import { parseArgs } from 'node:util';
 import type { PairingQuestion } from '../../src/study/pairing/choose-agent.ts';
+import { printRow } from '../print-row.ts';
 import { average, simulateStudy, type Uncertainty } from './simulate-study.ts';
 
 const PAPER = 386;
@@ -13,8 +14,6 @@ if (!Number.isInteger(seed) || !Number.isInteger(studies) || studies < 2) {
   console.error('Usage: npx tsx scripts/pairing/main.ts [--seed INTEGER] [--studies 60]');
   process.exit(2);
 }
-
-const printRow = (...cells: (string | number)[]): void => console.log(`| ${cells.join(' | ')} |`);
 
 function run(pairing: PairingQuestion['pairing'], sizes: number[]): Uncertainty[] {
   const runs = Array.from({ length: studies }, (_, study) => simulateStudy(pairing, sizes, 10_000 * seed + study));
