@@ -15,6 +15,8 @@ const project = (store: string, include: string[], setup?: string): TestProjectC
     // Generous, so that a busy machine never fails a test. Speed is the benchmark's business.
     testTimeout: 180_000,
     hookTimeout: 180_000,
+    expect: { poll: { timeout: 100_000, interval: 20 } },
+    unstubEnvs: true,
   },
 });
 

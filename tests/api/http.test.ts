@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { runInline } from '../../src/board/leaderboard/jobs/index.ts';
 import { LIMITS } from '../../src/board/limits.ts';
+import { gate } from '../support/gate.ts';
 import { episode, MAIN, refusalOf, startService } from '../support/service.ts';
 import { store } from '../support/stores.ts';
 
@@ -182,12 +183,9 @@ describe('limits', () => {
   it.skipIf(store === 'cloudflare')(
     'a refit holds up no other request, is shared by those who ask alike, and queues only so far',
     async () => {
-      let release: () => void;
-      const gate = new Promise((resolve) => {
-        release = resolve;
-      });
+      const { opened, open } = gate();
       const started = [];
-      const runner = (name, inputs) => started.push(name) && gate.then(() => runInline(name, inputs));
+      const runner = (name, inputs) => started.push(name) && opened.then(() => runInline(name, inputs));
       const { board, visitor } = await startService({ runner });
       await board.post(episode('A', 'h', 3));
 
@@ -198,7 +196,7 @@ describe('limits', () => {
       expect((await visitor.leaderboard()).episodes).toBe(2);
       expect((await refusalOf(visitor.leaderboard({ sector: '52' }))).status).toBe(503);
 
-      release();
+      open();
       expect((await Promise.all(waiting))[0]).toMatchObject({ sequence: 2, episodes: 1 });
     },
   );

@@ -1,4 +1,3 @@
-import { truncateSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { rank } from '../../src/index.ts';
 import { cli, cliJson } from '../support/cli.ts';
@@ -15,17 +14,6 @@ describe('rank', () => {
     const episodes = [episode('A', 'h', 3), episode('B', 'h', 0)];
     expect([code, JSON.parse(stdout)]).toEqual([0, rank(episodes, { pairs: true, sigma0: 2 })]);
     expect(stderr).toBe('Columns: agent ← model, worker ← human, score\nUnused columns: notes\n');
-  });
-
-  it('refuses a file past 256 MB, and JSON with more than 1,000 keys', async () => {
-    const huge = csv(TWO);
-    truncateSync(huge, 256 * 2 ** 20 + 1);
-    expect(await cli(['rank', huge])).toMatchObject({ code: 1, stderr: expect.stringContaining('larger than 256 MB') });
-    const wide = scratchFile('e.json', JSON.stringify(Array.from({ length: 1_001 }, (_, key) => ({ [`k${key}`]: 1 }))));
-    expect(await cli(['rank', wide])).toMatchObject({
-      code: 1,
-      stderr: expect.stringContaining('more than 1000 different keys'),
-    });
   });
 
   it('prints a table for people', async () => {
@@ -48,7 +36,7 @@ describe('rank', () => {
     [2, ['keys', 'list', '--db', '']],
     [2, ['verify', 'x.jsonl', '--hash', '']],
     [1, ['rank', 'no-such-file.csv']],
-    [1, ['keys', 'list', '--db', 'postgres://localhost/x']],
+    [1, ['keys', 'list', '--db', 'postgres://127.0.0.1:1/none']],
   ])('exits %d on %j, with a message and no stack', async (expected, args) => {
     const { code, stdout, stderr } = await cli(args, { cwd: scratchPath('.') });
     expect([code, stdout, /^error: /.test(stderr), /\n +at /.test(stderr)]).toEqual([expected, '', true, false]);

@@ -3,7 +3,7 @@ import { BlockList } from 'node:net';
 import { dirname, join } from 'node:path';
 import { Command } from 'commander';
 import fc from 'fast-check';
-import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { unzipRuns } from '../../src/cli/live/unzip-runs.ts';
 import { createProgram } from '../../src/cli/program.ts';
 import { withSettings } from '../../src/cli/settings/with-settings.ts';
@@ -33,7 +33,6 @@ describe('flags and settings', () => {
     }));
 
   it("take a switch's variable as true or false in any letter case, and refuse any other word", () => {
-    onTestFinished(() => void vi.unstubAllEnvs());
     const meanings = { true: true, false: false, yes: undefined, no: undefined, 0: undefined, truely: undefined };
     const spelt = (word) => fc.tuple(fc.constant(word), fc.mixedCase(fc.constant(word)), madeOf(' \t'));
     holds(

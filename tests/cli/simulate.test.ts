@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readdirSync } from 'node:fs';
-import { describe, expect, it, vi } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { CLI, cli, cliJson } from '../support/cli.ts';
 import { modelServer, readJson, readLines } from '../support/gym.ts';
 import { hasSandbox } from '../support/prerequisites.ts';
@@ -214,7 +214,7 @@ describe('failures', () => {
     const child = spawn(process.execPath, [CLI, ...command(out, `${ALONE} --concurrency 1`)], {
       env: { ...process.env, ...env },
     });
-    await vi.waitFor(() => expect(asked).toHaveLength(1), 60_000);
+    await expect.poll(() => asked).toHaveLength(1);
     child.kill('SIGINT');
     expect(await once(child, 'exit')).toEqual([130, null]);
     expect(readLines(first(out, 'event_log.jsonl')).at(-1).reason).toBe('interrupted');

@@ -4,8 +4,6 @@ import { eventsOfCogym } from '../../src/evaluation/folders/cogym-events.ts';
 import { meanOf } from '../../src/evaluation/metrics/bootstrap.ts';
 import { episodeEffort } from '../../src/evaluation/rounds/episode-effort.ts';
 import { countTokens, tokensByRound } from '../../src/evaluation/rounds/tokens.ts';
-import { formatAction } from '../../src/gym/runtime/action-string.ts';
-import { replay } from '../../src/gym/runtime/replay.ts';
 import { fakeModel, notes, openSession } from '../support/gym.ts';
 import {
   cogymLog,
@@ -256,26 +254,6 @@ describe('the bootstrap', () => {
 });
 
 describe('reading logs', () => {
-  it("turns any of Co-Gym's logs into events that give back its actions and its editor", () => {
-    const text = fc.string({ unit: fc.constantFrom('a', ' ', ', b=', '\n', ')', '(', '"', 'FINISH()', '\\n') });
-    const role = fc.constantFrom('agent', 'user');
-    const step = fc.oneof(...[says, writes].map((act) => fc.tuple(role, text).map((args) => act(...args))));
-    const property = fc.property(fc.array(step, { maxLength: 12 }), (steps) => {
-      const lines = cogymLog(steps);
-      const replayed = Array.from(replay(eventsOfCogym(lines, 'numbers', [])), ({ event, state }) => [
-        event.action && formatAction(event.action),
-        state.shared.number_editor,
-      ]);
-      expect(replayed).toEqual(
-        lines.map(({ action, current_observation }, at) => [
-          at ? action : undefined,
-          current_observation.public.number_editor,
-        ]),
-      );
-    });
-    fc.assert(property, { seed: 1, numRuns: 200 });
-  });
-
   it('tolerates a cut-off line and an unknown record, names what is broken, and evaluates the rest', async () => {
     const steps = roundsOf(0.2, 0.6);
     const log = jsonLines(cogymLog(steps));

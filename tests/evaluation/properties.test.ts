@@ -5,13 +5,17 @@ import { readRecords } from '../../src/evaluation/folders/log-file.ts';
 import { formatAction } from '../../src/gym/runtime/action-string.ts';
 import { replay } from '../../src/gym/runtime/replay.ts';
 import { openSession } from '../support/gym.ts';
-import { awkward, holds, holdsFor, spoilt } from '../support/properties.ts';
+import { awkward, holds, holdsFor, madeOf, spoilt } from '../support/properties.ts';
 import { cogymLog, cogymRun, jsonLines, roundsOf, says, searches, summaryOf, writes } from '../support/runs.ts';
 import { scratchFile } from '../support/scratch.ts';
 
 it("Co-Gym's lines give back each action as written, and the editor as it stood", () => {
   const step = fc
-    .tuple(fc.constantFrom(says, writes, searches), fc.constantFrom('agent', 'user'), awkward)
+    .tuple(
+      fc.constantFrom(says, writes, searches),
+      fc.constantFrom('agent', 'user'),
+      fc.oneof(awkward, madeOf([', b=', '(', ')', 'FINISH()', '\\n'])),
+    )
     .map(([act, role, text]) => act(role, text));
   holds(fc.array(step), (steps) => {
     const log = eventsOfCogym(cogymLog(steps), 'numbers', []);
@@ -19,7 +23,9 @@ it("Co-Gym's lines give back each action as written, and the editor as it stood"
     expect(log.slice(1).map(({ member, action }) => [member, formatAction(action)])).toEqual(
       steps.map(({ role, action }) => [role, action]),
     );
-    expect([...replay(log)].at(-1).state.shared.number_editor).toBe(steps.findLast(({ text }) => text)?.text ?? '');
+    expect(Array.from(replay(log), ({ state }) => state.shared.number_editor)).toEqual(
+      cogymLog(steps).map(({ current_observation }) => current_observation.public.number_editor),
+    );
   });
 });
 

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { readTranscript } from '../../src/evaluation/transcripts/read-transcript.ts';
 import { cli, cliJson } from '../support/cli.ts';
+import { holds, spoilt } from '../support/properties.ts';
 import { jsonLines } from '../support/runs.ts';
 import { scratchFile } from '../support/scratch.ts';
 
@@ -152,37 +153,15 @@ it("reads Gemini's older form, and Codex's prompts where only the model's copy i
 });
 
 it('gives whole counts or nothing, whatever a field or a file holds', () => {
-  const spoilt = (value, path, junk) =>
-    path.length === 0 || typeof value !== 'object' || value === null
-      ? junk
-      : Object.assign(
-          Array.isArray(value) ? [] : {},
-          value,
-          ...Object.keys(value)
-            .filter((_, index, keys) => index === path[0] % keys.length)
-            .map((key) => ({ [key]: spoilt(value[key], path.slice(1), junk) })),
-        );
-  const property = fc.property(
-    fc.constantFrom(...LOGS),
-    fc.array(fc.nat(40), { minLength: 1, maxLength: 5 }),
-    fc.jsonValue(),
-    fc.uint8Array(),
-    ([records], path, junk, bytes) => {
-      expect(readTranscript(bytes)).toBeUndefined();
-      const {
-        humanTurns = 0,
-        toolCalls = 0,
-        tokens = {},
-        minutes = 0,
-      } = read(jsonLines(spoilt(records, path, junk))) ?? {};
-      expect(
-        [humanTurns, toolCalls, ...Object.values(tokens), Math.floor(minutes)].every(
-          (count) => Number.isInteger(count) && count >= 0,
-        ),
-      ).toBe(true);
-    },
-  );
-  fc.assert(property, { seed: 1, numRuns: 300 });
+  holds(fc.oneof(...LOGS.map(([records]) => spoilt(records))), fc.uint8Array(), (records, bytes) => {
+    expect(readTranscript(bytes)).toBeUndefined();
+    const { humanTurns = 0, toolCalls = 0, tokens = {}, minutes = 0 } = read(jsonLines(records)) ?? {};
+    expect(
+      [humanTurns, toolCalls, ...Object.values(tokens), Math.floor(minutes)].every(
+        (count) => Number.isInteger(count) && count >= 0,
+      ),
+    ).toBe(true);
+  });
 });
 
 it('prints the effort, and names a file that is no log', async () => {

@@ -1,17 +1,12 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { engineOf, withoutSecrets } from '../../db/location.ts';
 import { dateReader } from '../../src/board/episodes/files/dates.ts';
 import { parseInstant } from '../../src/board/episodes/time.ts';
-import { verifyLedger } from '../../src/board/ledger/verify.ts';
 import { BadCell, readBoolean } from '../../src/files/cells.ts';
 import { readNumber } from '../../src/files/numbers.ts';
 import { OCCUPATION_GROUPS, parseOccupation, parseOccupationPrefix } from '../../src/occupations/groups.ts';
 import { parseSector } from '../../src/occupations/sectors.ts';
-import { citedIn, withLinks } from '../../tasks/related-work/citations.ts';
-import { formatRequest, parseRequest } from '../../tasks/travel-planning/request.ts';
-import { holds, holdsFor, madeOf } from '../support/properties.ts';
-import { episode, startService } from '../support/service.ts';
+import { holds, madeOf } from '../support/properties.ts';
 
 /* The small parsers, against Intl and Date as writers. The readers of whole files have properties in their own suites. */
 
@@ -96,69 +91,9 @@ it('an occupation or sector reads back as itself, and every start of a code matc
   );
 });
 
-it("a database's URL loses its password, whatever that holds", () =>
-  holds(
-    madeOf('@:/?#%& \nx'),
-    (password) => withoutSecrets(`postgres://me:${password}@db:5432/board?password=x`) === 'postgres://db:5432/board',
-  ));
-
-it('a location with no scheme is a file, whatever else it holds', () =>
-  holds(
-    fc.constantFrom('', './', 'C:', '/'),
-    madeOf(['postgres', ...'/.@\\ ']),
-    (root, path) => engineOf(root + path) === 'sqlite',
-  ));
-
 it('a truth value is read in any letter case, and other text is refused', () => {
   const words = { true: true, t: true, yes: true, y: true, 1: true, '1.0': true };
   Object.assign(words, { false: false, f: false, no: false, n: false, 0: false, '0.0': false });
   const cell = fc.oneof(fc.mixedCase(fc.constantFrom(...Object.keys(words))), madeOf('tyn01. '));
   holds(cell, (text) => outcome(() => readBoolean(text)) === words[text.trim().toLowerCase()]);
-});
-
-it('a trip request reads back as written', () => {
-  const city = fc.stringMatching(/^[A-Z][a-z]{2,8}(\.? [A-Z][a-z]{2,8})?$/);
-  const firstDate = instant.map((time) => new Date(time).toISOString().slice(0, 10));
-  holds(fc.record({ days: fc.integer({ min: 1, max: 30 }), origin: city, destination: city, firstDate }), (request) => {
-    expect(parseRequest(formatRequest(request))).toEqual(request);
-  });
-});
-
-it('citations name the papers in their ranges that the library has', () => {
-  const library = Array(12).fill({ title: '', link: '', notes: '' });
-  holds(
-    fc.array(fc.tuple(fc.nat(15), fc.nat(4)), { minLength: 1 }),
-    fc.constantFrom(', ', '] and ['),
-    (ranges, gap) => {
-      const text = `See [${ranges.map(([first, more]) => (more ? `${first}-${first + more}` : first)).join(gap)}].`;
-      const cited = library
-        .map((_, at) => at + 1)
-        .filter((paper) => ranges.some(([first, more]) => paper >= first && paper <= first + more));
-      expect(citedIn(text, library)).toEqual(cited);
-    },
-  );
-});
-
-it('a range becomes links only if the library has all of it', () => {
-  const library = ['a', 'b', 'c', 'd'].map((link) => ({ title: '', link, notes: '' }));
-  const links = ['[[1](a)]', '[[2](b)]', '[[3](c)]', '[[4](d)]'];
-  holds(fc.nat(7), fc.nat(7), (first, last) => {
-    const isHeld = first >= 1 && first <= last && last <= 4;
-    expect(withLinks(`[${first}-${last}]`, library)).toBe(
-      isHeld ? links.slice(first - 1, last).join('') : `[${first}-${last}]`,
-    );
-  });
-});
-
-it('a ledger with any one character changed does not verify to its hash', async () => {
-  const { board } = await startService();
-  await board.post([episode('A', 'h', 3), episode('B', 'h', 4)]);
-  await board.void(2, 'Copied');
-  const { hash } = await board.leaderboard();
-  const text = (await (await board.exportLedger()).text()).trimEnd();
-  await holdsFor(300, fc.nat(text.length - 1), fc.constantFrom(...'07a"{},:'), async (at, character) => {
-    fc.pre(text[at] !== character);
-    const changed = `${text.slice(0, at)}${character}${text.slice(at + 1)}`;
-    await expect(verifyLedger(changed.split('\n'), hash)).rejects.toMatchObject({ name: 'Refusal' });
-  });
 });

@@ -1,8 +1,9 @@
-import { describe, expect, it, vi } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { modelAgent } from '../../src/gym/members/model-agent.ts';
 import { simulatedUser } from '../../src/gym/members/simulated-user.ts';
 import { BadReply } from '../../src/llm/model.ts';
-import { fakeModel, gate, openSession } from '../support/gym.ts';
+import { gate } from '../support/gate.ts';
+import { fakeModel, openSession } from '../support/gym.ts';
 
 const noNote = () => ({ change: 'none', id: '', note: '' });
 const inOrder =
@@ -23,7 +24,7 @@ describe('an agent', () => {
     const { act } = await openSession({ members: { agent: modelAgent(model, { kind: 'collaborative' }), user: null } });
     await act('user', { type: 'message', text: 'No boats, please.' });
     open();
-    await vi.waitFor(() => expect(model.asked).toHaveLength(4));
+    await expect.poll(() => model.asked).toHaveLength(4);
     expect(model.asked.map(({ prompt }) => prompt.includes('No boats'))).toEqual([false, false, true, true]);
     expect(JSON.stringify(model.asked)).not.toContain('secret wish');
   });
@@ -82,7 +83,7 @@ describe('an agent', () => {
     const userModel = fakeModel({ user_choice: choosing('wait'), user_confirmation: () => ({ accept: true }) });
     const agent = modelAgent(agentModel, { kind: 'collaborative', userControl: true });
     const { events } = await openSession({ members: { agent, user: simulatedUser(userModel, {}) } });
-    await vi.waitFor(() => expect(agentModel.asked).toHaveLength(4));
+    await expect.poll(() => agentModel.asked).toHaveLength(4);
     expect(acts(events).map(({ type }) => type)).toEqual(['request', 'accept', 'task']);
   });
 });

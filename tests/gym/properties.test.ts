@@ -10,14 +10,14 @@ import { readSubmission } from '../../src/gym/runtime/submission.ts';
 import { readTeamFile } from '../../src/gym/simulation/team-file.ts';
 import { arxivSearch } from '../../tasks/related-work/arxiv.ts';
 import { loadSurveyCases } from '../../tasks/related-work/cases.ts';
-import { citedIn } from '../../tasks/related-work/citations.ts';
+import { citedIn, withLinks } from '../../tasks/related-work/citations.ts';
 import { corpusSearch } from '../../tasks/related-work/corpus.ts';
 import { loadAnalysisCases } from '../../tasks/tabular-analysis/cases.ts';
 import { understand } from '../../tasks/travel-planning/baselines/understand.ts';
 import { loadTravelCases } from '../../tasks/travel-planning/data/cases.ts';
 import { loadTravelDatabase } from '../../tasks/travel-planning/data/load-database.ts';
 import { parsePlanText } from '../../tasks/travel-planning/plan/parse-text.ts';
-import { parseRequest } from '../../tasks/travel-planning/request.ts';
+import { formatRequest, parseRequest } from '../../tasks/travel-planning/request.ts';
 import { judgePlan } from '../../tasks/travel-planning/rules/judge-plan.ts';
 import { performanceOf } from '../../tasks/travel-planning/rules/verdicts.ts';
 import { openSession, TRAVEL_SAMPLES, travelSamples } from '../support/gym.ts';
@@ -166,6 +166,40 @@ describe("arXiv's feed", () => {
     holdsFor(200, withTypo(feedOf('Rain')), (feed) =>
       papersIn(feed).then(Array.isArray, ({ name }) => name === 'Outage'),
     ));
+});
+
+it('a trip request reads back as written', () => {
+  const city = fc.stringMatching(/^[A-Z][a-z]{2,8}(\.? [A-Z][a-z]{2,8})?$/);
+  const firstDate = fc.nat(20_000).map((day) => new Date(day * 86_400_000).toISOString().slice(0, 10));
+  holds(fc.record({ days: fc.integer({ min: 1, max: 30 }), origin: city, destination: city, firstDate }), (request) => {
+    expect(parseRequest(formatRequest(request))).toEqual(request);
+  });
+});
+
+it('citations name the papers in their ranges that the library has', () => {
+  const library = Array(12).fill({ title: '', link: '', notes: '' });
+  holds(
+    fc.array(fc.tuple(fc.nat(15), fc.nat(4)), { minLength: 1 }),
+    fc.constantFrom(', ', '] and ['),
+    (ranges, gap) => {
+      const text = `See [${ranges.map(([first, more]) => (more ? `${first}-${first + more}` : first)).join(gap)}].`;
+      const cited = library
+        .map((_, at) => at + 1)
+        .filter((paper) => ranges.some(([first, more]) => paper >= first && paper <= first + more));
+      expect(citedIn(text, library)).toEqual(cited);
+    },
+  );
+});
+
+it('a range becomes links only if the library has all of it', () => {
+  const library = ['a', 'b', 'c', 'd'].map((link) => ({ title: '', link, notes: '' }));
+  const links = ['[[1](a)]', '[[2](b)]', '[[3](c)]', '[[4](d)]'];
+  holds(fc.nat(7), fc.nat(7), (first, last) => {
+    const isHeld = first >= 1 && first <= last && last <= 4;
+    expect(withLinks(`[${first}-${last}]`, library)).toBe(
+      isHeld ? links.slice(first - 1, last).join('') : `[${first}-${last}]`,
+    );
+  });
 });
 
 it('the baseline agent hears wishes in any order', () =>

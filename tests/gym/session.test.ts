@@ -2,10 +2,11 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { parseLog, replay } from '../../src/gym/runtime/replay.ts';
 import { Outage } from '../../src/outage.ts';
-import { gate, IDLE_MS, openSession } from '../support/gym.ts';
+import { gate } from '../support/gate.ts';
+import { IDLE_MS, openSession } from '../support/gym.ts';
+import { say } from '../support/live.ts';
 
 const trio = () => ({ agent: null, agent_2: null, user: null });
-const say = (text) => ({ type: 'message', text });
 const edit = (text, basedOn) => ({ type: 'task', name: 'EDITOR_UPDATE', args: { text }, basedOn });
 const request = (action, id = 'r') => ({ type: 'request', id, action });
 const slowly = (wait, changes) => ({

@@ -20,7 +20,6 @@ it('names the version that it needs to a user whose bubblewrap is too old', () =
   const old = scratchFile('bwrap', '#!/bin/sh\necho "bwrap: Unknown option --disable-userns" >&2\nexit 1\n');
   chmodSync(old, 0o755);
   vi.stubEnv('PATH', dirname(old));
-  onTestFinished(() => void vi.unstubAllEnvs());
   expect(() => bubblewrapSandbox(KERNEL_LIMITS)).toThrow(/Unknown option --disable-userns.*bubblewrap 0\.8 or later/);
 });
 

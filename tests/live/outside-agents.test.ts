@@ -145,7 +145,7 @@ describe('the official MCP client', () => {
     const links = await client.live.start(REMOTE_TRIP);
     const person = sit(links.person);
     await person.act(edit('one\ntwo'));
-    expect(person.status().agent).toBe('away');
+    await eventually(person.status).toMatchObject({ agent: 'away' });
     const { call } = await connectMcp('--seat', links.agent);
     await call('read_workspace');
     expect(await call('wait_for_notification', { seconds: 0.2 })).toMatch(/Nothing yet/);
@@ -172,6 +172,7 @@ describe('a real server', () => {
     );
     const person = sit(links.person);
     const agent = spawn(process.execPath, ['examples/remote-agent.mjs', links.agent]);
+    const exit = once(agent, 'exit');
     onTestFinished(() => agent.kill());
     await eventually(person.chat).toHaveLength(2);
     await first.stop('SIGKILL');
@@ -184,7 +185,7 @@ describe('a real server', () => {
       /^- Help me.*\n- Sent while it was down\n$/,
     );
     await person.act(FINISH);
-    expect(await once(agent, 'exit')).toEqual([0, null]);
+    expect(await exit).toEqual([0, null]);
     await person.following;
     expect(person.events().map(({ index }) => index)).toEqual([...person.events().keys()]);
   });

@@ -1,4 +1,4 @@
-import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { z } from 'zod';
 import { anthropicProvider } from '../../src/llm/anthropic.ts';
 import { TokenBudget } from '../../src/llm/budget.ts';
@@ -120,7 +120,6 @@ it.each([
   const { url, env, asked } = await modelServer(() => GOOD);
   for (const [name, value] of Object.entries({ ...env, OPENAI_ORG_ID: 'org-1', OPENAI_PROJECT_ID: 'proj-1' }))
     vi.stubEnv(name, value);
-  onTestFinished(() => void vi.unstubAllEnvs());
   const settings = { baseUrl: `${url}/v1`, maxOutputTokens: 100, timeoutMs: 60_000, budget: new TokenBudget() };
   await connect(await openModel(id, settings)).ask(question);
   expect([asked[0].headers['openai-organization'], asked[0].headers['openai-project']]).toEqual(sent);

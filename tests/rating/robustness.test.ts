@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { inv, multiply, transpose } from 'mathjs';
 import { describe, expect, it } from 'vitest';
+import { designOf } from '../../scripts/design-of.ts';
 import { syntheticBoard } from '../../scripts/synthetic-board.ts';
 import { fitCalibrated } from '../../src/board/rating/calibrated/fit.ts';
 import { canonical } from '../../src/board/rating/canonical.ts';
-import { DesignBuilder } from '../../src/board/rating/design.ts';
 import { PUBLISHED_PARAMETERS } from '../../src/board/rating/published/parameters.ts';
 import { seededRandom } from '../../src/board/rating/random.ts';
 import { rankScores } from '../../src/board/rating/ranking.ts';
@@ -18,12 +18,6 @@ import { weightedFitter } from '../../src/board/rating/robustness/weighted-fit.t
 const OTHER_PARAMETERS = { mu0: 35, sigma0: 8, beta: 12, k: 2 };
 const range = (length) => [...Array(length).keys()];
 const average = (values) => values.reduce((total, value) => total + value) / values.length;
-
-function designOf(episodes) {
-  const builder = new DesignBuilder();
-  for (const { agent, worker, task, score } of episodes) builder.add(agent, worker, task, score);
-  return builder.build();
-}
 
 function syntheticEpisodes(shape) {
   const { agents, workers, tasks, agent, worker, task, score } = syntheticBoard(shape, seededRandom(1)).design;

@@ -1,14 +1,10 @@
 import { describe, expect, it } from 'vitest';
+import { designOf } from '../../scripts/design-of.ts';
 import { fitCalibrated } from '../../src/board/rating/calibrated/fit.ts';
-import { DesignBuilder } from '../../src/board/rating/design.ts';
 import { dataFolder } from '../support/prerequisites.ts';
 import { realEpisodes, referenceJson } from '../support/real-data.ts';
 
-function realDesign(name) {
-  const builder = new DesignBuilder();
-  for (const { agent, worker, task, score } of realEpisodes(`${name}.csv`)) builder.add(agent, worker, task, score);
-  return builder.build();
-}
+const realDesign = (name) => designOf(realEpisodes(`${name}.csv`));
 
 describe.skipIf(!dataFolder)('the calibrated model on real data', () => {
   it.each(['checkmate/episodes', 'halie/crossword', 'insteval/episodes'])("matches lme4's REML fit of %s", (name) => {

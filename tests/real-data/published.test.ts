@@ -1,8 +1,7 @@
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { randomIndex, seededRandom } from '../../src/board/rating/random.ts';
-import { CollabSkillClient } from '../../src/client/index.ts';
 import { CollabSkill } from '../../src/index.ts';
-import { cli, cliJson, serve } from '../support/cli.ts';
+import { cli, cliJson, serveForTest } from '../support/cli.ts';
 import { dataFolder } from '../support/prerequisites.ts';
 import { dataPath, realEpisodes, referenceJson } from '../support/real-data.ts';
 import { scratchPath } from '../support/scratch.ts';
@@ -57,15 +56,7 @@ describe.skipIf(!dataFolder)('against a dense inverse in NumPy', () => {
     const reference = referenceJson('insteval/episodes.collabskill.json');
     const episodes = shuffled(realEpisodes('insteval/episodes.csv'), 1);
     const singles = episodes.splice(-150);
-    const db = scratchPath('test.db');
-    const { key } = await cliJson(['keys', 'create', '--role', 'operator', '--db', db]);
-    const connect = async () => {
-      const server = await serve(db);
-      onTestFinished(() => server.stop());
-      return { ...server, board: new CollabSkillClient({ url: server.url, key }).board() };
-    };
-
-    const { board, stop } = await connect();
+    const { board, stop, db, key } = await serveForTest(scratchPath('test.db'));
     while (episodes.length > 0) await board.post(episodes.splice(0, 10_000));
     for (const episode of singles) {
       await board.leaderboard({ limit: 1 });
@@ -73,7 +64,7 @@ describe.skipIf(!dataFolder)('against a dense inverse in NumPy', () => {
     }
     await expectBoard(board, reference);
     await stop();
-    await expectBoard((await connect()).board, reference);
+    await expectBoard((await serveForTest(db, { key })).board, reference);
   });
 
   it("HALIE's own file ranks as its converted copy does", async () => {

@@ -2,11 +2,17 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { connect, createServer } from 'node:net';
-import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { startModelServer } from '../../scripts/model-server.ts';
 import { CollabSkillClient } from '../../src/client/index.ts';
-import { DESKTOP, expectText, expectUsable, PHONE_IN_THE_DARK } from '../support/browser.ts';
+import {
+  DESKTOP,
+  expectText,
+  expectUsable,
+  launchBrowser,
+  PHONE_IN_THE_DARK,
+  watchedPage,
+} from '../support/browser.ts';
 import { CLI, cliJson, serve } from '../support/cli.ts';
 import { edit, eventually, REMOTE_TRIP, say, sit, WISHES } from '../support/live.ts';
 import { chromiumPath, hasSandbox } from '../support/prerequisites.ts';
@@ -28,23 +34,13 @@ describe.skipIf(!chromiumPath)('the live workspace', () => {
     site.key = (await cliJson(['keys', 'create', '--role', 'operator', '--db', site.db])).key;
     await startServer();
     site.operator = new CollabSkillClient({ url: site.url, key: site.key });
-    site.browser = await chromium.launch({ executablePath: chromiumPath, args: ['--disable-background-networking'] });
+    site.browser = await launchBrowser();
   });
   afterAll(() => Promise.all([site.browser?.close(), site.stop?.(), site.models?.close()]));
 
-  /** An event stream never lets the network rest, so this does not wait for that. The test fails as with `useSite`. */
+  /** An event stream never lets the network rest, so this does not wait for that. */
   async function open(link, device = DESKTOP) {
-    const page = await (await site.browser.newContext(device)).newPage();
-    const faults = [];
-    page.on('pageerror', (error) => faults.push(error.message));
-    page.on('console', (message) => message.text().includes('Content Security Policy') && faults.push(message.text()));
-    page.on('request', (request) => request.url().includes(new URL(link).origin) || faults.push(request.url()));
-    onTestFinished(() =>
-      page
-        .context()
-        .close()
-        .then(() => expect(faults).toEqual([])),
-    );
+    const page = await watchedPage(await site.browser.newContext(device), new URL(link).origin);
     await page.goto(link);
     const press = (name) =>
       page

@@ -1,6 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { DESKTOP, expectText, expectUsable, PHONE_IN_THE_DARK, settled, useSite } from '../support/browser.ts';
+import { gate } from '../support/gate.ts';
 import { chromiumPath } from '../support/prerequisites.ts';
 import { episode } from '../support/service.ts';
 
@@ -63,14 +64,11 @@ describe.skipIf(!chromiumPath)('every page', () => {
 
   it('says when it is loading, and recovers from a failure', async () => {
     const page = await site.open('/method');
-    let release: () => void;
-    const held = new Promise((resolve) => {
-      release = resolve;
-    });
-    await page.route('**/leaderboard*', (route) => held.then(() => route.abort()));
+    const { opened, open } = gate();
+    await page.route('**/leaderboard*', (route) => opened.then(() => route.abort()));
     await page.getByRole('link', { name: 'Leaderboard', exact: true }).click();
     await expectText(page.getByRole('status'), 'Rating the episodes');
-    release();
+    open();
     await expectText(page.getByRole('alert'), 'could not be reached');
     await page.unroute('**/leaderboard*');
     await page.getByRole('button', { name: 'Try again' }).click();

@@ -8,7 +8,6 @@ import { chromiumPath } from '../support/prerequisites.ts';
 import { CLAUDE_CODE_LOG, definitionOf, taskOf } from '../support/study.ts';
 
 const EXAMPLE = fileURLToPath(new URL('../../examples/study.toml', import.meta.url));
-const PATIENTLY = { timeout: 100_000 };
 
 const press = (page, name) => page.getByRole('button', { name, exact: true }).click();
 const goTo = (page, name) => page.getByRole('link', { name, exact: true }).click();
@@ -123,9 +122,7 @@ describe.skipIf(!chromiumPath)('a study in the browser', () => {
     }
 
     const study = site.operator.studies.study('pilot');
-    await expect
-      .poll(async () => (await study.progress()).submissions, PATIENTLY)
-      .toMatchObject({ recorded: 5, review: 1 });
+    await expect.poll(async () => (await study.progress()).submissions).toMatchObject({ recorded: 5, review: 1 });
     await goTo(desk, 'Grading');
     await desk.getByRole('row', { name: 'Waiting for you' }).getByRole('link').click();
     await expectText(desk.locator('main'), /more than 20 points apart.*Seen by gpt-judge/s);
@@ -238,8 +235,6 @@ describe.skipIf(!chromiumPath)('a study in the browser', () => {
     await press(page, 'Submit ratings');
     await goTo(page, 'Back to the study');
     await heading(page, 'One last step');
-    await expect
-      .poll(async () => (await study.progress()).agents, PATIENTLY)
-      .toMatchObject([{ counted: 1, meanSatisfaction: 3 }]);
+    await expect.poll(async () => (await study.progress()).agents).toMatchObject([{ counted: 1, meanSatisfaction: 3 }]);
   });
 });

@@ -66,7 +66,7 @@ describe('a server that is killed while it grades', () => {
     await handIn(await enrol('Ada'));
     const server = await serve(db, { args: [...JUDGE_ARGS, '--no-demo'], env: judges.env });
     onTestFinished(() => server.stop('SIGKILL'));
-    await expect.poll(async () => (await study.submissions())[0].judgeScores, { timeout: 100_000 }).toEqual([90]);
+    await expect.poll(async () => (await study.submissions())[0].judgeScores).toEqual([90]);
     await server.stop('SIGKILL');
 
     slow = 0.8;

@@ -9,6 +9,23 @@ import { scratchPath } from './scratch.ts';
 export const DESKTOP = { viewport: { width: 1280, height: 800 }, colorScheme: 'light' };
 export const PHONE_IN_THE_DARK = { viewport: { width: 375, height: 740 }, colorScheme: 'dark' };
 
+export const launchBrowser = () =>
+  chromium.launch({ executablePath: chromiumPath, args: ['--disable-background-networking'] });
+
+/** The test fails if this page throws, breaks its content security policy, or asks for anything from beyond `origin`. */
+export async function watchedPage(context, origin) {
+  const page = await context.newPage();
+  const faults = [];
+  page.on('pageerror', (error) => faults.push(error.message));
+  page.on('console', (message) => message.text().includes('Content Security Policy') && faults.push(message.text()));
+  page.on('request', (request) => request.url().includes(origin) || faults.push(request.url()));
+  onTestFinished(async () => {
+    await context.close();
+    expect(faults).toEqual([]);
+  });
+  return page;
+}
+
 /** A real server and Chromium, for the tests of the enclosing suite. `serving` gives the server's `args` and `env`. */
 export function useSite(serving = () => ({})) {
   const site = { open };
@@ -19,11 +36,10 @@ export function useSite(serving = () => ({})) {
     const { key } = await cliJson(['keys', 'create', '--role', 'operator', '--db', db]);
     const server = await serve(db, await serving());
     Object.assign(site, server, { db, key, operator: new CollabSkillClient({ url: server.url, key }) });
-    browser = await chromium.launch({ executablePath: chromiumPath, args: ['--disable-background-networking'] });
+    browser = await launchBrowser();
   });
   afterAll(() => Promise.all([browser?.close(), site.stop?.()]));
 
-  /** The test fails if the page throws, breaks its content security policy, or asks another host for anything. */
   async function open(path, { key, before, ...device } = {}) {
     const context = await browser.newContext({
       ...DESKTOP,
@@ -32,15 +48,7 @@ export function useSite(serving = () => ({})) {
       permissions: ['clipboard-read', 'clipboard-write'],
     });
     if (key) await context.addInitScript((secret) => sessionStorage.setItem('collabskill-key', secret), key);
-    const page = await context.newPage();
-    const faults = [];
-    page.on('pageerror', (error) => faults.push(error.message));
-    page.on('console', (message) => message.text().includes('Content Security Policy') && faults.push(message.text()));
-    page.on('request', (request) => request.url().includes(site.url) || faults.push(request.url()));
-    onTestFinished(async () => {
-      await context.close();
-      expect(faults).toEqual([]);
-    });
+    const page = await watchedPage(context, site.url);
     await before?.(page);
     await page.goto(path);
     await settled(page);
@@ -60,10 +68,10 @@ export async function settled(page) {
 }
 
 /** Waits for the text, since pages fill in as their answers arrive. */
-export const expectText = (locator, text) => expect.poll(() => locator.innerText(), { timeout: 30_000 }).toMatch(text);
+export const expectText = (locator, text) => expect.poll(() => locator.innerText()).toMatch(text);
 
 export const expectNames = (page, names) =>
-  expect.poll(() => page.locator('.bars .name').allInnerTexts(), { timeout: 30_000 }).toEqual(names);
+  expect.poll(() => page.locator('.bars .name').allInnerTexts()).toEqual(names);
 
 export async function expectUsable(page) {
   const { violations } = await new AxeBuilder({ page }).analyze();

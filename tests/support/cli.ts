@@ -7,14 +7,9 @@ import { CollabSkillClient } from '../../src/client/index.ts';
 export const CLI = fileURLToPath(new URL('../../dist/cli.js', import.meta.url));
 
 /** The tester's own settings must not reach the command. */
+const OWN_SETTING = /^(DATABASE_URL$|PORT$|COLLABSKILL_|OPENAI_|ANTHROPIC_|COMPATIBLE_)/;
 const environment = (env) => ({
-  ...process.env,
-  DATABASE_URL: undefined,
-  COLLABSKILL_KEY: undefined,
-  PORT: undefined,
-  OPENAI_API_KEY: undefined,
-  ANTHROPIC_API_KEY: undefined,
-  COMPATIBLE_API_KEY: undefined,
+  ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !OWN_SETTING.test(name))),
   ...env,
 });
 

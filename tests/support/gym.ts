@@ -137,12 +137,3 @@ export async function openSession({ members = { agent: null, user: null }, envir
     idle: () => whoHears(() => clock.advance(IDLE_MS)),
   };
 }
-
-/** A promise that the test settles. */
-export function gate() {
-  let open = () => {};
-  const opened = new Promise((resolve) => {
-    open = resolve;
-  });
-  return { opened, open };
-}

@@ -12,7 +12,7 @@ export const run = (name, args) => ({ type: 'task', name, args });
 export const edit = (text) => run('EDITOR_UPDATE', { text });
 export const FINISH = { type: 'finish' };
 
-export const eventually = (read) => expect.poll(read, { timeout: 60_000, interval: 20 });
+export const eventually = (read) => expect.poll(read);
 
 /** A seat whose stream is being read. `act` acts on all that the seat can see now. */
 export function sit(link, fetch) {
@@ -39,10 +39,7 @@ export function sit(link, fetch) {
 /** Settings for a service in this process whose one model is `respond`. */
 export async function withModel(respond, more = {}) {
   const server = await startModelServer(respond);
-  onTestFinished(() => {
-    server.close();
-    vi.unstubAllEnvs();
-  });
+  onTestFinished(server.close);
   vi.stubEnv('COMPATIBLE_API_KEY', '');
   return { ...server, settings: { liveModel: ['compatible/m'], liveBaseUrl: `${server.url}/v1`, ...more } };
 }

@@ -20,10 +20,7 @@ const byWire = (openai, anthropic) => (asked) => ({ openai, anthropic })[asked.w
 async function setUp(mark, { task = TASK, references = {}, settings } = {}) {
   const server = await startJudges(mark);
   for (const [name, value] of Object.entries(server.env)) vi.stubEnv(name, value);
-  onTestFinished(() => {
-    server.close();
-    vi.unstubAllEnvs();
-  });
+  onTestFinished(server.close);
   const service = await startService({ settings: { judge: JUDGES, ...settings } });
   const { tasks, grader } = service.parts.bank;
   const store = (files) =>

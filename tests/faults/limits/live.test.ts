@@ -59,7 +59,7 @@ describe('a session', () => {
     expect(await idsIn(streams.pop())).toEqual(everyId);
 
     // Once it is over, the log comes from the database.
-    await expect.poll(async () => (await seat.send('GET seat', '')).state, { timeout: 120_000 }).not.toBe('playing');
+    await expect.poll(async () => (await seat.send('GET seat', '')).state).not.toBe('playing');
     streams.push(...(await Promise.all(times(16, seat.listen))));
     expect(await idsIn(streams.pop())).toEqual(everyId);
     for (const { body } of streams) await body.cancel();

@@ -1,5 +1,6 @@
 import { describe, expect, it, vi } from 'vitest';
 import { Ledger } from '../../../src/board/ledger/ledger.ts';
+import { gate } from '../../support/gate.ts';
 import { refusalOf } from '../../support/service.ts';
 import { CLAUDE_CODE_LOG, handIn, startStudy } from '../../support/study.ts';
 
@@ -135,7 +136,7 @@ describe('the grading queue', () => {
     const first = await startStudy({ mark: () => reply });
     await handIn(await first.join('Ada'));
     const running = first.runQueue();
-    await expect.poll(() => first.judges.asked.length, { timeout: 60_000 }).toBe(2);
+    await expect.poll(() => first.judges.asked.length).toBe(2);
     await Promise.all([first.stop(), running]);
     reply = 0.6;
     const second = await first.anotherNode();
@@ -174,12 +175,11 @@ describe('the operator as grader', () => {
   });
 
   it('overrules judges who are still at work', async () => {
-    let answer: (share: number) => void;
-    const share = new Promise((resolve) => (answer = resolve));
+    const { opened: share, open: answer } = gate();
     const { join, runQueue, study, episodes, judges, logged } = await startStudy({ mark: () => share });
     await handIn(await join('Ada'));
     const running = runQueue();
-    await expect.poll(() => judges.asked.length, { timeout: 60_000 }).toBe(2);
+    await expect.poll(() => judges.asked.length).toBe(2);
     await study.grade((await study.submissions())[0].id, { marks: marks(30, 10) });
     answer(1);
     await running;
