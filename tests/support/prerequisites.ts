@@ -23,7 +23,8 @@ export function setup() {
     !dataFolder && 'the real-data suites (tests/real-data): set COLLABSKILL_TEST_DATA to the folder of reference data',
     !chromiumPath && 'the browser suites (tests/site): install Chromium, or set CHROMIUM to its path',
     !postgresPrograms() && 'the PostgreSQL suites (tests/postgres, and the others on that store): install PostgreSQL',
-    !hasSandbox() && 'the notebook suites (tests/gym): install bubblewrap, python3-pandas and python3-matplotlib',
+    !hasSandbox() &&
+      'the notebook suites (tests/gym) and the full disks: install bubblewrap, python3-pandas and python3-matplotlib',
   ].filter(Boolean);
   if (process.env.CI && missing.length > 0) throw new Error(`CI cannot leave out ${missing.join('; nor ')}`);
   for (const suites of missing) console.warn(`Left out ${suites}.`);
