@@ -4,6 +4,9 @@ import { migrate } from '../migrate.ts';
 import type { Tables } from '../tables/index.ts';
 import { sqliteIdioms } from './sqlite-idioms.ts';
 
+/** The platform's limit for one statement. */
+const MOST_PARAMETERS = 100;
+
 /** The slice of a SQLite Durable Object's storage that we use. */
 export interface ObjectStorage {
   sql: { exec<Row>(text: string, ...parameters: unknown[]): Iterable<Row> & { toArray(): Row[] } };
@@ -21,7 +24,7 @@ export async function openDurableObject(storage: ObjectStorage): Promise<Databas
   };
   const db = new Kysely<Tables>({ dialect: new SqliteDialect({ database: sqlite as unknown as SqliteDatabase }) });
   const database: Database = {
-    ...sqliteIdioms,
+    ...sqliteIdioms(MOST_PARAMETERS),
     engine: 'sqlite',
     read: db,
     // The platform refuses BEGIN. Holding the one connection keeps other requests' reads out of the transaction.

@@ -1,13 +1,13 @@
 import { CompiledQuery, sql } from 'kysely';
 import type { Idioms, Key } from '../database.ts';
 
-/* Both keep within a Durable Object's limits: 100 parameters a statement, and 2 MB a parameter. */
-const PARAMETERS = 100;
+/** Keeps within a Durable Object's 2 MB a parameter. */
 const KEYS_PER_LOOKUP = 1_000;
 
 const each = (values: Key[]): ReturnType<typeof sql> => sql`json_each(${JSON.stringify(values)})`;
 
-export const sqliteIdioms: Idioms = {
+/** `mostParameters` bounds each statement of a bulk insert. */
+export const sqliteIdioms = (mostParameters: number): Idioms => ({
   listOf: (values) => sql`(select value from ${each(values)})`,
 
   async lookUp(db, query, key, values) {
@@ -28,7 +28,7 @@ export const sqliteIdioms: Idioms = {
     // which spares each statement a journal of its own.
     const columns = Object.keys(rowOf(items[0], 0));
     const placeholders = `(${columns.map(() => '?')})`;
-    const perStatement = Math.min(items.length, Math.floor(PARAMETERS / columns.length));
+    const perStatement = Math.min(items.length, Math.floor(mostParameters / columns.length));
     const textFor = (count: number): string =>
       `insert or fail into ${table} (${columns}) values ${Array(count).fill(placeholders)}`;
     const full = textFor(perStatement);
@@ -42,4 +42,4 @@ export const sqliteIdioms: Idioms = {
       await db.executeQuery(CompiledQuery.raw(count === perStatement ? full : textFor(count), values));
     }
   },
-};
+});

@@ -20,6 +20,9 @@ import { unavailable } from './failures.ts';
 import { Busy, patiently } from './patience.ts';
 import { sqliteIdioms } from './sqlite-idioms.ts';
 
+/** Enough that a statement's overhead is lost among its rows, and few enough to keep it prepared. */
+const MOST_PARAMETERS = 1_000;
+
 /** Opened and migrated. */
 export async function openSqlite(path: string): Promise<Database> {
   const sqlite = new Sqlite(path, { timeout: 10_000 });
@@ -48,7 +51,7 @@ export async function openSqlite(path: string): Promise<Database> {
   // From here on there are requests to answer, so the stores wait for locks themselves.
   sqlite.pragma('busy_timeout = 0');
   return {
-    ...sqliteIdioms,
+    ...sqliteIdioms(MOST_PARAMETERS),
     engine: 'sqlite',
     read: db,
     write: (_topic, work) => patiently(() => db.transaction().execute(work)).catch(explain),
