@@ -15,7 +15,7 @@ import {
 } from './columns.ts';
 import { type Curves, CurveWriter, curvesAt } from './curves.ts';
 import { Directory } from './directory.ts';
-import type { Recorded, RecordedOf } from './entry.ts';
+import type { EventOf, LedgerEvent } from './entry.ts';
 import { Roster } from './roster.ts';
 import { OPERATOR_SOURCE, type Source } from './store.ts';
 
@@ -25,6 +25,9 @@ export interface SavedState extends Pick<BoardState, 'head' | 'rated' | 'hasEras
   agents: Roster['histories'];
   pending: [Source, number][];
 }
+
+/** When the event at an index was recorded. Given apart, so that a writer need not copy each event to add it. */
+export type TimeOf = (index: number) => string;
 
 /** A board as its entries so far leave it. */
 export class BoardState {
@@ -107,40 +110,40 @@ export class BoardState {
       this.data.columns = allocateColumns(Math.ceil(sequence * 1.25), this.columns);
   }
 
-  /** Takes in the entries that follow the head. `lastLine` is the text of the last. */
-  apply(entries: Recorded[], lastLine: string): void {
-    const { sequence } = entries[entries.length - 1];
+  /** Takes in the events that follow the head. `lastLine` is the text of the last. */
+  apply(events: LedgerEvent[], lastLine: string, timeOf: TimeOf): void {
+    const first = this.head.sequence + 1;
+    const sequence = this.head.sequence + events.length;
     this.reserve(sequence);
-    for (const entry of entries) this.#apply(entry);
+    for (let index = 0; index < events.length; index++) this.#apply(events[index], first + index, timeOf(index));
     this.head = { sequence, hash: sha256(lastLine), recordedAt: this.columns.recordedAt[sequence] };
   }
 
-  #apply(entry: Recorded): void {
-    const { sequence } = entry;
-    this.columns.recordedAt[sequence] = this.#parseTime(entry.recordedAt);
-    this.columns.type[sequence] = Math.max(0, ENTRY_TYPES.indexOf(entry.type as ColumnEntryType));
-    switch (entry.type) {
+  #apply(event: LedgerEvent, sequence: number, recordedAt: string): void {
+    this.columns.recordedAt[sequence] = this.#parseTime(recordedAt);
+    this.columns.type[sequence] = Math.max(0, ENTRY_TYPES.indexOf(event.type as ColumnEntryType));
+    switch (event.type) {
       case 'episode':
-        this.#record(entry);
+        this.#record(event, sequence);
         break;
       case 'accept':
       case 'reject':
       case 'void':
       case 'regrade':
-        this.#revise(entry);
+        this.#revise(event, sequence);
         break;
       case 'board':
       case 'parameters':
-        this.data.parameters.push({ sequence, value: entry.parameters });
-        this.columns.reason[sequence] = indexIn(this.#reasons, entry.type === 'board' ? undefined : entry.reason);
+        this.data.parameters.push({ sequence, value: event.parameters });
+        this.columns.reason[sequence] = indexIn(this.#reasons, event.type === 'board' ? undefined : event.reason);
         break;
       case 'agent':
-        this.agents.change(entry.agent, sequence, ({ id, retired }) => ({ id, ...entry.profile, retired }));
+        this.agents.change(event.agent, sequence, ({ id, retired }) => ({ id, ...event.profile, retired }));
         break;
       case 'retire':
       case 'reinstate': {
-        const retired = entry.type === 'retire' ? { at: entry.recordedAt, reason: entry.reason } : undefined;
-        this.agents.change(entry.agent, sequence, (agent) => ({ ...agent, retired }));
+        const retired = event.type === 'retire' ? { at: recordedAt, reason: event.reason } : undefined;
+        this.agents.change(event.agent, sequence, (agent) => ({ ...agent, retired }));
         break;
       }
       case 'erase':
@@ -150,38 +153,37 @@ export class BoardState {
     }
   }
 
-  #record(entry: RecordedOf<'episode'>): void {
+  #record(event: EventOf<'episode'>, number: number): void {
     const { columns } = this;
-    const number = entry.sequence;
     columns.episode[number] = number;
-    columns.score[number] = entry.score;
-    columns.agent[number] = this.agents.enrol(entry.agent, number);
-    columns.worker[number] = indexIn(this.workers, entry.worker);
-    columns.task[number] = indexIn(this.#tasks, entry.task);
-    columns.occupation[number] = indexIn(this.#occupations, entry.occupation);
-    columns.sector[number] = indexIn(this.#sectors, entry.sector);
-    columns.source[number] = this.#sources.intern(entry.vendor ?? OPERATOR_SOURCE);
-    columns.day[number] = dayOf(this.#parseDate(entry.date));
-    columns.minutes[number] = entry.effort?.minutes ?? Number.NaN;
-    columns.costUsd[number] = entry.effort?.costUsd ?? Number.NaN;
-    if (entry.effort?.utility) this.data.curves = this.#curves.add(number, entry.effort.utility);
-    if (entry.vendor === undefined) columns.countedAt[number] = number;
+    columns.score[number] = event.score;
+    columns.agent[number] = this.agents.enrol(event.agent, number);
+    columns.worker[number] = indexIn(this.workers, event.worker);
+    columns.task[number] = indexIn(this.#tasks, event.task);
+    columns.occupation[number] = indexIn(this.#occupations, event.occupation);
+    columns.sector[number] = indexIn(this.#sectors, event.sector);
+    columns.source[number] = this.#sources.intern(event.vendor ?? OPERATOR_SOURCE);
+    columns.day[number] = dayOf(this.#parseDate(event.date));
+    columns.minutes[number] = event.effort?.minutes ?? Number.NaN;
+    columns.costUsd[number] = event.effort?.costUsd ?? Number.NaN;
+    if (event.effort?.utility) this.data.curves = this.#curves.add(number, event.effort.utility);
+    if (event.vendor === undefined) columns.countedAt[number] = number;
     this.#count(number, number, 1);
   }
 
-  #revise(entry: RecordedOf<'accept' | 'reject' | 'void' | 'regrade'>): void {
+  #revise(event: EventOf<'accept' | 'reject' | 'void' | 'regrade'>, sequence: number): void {
     const { columns } = this;
-    const { sequence, episode } = entry;
+    const { episode } = event;
     columns.episode[sequence] = episode;
-    columns.reason[sequence] = entry.type === 'accept' ? NONE : this.#reasons.intern(entry.reason);
-    if (entry.type === 'regrade') {
+    columns.reason[sequence] = event.type === 'accept' ? NONE : this.#reasons.intern(event.reason);
+    if (event.type === 'regrade') {
       let grade = episode;
       while (columns.regradedAt[grade] !== 0) grade = columns.regradedAt[grade];
-      columns.score[sequence] = entry.score;
+      columns.score[sequence] = event.score;
       columns.regradedAt[grade] = sequence;
     } else {
       this.#count(episode, sequence, -1);
-      columns[entry.type === 'accept' ? 'countedAt' : 'droppedAt'][episode] = sequence;
+      columns[event.type === 'accept' ? 'countedAt' : 'droppedAt'][episode] = sequence;
       this.#count(episode, sequence, 1);
     }
   }

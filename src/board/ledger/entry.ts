@@ -55,9 +55,8 @@ export const envelopeSchema = z.object({
 export type Profile = z.output<typeof profileSchema>;
 export type LedgerEvent = z.output<typeof eventSchema>;
 export type Entry = z.output<typeof envelopeSchema> & LedgerEvent;
-/** As much of an entry as a board's state is made from. */
-export type Recorded = Pick<Entry, 'sequence' | 'recordedAt'> & LedgerEvent;
-export type RecordedOf<Type extends Entry['type']> = Extract<Recorded, { type: Type }>;
+export type EventOf<Type extends LedgerEvent['type']> = Extract<LedgerEvent, { type: Type }>;
+export type EntryOf<Type extends Entry['type']> = Extract<Entry, { type: Type }>;
 
 /** For lines from our own store, which were checked before they were written. */
 export function parseLine(line: string): Entry {

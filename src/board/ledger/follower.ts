@@ -1,7 +1,7 @@
 import type { Host } from '../host.ts';
 import { Refusal } from '../refusal.ts';
-import { BoardState } from './board-state.ts';
-import { parseLine, type Recorded } from './entry.ts';
+import { BoardState, type TimeOf } from './board-state.ts';
+import { type LedgerEvent, parseLine } from './entry.ts';
 import { Snapshots } from './snapshots.ts';
 import type { LedgerStore } from './store.ts';
 
@@ -41,11 +41,11 @@ export class Follower {
   }
 
   /** Takes in entries that this process has just appended, which saves reading them back. */
-  adopt(entries: Recorded[], lines: string[]): void {
+  adopt(events: LedgerEvent[], lines: string[], timeOf: TimeOf): void {
     const { sequence, previous } = parseLine(lines[0]);
     if (sequence !== this.state.head.sequence + 1) return;
     if (previous !== this.state.head.hash) throw rewound(this.board);
-    this.state.apply(entries, lines[lines.length - 1]);
+    this.state.apply(events, lines[lines.length - 1], timeOf);
   }
 
   async #read(until: number): Promise<void> {
@@ -57,7 +57,8 @@ export class Follower {
       const lines = await this.store.lines(this.board, after, last);
       if (lines.length !== last - after)
         throw new Error(`The ledger of "${this.board}" has a gap after entry ${after}`);
-      this.adopt(lines.map(parseLine), lines);
+      const entries = lines.map(parseLine);
+      this.adopt(entries, lines, (index) => entries[index].recordedAt);
       if (last < until) await this.host.nextTurn();
     }
   }

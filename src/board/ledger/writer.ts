@@ -107,8 +107,7 @@ export class Writer {
       const [isAppended, lines] = await Promise.all([store.append(board, head.sequence, sealing, plan), sealing]);
       if (isAppended) {
         const sequence = head.sequence + lines.length;
-        const entries = plan.events.map((event, at) => ({ sequence: head.sequence + at + 1, recordedAt, ...event }));
-        this.#follower.adopt(entries, lines);
+        this.#follower.adopt(plan.events, lines, () => recordedAt);
         if (state.head.sequence === sequence) state.directory.adopt(plan.workers ?? []);
         return { plan, sequence };
       }

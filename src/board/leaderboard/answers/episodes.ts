@@ -12,7 +12,7 @@ import {
   statusAt,
   typeOf,
 } from '../../ledger/columns.ts';
-import { parseLine, type RecordedOf } from '../../ledger/entry.ts';
+import { type EntryOf, parseLine } from '../../ledger/entry.ts';
 import { noSuchEpisode } from '../../ledger/revisions.ts';
 import { type Filter, matcherFor } from '../selection.ts';
 import type { BoardView } from '../view.ts';
@@ -130,13 +130,13 @@ export async function readEpisodes(view: BoardView, numbers: number[]): Promise<
 /** Built from the ledger alone, so nothing private can be in them. */
 export async function readPublicEpisodes(view: BoardView, numbers: number[]): Promise<RecordedEpisode[]> {
   const lines = await view.ledger.store.linesAt(view.board, numbers);
-  const episodes = lines.map((line) => publicEpisode(view, parseLine(line) as RecordedOf<'episode'>));
+  const episodes = lines.map((line) => publicEpisode(view, parseLine(line) as EntryOf<'episode'>));
   return numbers[0] > numbers[1] ? episodes.reverse() : episodes;
 }
 
 function publicEpisode(
   { data: { columns, reasons }, sequence }: BoardView,
-  entry: RecordedOf<'episode'>,
+  entry: EntryOf<'episode'>,
 ): RecordedEpisode {
   const { sequence: number, agent, worker, task, occupation, sector, date, recordedAt, effort, vendor } = entry;
   const revisions = revisionsAt(columns, number, sequence).map((at): RecordedEpisode['revisions'][number] => {
