@@ -65,6 +65,8 @@ export class Commit {
     const before = { episodes: this.plan.episodes.length, workers: this.plan.workers.length };
     const admissions = this.#admissions.fork();
     const faults: Faults = { forbidden: [], invalid: [], conflict: [] };
+    // Asked once for each agent, since a newcomer is compared with the whole roster.
+    const objections = new Map<string, Objection | undefined>();
 
     const receipts = episodes.map((episode, index): Receipt['episodes'][number] => {
       const { id, agent, worker } = episode;
@@ -85,7 +87,8 @@ export class Commit {
         const message = `"${worker}" is a pseudonym on this board. Importing a board's own export would count its episodes twice`;
         faults.conflict.push({ index, field: 'worker', message });
       }
-      const objection = admissions.objectionToEpisode(agent, source);
+      if (!objections.has(agent)) objections.set(agent, admissions.objectionToEpisode(agent, source));
+      const objection = objections.get(agent);
       if (objection) faults[objection.kind].push({ index, field: 'agent', message: objection.message });
       const number = this.#record(source, episode, known);
       return { id, number, status: source === OPERATOR_SOURCE ? 'counted' : 'pending' };
