@@ -73,30 +73,34 @@ def take_plots():
     return plots
 
 
-def run(code, variables):
+def take_output(captured):
+    """Leaves zeros behind, which hold the room for the next cell's output even if a cell fills the disk."""
+    captured.seek(0)
+    written = captured.read(OUTPUT_BYTES + 1).rstrip(b"\0")
+    captured.seek(0)
+    captured.truncate(captured.write(bytes(OUTPUT_BYTES + 1)))
+    captured.seek(0)
+    cut = f"\n[Output is cut at {OUTPUT_BYTES} bytes.]\n" if len(written) > OUTPUT_BYTES else ""
+    return written[:OUTPUT_BYTES].decode("utf-8", "replace") + cut
+
+
+def run(code, variables, captured):
     # Through the descriptors, so that the output of C libraries and child processes is caught too.
-    with tempfile.TemporaryFile() as captured:
-        os.dup2(captured.fileno(), 1)
-        os.dup2(captured.fileno(), 2)
-        sys.stdout = sys.stderr = io.TextIOWrapper(
-            io.FileIO(1, "w", closefd=False), "utf-8", "replace", write_through=True
-        )
-        plots, table, failure = [], None, ""
+    os.dup2(captured.fileno(), 1)
+    os.dup2(captured.fileno(), 2)
+    sys.stdout = sys.stderr = io.TextIOWrapper(io.FileIO(1, "w", closefd=False), "utf-8", "replace", write_through=True)
+    plots, table, failure = [], None, ""
+    try:
+        signal.setitimer(signal.ITIMER_REAL, SECONDS)
         try:
-            signal.setitimer(signal.ITIMER_REAL, SECONDS)
-            try:
-                table = table_of(execute(code, variables))
-            finally:
-                plots = take_plots()
-                signal.setitimer(signal.ITIMER_REAL, 0)
-        except BaseException as error:
+            table = table_of(execute(code, variables))
+        finally:
+            plots = take_plots()
             signal.setitimer(signal.ITIMER_REAL, 0)
-            failure = describe(error)
-        captured.seek(0)
-        output = captured.read(OUTPUT_BYTES).decode("utf-8", "replace")
-        if captured.read(1):
-            output += f"\n[Output is cut at {OUTPUT_BYTES} bytes.]\n"
-        captured.truncate(0)
+    except BaseException as error:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        failure = describe(error)
+    output = take_output(captured)
     is_last = table and output.count("\n") >= table["lines"] and not output.endswith("bytes.]\n")
     return {"output": output + failure, "plots": plots, **({"table": table} if is_last and not failure else {})}
 
@@ -107,8 +111,10 @@ def main():
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     signal.signal(signal.SIGALRM, time_out)
     variables = {"__name__": "__main__", "display": print}
-    for line in cells:
-        print(json.dumps(run(json.loads(line), variables)), file=results, flush=True)
+    with tempfile.TemporaryFile(buffering=0) as captured:
+        take_output(captured)
+        for line in cells:
+            print(json.dumps(run(json.loads(line), variables, captured)), file=results, flush=True)
 
 
 main()

@@ -114,6 +114,17 @@ describe.runIf(hasSandbox())('the notebook', () => {
     expect(await output('x')).toBe('7\n');
   });
 
+  it("shows a child process's output, and none of an earlier cell's", async () => {
+    const { output } = notebook({ outputBytes: 10 });
+    const cells = ['print("a" * 9)', 'import os\nos.system("echo b")', 'print("c" * 10)', 'pass'];
+    expect(await Promise.all(cells.map(output))).toEqual([
+      'aaaaaaaaa\n',
+      'b\n0\n',
+      'cccccccccc\n[Output is cut at 10 bytes.]\n',
+      '',
+    ]);
+  });
+
   it('restarts, and says so, after a cell that ends Python or cannot be interrupted', async () => {
     const { output } = notebook({ cellSeconds: 0.5 });
     expect(await output('x = 1\nimport os\nos._exit(1)')).toMatch(/Python ended.*variables are lost/);
