@@ -18,7 +18,8 @@ export interface Asked {
 }
 
 export type Reply =
-  | { answer: unknown }
+  /** `tokens` is what the call costs, in place of the usual 10 + 5. */
+  | { answer: unknown; tokens?: number }
   | { text: string; stop?: 'refusal' | 'length' }
   | { status: number; headers?: Record<string, string> }
   /** Headers, and then nothing. */
@@ -91,11 +92,12 @@ function send(response: ServerResponse, wire: Asked['wire'], reply: Reply): void
       .end(JSON.stringify({ error: { message: `status ${reply.status}` } }));
   } else {
     const { text, stop } = 'answer' in reply ? { text: JSON.stringify(reply.answer), stop: undefined } : reply;
-    response.end(JSON.stringify((wire === 'openai' ? chatCompletion : message)(text, stop)));
+    const input = (('tokens' in reply && reply.tokens) || 15) - 5;
+    response.end(JSON.stringify((wire === 'openai' ? chatCompletion : message)(text, input, stop)));
   }
 }
 
-const chatCompletion = (text: string, stop?: string): object => ({
+const chatCompletion = (text: string, input: number, stop?: string): object => ({
   object: 'chat.completion',
   choices: [
     {
@@ -108,13 +110,13 @@ const chatCompletion = (text: string, stop?: string): object => ({
       finish_reason: stop === 'length' ? 'length' : 'stop',
     },
   ],
-  usage: { prompt_tokens: 10, completion_tokens: 5 },
+  usage: { prompt_tokens: input, completion_tokens: 5 },
 });
 
-const message = (text: string, stop?: string): object => ({
+const message = (text: string, input: number, stop?: string): object => ({
   type: 'message',
   role: 'assistant',
   content: [{ type: 'text', text }],
   stop_reason: stop === 'length' ? 'max_tokens' : (stop ?? 'end_turn'),
-  usage: { input_tokens: 6, cache_read_input_tokens: 3, cache_creation_input_tokens: 1, output_tokens: 5 },
+  usage: { input_tokens: input - 4, cache_read_input_tokens: 3, cache_creation_input_tokens: 1, output_tokens: 5 },
 });

@@ -7,20 +7,10 @@ import { describe, expect, it } from 'vitest';
 import { documentReader } from '../../src/platform/document-reader.ts';
 import { extract } from '../../src/study/documents/extract.ts';
 import { isSafeName } from '../../src/study/documents/named-file.ts';
-import { docxOf, PNG, pdfOf, xlsxOf, zipOf } from '../support/documents.ts';
+import { docxOf, PNG, pdfOf, workbookOf, xlsxOf, zipOf } from '../support/documents.ts';
 
 const textOf = async (name, bytes) => (await extract(name, bytes)).parts.map(({ text }) => text ?? '').join('\n');
 const imagesOf = async (name, bytes) => (await extract(name, bytes)).parts.flatMap(({ image }) => image ?? []);
-
-/** A workbook as Excel saves it, with values beside its formulas. */
-const workbookOf = (cells, more = {}) =>
-  zipOf({
-    'xl/workbook.xml': `<workbook><sheets><sheet name="S" sheetId="1" r:id="r1"/></sheets><definedNames><definedName name="all">S!$A$1:$XFD$1048576</definedName></definedNames></workbook>`,
-    'xl/_rels/workbook.xml.rels':
-      '<Relationships><Relationship Id="r1" Target="worksheets/sheet1.xml"/></Relationships>',
-    'xl/worksheets/sheet1.xml': `<worksheet><sheetData>${cells}</sheetData><drawing r:id="r9"/></worksheet>`,
-    ...more,
-  });
 
 describe('documents', () => {
   it('reads the headings, tables, header and pictures of a docx', async () => {

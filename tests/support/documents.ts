@@ -47,6 +47,16 @@ export const zipOf = (files) =>
     ),
   );
 
+/** A workbook as Excel saves it, with values beside its formulas. */
+export const workbookOf = (cells, more = {}) =>
+  zipOf({
+    'xl/workbook.xml': `<workbook><sheets><sheet name="S" sheetId="1" r:id="r1"/></sheets><definedNames><definedName name="all">S!$A$1:$XFD$1048576</definedName></definedNames></workbook>`,
+    'xl/_rels/workbook.xml.rels':
+      '<Relationships><Relationship Id="r1" Target="worksheets/sheet1.xml"/></Relationships>',
+    'xl/worksheets/sheet1.xml': `<worksheet><sheetData>${cells}</sheetData><drawing r:id="r9"/></worksheet>`,
+    ...more,
+  });
+
 /** 40 by 40 pixels, all (200, 30, 60). */
 export const PNG = Buffer.from(
   'iVBORw0KGgoAAAANSUhEUgAAACgAAAAoCAIAAAADnC86AAAACXBIWXMAAAPoAAAD6AG1e1JrAAAAMElEQVR42u3NQQkAAAgEsEtiEvtjLEsIfgb7L1P9ImKxWCwWi8VisVgsFovFYvFdvDRDFOpP3L+MAAAAAElFTkSuQmCC',

@@ -18,7 +18,7 @@ export async function* endless() {
 }
 
 /** One server for the file, which must be ready after each test. */
-export function cappedService() {
+export function cappedService(flags = []) {
   let server: Awaited<ReturnType<typeof serve>>;
   const service = {
     /** `body` is text, bytes or `endless`. Fails with the problem as a client does, but stops sending once it is answered. */
@@ -34,7 +34,7 @@ export function cappedService() {
   };
   beforeAll(async () => {
     const db = scratchPath('test.db');
-    server = await serve(db, { env, args: ['--no-demo'] });
+    server = await serve(db, { env, args: ['--no-demo', ...flags] });
     const key = (await cli(['keys', 'create', '--role', 'operator', '--db', db])).stdout.trim();
     Object.assign(service, { url: server.url, key, operator: new CollabSkillClient({ url: server.url, key }) });
   });
