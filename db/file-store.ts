@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { Host } from '../src/board/host.ts';
+import type { Host } from '../src/core/host.ts';
 import type { Bytes, FileStore, StoredFile } from '../src/files/store.ts';
 import type { Database, Queries } from './database.ts';
 

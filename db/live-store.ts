@@ -1,7 +1,7 @@
 import { type SelectQueryBuilder, sql } from 'kysely';
-import type { Invitation } from '../src/gym/live/schema.ts';
-import type { LiveStore, LogLine, SeatKey, StoredSession } from '../src/gym/live/store.ts';
 import type { SessionEvent } from '../src/gym/runtime/events.ts';
+import type { Invitation } from '../src/live/schema.ts';
+import type { LiveStore, LogLine, SeatKey, StoredSession } from '../src/live/store.ts';
 import type { Database, Queries } from './database.ts';
 import type { Tables } from './tables/index.ts';
 

@@ -1,5 +1,5 @@
 import { type Migration, Migrator } from 'kysely';
-import { Refusal } from '../src/board/refusal.ts';
+import { Refusal } from '../src/core/errors.ts';
 import type { Database } from './database.ts';
 import * as ledger from './migrations/001-ledger.ts';
 import * as files from './migrations/002-files.ts';

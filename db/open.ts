@@ -1,6 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { Refusal } from '../src/board/refusal.ts';
+import { Refusal } from '../src/core/errors.ts';
 import type { Database } from './database.ts';
 import { engineOf, withoutSecrets } from './location.ts';
 

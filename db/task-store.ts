@@ -1,6 +1,6 @@
 import type { TaskTags } from '../src/board/task-catalogue.ts';
-import type { StoredTask, StoredVersion, TaskStore } from '../src/study/bank/store.ts';
-import type { TaskSummary } from '../src/study/bank/task.ts';
+import type { StoredTask, StoredVersion, TaskStore } from '../src/task-bank/store.ts';
+import type { TaskSummary } from '../src/task-bank/task.ts';
 import type { Database, Queries } from './database.ts';
 
 export class SqlTaskStore implements TaskStore {

@@ -15,7 +15,6 @@ await bundle({
     gym: 'src/gym/index.ts',
     cli: 'src/cli/main.ts',
     'job-thread': 'src/platform/job-thread.ts',
-    'seal-thread': 'src/platform/seal-thread.ts',
     'document-process': 'src/platform/document-process.ts',
   },
   outdir: 'dist',

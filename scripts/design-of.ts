@@ -1,4 +1,4 @@
-import { type Design, DesignBuilder } from '../src/board/rating/design.ts';
+import { type Design, DesignBuilder } from '../src/rating/design.ts';
 
 export function designOf(episodes: { agent: string; worker: string; task?: string; score: number | string }[]): Design {
   const builder = new DesignBuilder();

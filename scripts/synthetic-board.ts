@@ -1,6 +1,6 @@
-import { type Design, selectRows } from '../src/board/rating/design.ts';
-import { type Random, randomIndex, randomNormal } from '../src/board/rating/random.ts';
-import { clamp, indexes } from '../src/board/rating/vectors.ts';
+import { type Design, selectRows } from '../src/rating/design.ts';
+import { type Random, randomIndex, randomNormal } from '../src/rating/random.ts';
+import { clamp, indexes } from '../src/rating/vectors.ts';
 
 export interface Shape {
   agents: number;

@@ -1,4 +1,4 @@
-import { Refusal } from '../../src/board/refusal.ts';
+import { Refusal } from '../../src/core/errors.ts';
 
 export const FAILURES = {
   locked: 'Another program has the database locked. Nothing was changed.',

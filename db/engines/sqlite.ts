@@ -17,7 +17,7 @@ import type { Database } from '../database.ts';
 import { migrate } from '../migrate.ts';
 import type { Tables } from '../tables/index.ts';
 import { unavailable } from './failures.ts';
-import { Busy, patiently } from './patience.ts';
+import { Busy, retryWhileBusy } from './retry.ts';
 import { sqliteIdioms } from './sqlite-idioms.ts';
 
 /** Enough that a statement's overhead is lost among its rows, and few enough to keep it prepared. */
@@ -27,7 +27,7 @@ const MOST_PARAMETERS = 1_000;
 export async function openSqlite(path: string): Promise<Database> {
   const sqlite = new Sqlite(path, { timeout: 10_000 });
   // When two processes switch a new file at once, SQLite fails one of them without waiting.
-  await patiently(async () => sqlite.pragma('journal_mode = WAL'));
+  await retryWhileBusy(async () => sqlite.pragma('journal_mode = WAL'));
   // A reopened WAL database falls back to NORMAL, which can lose acknowledged commits on power failure.
   sqlite.pragma('synchronous = FULL');
   // Ten times the default. Commits keep rewriting the same index pages, which a checkpoint then copies once.
@@ -54,7 +54,7 @@ export async function openSqlite(path: string): Promise<Database> {
     ...sqliteIdioms(MOST_PARAMETERS),
     engine: 'sqlite',
     read: db,
-    write: (_topic, work) => patiently(() => db.transaction().execute(work)).catch(explain),
+    write: (_topic, work) => retryWhileBusy(() => db.transaction().execute(work)).catch(explain),
     scrub: () => emptyLog(db),
     close: () => db.destroy(),
   };
@@ -67,7 +67,7 @@ function explain(error: { code?: string }): never {
 
 /** Until it is emptied, the write-ahead log keeps old copies of deleted rows. */
 function emptyLog(db: Kysely<Tables>): Promise<void> {
-  return patiently(async () => {
+  return retryWhileBusy(async () => {
     const { rows } = await sql<{ busy: number }>`pragma wal_checkpoint(truncate)`.execute(db);
     if (rows[0].busy) throw new Busy();
   }, 'The identity is deleted, but old copies stay on disk while another program reads the database. Erase its pseudonym again later.');

@@ -1,6 +1,6 @@
 /* Fits one synthetic board in a process of its own, so that the process's peak memory is the fit's. */
-import { fitCalibrated } from '../../src/board/rating/calibrated/fit.ts';
-import { seededRandom } from '../../src/board/rating/random.ts';
+import { fitCalibrated } from '../../src/rating/calibrated/fit.ts';
+import { seededRandom } from '../../src/rating/random.ts';
 import { syntheticBoard } from '../synthetic-board.ts';
 import { medianSeconds } from './harness.ts';
 

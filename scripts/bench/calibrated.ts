@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import Papa from 'papaparse';
-import { fitCalibrated } from '../../src/board/rating/calibrated/fit.ts';
+import { fitCalibrated } from '../../src/rating/calibrated/fit.ts';
 import { designOf } from '../design-of.ts';
 import type { Shape } from '../synthetic-board.ts';
 import type { FitCost } from './calibrated-process.ts';

@@ -1,4 +1,4 @@
-import { seededRandom } from '../../src/board/rating/random.ts';
+import { seededRandom } from '../../src/rating/random.ts';
 import { type Shape, syntheticBoard } from '../synthetic-board.ts';
 
 export interface SyntheticEpisode {

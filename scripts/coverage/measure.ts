@@ -1,12 +1,12 @@
-import { compareAgents } from '../../src/board/rating/calibrated/compare.ts';
-import { fitCalibrated } from '../../src/board/rating/calibrated/fit.ts';
-import { Z_95 } from '../../src/board/rating/calibrated/normal.ts';
-import { fitPublished } from '../../src/board/rating/published/information-form.ts';
-import { PUBLISHED_PARAMETERS } from '../../src/board/rating/published/parameters.ts';
-import { differenceSd } from '../../src/board/rating/published/posterior.ts';
-import { tallyDesign } from '../../src/board/rating/published/tallies.ts';
-import { seededRandom } from '../../src/board/rating/random.ts';
-import { mean } from '../../src/board/rating/vectors.ts';
+import { compareAgents } from '../../src/rating/calibrated/compare.ts';
+import { fitCalibrated } from '../../src/rating/calibrated/fit.ts';
+import { Z_95 } from '../../src/rating/calibrated/normal.ts';
+import { fitPublished } from '../../src/rating/published/information-form.ts';
+import { PUBLISHED_PARAMETERS } from '../../src/rating/published/parameters.ts';
+import { differenceSd } from '../../src/rating/published/posterior.ts';
+import { tallyDesign } from '../../src/rating/published/tallies.ts';
+import { seededRandom } from '../../src/rating/random.ts';
+import { mean } from '../../src/rating/vectors.ts';
 import { type Shape, type SyntheticBoard, syntheticBoard } from '../synthetic-board.ts';
 import { trueScores } from './true-scores.ts';
 

@@ -1,4 +1,4 @@
-import { normalCdf } from '../../src/board/rating/calibrated/normal.ts';
+import { normalCdf } from '../../src/rating/calibrated/normal.ts';
 import { type SyntheticBoard, TRUTH } from '../synthetic-board.ts';
 
 /** Sums of a worker's and a task's effect are rounded to this, which moves a true score by under 0.01. */

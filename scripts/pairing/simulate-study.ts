@@ -1,7 +1,7 @@
-import { compareAgents } from '../../src/board/rating/calibrated/compare.ts';
-import { fitCalibrated, fitParameters } from '../../src/board/rating/calibrated/fit.ts';
-import { DesignBuilder } from '../../src/board/rating/design.ts';
-import { randomIndex, randomNormal, seededRandom } from '../../src/board/rating/random.ts';
+import { compareAgents } from '../../src/rating/calibrated/compare.ts';
+import { fitCalibrated, fitParameters } from '../../src/rating/calibrated/fit.ts';
+import { DesignBuilder } from '../../src/rating/design.ts';
+import { randomIndex, randomNormal, seededRandom } from '../../src/rating/random.ts';
 import { chooseAgent, EPISODES_TO_FIT, type PairingQuestion } from '../../src/study/pairing/choose-agent.ts';
 import type { Meeting, Spread } from '../../src/study/pairing/information.ts';
 import { TRUTH } from '../synthetic-board.ts';

@@ -1,15 +1,15 @@
+import { Refusal } from '../core/errors.ts';
+import { type Host, sharedPerTurn } from '../core/host.ts';
+import { isoTime } from '../core/time.ts';
 import { canRead } from './access/caller.ts';
-import { isoTime } from './episodes/time.ts';
-import { type Host, sharedPerTurn } from './host.ts';
 import { Analyses } from './leaderboard/analyses.ts';
 import type { Runner } from './leaderboard/jobs/index.ts';
 import { LiveStandings } from './leaderboard/live-standings.ts';
-import { BoardView, type OpenBoard, type Visit } from './leaderboard/view.ts';
+import { type Access, BoardView, type OpenBoard } from './leaderboard/view.ts';
 import { MAIN_BOARD, type NewBoard, withParameters } from './ledger/board.ts';
 import { EMPTY_HEAD, seal } from './ledger/chain.ts';
 import { Ledger } from './ledger/ledger.ts';
 import type { LedgerStore, StoredBoard } from './ledger/store.ts';
-import { Refusal } from './refusal.ts';
 import type { TaskCatalogue } from './task-catalogue.ts';
 
 /** Every board in a store, each followed from the first time that someone asks for it. */
@@ -53,17 +53,17 @@ export class Boards {
   }
 
   /** The board as the store has it now. A private board does not exist for those who may not read it. */
-  async view(id: string, visit: Visit): Promise<BoardView> {
+  async view(id: string, access: Access): Promise<BoardView> {
     const stored = await this.#lookUp(id);
-    if (!stored || !canRead(visit.caller, stored)) throw new Refusal('not-found', `There is no board "${id}".`);
-    return this.#viewOf(stored, visit);
+    if (!stored || !canRead(access.caller, stored)) throw new Refusal('not-found', `There is no board "${id}".`);
+    return this.#viewOf(stored, access);
   }
 
   /** `main` first. */
-  async views(visit: Visit): Promise<BoardView[]> {
-    const readable = (await this.#store.boards()).filter((stored) => canRead(visit.caller, stored));
+  async views(access: Access): Promise<BoardView[]> {
+    const readable = (await this.#store.boards()).filter((stored) => canRead(access.caller, stored));
     readable.sort((a, b) => Number(b.id === MAIN_BOARD) - Number(a.id === MAIN_BOARD));
-    return Promise.all(readable.map((stored) => this.#viewOf(stored, visit)));
+    return Promise.all(readable.map((stored) => this.#viewOf(stored, access)));
   }
 
   /** Resolves when the writes under way are over. */
@@ -71,7 +71,7 @@ export class Boards {
     await Promise.all([...this.#open.values()].map(({ ledger }) => ledger.settled()));
   }
 
-  async #viewOf({ head, ...settings }: StoredBoard, visit: Visit): Promise<BoardView> {
+  async #viewOf({ head, ...settings }: StoredBoard, access: Access): Promise<BoardView> {
     let open = this.#open.get(settings.id);
     if (!open) {
       const ledger = new Ledger(settings.id, this.#store, this.#host, () => this.catalogue);
@@ -79,6 +79,6 @@ export class Boards {
       this.#open.set(settings.id, open);
     }
     await open.ledger.reach(head);
-    return new BoardView(settings, open, visit, head);
+    return new BoardView(settings, open, access, head);
   }
 }

@@ -1,10 +1,10 @@
+import { DAY, isoTime } from '../core/time.ts';
+import { type Random, randomIndex, randomNormal, seededRandom } from '../rating/random.ts';
 import type { Boards } from './boards.ts';
 import type { PostedEpisode } from './episodes/episode.ts';
-import { DAY, isoTime } from './episodes/time.ts';
-import { OWN_VISIT } from './leaderboard/view.ts';
+import { SERVICE_ACCESS } from './leaderboard/view.ts';
 import { MAIN_BOARD } from './ledger/board.ts';
 import { OPERATOR_SOURCE } from './ledger/store.ts';
-import { type Random, randomIndex, randomNormal, seededRandom } from './rating/random.ts';
 
 const DEMO_BOARD = 'demo';
 const EPISODES = 420;
@@ -29,7 +29,7 @@ const JOBS = [
 ];
 
 export async function isMainEmpty(boards: Boards): Promise<boolean> {
-  return (await boards.view(MAIN_BOARD, OWN_VISIT)).ledger.state.rated === 0;
+  return (await boards.view(MAIN_BOARD, SERVICE_ACCESS)).ledger.state.rated === 0;
 }
 
 /** Gives a new installation something to show. Does nothing once `demo` exists. */
@@ -42,7 +42,7 @@ export async function createDemoBoard(boards: Boards): Promise<void> {
   });
   if (!isNew) return;
 
-  const { ledger } = await boards.view(DEMO_BOARD, OWN_VISIT);
+  const { ledger } = await boards.view(DEMO_BOARD, SERVICE_ACCESS);
   for (const { id, name, model, vendor } of AGENTS)
     await ledger.describeAgent(OPERATOR_SOURCE, id, { name, model, vendor });
   await ledger.describeAgent(OPERATOR_SOURCE, 'orca-2', { supersedes: 'orca-1' });

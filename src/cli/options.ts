@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { Parameters } from '../board/rating/published/parameters.ts';
+import type { Parameters } from '../rating/published/parameters.ts';
 import { optionOf, type Setting } from './settings/setting.ts';
 
 export interface JsonOption {

@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { VERSION } from '../version.ts';
+import { VERSION } from '../core/version.ts';
 import { addAgents } from './commands/agents.ts';
 import { addBoards } from './commands/boards.ts';
 import { addDb } from './commands/db.ts';

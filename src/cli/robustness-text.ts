@@ -1,4 +1,4 @@
-import type { LeaveOneOut, Robustness, SoloComparison } from '../board/rating/robustness/result.ts';
+import type { LeaveOneOut, Robustness, SoloComparison } from '../rating/robustness/result.ts';
 import { count, percent, table } from './output.ts';
 
 const tau = (value: number | null): string => `Kendall's τ ${value?.toFixed(2) ?? 'undefined'}`;

@@ -1,3 +1,4 @@
+import type { SessionEvent } from '../gym/runtime/events.ts';
 import type {
   Invitation,
   InvitedSession,
@@ -6,8 +7,7 @@ import type {
   NewInvitation,
   NewLiveSession,
   StartedSession,
-} from '../gym/live/schema.ts';
-import type { SessionEvent } from '../gym/runtime/events.ts';
+} from '../live/schema.ts';
 import type { Transport } from './transport.ts';
 
 const pathOf = (id: string): string => `/live/sessions/${encodeURIComponent(id)}`;

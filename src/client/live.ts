@@ -1,4 +1,4 @@
-export type { Invitation, LiveCatalog, LiveSession, NewLiveSession } from '../gym/live/schema.ts';
+export type { Invitation, LiveCatalog, LiveSession, NewLiveSession } from '../live/schema.ts';
 export type { LiveClient } from './live-client.ts';
 export { SeatClient, type SeatMessage } from './seat-client.ts';
 export { takeSeat } from './take-seat.ts';

@@ -1,10 +1,10 @@
 import { createParser } from 'eventsource-parser';
-import type { Status } from '../gym/live/presence.ts';
-import type { SeatView } from '../gym/live/room.ts';
-import type { Ratings, SeatSummary } from '../gym/live/schema.ts';
 import type { Action } from '../gym/runtime/action.ts';
 import type { SessionEvent } from '../gym/runtime/events.ts';
 import type { Briefing, Receipt } from '../gym/runtime/member.ts';
+import type { Status } from '../live/presence.ts';
+import type { SeatView } from '../live/room.ts';
+import type { Ratings, SeatSummary } from '../live/schema.ts';
 import { ApiError, type ClientOptions, Transport } from './transport.ts';
 
 const RETRY_MS = 1000;
@@ -48,16 +48,16 @@ export class SeatClient {
   }
 
   summary(): Promise<SeatSummary> {
-    return this.#patiently('GET', '/seat');
+    return this.#withRetries('GET', '/seat');
   }
 
   view(): Promise<SeatView> {
-    return this.#patiently('GET', '/view');
+    return this.#withRetries('GET', '/view');
   }
 
   /** `seen` is the index of the last event that was read. An action is done once, however often it must be sent. */
   act(action: Action | string, seen: number): Promise<Receipt> {
-    return this.#patiently('POST', '/actions', (retry) => ({ action, seen, retry }));
+    return this.#withRetries('POST', '/actions', (retry) => ({ action, seen, retry }));
   }
 
   /** Every event once and in order, until the session ends. */
@@ -119,7 +119,7 @@ export class SeatClient {
     }
   }
 
-  async #patiently<Answer>(method: string, path: string, bodyOf?: (isRetry: boolean) => object): Promise<Answer> {
+  async #withRetries<Answer>(method: string, path: string, bodyOf?: (isRetry: boolean) => object): Promise<Answer> {
     for (let isRetry = false; ; ) {
       try {
         return await this.#transport.json(method, this.#path + path, { body: bodyOf?.(isRetry), signal: this.#signal });

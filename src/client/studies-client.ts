@@ -1,11 +1,11 @@
 import type { z } from 'zod';
 import type { invitationSchema } from '../http/routes/studies/participants.ts';
-import type { TaskRubric } from '../study/bank/rubric.ts';
 import type { operatorGradeSchema, SubmissionDetail, SubmissionSummary } from '../study/queue/review.ts';
 import type { StudyProgress, StudyWorker } from '../study/reports/progress.ts';
 import type { SurveyReport } from '../study/reports/survey-report.ts';
 import type { NewStudy, StudyDefinition } from '../study/studies/definition.ts';
 import type { StudyStatus, StudyView } from '../study/studies/studies.ts';
+import type { TaskRubric } from '../task-bank/rubric.ts';
 import type { Transport } from './transport.ts';
 
 export type InvitationLink = z.output<typeof invitationSchema>;

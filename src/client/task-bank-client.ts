@@ -3,9 +3,9 @@ import type { StoredFile } from '../files/store.ts';
 import type { foundOccupationsSchema, importedOccupationsSchema } from '../http/routes/task-bank/occupations.ts';
 import type { taskListSchema } from '../http/routes/task-bank/tasks.ts';
 import type { Release } from '../occupations/release.ts';
-import type { DraftRubric, rubricSchema } from '../study/bank/rubric.ts';
-import type { taskContentSchema } from '../study/bank/task.ts';
-import type { SavedTask, TaskRecord } from '../study/bank/task-bank.ts';
+import type { DraftRubric, rubricSchema } from '../task-bank/rubric.ts';
+import type { taskContentSchema } from '../task-bank/task.ts';
+import type { SavedTask, TaskRecord } from '../task-bank/task-bank.ts';
 import type { Transport } from './transport.ts';
 
 type FoundOccupations = z.output<typeof foundOccupationsSchema>;

@@ -1,6 +1,6 @@
 import type { PostedEpisode } from '../board/episodes/episode.ts';
-import { isoTime } from '../board/episodes/time.ts';
-import { sha256 } from '../board/sha256.ts';
+import { sha256 } from '../core/hash.ts';
+import { isoTime } from '../core/time.ts';
 import { JOBS } from '../gym/simulation/task-facts.ts';
 import type { RunEvaluation } from './evaluate-run.ts';
 import type { Measured } from './evaluate-session.ts';

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
+import { messageOf } from '../core/errors.ts';
 import type { Model } from '../llm/model.ts';
-import { messageOf } from '../outage.ts';
 import {
   type Evaluated,
   evaluateSession,

@@ -1,9 +1,9 @@
+import { isOutage } from '../core/errors.ts';
 import type { Score } from '../gym/runtime/environment.ts';
 import type { MemberKind, Teammate } from '../gym/runtime/events.ts';
 import { NO_JUDGE } from '../gym/runtime/score.ts';
 import { caseIdOf } from '../gym/simulation/task-facts.ts';
 import { BadReply, type Model } from '../llm/model.ts';
-import { isOutage } from '../outage.ts';
 import type { Result, Session } from './folders/session.ts';
 import type { Likert, StoredScores } from './folders/stored-scores.ts';
 import { type Failure, findFailures } from './judges/failures.ts';

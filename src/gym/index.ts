@@ -1,5 +1,5 @@
+export { Outage } from '../core/errors.ts';
 export type { Model } from '../llm/model.ts';
-export { Outage } from '../outage.ts';
 export type { Action } from './runtime/action.ts';
 export { checkEnvironment, checkMember } from './runtime/conformance.ts';
 export type { Environment, Score, Workspace } from './runtime/environment.ts';

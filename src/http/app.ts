@@ -1,5 +1,5 @@
 import { type Context, Hono } from 'hono';
-import { Refusal } from '../board/refusal.ts';
+import { Refusal } from '../core/errors.ts';
 import { Dispatcher, type Services } from './dispatch.ts';
 import { PREFLIGHT_HEADERS } from './headers.ts';
 import { problemReply } from './problem.ts';

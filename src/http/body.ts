@@ -2,7 +2,7 @@ import type { Context } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { isDeeperThan } from '../board/episodes/fields.ts';
 import { LIMITS } from '../board/limits.ts';
-import { Refusal } from '../board/refusal.ts';
+import { Refusal } from '../core/errors.ts';
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 

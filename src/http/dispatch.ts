@@ -4,9 +4,9 @@ import { z } from 'zod';
 import { type Caller, canWrite, PUBLIC } from '../board/access/caller.ts';
 import type { Keys } from '../board/access/keys.ts';
 import type { Boards } from '../board/boards.ts';
-import type { BoardView, Moment, Visit } from '../board/leaderboard/view.ts';
+import type { Access, BoardView, Moment } from '../board/leaderboard/view.ts';
 import { LIMITS } from '../board/limits.ts';
-import { parseOrRefuse, Refusal } from '../board/refusal.ts';
+import { parseOrRefuse, Refusal } from '../core/errors.ts';
 import { readHoldersJson, readJson, readUpload } from './body.ts';
 import { costlyReadLimiter } from './rate-limit.ts';
 import { type Reply, replyTo } from './reply.ts';
@@ -58,9 +58,9 @@ export class Dispatcher {
     const caller = trustedCaller ?? (authorization ? await keys.authenticate(tokenIn(authorization)) : PUBLIC);
     checkRole(route, caller);
 
-    const visit: Visit = { caller, charge: () => this.#charge(c, caller) };
+    const access: Access = { caller, charge: () => this.#charge(c, caller) };
     const view = route.path.startsWith(BOARD)
-      ? await this.#services.boards.view(c.req.param('board') as string, visit)
+      ? await this.#services.boards.view(c.req.param('board') as string, access)
       : undefined;
     if (view && route.role !== 'public' && !canWrite(caller, view.board)) {
       throw new Refusal('forbidden', `This key is not for the board "${view.board}".`);
@@ -68,7 +68,7 @@ export class Dispatcher {
 
     const cached = caller === PUBLIC ? this.#cache.get(c.req.url) : undefined;
     const isFresh = cached && cached.sequence === view?.sequence && cached.title === view.settings.title;
-    return isFresh ? cached.reply : this.#answer(route, c, visit, view);
+    return isFresh ? cached.reply : this.#answer(route, c, access, view);
   }
 
   originOf(c: Context): string {
@@ -77,23 +77,23 @@ export class Dispatcher {
 
   /** To the boards, the holder of a token is anyone. Its answers are private all the same. */
   async #serveHolder(route: Route, c: Context, holder: unknown): Promise<Reply> {
-    const visit: Visit = { caller: PUBLIC, charge: () => this.#charge(c, PUBLIC) };
-    const result = await route.handle(await this.#callOf(route, c, visit, holder));
+    const access: Access = { caller: PUBLIC, charge: () => this.#charge(c, PUBLIC) };
+    const result = await route.handle(await this.#callOf(route, c, access, holder));
     return replyTo(route, result, { isPublic: false, version: '' });
   }
 
   async #callOf(
     route: Route,
     c: Context,
-    visit: Visit,
+    access: Access,
     holder?: unknown,
   ): Promise<Call<unknown, { asOf?: Moment }, unknown>> {
     const params = route.params && parseOrRefuse(route.params, c.req.param());
     const query = parseOrRefuse(route.query ?? NO_QUERY, queryOf(c));
     const input = route.body && (await (route.admit ? readHoldersJson(c) : readJson(c, LIMITS.bodyBytes)));
     return {
-      caller: visit.caller,
-      charge: visit.charge,
+      caller: access.caller,
+      charge: access.charge,
       holder,
       params,
       query,
@@ -107,12 +107,12 @@ export class Dispatcher {
     };
   }
 
-  async #answer(route: Route, c: Context, visit: Visit, latest: BoardView | undefined): Promise<Reply> {
-    const call = await this.#callOf(route, c, visit);
+  async #answer(route: Route, c: Context, access: Access, latest: BoardView | undefined): Promise<Reply> {
+    const call = await this.#callOf(route, c, access);
     const view = latest?.asOf(call.query.asOf);
     const result = await route.handle({ ...call, view });
 
-    const isPublic = visit.caller === PUBLIC;
+    const isPublic = access.caller === PUBLIC;
     const version = isPublic && view && route.download ? (await view.stamp()).hash : '';
     const reply = replyTo(route, result, { isPublic, version, board: view?.board });
     if (isPublic && latest && !view?.isBehind && typeof reply.body === 'string') {

@@ -1,6 +1,6 @@
 import { OpenAPIRegistry, OpenApiGeneratorV31, type RouteConfig } from '@asteasolutions/zod-to-openapi';
 import { z } from 'zod';
-import { VERSION } from '../version.ts';
+import { VERSION } from '../core/version.ts';
 import { problemSchema } from './problem.ts';
 import { ATTACHMENT, BOARD, type Route, type RouteGroups } from './route.ts';
 

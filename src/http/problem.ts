@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { FAULTS_LISTED, Refusal, type RefusalKind } from '../board/refusal.ts';
+import { FAULTS_LISTED, Refusal, type RefusalKind } from '../core/errors.ts';
 import { PRIVATE_HEADERS, PUBLIC_HEADERS } from './headers.ts';
 import type { Reply } from './reply.ts';
 

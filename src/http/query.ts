@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import * as fields from '../board/episodes/fields.ts';
-import { dayOf, parseInstant } from '../board/episodes/time.ts';
 import type { Moment } from '../board/leaderboard/view.ts';
 import { LIMITS } from '../board/limits.ts';
+import { dayOf, parseInstant } from '../core/time.ts';
 import { parseOccupationPrefix } from '../occupations/groups.ts';
 
 /* Schemas for values that arrive as text in a URL. */

@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { LIMITS } from '../board/limits.ts';
-import { Refusal } from '../board/refusal.ts';
-import { TokenBucket } from '../board/token-bucket.ts';
+import { Refusal } from '../core/errors.ts';
+import { TokenBucket } from '../core/token-bucket.ts';
 
 const MINUTE = 60_000;
 

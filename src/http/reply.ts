@@ -1,5 +1,5 @@
 import contentDisposition from 'content-disposition';
-import { sha256 } from '../board/sha256.ts';
+import { sha256 } from '../core/hash.ts';
 import { PRIVATE_HEADERS, PUBLIC_HEADERS } from './headers.ts';
 import { ATTACHMENT, Attachment, Created, EVENT_STREAM, type Route, type Text } from './route.ts';
 

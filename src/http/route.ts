@@ -2,7 +2,7 @@ import type { z } from 'zod';
 import type { Role as KeyRole } from '../board/access/caller.ts';
 import type { Keys } from '../board/access/keys.ts';
 import type { Boards } from '../board/boards.ts';
-import type { BoardView, Visit } from '../board/leaderboard/view.ts';
+import type { Access, BoardView } from '../board/leaderboard/view.ts';
 
 export const API = '/api/v1';
 export const BOARD = `${API}/boards/{board}` as const;
@@ -37,7 +37,7 @@ type Result<Returns> = Returns extends z.ZodType
     ? Attachment
     : Text;
 
-export interface Call<Params, Query, Body, Holder = unknown> extends Visit {
+export interface Call<Params, Query, Body, Holder = unknown> extends Access {
   /** What `admit` returned. */
   holder: Holder;
   params: Params;

@@ -1,4 +1,4 @@
-import { Outage } from '../outage.ts';
+import { Outage } from '../core/errors.ts';
 import type { Usage } from './provider.ts';
 
 /** Counts the tokens of any number of models. Calls already under way may overshoot the limit. */

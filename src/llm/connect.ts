@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { abortable } from '../abortable.ts';
-import { Outage } from '../outage.ts';
+import { abortable } from '../core/abortable.ts';
+import { Outage } from '../core/errors.ts';
 import type { TokenBudget } from './budget.ts';
 import { mendEnumCase } from './enum-case.ts';
 import { BadReply, type Model, type Question } from './model.ts';

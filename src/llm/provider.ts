@@ -1,4 +1,4 @@
-import { Outage } from '../outage.ts';
+import { Outage } from '../core/errors.ts';
 import type { Question } from './model.ts';
 
 export interface Usage {

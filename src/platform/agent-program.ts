@@ -1,8 +1,8 @@
 import { spawn } from 'node:child_process';
 import { basename } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
+import { Outage } from '../core/errors.ts';
 import type { Program } from '../gym/members/line-agent.ts';
-import { Outage } from '../outage.ts';
 
 const LONGEST_LINE = 2 ** 20;
 /** For saving its notes, once it has been told of the end. */

@@ -2,7 +2,7 @@ import { mkdtemp, open, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { engineOf } from '../../db/location.ts';
-import { Refusal } from '../board/refusal.ts';
+import { Refusal } from '../core/errors.ts';
 
 export async function backUp(location: string, destination: string): Promise<void> {
   if (engineOf(location) !== 'sqlite')

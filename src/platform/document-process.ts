@@ -1,4 +1,4 @@
-import { extract } from '../study/documents/extract.ts';
+import { extract } from '../task-bank/documents/extract.ts';
 
 process.on('message', async ({ name, bytes }: { name: string; bytes: Uint8Array }) => {
   process.send?.(await extract(name, bytes));

@@ -1,7 +1,7 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import pLimit from 'p-limit';
-import { Outage } from '../outage.ts';
-import { DOCUMENT_LIMITS, type DocumentReader, type Reading } from '../study/documents/content.ts';
+import { Outage } from '../core/errors.ts';
+import { DOCUMENT_LIMITS, type DocumentReader, type Reading } from '../task-bank/documents/content.ts';
 import { packageFile } from './package-files.ts';
 
 const inTurn = pLimit(2);

@@ -5,8 +5,8 @@ import { SqlLedgerStore } from '../../db/ledger-store.ts';
 import { openDatabase } from '../../db/open.ts';
 import { Keys } from '../board/access/keys.ts';
 import { Boards } from '../board/boards.ts';
-import type { Host } from '../board/host.ts';
 import type { Runner } from '../board/leaderboard/jobs/index.ts';
+import type { Host } from '../core/host.ts';
 import type { FileStore } from '../files/store.ts';
 
 /** One database, opened and migrated. */

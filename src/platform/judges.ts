@@ -1,6 +1,6 @@
-import type { DocumentReader } from '../study/documents/content.ts';
-import { checkJudges } from '../study/grading/families.ts';
-import type { Panel } from '../study/grading/grader.ts';
+import type { DocumentReader } from '../task-bank/documents/content.ts';
+import { checkJudges } from '../task-bank/grading/families.ts';
+import type { Panel } from '../task-bank/grading/grader.ts';
 
 export interface GradingSettings {
   /** Two models, as `PROVIDER/NAME`. */

@@ -1,6 +1,6 @@
 import type { SurveyCase } from '../../tasks/related-work/cases.ts';
 import type { AnalysisCase } from '../../tasks/tabular-analysis/cases.ts';
-import type { PlayableTask } from '../gym/live/catalog.ts';
+import type { PlayableTask } from '../live/catalog.ts';
 import { BUILT_IN_TASKS, type TaskName } from './gym-tasks.ts';
 
 export interface LiveTaskSettings {

@@ -3,20 +3,20 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { SqlLiveStore } from '../../db/live-store.ts';
 import type { FileStore } from '../files/store.ts';
-import { Catalog, type CatalogParts } from '../gym/live/catalog.ts';
-import { LIVE_DEFAULTS } from '../gym/live/limits.ts';
-import { Live } from '../gym/live/live.ts';
-import { studyTasks } from '../gym/live/study-tasks.ts';
 import { lineAgent } from '../gym/members/line-agent.ts';
 import { liveRoutes } from '../http/routes/live/index.ts';
+import { Catalog, type CatalogParts } from '../live/catalog.ts';
+import { LIVE_DEFAULTS } from '../live/limits.ts';
+import { Live } from '../live/live.ts';
+import { studyTasks } from '../live/study-tasks.ts';
 import { TokenBudget } from '../llm/budget.ts';
 import type { Connection } from '../llm/connect.ts';
 import type { LiveTasks } from '../study/live-tasks.ts';
 import { launchProgram, programName } from './agent-program.ts';
+import type { Feature, Log } from './feature.ts';
 import type { Installation } from './installation.ts';
 import { type LiveTaskSettings, playableTasks } from './live-tasks.ts';
 import { openModel } from './models.ts';
-import type { Log, WorkingPart } from './part.ts';
 
 export interface LiveSettings extends LiveTaskSettings {
   liveModel?: string[];
@@ -28,11 +28,11 @@ export interface LiveSettings extends LiveTaskSettings {
   agentName?: string;
 }
 
-export interface LivePart extends WorkingPart {
+export interface LiveFeature extends Feature {
   tasks: LiveTasks;
 }
 
-export async function openLive(installation: Installation, settings: LiveSettings, log: Log): Promise<LivePart> {
+export async function openLive(installation: Installation, settings: LiveSettings, log: Log): Promise<LiveFeature> {
   const { database, host, boards, files } = installation;
   const { liveModel = [], liveJudge = liveModel[0], liveBaseUrl: baseUrl, agentCmd, agentName } = settings;
   const open = (id: string): Promise<Connection> =>

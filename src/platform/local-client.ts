@@ -2,9 +2,9 @@ import { OPERATOR } from '../board/access/caller.ts';
 import { runInline } from '../board/leaderboard/jobs/index.ts';
 import { CollabSkillClient } from '../client/index.ts';
 import { createApp } from '../http/app.ts';
+import { openFeatures } from './features.ts';
 import { openInstallation } from './installation.ts';
 import { nodeHost } from './node-host.ts';
-import { openParts } from './parts.ts';
 
 const ignore = (): void => {};
 
@@ -19,7 +19,7 @@ export async function openLocalClient(
     throw err;
   };
   const log = { debug: ignore, info: ignore, error: rethrow };
-  const { routes } = await openParts(installation, {}, log);
+  const { routes } = await openFeatures(installation, {}, log);
   const app = createApp({
     boards,
     keys,

@@ -1,6 +1,6 @@
 import { collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
 import type { Boards } from '../board/boards.ts';
-import { OWN_VISIT } from '../board/leaderboard/view.ts';
+import { SERVICE_ACCESS } from '../board/leaderboard/view.ts';
 
 export interface Metrics {
   observe(route: string, status: number, seconds: number): void;
@@ -30,7 +30,7 @@ export function collectMetrics(boards: Boards): Metrics {
   return {
     observe: (route, status, seconds) => requests.observe({ route, status }, seconds),
     async report() {
-      const views = await boards.views(OWN_VISIT).catch(() => undefined);
+      const views = await boards.views(SERVICE_ACCESS).catch(() => undefined);
       databaseUp.set(views ? 1 : 0);
       for (const { board, ledger, data } of views ?? []) {
         sequence.set({ board }, ledger.state.head.sequence);

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
-import type { Host } from '../board/host.ts';
+import type { Host } from '../core/host.ts';
 
 /** Drawn a page at a time, as `randomUUID` does, since each call costs more than the rest of recording a worker. */
 let pool = Buffer.alloc(0);

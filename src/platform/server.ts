@@ -13,10 +13,10 @@ import { operationRoutes } from '../http/routes/operations.ts';
 import type { Site } from '../http/site.ts';
 import { streamBackup } from './backup.ts';
 import { clientAddress } from './client-address.ts';
+import { type FeatureSettings, openFeatures } from './features.ts';
 import { openInstallation } from './installation.ts';
 import { collectMetrics, type Metrics } from './metrics.ts';
 import { nodeHost } from './node-host.ts';
-import { openParts, type PartSettings } from './parts.ts';
 import { openThreads } from './threads.ts';
 
 /** How long requests under way get to finish at shutdown. */
@@ -24,7 +24,7 @@ const GRACE_MS = 10_000;
 /** Longer than proxies keep an idle connection, so that none sends a request down one that is closing. */
 const KEEP_ALIVE_MS = 75_000;
 
-export interface ServerOptions extends PartSettings {
+export interface ServerOptions extends FeatureSettings {
   db: string;
   host: string;
   port: number;
@@ -51,8 +51,8 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     { level: logLevel, base: null, timestamp: pino.stdTimeFunctions.isoTime },
     pino.destination({ dest: 2, sync: false }),
   );
-  const threads = openThreads(built);
-  const installation = await openInstallation(db, { ...nodeHost, sealOnThread: threads.seal }, threads.run);
+  const threads = openThreads(built('job-thread.js'));
+  const installation = await openInstallation(db, nodeHost, threads.run);
   const { boards, keys } = installation;
   const servers: Server[] = [];
   const listen = async (server: Server, at: number): Promise<string> => {
@@ -61,15 +61,15 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     return `http://${host.includes(':') ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`;
   };
 
-  let stopParts = async (): Promise<void> => {};
+  let stopFeatures = async (): Promise<void> => {};
   const stop = async (): Promise<void> => {
-    await Promise.all([...servers.map(drain), stopParts()]);
+    await Promise.all([...servers.map(drain), stopFeatures()]);
     await Promise.all([threads.close(), installation.close()]);
   };
 
   try {
-    const parts = await openParts(installation, options, log);
-    stopParts = parts.stop;
+    const features = await openFeatures(installation, options, log);
+    stopFeatures = features.stop;
     const isEmpty = await isMainEmpty(boards);
     if (demo && isEmpty) await createDemoBoard(boards);
     const metrics = collectMetrics(boards);
@@ -80,7 +80,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
       log,
       publicUrl,
       now: Date.now,
-      routes: { ...parts.routes, Operations },
+      routes: { ...features.routes, Operations },
       site: builtSite(),
       addressOf: clientAddress(trustProxy),
       observe: metrics.observe,
@@ -88,7 +88,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
 
     const url = await listen(createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, getRequestListener(app.fetch)), port);
     const metricsUrl = metricsPort === undefined ? undefined : await listen(metricsServer(metrics), metricsPort);
-    await parts.start();
+    await features.start();
     log.info({ url, metricsUrl, db: withoutSecrets(db) }, 'listening');
     return { url, isEmpty, stop: () => stop().then(() => log.info('stopped')) };
   } catch (error) {

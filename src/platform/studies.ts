@@ -6,15 +6,20 @@ import { workerRoutes } from '../http/routes/studies/worker.ts';
 import type { LiveTasks } from '../study/live-tasks.ts';
 import { StudyQueue } from '../study/queue/queue.ts';
 import type { StudyContext } from '../study/studies/context.ts';
+import type { Feature, Log } from './feature.ts';
 import type { Installation } from './installation.ts';
-import type { Log, WorkingPart } from './part.ts';
-import type { TaskBankPart } from './task-bank.ts';
+import type { TaskBankFeature } from './task-bank.ts';
 
-export interface StudiesPart extends WorkingPart {
+export interface StudiesFeature extends Feature {
   queue: StudyQueue;
 }
 
-export function openStudies(installation: Installation, bank: TaskBankPart, live: LiveTasks, log: Log): StudiesPart {
+export function openStudies(
+  installation: Installation,
+  bank: TaskBankFeature,
+  live: LiveTasks,
+  log: Log,
+): StudiesFeature {
   const { database, boards, files, host } = installation;
   const { tasks, occupations, grader, checkUpload } = bank;
   const context: StudyContext = {

@@ -6,15 +6,15 @@ import { occupationRoutes } from '../http/routes/task-bank/occupations.ts';
 import { rubricRoutes } from '../http/routes/task-bank/rubrics.ts';
 import { taskRoutes } from '../http/routes/task-bank/tasks.ts';
 import { Occupations } from '../occupations/occupations.ts';
-import { TaskBank } from '../study/bank/task-bank.ts';
-import type { NamedFile } from '../study/documents/named-file.ts';
-import { Grader } from '../study/grading/grader.ts';
+import type { NamedFile } from '../task-bank/documents/named-file.ts';
+import { Grader } from '../task-bank/grading/grader.ts';
+import { TaskBank } from '../task-bank/task-bank.ts';
 import type { Installation } from './installation.ts';
 import { type GradingSettings, openPanel, readDocuments } from './judges.ts';
 
 export type { GradingSettings } from './judges.ts';
 
-export interface TaskBankPart {
+export interface TaskBankFeature {
   routes: RouteGroups;
   tasks: TaskBank;
   occupations: Occupations;
@@ -23,7 +23,7 @@ export interface TaskBankPart {
   checkUpload(file: NamedFile): Promise<void>;
 }
 
-export async function openTaskBank(installation: Installation, settings: GradingSettings): Promise<TaskBankPart> {
+export async function openTaskBank(installation: Installation, settings: GradingSettings): Promise<TaskBankFeature> {
   const { boards, database, files, host } = installation;
   const store = new SqlTaskStore(database);
   const tasks = new TaskBank(store, files, host);
@@ -45,6 +45,6 @@ export async function openTaskBank(installation: Installation, settings: Grading
       Occupations: occupationRoutes(occupations),
       Tasks: [...taskRoutes(tasks, grader), ...rubricRoutes(tasks, grader)],
     },
-    checkUpload: async (file) => (await import('../study/documents/check-upload.ts')).checkUpload(files, file),
+    checkUpload: async (file) => (await import('../task-bank/documents/check-upload.ts')).checkUpload(files, file),
   };
 }

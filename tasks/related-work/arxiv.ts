@@ -1,8 +1,8 @@
 import { XMLParser } from 'fast-xml-parser';
 import pLimit from 'p-limit';
 import { z } from 'zod';
+import { messageOf, Outage } from '../../src/core/errors.ts';
 import type { Clock } from '../../src/gym/runtime/clock.ts';
-import { messageOf, Outage } from '../../src/outage.ts';
 import { oneLine, type Paper, type PaperSearch, RESULTS } from './papers.ts';
 
 /** arXiv's terms allow one request at a time, and one in three seconds. */

@@ -67,12 +67,12 @@ const EXPECTED = {
 };
 
 describe('every role against every route', () => {
-  // The object serves the same table of routes, and has none of the other parts.
+  // The object serves the same table of routes, and has none of the other features.
   it.skipIf(store === 'cloudflare')('covers the routes that are served, and those that OpenAPI lists', async () => {
-    const { call, app, parts } = await startService();
+    const { call, app, features } = await startService();
     const tested = [
       ...ROUTES.map(([role, route]) => `${role} ${route.replace('~', '/api/v1/boards/{board}').replace(/\?.*/, '')}`),
-      ...Object.values(parts.routes)
+      ...Object.values(features.routes)
         .flat()
         .map(({ role, method, path }) => `${role} ${method.toUpperCase()} ${path}`),
     ].sort();
@@ -90,9 +90,9 @@ describe('every role against every route', () => {
   it.skipIf(store === 'cloudflare')(
     'opens no route of the task bank, studies or workspace to the public, a made-up token or a vendor',
     async () => {
-      const { call, parts, addVendor } = await startService();
+      const { call, features, addVendor } = await startService();
       const vendor = await addVendor('Acme');
-      for (const { method, path } of Object.values(parts.routes).flat()) {
+      for (const { method, path } of Object.values(features.routes).flat()) {
         for (const key of [undefined, 'made-up', vendor.key]) {
           const { status } = await call(method.toUpperCase(), path.replace(/\{\w+\}/g, '1'), { key });
           expect([401, 403], `${method} ${path} with ${key}`).toContain(status);

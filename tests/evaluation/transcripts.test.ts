@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { readTranscript } from '../../src/evaluation/transcripts/read-transcript.ts';
+import { readTranscript } from '../../src/transcripts/read-transcript.ts';
 import { cli, cliJson } from '../support/cli.ts';
 import { holds, spoilt } from '../support/properties.ts';
 import { jsonLines } from '../support/runs.ts';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { dateReader } from '../../src/board/episodes/files/dates.ts';
-import { parseInstant } from '../../src/board/episodes/time.ts';
+import { parseInstant } from '../../src/core/time.ts';
 import { BadCell, readBoolean } from '../../src/files/cells.ts';
 import { readNumber } from '../../src/files/numbers.ts';
 import { OCCUPATION_GROUPS, parseOccupation, parseOccupationPrefix } from '../../src/occupations/groups.ts';

@@ -5,8 +5,8 @@ import Papa from 'papaparse';
 import { stringify } from 'smol-toml';
 import { describe, expect, it } from 'vitest';
 import { actionSchema } from '../../src/gym/runtime/action.ts';
+import { readAction } from '../../src/gym/runtime/read-action.ts';
 import { parseLog } from '../../src/gym/runtime/replay.ts';
-import { readSubmission } from '../../src/gym/runtime/submission.ts';
 import { readTeamFile } from '../../src/gym/simulation/team-file.ts';
 import { arxivSearch } from '../../tasks/related-work/arxiv.ts';
 import { loadSurveyCases } from '../../tasks/related-work/cases.ts';
@@ -53,7 +53,7 @@ it('whatever a member hands in is an action, or is declined with a reason', () =
   ];
   const typed = { type: 'request', id: 'r', action: { type: 'task', name: 'ADD', args: { titles: ['a'] } } };
   holds(fc.oneof(madeOf(pieces), withTypo('ADD(titles=["a"], note=b)'), spoilt(typed), fc.jsonValue()), (input) => {
-    const { action, error } = readSubmission(input, offers, false);
+    const { action, error } = readAction(input, offers, false);
     return error ? action.type === 'unreadable' : actionSchema.safeParse(action).success;
   });
 });

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { Outage } from '../../src/core/errors.ts';
 import { parseLog, replay } from '../../src/gym/runtime/replay.ts';
-import { Outage } from '../../src/outage.ts';
 import { gate } from '../support/gate.ts';
 import { IDLE_MS, openSession } from '../support/gym.ts';
 import { say } from '../support/live.ts';

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { TokenBudget } from '../../src/llm/budget.ts';
 import { connect } from '../../src/llm/connect.ts';
 import { openModel } from '../../src/platform/models.ts';
-import { askJudge } from '../../src/study/grading/judge.ts';
+import { askJudge } from '../../src/task-bank/grading/judge.ts';
 import { modelServer } from '../support/gym.ts';
 import { awkward, holdsFor, madeOf, spoilt, withTypo } from '../support/properties.ts';
 

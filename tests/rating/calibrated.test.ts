@@ -2,15 +2,15 @@ import fc from 'fast-check';
 import { det, dot, inv, multiply, transpose } from 'mathjs';
 import { describe, expect, it } from 'vitest';
 import { syntheticBoard } from '../../scripts/synthetic-board.ts';
-import { compareAgents, episodesToSeparate } from '../../src/board/rating/calibrated/compare.ts';
-import { denseSolver } from '../../src/board/rating/calibrated/dense-solver.ts';
-import { fitCalibrated } from '../../src/board/rating/calibrated/fit.ts';
-import { heldOutWorkerEffects } from '../../src/board/rating/calibrated/held-out.ts';
-import { iterativeSolver } from '../../src/board/rating/calibrated/iterative-solver.ts';
-import { layOut } from '../../src/board/rating/calibrated/layout.ts';
-import { findMode } from '../../src/board/rating/calibrated/mode.ts';
-import { DesignBuilder, selectRows } from '../../src/board/rating/design.ts';
-import { seededRandom } from '../../src/board/rating/random.ts';
+import { compareAgents, episodesToSeparate } from '../../src/rating/calibrated/compare.ts';
+import { denseSolver } from '../../src/rating/calibrated/dense-solver.ts';
+import { fitCalibrated } from '../../src/rating/calibrated/fit.ts';
+import { heldOutWorkerEffects } from '../../src/rating/calibrated/held-out.ts';
+import { iterativeSolver } from '../../src/rating/calibrated/iterative-solver.ts';
+import { layOut } from '../../src/rating/calibrated/layout.ts';
+import { findMode } from '../../src/rating/calibrated/mode.ts';
+import { DesignBuilder, selectRows } from '../../src/rating/design.ts';
+import { seededRandom } from '../../src/rating/random.ts';
 
 function designOf(episodes) {
   const builder = new DesignBuilder();

@@ -1,7 +1,7 @@
 import { add, det, identity, inv, multiply, transpose } from 'mathjs';
 import { describe, expect, it } from 'vitest';
-import { Cholesky } from '../../src/board/rating/cholesky.ts';
-import { randomNormal, seededRandom } from '../../src/board/rating/random.ts';
+import { Cholesky } from '../../src/rating/cholesky.ts';
+import { randomNormal, seededRandom } from '../../src/rating/random.ts';
 
 const near = (values) => values.flat().map((value) => expect.closeTo(value, 8));
 

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { designOf } from '../../scripts/design-of.ts';
-import { fitCalibrated } from '../../src/board/rating/calibrated/fit.ts';
+import { fitCalibrated } from '../../src/rating/calibrated/fit.ts';
 import { dataFolder } from '../support/prerequisites.ts';
 import { realEpisodes, referenceJson } from '../support/real-data.ts';
 

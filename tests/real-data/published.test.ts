@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { randomIndex, seededRandom } from '../../src/board/rating/random.ts';
 import { CollabSkill } from '../../src/index.ts';
+import { randomIndex, seededRandom } from '../../src/rating/random.ts';
 import { cli, cliJson, serveForTest } from '../support/cli.ts';
 import { dataFolder } from '../support/prerequisites.ts';
 import { dataPath, realEpisodes, referenceJson } from '../support/real-data.ts';

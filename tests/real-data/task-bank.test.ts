@@ -5,7 +5,7 @@ import { importTasks } from '../../src/cli/study/import-tasks.ts';
 import { BUILT_IN_OCCUPATIONS } from '../../src/occupations/built-in.ts';
 import { EVERYDAY_TITLES } from '../../src/occupations/everyday-titles.ts';
 import { readOnet } from '../../src/occupations/read-onet.ts';
-import { readTasks } from '../../src/study/bank/import/read-tasks.ts';
+import { readTasks } from '../../src/task-bank/import/read-tasks.ts';
 import { dataFolder } from '../support/prerequisites.ts';
 import { dataPath } from '../support/real-data.ts';
 import { startService } from '../support/service.ts';
@@ -37,8 +37,8 @@ describe.skipIf(!dataFolder)('the task bank on real data', () => {
   });
 
   it("finds each of O*NET's 1,016 occupations by its own title, and others by what people type", async () => {
-    const { operator, parts } = await startService();
-    const { occupations } = parts.bank;
+    const { operator, features } = await startService();
+    const { occupations } = features.bank;
     const { release } = readOnet(dataPath('onet'));
     expect(await operator.taskBank.importOccupations(release)).toMatchObject({
       occupations: 1016,

@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import { inv } from 'mathjs';
 import { describe, expect, it } from 'vitest';
 import { average, simulateStudy } from '../../scripts/pairing/simulate-study.ts';
-import { seededRandom } from '../../src/board/rating/random.ts';
 import { rank } from '../../src/index.ts';
+import { seededRandom } from '../../src/rating/random.ts';
 import { chooseAgent } from '../../src/study/pairing/choose-agent.ts';
 import { informationGains } from '../../src/study/pairing/information.ts';
 

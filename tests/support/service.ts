@@ -2,9 +2,9 @@ import { onTestFinished } from 'vitest';
 import { runInline } from '../../src/board/leaderboard/jobs/index.ts';
 import { CollabSkillClient } from '../../src/client/index.ts';
 import { createApp } from '../../src/http/app.ts';
+import { openFeatures } from '../../src/platform/features.ts';
 import { openInstallation } from '../../src/platform/installation.ts';
 import { nodeHost } from '../../src/platform/node-host.ts';
-import { openParts } from '../../src/platform/parts.ts';
 import { FIRST_KEY } from './cloudflare.ts';
 import { askObject, newLocation, store } from './stores.ts';
 import { allEpisodes } from './write-load.ts';
@@ -18,11 +18,11 @@ async function inThisProcess(db, clock, { runner = runInline, settings = {} }) {
   const logged = [];
   const record = (fields, message) => logged.push({ ...fields, message });
   const log = { debug: record, info: record, error: record };
-  const parts = await openParts(installation, settings, log);
+  const features = await openFeatures(installation, settings, log);
   const addressOf = (c) => c.req.header('test-address') ?? '';
-  const app = createApp({ boards, keys, now, log, routes: parts.routes, addressOf });
+  const app = createApp({ boards, keys, now, log, routes: features.routes, addressOf });
   const { key } = await keys.create({ role: 'operator' });
-  return { app, key, installation, parts, logged, close: () => parts.stop().then(installation.close) };
+  return { app, key, installation, features, logged, close: () => features.stop().then(installation.close) };
 }
 
 async function inMiniflare(name, clock) {

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { setTimeout } from 'node:timers/promises';
 import { expect } from 'vitest';
-import { randomIndex, seededRandom } from '../../src/board/rating/random.ts';
+import { randomIndex, seededRandom } from '../../src/rating/random.ts';
 import { cliJson } from './cli.ts';
 import { scratchFile } from './scratch.ts';
 

@@ -1,10 +1,5 @@
 import type { JSX } from 'preact';
-import type {
-  LeaveOneOut,
-  Robustness,
-  SoloComparison,
-  VarianceShares,
-} from '../../../src/board/rating/robustness/result.ts';
+import type { LeaveOneOut, Robustness, SoloComparison, VarianceShares } from '../../../src/rating/robustness/result.ts';
 import { filtersIn, type PageProps } from '../api.ts';
 import { AgentLink } from '../components/agent-name.tsx';
 import { Figure, Figures, Section, Share } from '../components/figures.tsx';

@@ -1,11 +1,11 @@
 import { z } from 'zod';
+import { Refusal } from '../../core/errors.ts';
+import { type Host, sharedPerTurn } from '../../core/host.ts';
+import { hashOfToken, newSecret } from '../../core/secrets.ts';
+import { isoTime } from '../../core/time.ts';
 import { label } from '../episodes/fields.ts';
 import { lookAlikeMessage, lookOf } from '../episodes/names.ts';
-import { isoTime } from '../episodes/time.ts';
-import { type Host, sharedPerTurn } from '../host.ts';
 import { boardId, MAIN_BOARD } from '../ledger/board.ts';
-import { Refusal } from '../refusal.ts';
-import { sha256 } from '../sha256.ts';
 import { type Caller, OPERATOR } from './caller.ts';
 
 const role = z.enum(['operator', 'vendor'], 'must be operator or vendor');
@@ -49,7 +49,7 @@ export interface KeyStore {
   revokeKey(id: string, at: string): Promise<void>;
 }
 
-/** Only a key's hash is stored. Keys are 192 random bits, so a slow hash would add nothing. */
+/** Operators' and vendors' API keys. Only their hashes are stored. */
 export class Keys {
   readonly #store: KeyStore;
   readonly #host: Host;
@@ -58,7 +58,7 @@ export class Keys {
   constructor(store: KeyStore, host: Host) {
     this.#store = store;
     this.#host = host;
-    this.#find = sharedPerTurn(host, (secret) => store.keyByHash(sha256(secret)));
+    this.#find = sharedPerTurn(host, (secret) => store.keyByHash(hashOfToken(secret)));
   }
 
   async create({ role, vendor, boards = [MAIN_BOARD], label }: NewKey): Promise<Key & { key: string }> {
@@ -72,9 +72,9 @@ export class Keys {
       createdAt: isoTime(this.#host.now()),
       revokedAt: null,
     };
-    const secret = `csk_${key.id}_${this.#host.randomHex(24)}`;
-    await this.#store.addKey(key, sha256(secret));
-    return { ...key, key: secret };
+    const { token, hash } = newSecret(this.#host, 'key', key.id);
+    await this.#store.addKey(key, hash);
+    return { ...key, key: token };
   }
 
   list(): Promise<Key[]> {

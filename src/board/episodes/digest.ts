@@ -1,4 +1,4 @@
-import { sha256 } from '../sha256.ts';
+import { sha256 } from '../../core/hash.ts';
 import type { Episode } from './episode.ts';
 
 /**

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Fault } from '../refusal.ts';
+import type { Fault } from '../../core/errors.ts';
 import * as fields from './fields.ts';
 
 const shape = {

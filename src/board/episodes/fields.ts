@@ -1,8 +1,8 @@
 import { z } from 'zod';
+import { isoTime, parseInstant } from '../../core/time.ts';
 import { parseOccupation } from '../../occupations/groups.ts';
 import { parseSector } from '../../occupations/sectors.ts';
 import { LIMITS } from '../limits.ts';
-import { isoTime, parseInstant } from './time.ts';
 
 const expecting = (what: string): { error: (issue: { input?: unknown }) => string } => ({
   error: ({ input }) => (input === undefined ? 'is required' : `must be ${what}`),

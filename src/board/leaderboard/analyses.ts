@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
+import { Refusal } from '../../core/errors.ts';
 import type { Dated, LedgerData } from '../ledger/columns.ts';
 import { LIMITS } from '../limits.ts';
-import { Refusal } from '../refusal.ts';
 import { JOBS, type JobArguments, type JobName, type JobResult, type Runner } from './jobs/index.ts';
 
 const CACHE_BYTES = 256 * 2 ** 20;
@@ -9,7 +9,7 @@ const CACHE_BYTES = 256 * 2 ** 20;
 /** On a longer ledger a slow job takes seconds, and would never catch up with a stream of posts. */
 const LONG_LEDGER = 20_000;
 
-export interface Question {
+export interface AnalysisRequest {
   board: string;
   data: LedgerData;
   sequence: number;
@@ -31,11 +31,11 @@ export class Analyses {
   }
 
   async ask<Name extends JobName>(
-    question: Question,
+    request: AnalysisRequest,
     name: Name,
     ...rest: JobArguments<Name>
   ): Promise<Dated<JobResult<Name>>> {
-    const { board, data, sequence, isLatest } = question;
+    const { board, data, sequence, isLatest } = request;
     const topic = JSON.stringify([board, name, rest]);
     const key = `${topic}@${sequence}`;
     const runKey = isLatest && JOBS[name].lane === 'slow' && sequence > LONG_LEDGER ? topic : key;
@@ -44,7 +44,7 @@ export class Analyses {
     if (!answer) {
       if (this.#running.size >= LIMITS.queuedRefits)
         throw new Refusal('unavailable', `${LIMITS.queuedRefits} refits are already waiting. Try again shortly.`);
-      question.charge();
+      request.charge();
       const run = this.#runner(name, [data, sequence, ...rest]).then((value) => {
         this.#answers.set(key, { sequence, value });
         return { sequence, value };

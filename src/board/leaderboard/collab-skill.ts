@@ -1,9 +1,9 @@
+import { parseOrRefuse } from '../../core/errors.ts';
+import { IdIndex } from '../../rating/id-index.ts';
+import { observe } from '../../rating/published/kalman.ts';
+import type { Parameters } from '../../rating/published/parameters.ts';
+import { type Posterior, prior } from '../../rating/published/posterior.ts';
 import { parametersSchema, withParameters } from '../ledger/board.ts';
-import { IdIndex } from '../rating/id-index.ts';
-import { observe } from '../rating/published/kalman.ts';
-import type { Parameters } from '../rating/published/parameters.ts';
-import { type Posterior, prior } from '../rating/published/posterior.ts';
-import { parseOrRefuse } from '../refusal.ts';
 import { type LeaderboardOptions, leaderboardOptionsSchema, presentAlone } from './rank.ts';
 import { checkAgentCount, checkEpisode, type RatedEpisode } from './rated-episode.ts';
 import type { Leaderboard } from './schema.ts';

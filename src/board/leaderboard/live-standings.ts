@@ -1,5 +1,5 @@
+import { agentSkills } from '../../rating/published/posterior.ts';
 import { type Dated, type LedgerData, typeOf } from '../ledger/columns.ts';
-import { agentSkills } from '../rating/published/posterior.ts';
 import type { Runner } from './jobs/index.ts';
 import { Replay, refitCost, stepCost } from './replay.ts';
 import { type Standings, skillStandings } from './standings.ts';

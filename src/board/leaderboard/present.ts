@@ -1,8 +1,8 @@
-import { compareAgents } from '../rating/calibrated/compare.ts';
-import { normalCdf } from '../rating/calibrated/normal.ts';
-import type { CalibratedFit } from '../rating/calibrated/result.ts';
-import { type AgentCovariance, differenceSd } from '../rating/published/posterior.ts';
-import { Refusal } from '../refusal.ts';
+import { Refusal } from '../../core/errors.ts';
+import { compareAgents } from '../../rating/calibrated/compare.ts';
+import { normalCdf } from '../../rating/calibrated/normal.ts';
+import type { CalibratedFit } from '../../rating/calibrated/result.ts';
+import { type AgentCovariance, differenceSd } from '../../rating/published/posterior.ts';
 import {
   type Certainty,
   ESTABLISHED_EPISODES,

@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import { parseOrRefuse } from '../../core/errors.ts';
+import type { Parameters } from '../../rating/published/parameters.ts';
 import { parametersSchema, withParameters } from '../ledger/board.ts';
-import type { Parameters } from '../rating/published/parameters.ts';
-import { parseOrRefuse } from '../refusal.ts';
 import { namedById, present } from './present.ts';
 import { rateDesign, rateTallies } from './rate-design.ts';
 import { collect, type RatedEpisode, tallyEpisodes } from './rated-episode.ts';

@@ -1,8 +1,8 @@
-import { fitCalibrated } from '../rating/calibrated/fit.ts';
-import type { Design } from '../rating/design.ts';
-import { fitAgentSkills, fitPublished } from '../rating/published/information-form.ts';
-import type { Parameters } from '../rating/published/parameters.ts';
-import { type Tallies, tallyDesign } from '../rating/published/tallies.ts';
+import { fitCalibrated } from '../../rating/calibrated/fit.ts';
+import type { Design } from '../../rating/design.ts';
+import { fitAgentSkills, fitPublished } from '../../rating/published/information-form.ts';
+import type { Parameters } from '../../rating/published/parameters.ts';
+import { type Tallies, tallyDesign } from '../../rating/published/tallies.ts';
 import type { Model, Side } from './schema.ts';
 import { calibratedStandings, type Ids, publishedStandings, type Standings, skillStandings } from './standings.ts';
 

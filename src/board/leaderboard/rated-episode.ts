@@ -1,8 +1,8 @@
+import { Refusal } from '../../core/errors.ts';
+import { type Design, DesignBuilder, type SoloScore } from '../../rating/design.ts';
+import { IdIndex } from '../../rating/id-index.ts';
+import { emptyTallies, makeRoom, type Tallies, tally } from '../../rating/published/tallies.ts';
 import { LIMITS } from '../limits.ts';
-import { type Design, DesignBuilder, type SoloScore } from '../rating/design.ts';
-import { IdIndex } from '../rating/id-index.ts';
-import { emptyTallies, makeRoom, type Tallies, tally } from '../rating/published/tallies.ts';
-import { Refusal } from '../refusal.ts';
 
 /** What the ratings read of an episode. Other fields are ignored. */
 export interface RatedEpisode {

@@ -1,8 +1,8 @@
+import { fitPublished } from '../../rating/published/information-form.ts';
+import { observe, unobserve } from '../../rating/published/kalman.ts';
+import type { Posterior } from '../../rating/published/posterior.ts';
+import { emptyTallies, makeRoom, type Tallies, tally } from '../../rating/published/tallies.ts';
 import { type Columns, isRatedAt, type LedgerData, parametersAt, scoreAt, typeOf } from '../ledger/columns.ts';
-import { fitPublished } from '../rating/published/information-form.ts';
-import { observe, unobserve } from '../rating/published/kalman.ts';
-import type { Posterior } from '../rating/published/posterior.ts';
-import { emptyTallies, makeRoom, type Tallies, tally } from '../rating/published/tallies.ts';
 
 /** Costs are in rough multiply-adds. They choose between methods and bound work, the same way on every machine. */
 export const stepCost = ({ agents }: LedgerData): number => agents.length ** 2 + 1_500;

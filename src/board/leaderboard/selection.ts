@@ -1,6 +1,6 @@
+import { type Design, type SoloScore, selectRows } from '../../rating/design.ts';
 import { isEpisode, isRatedAt, type LedgerData, NONE, scoreAt, statusAt } from '../ledger/columns.ts';
 import type { Source } from '../ledger/store.ts';
-import { type Design, type SoloScore, selectRows } from '../rating/design.ts';
 
 export interface Filter {
   /** The start of an O*NET code. */

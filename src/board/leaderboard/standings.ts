@@ -1,14 +1,14 @@
-import type { CalibratedFit } from '../rating/calibrated/result.ts';
-import type { Parameters } from '../rating/published/parameters.ts';
+import type { CalibratedFit } from '../../rating/calibrated/result.ts';
+import type { Parameters } from '../../rating/published/parameters.ts';
 import {
   type AgentCovariance,
   agentSkills,
   type Posterior,
   type Skills,
   workerSkills,
-} from '../rating/published/posterior.ts';
-import { type Tallies, workerEpisodes, workerTotal } from '../rating/published/tallies.ts';
-import { type Ranking, rankScores } from '../rating/ranking.ts';
+} from '../../rating/published/posterior.ts';
+import { type Tallies, workerEpisodes, workerTotal } from '../../rating/published/tallies.ts';
+import { type Ranking, rankScores } from '../../rating/ranking.ts';
 import type { Leaderboard, Model, Side, Warning } from './schema.ts';
 import { disconnectedWarning } from './warnings.ts';
 

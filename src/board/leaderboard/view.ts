@@ -1,3 +1,4 @@
+import { Refusal } from '../../core/errors.ts';
 import { type Caller, canWrite, OPERATOR, sourceOf } from '../access/caller.ts';
 import type { BoardSettings } from '../ledger/board.ts';
 import { type Dated, type LedgerData, sequenceAtTime } from '../ledger/columns.ts';
@@ -5,8 +6,7 @@ import type { Ledger } from '../ledger/ledger.ts';
 import { noSuchAgent } from '../ledger/profiles.ts';
 import type { Agent } from '../ledger/roster.ts';
 import type { Source } from '../ledger/store.ts';
-import { Refusal } from '../refusal.ts';
-import type { Analyses, Question } from './analyses.ts';
+import type { Analyses, AnalysisRequest } from './analyses.ts';
 import type { JobArguments, JobName, JobResult } from './jobs/index.ts';
 import type { LiveStandings } from './live-standings.ts';
 import type { Wanted } from './rate-design.ts';
@@ -23,32 +23,32 @@ export interface OpenBoard {
   analyses: Analyses;
 }
 
-export interface Visit {
+export interface Access {
   caller: Caller;
   /** Called before each costly piece of work. It may refuse. */
   charge(): void;
 }
 
 /** For the service's own work, which no limit holds back. */
-export const OWN_VISIT: Visit = { caller: OPERATOR, charge: () => {} };
+export const SERVICE_ACCESS: Access = { caller: OPERATOR, charge: () => {} };
 
 /** One caller's view of a board at one sequence. Later writes do not show in it. */
-export class BoardView implements Question {
+export class BoardView implements AnalysisRequest {
   /** Set once any part of an answer has come from a slightly earlier sequence, or from outside the ledger. */
   isBehind = false;
   #isPaid = false;
   readonly #open: OpenBoard;
-  readonly #visit: Visit;
+  readonly #access: Access;
 
   constructor(
     readonly settings: BoardSettings,
     open: OpenBoard,
-    visit: Visit,
+    access: Access,
     readonly sequence: number,
     readonly isLatest = true,
   ) {
     this.#open = open;
-    this.#visit = visit;
+    this.#access = access;
   }
 
   get board(): string {
@@ -64,23 +64,23 @@ export class BoardView implements Question {
   }
 
   get caller(): Caller {
-    return this.#visit.caller;
+    return this.#access.caller;
   }
 
   /** One read pays once, however many jobs it starts. */
   charge(): void {
-    if (!this.#isPaid) this.#visit.charge();
+    if (!this.#isPaid) this.#access.charge();
     this.#isPaid = true;
   }
 
   asOf(moment: Moment | undefined): BoardView {
     if (!moment) return this;
-    return new BoardView(this.settings, this.#open, this.#visit, this.sequenceOf(moment, 'asOf'), false);
+    return new BoardView(this.settings, this.#open, this.#access, this.sequenceOf(moment, 'asOf'), false);
   }
 
   /** The view that shows a write just made. */
   after(sequence: number): BoardView {
-    return new BoardView(this.settings, this.#open, this.#visit, sequence);
+    return new BoardView(this.settings, this.#open, this.#access, sequence);
   }
 
   /** A moment before the board opened is its opening. */

@@ -1,6 +1,6 @@
+import { connectedGroups } from '../../rating/published/connectivity.ts';
+import type { Tallies } from '../../rating/published/tallies.ts';
 import { twinFinder } from '../episodes/names.ts';
-import { connectedGroups } from '../rating/published/connectivity.ts';
-import type { Tallies } from '../rating/published/tallies.ts';
 import type { Identity, Warning } from './schema.ts';
 
 const NAMED_IN_MESSAGE = 8;

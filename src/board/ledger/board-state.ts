@@ -1,7 +1,7 @@
-import { dayOf } from '../episodes/time.ts';
-import { IdIndex } from '../rating/id-index.ts';
-import type { Parameters } from '../rating/published/parameters.ts';
-import { sha256 } from '../sha256.ts';
+import { sha256 } from '../../core/hash.ts';
+import { dayOf } from '../../core/time.ts';
+import { IdIndex } from '../../rating/id-index.ts';
+import type { Parameters } from '../../rating/published/parameters.ts';
 import { EMPTY_HEAD, type Head } from './chain.ts';
 import {
   allocateColumns,

@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import { parseOrRefuse, Refusal } from '../../core/errors.ts';
+import { type Parameters, PUBLISHED_PARAMETERS } from '../../rating/published/parameters.ts';
 import { label, prose } from '../episodes/fields.ts';
-import { type Parameters, PUBLISHED_PARAMETERS } from '../rating/published/parameters.ts';
-import { parseOrRefuse, Refusal } from '../refusal.ts';
 
 export const MAIN_BOARD = 'main';
 

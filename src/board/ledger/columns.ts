@@ -1,4 +1,4 @@
-import type { Parameters } from '../rating/published/parameters.ts';
+import type { Parameters } from '../../rating/published/parameters.ts';
 import type { Curves } from './curves.ts';
 
 /** In an index column: no worker, task, occupation, sector or reason. */

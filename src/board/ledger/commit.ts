@@ -1,8 +1,8 @@
+import { type Fault, Refusal } from '../../core/errors.ts';
+import { isoTime } from '../../core/time.ts';
 import { digestOf } from '../episodes/digest.ts';
 import type { PostedEpisode } from '../episodes/episode.ts';
-import { isoTime } from '../episodes/time.ts';
 import { LIMITS } from '../limits.ts';
-import { type Fault, Refusal } from '../refusal.ts';
 import type { TaskTags } from '../task-catalogue.ts';
 import { Admissions, type Objection } from './admissions.ts';
 import type { Known } from './known.ts';

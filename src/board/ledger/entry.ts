@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import { Refusal } from '../../core/errors.ts';
 import * as fields from '../episodes/fields.ts';
-import { Refusal } from '../refusal.ts';
 import { boardId, boardKind, parametersSchema } from './board.ts';
 import { FORMAT_VERSION } from './chain.ts';
 

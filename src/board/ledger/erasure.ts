@@ -1,5 +1,5 @@
-import { Refusal } from '../refusal.ts';
-import { sha256 } from '../sha256.ts';
+import { Refusal } from '../../core/errors.ts';
+import { sha256 } from '../../core/hash.ts';
 import type { BoardState } from './board-state.ts';
 import { isEpisode } from './columns.ts';
 import type { LedgerEvent } from './entry.ts';

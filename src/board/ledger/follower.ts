@@ -1,5 +1,5 @@
-import type { Host } from '../host.ts';
-import { Refusal } from '../refusal.ts';
+import { Refusal } from '../../core/errors.ts';
+import type { Host } from '../../core/host.ts';
 import { BoardState, type TimeOf } from './board-state.ts';
 import { type LedgerEvent, parseLine } from './entry.ts';
 import { Snapshots } from './snapshots.ts';

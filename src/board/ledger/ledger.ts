@@ -1,6 +1,6 @@
-import type { Host } from '../host.ts';
-import { Refusal } from '../refusal.ts';
-import { sha256 } from '../sha256.ts';
+import { Refusal } from '../../core/errors.ts';
+import { sha256 } from '../../core/hash.ts';
+import type { Host } from '../../core/host.ts';
 import type { TaskCatalogue } from '../task-catalogue.ts';
 import { type BoardChanges, withParameters } from './board.ts';
 import type { BoardState } from './board-state.ts';
@@ -38,7 +38,7 @@ export class Ledger {
   }
 
   /** The answer that `post` would give now. Nothing is written. */
-  async rehearse(post: Post): Promise<Receipt> {
+  async dryRun(post: Post): Promise<Receipt> {
     const { sequence } = this.state.head;
     const [outcome] = (await planPosts(this, [post])).outcomes;
     if (outcome instanceof Refusal) throw outcome;

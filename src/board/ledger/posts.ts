@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import type { Refusal } from '../../core/errors.ts';
+import type { Host } from '../../core/host.ts';
 import type { PostedEpisode } from '../episodes/episode.ts';
-import type { Host } from '../host.ts';
-import type { Refusal } from '../refusal.ts';
 import type { TaskCatalogue, TaskTags } from '../task-catalogue.ts';
 import type { BoardState } from './board-state.ts';
 import { Commit } from './commit.ts';

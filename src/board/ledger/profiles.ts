@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import { Refusal, type RefusalKind } from '../../core/errors.ts';
 import { agentId, label } from '../episodes/fields.ts';
 import { LIMITS } from '../limits.ts';
-import { Refusal, type RefusalKind } from '../refusal.ts';
 import { Admissions } from './admissions.ts';
 import type { LedgerEvent, Profile } from './entry.ts';
 import type { Agent, Roster } from './roster.ts';

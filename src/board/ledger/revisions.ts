@@ -1,4 +1,4 @@
-import { Refusal } from '../refusal.ts';
+import { Refusal } from '../../core/errors.ts';
 import type { BoardState } from './board-state.ts';
 import { isEpisode, type Status, scoreAt, statusAt } from './columns.ts';
 import type { LedgerEvent } from './entry.ts';

@@ -1,5 +1,5 @@
+import { IdIndex } from '../../rating/id-index.ts';
 import { lookOf } from '../episodes/names.ts';
-import { IdIndex } from '../rating/id-index.ts';
 import { type Dated, valueAt } from './columns.ts';
 import type { Profile } from './entry.ts';
 

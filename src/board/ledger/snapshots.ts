@@ -1,4 +1,4 @@
-import { sha256 } from '../sha256.ts';
+import { sha256 } from '../../core/hash.ts';
 import type { BoardState, SavedState } from './board-state.ts';
 import { allocateColumns, type LedgerData } from './columns.ts';
 import type { LedgerStore, SnapshotShelf } from './store.ts';

@@ -1,5 +1,5 @@
+import { parseOrRefuse, Refusal } from '../../core/errors.ts';
 import { LIMITS } from '../limits.ts';
-import { parseOrRefuse, Refusal } from '../refusal.ts';
 import { withParameters } from './board.ts';
 import { BoardState } from './board-state.ts';
 import { type Entry, envelopeSchema, eventSchema, parseLine } from './entry.ts';

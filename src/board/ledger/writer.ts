@@ -1,6 +1,6 @@
-import { isoTime } from '../episodes/time.ts';
+import { Refusal } from '../../core/errors.ts';
+import { isoTime } from '../../core/time.ts';
 import { LIMITS } from '../limits.ts';
-import { Refusal } from '../refusal.ts';
 import type { BoardState } from './board-state.ts';
 import { seal } from './chain.ts';
 import type { LedgerEvent } from './entry.ts';
@@ -30,9 +30,6 @@ interface Group {
  * the ones just behind share the commit, and on an idle server it costs microseconds.
  */
 const GATHERING_TURNS = 4;
-
-/** Fewer entries than this are sealed in less time than a thread takes to start. */
-const WORTH_A_THREAD = 5_000;
 
 /** Appends to one board, one commit at a time. Nothing is acknowledged before it is durable. */
 export class Writer {
@@ -102,8 +99,7 @@ export class Writer {
 
       // Clocks can step back; the ledger's time cannot.
       const recordedAt = isoTime(Math.max(host.now(), head.recordedAt));
-      const sealer = (plan.events.length >= WORTH_A_THREAD && host.sealOnThread) || seal;
-      const sealing = sealer(head, plan.events, recordedAt);
+      const sealing = seal(head, plan.events, recordedAt);
       const [isAppended, lines] = await Promise.all([store.append(board, head.sequence, sealing, plan), sealing]);
       if (isAppended) {
         const sequence = head.sequence + lines.length;

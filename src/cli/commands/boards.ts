@@ -1,7 +1,7 @@
 import { pipeline } from 'node:stream/promises';
 import { type Command, Option } from 'commander';
-import type { Parameters } from '../../board/rating/published/parameters.ts';
 import type { Board, BoardChanges, NewBoard } from '../../client/index.ts';
+import type { Parameters } from '../../rating/published/parameters.ts';
 import { type ServiceOptions, serviceCommand, withClient } from '../connect.ts';
 import { parametersIn, withParameterOptions } from '../options.ts';
 import { report, table } from '../output.ts';

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import type { TranscriptEffort } from '../../evaluation/transcripts/read-transcript.ts';
 import { LARGEST_TEXT, readBytes } from '../../files/text-file.ts';
+import type { TranscriptEffort } from '../../transcripts/read-transcript.ts';
 import { type JsonOption, jsonOption } from '../options.ts';
 import { count, report } from '../output.ts';
 
@@ -12,7 +12,7 @@ export function addEffort(program: Command): void {
     .description('count the human turns, tool calls, tokens and time in a log of Claude Code, Codex or Gemini CLI')
     .addOption(jsonOption())
     .action(async (path: string, options: JsonOption) => {
-      const { readTranscript } = await import('../../evaluation/transcripts/read-transcript.ts');
+      const { readTranscript } = await import('../../transcripts/read-transcript.ts');
       const effort = readTranscript(readBytes(path, { mostBytes: LARGEST_TEXT, whereToGet: WHERE_LOGS_ARE }));
       if (!effort) throw new Error(`${path} is not a log of Claude Code, Codex or Gemini CLI. ${WHERE_LOGS_ARE}`);
       report(effort, options, effortText);

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { collect } from '../../board/leaderboard/rated-episode.ts';
 import { withParameters } from '../../board/ledger/board.ts';
-import type { Parameters } from '../../board/rating/published/parameters.ts';
-import { assessRobustness } from '../../board/rating/robustness/robustness.ts';
+import type { Parameters } from '../../rating/published/parameters.ts';
+import { assessRobustness } from '../../rating/robustness/robustness.ts';
 import { type FileOptions, loadEpisodes, withFileOptions } from '../episode-file.ts';
 import { type JsonOption, jsonOption, parseWhole, withParameterOptions } from '../options.ts';
 import { report } from '../output.ts';

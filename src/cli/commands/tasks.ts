@@ -30,7 +30,7 @@ export function addTasks(program: Command): void {
     .action(async (path: string | undefined, options: ImportOptions, command: Command) => {
       if (Boolean(path) === Boolean(options.samples)) command.error('error: give a file or folder, or --samples');
       const [{ readTasks }, { importTasks }, { packageFile }] = await Promise.all([
-        import('../../study/bank/import/read-tasks.ts'),
+        import('../../task-bank/import/read-tasks.ts'),
         import('../study/import-tasks.ts'),
         import('../../platform/package-files.ts'),
       ]);
@@ -75,8 +75,7 @@ export function addTasks(program: Command): void {
     .action(async (id: string, options: RubricOptions, command: Command) => {
       if (options.generate && !options.url)
         command.error('error: --generate needs the --url of a service that was started with --judge');
-      const edited =
-        options.set && (await import('../../study/bank/import/rubric-file.ts')).readRubricFile(options.set);
+      const edited = options.set && (await import('../../task-bank/import/rubric-file.ts')).readRubricFile(options.set);
       const { task, rubric } = await withClient(options, async ({ taskBank }) => {
         let record = await taskBank.task({ id, version: options.version });
         if (options.generate) record = await taskBank.generateRubric(record.task);

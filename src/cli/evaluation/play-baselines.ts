@@ -1,10 +1,10 @@
 import { join } from 'node:path';
-import { seededRandom } from '../../board/rating/random.ts';
 import { systemClock } from '../../gym/runtime/clock.ts';
 import type { MemberFactory } from '../../gym/runtime/member.ts';
 import { claimRunFolder, hashOfCases } from '../../gym/simulation/run-folder.ts';
 import { selectCases, simulate } from '../../gym/simulation/simulate.ts';
 import { type Baselines, type MemberPlan, recruit } from '../../gym/simulation/team-plan.ts';
+import { seededRandom } from '../../rating/random.ts';
 import { loadTask } from '../gym/tasks.ts';
 
 const RULES = { maxSteps: 100, turnTaking: false, deadlineMs: 60_000, idleMs: 1000 };

@@ -1,11 +1,11 @@
 import type { Rules } from '../../../tasks/rules.ts';
+import { messageOf } from '../../core/errors.ts';
 import type { EvaluationOptions } from '../../evaluation/evaluate-run.ts';
 import type { Components, Environment, Score } from '../../gym/runtime/environment.ts';
 import { NO_JUDGE, scoreState } from '../../gym/runtime/score.ts';
 import { hashOfCases } from '../../gym/simulation/run-folder.ts';
 import { selectCases } from '../../gym/simulation/simulate.ts';
 import type { Model } from '../../llm/model.ts';
-import { messageOf } from '../../outage.ts';
 import { isBuiltIn } from '../../platform/gym-tasks.ts';
 import { loadTask } from '../gym/tasks.ts';
 

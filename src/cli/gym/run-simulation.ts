@@ -1,10 +1,10 @@
-import { seededRandom } from '../../board/rating/random.ts';
 import { systemClock } from '../../gym/runtime/clock.ts';
 import type { NumberedCase, Simulation } from '../../gym/simulation/play-case.ts';
 import { claimRunFolder, hashOfCases } from '../../gym/simulation/run-folder.ts';
 import { selectCases, simulate } from '../../gym/simulation/simulate.ts';
 import type { TokenBudget } from '../../llm/budget.ts';
 import { isBuiltIn } from '../../platform/gym-tasks.ts';
+import { seededRandom } from '../../rating/random.ts';
 import type { SimulateOptions } from '../commands/simulate.ts';
 import { count, report, tell } from '../output.ts';
 import { INTERRUPTED } from './leave.ts';

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { messageOf } from '../../core/errors.ts';
 import { checkFile } from '../../files/text-file.ts';
-import { messageOf } from '../../outage.ts';
 
 /** The default export of a user's own file, which runs with the user's rights. */
 export async function importDefault(path: string): Promise<unknown> {

@@ -1,6 +1,6 @@
 import { isIP } from 'node:net';
 import { InvalidArgumentError } from 'commander';
-import { LIVE_DEFAULTS } from '../../gym/live/limits.ts';
+import { LIVE_DEFAULTS } from '../../live/limits.ts';
 import { GRADING_DEFAULTS } from '../../platform/judges.ts';
 import { ARXIV_URL, parsePositive, parseSeconds } from '../gym/options.ts';
 import { DATABASE, parseUrl, parseWhole } from '../options.ts';

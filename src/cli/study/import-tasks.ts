@@ -1,8 +1,8 @@
 import { openAsBlob } from 'node:fs';
 import type { TaskBankClient } from '../../client/task-bank-client.ts';
 import { BUILT_IN_OCCUPATIONS } from '../../occupations/built-in.ts';
-import { checkDraft, type Draft } from '../../study/bank/import/draft.ts';
-import type { SavedTask } from '../../study/bank/task-bank.ts';
+import { checkDraft, type Draft } from '../../task-bank/import/draft.ts';
+import type { SavedTask } from '../../task-bank/task-bank.ts';
 import { progress } from '../output.ts';
 
 export type ImportedTask = SavedTask & { missingFiles: string[] };

@@ -31,7 +31,7 @@ export function addSubmissionCommands(studies: Command): void {
     .requiredOption('--out <folder>', 'where to put them')
     .action(async (id: string, submission: string, options: ServiceOptions & { out: string }) => {
       const paths = await withStudy(id, options, async (study) => {
-        const { isSafeName } = await import('../../study/documents/named-file.ts');
+        const { isSafeName } = await import('../../task-bank/documents/named-file.ts');
         const written: string[] = [];
         for (const { kind, name, hash } of (await study.submission(submission)).uploads) {
           if (!isSafeName(`${kind}/file`) || !isSafeName(name))

@@ -1,6 +1,6 @@
-import type { TaskRubric } from '../../study/bank/rubric.ts';
-import type { TaskRecord } from '../../study/bank/task-bank.ts';
-import type { GradeOutcome } from '../../study/grading/outcome.ts';
+import type { GradeOutcome } from '../../task-bank/grading/outcome.ts';
+import type { TaskRubric } from '../../task-bank/rubric.ts';
+import type { TaskRecord } from '../../task-bank/task-bank.ts';
 import { count } from '../output.ts';
 import type { ImportedTask } from './import-tasks.ts';
 

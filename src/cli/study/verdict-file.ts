@@ -1,8 +1,8 @@
 import { existsSync, renameSync, writeFileSync } from 'node:fs';
 import { z } from 'zod';
 import { readJsonFile } from '../../files/json-records.ts';
-import { taskRubricSchema } from '../../study/bank/rubric.ts';
-import { verdictSchema } from '../../study/grading/outcome.ts';
+import { verdictSchema } from '../../task-bank/grading/outcome.ts';
+import { taskRubricSchema } from '../../task-bank/rubric.ts';
 
 const contentSchema = z.strictObject({
   /** Of the task and the deliverables. */

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
+import { messageOf } from '../../core/errors.ts';
 import { readJsonFile } from '../../files/json-records.ts';
 import type { Score } from '../../gym/runtime/environment.ts';
-import { messageOf } from '../../outage.ts';
 import type { Round } from '../rounds/rounds.ts';
 import type { RoundScores } from '../rounds/utility.ts';
 

@@ -2,11 +2,11 @@ import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
 import { z } from 'zod';
-import { sha256 } from '../../board/sha256.ts';
+import { isOutage, type Outage } from '../../core/errors.ts';
+import { sha256 } from '../../core/hash.ts';
 import { readJsonFile } from '../../files/json-records.ts';
 import { writeJson } from '../../files/write-json.ts';
 import { BadReply, type Model, type Question } from '../../llm/model.ts';
-import { isOutage, type Outage } from '../../outage.ts';
 
 /** With no answer between them, so many outages mean that the service is down. */
 const OUTAGES_IN_A_ROW = 5;

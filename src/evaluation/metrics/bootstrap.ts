@@ -1,4 +1,4 @@
-import { randomIndex, seededRandom } from '../../board/rating/random.ts';
+import { randomIndex, seededRandom } from '../../rating/random.ts';
 
 const RESAMPLES = 1000;
 

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
+import { messageOf } from '../../core/errors.ts';
 import type { Model } from '../../llm/model.ts';
-import { messageOf } from '../../outage.ts';
 import { type Action, EDIT } from './action.ts';
 import { formatAction } from './action-string.ts';
 import { systemClock } from './clock.ts';

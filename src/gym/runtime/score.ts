@@ -1,5 +1,5 @@
+import { isOutage, messageOf } from '../../core/errors.ts';
 import { BadReply } from '../../llm/model.ts';
-import { isOutage, messageOf } from '../../outage.ts';
 import type { Components, Environment, Score, ScoreContext } from './environment.ts';
 
 /** Scores any state of a session. A scorer's failure is never the team's; an `Outage` is left to the caller. */

@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { isOutage, messageOf } from '../../outage.ts';
+import { isOutage, messageOf } from '../../core/errors.ts';
 import type { Clock } from './clock.ts';
 import type { Environment, Workspace } from './environment.ts';
 import {
@@ -18,8 +18,8 @@ import { frozenCopy } from './json.ts';
 import { Mailbox } from './mailbox.ts';
 import type { Member, Notification, Receipt, Seat, View } from './member.ts';
 import { type Act, Protocol } from './protocol.ts';
+import { readAction } from './read-action.ts';
 import { SessionState } from './state.ts';
-import { readSubmission } from './submission.ts';
 import { type Merge, TaskActions } from './task-actions.ts';
 import { checkTeam } from './team.ts';
 import { viewOf } from './view.ts';
@@ -216,7 +216,7 @@ class Session {
   }
 
   async #perform(player: Player, input: unknown): Promise<Receipt> {
-    const { action, error } = readSubmission(input, this.#start.actions, this.#players.length === 1);
+    const { action, error } = readAction(input, this.#start.actions, this.#players.length === 1);
     if (action.type === 'wait') {
       this.#passTurn(player);
       return { ok: true };

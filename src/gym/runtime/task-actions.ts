@@ -1,4 +1,4 @@
-import { isOutage, messageOf } from '../../outage.ts';
+import { isOutage, messageOf } from '../../core/errors.ts';
 import { type ActionOffer, EDIT, misfit, type TaskAction } from './action.ts';
 import { type ActionDefinition, type Changes, type Components, defineAction, type Workspace } from './environment.ts';
 import type { Patch } from './events.ts';

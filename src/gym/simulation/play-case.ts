@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
-import { abortable } from '../../abortable.ts';
+import { abortable } from '../../core/abortable.ts';
+import { isOutage } from '../../core/errors.ts';
 import type { Connection } from '../../llm/connect.ts';
-import { isOutage } from '../../outage.ts';
 import type { Clock } from '../runtime/clock.ts';
 import type { Environment, Score } from '../runtime/environment.ts';
 import { ENVIRONMENT, type StartEvent } from '../runtime/events.ts';

@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import pLimit from 'p-limit';
-import { isOutage, messageOf } from '../../outage.ts';
+import { isOutage, messageOf } from '../../core/errors.ts';
 import type { Environment } from '../runtime/environment.ts';
 import { type CaseOutcome, type NumberedCase, playCase, type Simulation } from './play-case.ts';
 

@@ -1,6 +1,6 @@
-import { isoTime } from '../../board/episodes/time.ts';
 import type { RankChange } from '../../board/leaderboard/jobs/rank-changes.ts';
 import type { BoardView } from '../../board/leaderboard/view.ts';
+import { isoTime } from '../../core/time.ts';
 import { agentPath } from '../pages.ts';
 import { API } from '../route.ts';
 import { atomXml, type FeedEntry } from './atom.ts';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { boardSchema, describeBoard } from '../../board/leaderboard/answers/board.ts';
 import { boardChangesSchema, newBoardSchema } from '../../board/ledger/board.ts';
-import { Refusal } from '../../board/refusal.ts';
+import { Refusal } from '../../core/errors.ts';
 import { API, BOARD, Created, type Route, route } from '../route.ts';
 
 export const boardRoutes: Route[] = [
@@ -23,10 +23,10 @@ export const boardRoutes: Route[] = [
     body: newBoardSchema,
     returns: boardSchema,
     creates: true,
-    async handle({ boards, body, ...visit }) {
+    async handle({ boards, body, ...access }) {
       if (!(await boards.createIfAbsent(body)))
         throw Refusal.of('conflict', [{ field: 'id', message: `"${body.id}" is already a board` }]);
-      return new Created(describeBoard(await boards.view(body.id, visit)));
+      return new Created(describeBoard(await boards.view(body.id, access)));
     },
   }),
   route({
@@ -38,9 +38,9 @@ export const boardRoutes: Route[] = [
     description: 'New parameters go into the ledger and apply to all episodes. Earlier boards keep theirs.',
     body: boardChangesSchema,
     returns: boardSchema,
-    async handle({ boards, view, body, ...visit }) {
+    async handle({ boards, view, body, ...access }) {
       await view.ledger.change(body);
-      return describeBoard(await boards.view(view.board, visit));
+      return describeBoard(await boards.view(view.board, access));
     },
   }),
 ];

@@ -13,7 +13,7 @@ import { stampSchema } from '../../board/leaderboard/schema.ts';
 import { STATUSES } from '../../board/ledger/columns.ts';
 import { receiptSchema } from '../../board/ledger/posts.ts';
 import { LIMITS } from '../../board/limits.ts';
-import { FAULTS_LISTED, type Fault, faultsOf, parseOrRefuse, Refusal } from '../../board/refusal.ts';
+import { FAULTS_LISTED, type Fault, faultsOf, parseOrRefuse, Refusal } from '../../core/errors.ts';
 import { asOf, datesInOrder, filterQuery, flag, wholeNumber } from '../query.ts';
 import { BOARD, Created, type Route, route } from '../route.ts';
 
@@ -72,7 +72,7 @@ export const episodeRoutes: Route[] = [
     creates: true,
     async handle({ view, caller, query, body }) {
       const post = { source: sourceOf(caller), episodes: Array.isArray(body) ? body : [body] };
-      if (query.dryRun) return view.ledger.rehearse(post);
+      if (query.dryRun) return view.ledger.dryRun(post);
       const receipt = await view.ledger.post(post);
       return receipt.episodes.some(({ status }) => status !== 'duplicate') ? new Created(receipt) : receipt;
     },

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { label } from '../../board/episodes/fields.ts';
 import { OPERATOR_SOURCE } from '../../board/ledger/store.ts';
-import { Refusal } from '../../board/refusal.ts';
+import { Refusal } from '../../core/errors.ts';
 import { BOARD, type Route, route } from '../route.ts';
 
 export const workerRoutes: Route[] = [

@@ -1,8 +1,8 @@
 import type { Database } from '../../../db/database.ts';
 import { SqlKeyStore } from '../../../db/key-store.ts';
 import type { Key } from '../../board/access/keys.ts';
-import { Refusal } from '../../board/refusal.ts';
-import { sha256 } from '../../board/sha256.ts';
+import { Refusal } from '../../core/errors.ts';
+import { sha256 } from '../../core/hash.ts';
 
 const SHORTEST = 32;
 const FIRST_KEY: Key = {

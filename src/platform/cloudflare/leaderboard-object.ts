@@ -5,7 +5,7 @@ import { snapshotShelf } from '../../../db/snapshot-shelf.ts';
 import { Keys } from '../../board/access/keys.ts';
 import { Boards } from '../../board/boards.ts';
 import { createDemoBoard, isMainEmpty } from '../../board/demo.ts';
-import type { Host } from '../../board/host.ts';
+import type { Host } from '../../core/host.ts';
 import { createApp, type Log } from '../../http/app.ts';
 import type { Bindings } from './bindings.ts';
 import { BoundedStore, CAPACITY, runWithinCapacity } from './capacity.ts';

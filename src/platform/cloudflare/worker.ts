@@ -1,4 +1,4 @@
-import { Refusal } from '../../board/refusal.ts';
+import { Refusal } from '../../core/errors.ts';
 import { problemReply } from '../../http/problem.ts';
 import type { Bindings, EdgeCache, Invocation } from './bindings.ts';
 import { throughEdgeCache } from './edge-cache.ts';

@@ -1,4 +1,4 @@
-import { type Random, randomIndex } from '../../board/rating/random.ts';
+import { type Random, randomIndex } from '../../rating/random.ts';
 import { informationGains, type Meeting, type Spread } from './information.ts';
 
 export const PAIRINGS = ['random', 'informative'] as const;

@@ -1,7 +1,7 @@
-import type { CalibratedParameters } from '../../board/rating/calibrated/result.ts';
-import { conjugateGradients, type LinearMap } from '../../board/rating/conjugate-gradients.ts';
-import { IdIndex } from '../../board/rating/id-index.ts';
-import { dot, mean } from '../../board/rating/vectors.ts';
+import type { CalibratedParameters } from '../../rating/calibrated/result.ts';
+import { conjugateGradients, type LinearMap } from '../../rating/conjugate-gradients.ts';
+import { IdIndex } from '../../rating/id-index.ts';
+import { dot, mean } from '../../rating/vectors.ts';
 
 /** An episode that has been assigned. What it will teach does not depend on its score, so it counts before it has one. */
 export interface Meeting {

@@ -1,4 +1,4 @@
-import { type Random, seededRandom } from '../../board/rating/random.ts';
+import { type Random, seededRandom } from '../../rating/random.ts';
 import { chooseAgent, EPISODES_TO_FIT, pick } from '../pairing/choose-agent.ts';
 import type { Meeting, Spread } from '../pairing/information.ts';
 import { type StudyContext, timeNow } from '../studies/context.ts';

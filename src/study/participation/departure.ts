@@ -1,4 +1,4 @@
-import { Refusal } from '../../board/refusal.ts';
+import { Refusal } from '../../core/errors.ts';
 import { findIn, type StudyContext } from '../studies/context.ts';
 import type { Participant } from '../studies/store.ts';
 import { boardOf, episodesOf, pseudonymsOf } from '../studies/study-board.ts';

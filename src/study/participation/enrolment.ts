@@ -1,6 +1,7 @@
 import { z } from 'zod';
-import { Refusal } from '../../board/refusal.ts';
-import { sha256 } from '../../board/sha256.ts';
+import { Refusal } from '../../core/errors.ts';
+import { sha256 } from '../../core/hash.ts';
+import { hashOfToken, newSecret } from '../../core/secrets.ts';
 import { findIn, findStudy, type StudyContext, timeNow } from '../studies/context.ts';
 import { STUDY_LIMITS } from '../studies/limits.ts';
 import type { Participant, Records, Study } from '../studies/store.ts';
@@ -17,23 +18,17 @@ export interface Invitation {
   token: string;
 }
 
-/** Only the hash is stored. */
-function newToken({ host }: StudyContext, prefix: 'csw' | 'cso'): { token: string; tokenHash: string } {
-  const token = `${prefix}_${host.randomHex(16)}`;
-  return { token, tokenHash: sha256(token) };
-}
-
 const unknownLink = (): Refusal =>
   new Refusal('unauthenticated', 'This link does not work. Check that you copied all of it, or ask for a new one.');
 
 export async function admitWorker({ store }: StudyContext, token: string): Promise<Participant> {
-  const [participant] = await store.participants.where('tokenHash', sha256(token));
+  const [participant] = await store.participants.where('tokenHash', hashOfToken(token));
   if (!participant) throw unknownLink();
   return participant;
 }
 
 export async function admitNewcomer({ store }: StudyContext, token: string): Promise<Study> {
-  const [study] = await store.studies.where('tokenHash', sha256(token));
+  const [study] = await store.studies.where('tokenHash', hashOfToken(token));
   if (!study) throw unknownLink();
   return study;
 }
@@ -59,7 +54,7 @@ export function invite(context: StudyContext, study: string, names: string[]): P
       if (taken.has(name.toLowerCase()))
         throw new Refusal('conflict', `"${name}" would be in the study twice. For a lost link, make them a new one.`);
       taken.add(name.toLowerCase());
-      const { token, tokenHash } = newToken(context, 'csw');
+      const { token, hash: tokenHash } = newSecret(context.host, 'worker');
       const participant = newParticipant(context, study, tokenHash);
       await records.participants.save({ ...participant, name, via: 'invitation' });
       invitations.push({ id: participant.id, name, token });
@@ -73,7 +68,7 @@ export function relink(context: StudyContext, study: string, id: string): Promis
   return context.store.write(study, async ({ participants }) => {
     const participant = await findIn(participants, study, 'worker', id);
     if (participant.name === undefined) throw new Refusal('conflict', 'That worker has withdrawn.');
-    const { token, tokenHash } = newToken(context, 'csw');
+    const { token, hash: tokenHash } = newSecret(context.host, 'worker');
     await participants.save({ ...participant, tokenHash });
     return { id, name: participant.name, token };
   });
@@ -82,7 +77,7 @@ export function relink(context: StudyContext, study: string, id: string): Promis
 /** The earlier open link stops working. */
 export function makeOpenLink(context: StudyContext, id: string): Promise<string> {
   return context.store.write(id, async (records) => {
-    const { token, tokenHash } = newToken(context, 'cso');
+    const { token, hash: tokenHash } = newSecret(context.host, 'openLink');
     await records.studies.save({ ...(await findStudy(records, id)), tokenHash });
     return token;
   });
@@ -103,7 +98,7 @@ export function enrol(context: StudyContext, id: string, name: string, version: 
     const present = await records.participants.where('study', id);
     await checkFirstEnrolment(records, study, name.toLowerCase(), present);
     checkPlace(study, present);
-    const { token, tokenHash } = newToken(context, 'csw');
+    const { token, hash: tokenHash } = newSecret(context.host, 'worker');
     const participant = withConsent(context, study, newParticipant(context, id, tokenHash), version);
     await records.participants.save({ ...participant, name, via: 'link' });
     return token;

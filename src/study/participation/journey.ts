@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { findRanked } from '../../board/leaderboard/standings.ts';
-import { forWorker, workerTaskSchema } from '../bank/task.ts';
+import { forWorker, workerTaskSchema } from '../../task-bank/task.ts';
 import type { StudyContext } from '../studies/context.ts';
 import { type Assignment, type Participant, UPLOAD_KINDS } from '../studies/store.ts';
 import { boardOf, pseudonymsOf } from '../studies/study-board.ts';

@@ -1,4 +1,4 @@
-import { Refusal } from '../../board/refusal.ts';
+import { Refusal } from '../../core/errors.ts';
 import { type StudyContext, timeNow } from '../studies/context.ts';
 import type { Participant } from '../studies/store.ts';
 import { atTask } from './situation.ts';

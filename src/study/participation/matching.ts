@@ -1,5 +1,5 @@
 import { groupOf } from '../../occupations/groups.ts';
-import type { TaskSummary } from '../bank/task.ts';
+import type { TaskSummary } from '../../task-bank/task.ts';
 import type { StudyContext } from '../studies/context.ts';
 import type { StudyAgent } from '../studies/definition.ts';
 import { type Assignment, MATCHES } from '../studies/store.ts';

@@ -1,4 +1,4 @@
-import { Refusal } from '../../board/refusal.ts';
+import { Refusal } from '../../core/errors.ts';
 import { findStudy, type StudyContext } from '../studies/context.ts';
 import type { Assignment, Participant, Readers, Records, Study } from '../studies/store.ts';
 import { askedAt } from '../studies/surveys.ts';

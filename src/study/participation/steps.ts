@@ -1,4 +1,4 @@
-import { Refusal } from '../../board/refusal.ts';
+import { Refusal } from '../../core/errors.ts';
 import { type StudyContext, timeNow } from '../studies/context.ts';
 import { STUDY_LIMITS } from '../studies/limits.ts';
 import type { Assignment, Participant, Records } from '../studies/store.ts';

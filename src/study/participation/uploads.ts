@@ -1,9 +1,9 @@
 import { buffer } from 'node:stream/consumers';
 import type { Effort } from '../../board/episodes/episode.ts';
 import { effort as effortSchema } from '../../board/episodes/fields.ts';
-import { Refusal } from '../../board/refusal.ts';
+import { Refusal } from '../../core/errors.ts';
 import type { Bytes } from '../../files/store.ts';
-import { fileName } from '../documents/named-file.ts';
+import { fileName } from '../../task-bank/documents/named-file.ts';
 import { type StudyContext, timeNow } from '../studies/context.ts';
 import { MB, STUDY_LIMITS } from '../studies/limits.ts';
 import type { Assignment, Participant, Upload } from '../studies/store.ts';
@@ -82,7 +82,7 @@ function checkRoom({ uploads, isLive }: Assignment, added: UploadKey & { size: n
 }
 
 async function effortOfLog({ files }: StudyContext, hash: string): Promise<Effort | undefined> {
-  const { readTranscript } = await import('../../evaluation/transcripts/read-transcript.ts');
+  const { readTranscript } = await import('../../transcripts/read-transcript.ts');
   const log = readTranscript(await buffer(files.read(hash)));
   return log && { rounds: log.humanTurns, minutes: log.minutes, tokens: log.tokens.input + log.tokens.output };
 }

@@ -1,7 +1,6 @@
 import { postedEpisodeSchema } from '../../board/episodes/episode.ts';
 import { OPERATOR_SOURCE } from '../../board/ledger/store.ts';
-import { parseOrRefuse, Refusal } from '../../board/refusal.ts';
-import { isOutage, messageOf, Outage } from '../../outage.ts';
+import { isOutage, messageOf, Outage, parseOrRefuse, Refusal } from '../../core/errors.ts';
 import { sweep } from '../participation/departure.ts';
 import type { StudyContext } from '../studies/context.ts';
 import type { Assignment, Grade, Submission } from '../studies/store.ts';

@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { effort, prose } from '../../board/episodes/fields.ts';
 import type { RecordedEpisode } from '../../board/leaderboard/answers/episodes.ts';
-import { Refusal } from '../../board/refusal.ts';
-import { MOST_CRITERIA, markSchema, scoreMarks, type TaskRubric } from '../bank/rubric.ts';
-import { taskSchema } from '../bank/task.ts';
-import { namedFileSchema } from '../documents/named-file.ts';
-import { verdictSchema } from '../grading/outcome.ts';
+import { Refusal } from '../../core/errors.ts';
+import { namedFileSchema } from '../../task-bank/documents/named-file.ts';
+import { verdictSchema } from '../../task-bank/grading/outcome.ts';
+import { MOST_CRITERIA, markSchema, scoreMarks, type TaskRubric } from '../../task-bank/rubric.ts';
+import { taskSchema } from '../../task-bank/task.ts';
 import { findIn, findStudy, type StudyContext } from '../studies/context.ts';
 import { type Assignment, GRADERS, SUBMISSION_STATES, type Submission, UPLOAD_KINDS } from '../studies/store.ts';
 import { boardOf, episodesOf } from '../studies/study-board.ts';

@@ -1,7 +1,7 @@
 import { strToU8, zipSync } from 'fflate';
-import { sha256 } from '../../board/sha256.ts';
+import { sha256 } from '../../core/hash.ts';
 import { type CsvCell, csvText } from '../../files/write-csv.ts';
-import type { Mark } from '../bank/rubric.ts';
+import type { Mark } from '../../task-bank/rubric.ts';
 import { tallyOf } from './progress.ts';
 import { type Snapshot, skillsIn, type Work, type Worker } from './snapshot.ts';
 

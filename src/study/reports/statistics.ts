@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { interval } from '../../board/leaderboard/schema.ts';
-import { Z_95 } from '../../board/rating/calibrated/normal.ts';
-import { clamp, dot, mean } from '../../board/rating/vectors.ts';
+import { Z_95 } from '../../rating/calibrated/normal.ts';
+import { clamp, dot, mean } from '../../rating/vectors.ts';
 
 const FEWEST_PAIRS = 4;
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Question, SurveyMoment } from '../studies/surveys.ts';
+import type { SurveyMoment, SurveyQuestion } from '../studies/surveys.ts';
 import { type Snapshot, skillsIn, type Worker } from './snapshot.ts';
 import { correlationSchema, meanOf, spearman, standardError } from './statistics.ts';
 
@@ -59,7 +59,7 @@ export async function reportSurveys(snapshot: Snapshot): Promise<SurveyReport> {
   return { scales, others: survey.filter(({ scale }) => !scale).map((question) => tally(question, included)) };
 }
 
-function tally({ id, text, choices, when }: Question, workers: Worker[]): SurveyReport['others'][number] {
+function tally({ id, text, choices, when }: SurveyQuestion, workers: Worker[]): SurveyReport['others'][number] {
   const counts = new Map<string, number>();
   for (const [moment, answers] of workers.flatMap((worker) => Object.entries(worker.answers))) {
     if (!Object.hasOwn(answers, id)) continue;

@@ -1,12 +1,12 @@
 import type { Boards } from '../../board/boards.ts';
-import { isoTime } from '../../board/episodes/time.ts';
-import type { Host } from '../../board/host.ts';
-import { Refusal } from '../../board/refusal.ts';
+import { Refusal } from '../../core/errors.ts';
+import type { Host } from '../../core/host.ts';
+import { isoTime } from '../../core/time.ts';
 import type { FileStore } from '../../files/store.ts';
 import type { Occupations } from '../../occupations/occupations.ts';
-import type { TaskBank } from '../bank/task-bank.ts';
-import type { NamedFile } from '../documents/named-file.ts';
-import type { Grader } from '../grading/grader.ts';
+import type { NamedFile } from '../../task-bank/documents/named-file.ts';
+import type { Grader } from '../../task-bank/grading/grader.ts';
+import type { TaskBank } from '../../task-bank/task-bank.ts';
 import type { LiveTasks } from '../live-tasks.ts';
 import type { Reader, Readers, Study, StudyStore } from './store.ts';
 

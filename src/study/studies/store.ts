@@ -1,7 +1,7 @@
 import type { Effort } from '../../board/episodes/episode.ts';
-import type { Mark } from '../bank/rubric.ts';
-import type { NamedFile } from '../documents/named-file.ts';
-import type { Verdict } from '../grading/outcome.ts';
+import type { NamedFile } from '../../task-bank/documents/named-file.ts';
+import type { Verdict } from '../../task-bank/grading/outcome.ts';
+import type { Mark } from '../../task-bank/rubric.ts';
 import type { Meeting } from '../pairing/information.ts';
 import type { StudyDefinition } from './definition.ts';
 import type { Answers, SurveyMoment } from './surveys.ts';

@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { OPERATOR_SOURCE } from '../../board/ledger/store.ts';
-import { Refusal } from '../../board/refusal.ts';
+import { Refusal } from '../../core/errors.ts';
 import { findStudy, type StudyContext, timeNow } from './context.ts';
 import { type StudyDefinition, studyDefinitionSchema } from './definition.ts';
 import type { Records, Study } from './store.ts';
 import { boardOf } from './study-board.ts';
 import { checkTasks } from './study-tasks.ts';
-import type { Question } from './surveys.ts';
+import type { SurveyQuestion } from './surveys.ts';
 
 export const studySchema = z
   .object({
@@ -86,7 +86,8 @@ async function revised(records: Records, definition: StudyDefinition): Promise<S
   }
 
   const answered = new Set(participants.flatMap(({ answers }) => Object.keys({ ...answers.before, ...answers.after })));
-  const optionsOf = (question?: Question): string => JSON.stringify(question && [question.scale, question.choices]);
+  const optionsOf = (question?: SurveyQuestion): string =>
+    JSON.stringify(question && [question.scale, question.choices]);
   for (const question of study.definition.survey) {
     if (answered.has(question.id) && optionsOf(question) !== optionsOf(survey.find((kept) => kept.id === question.id)))
       throw refuse('survey', `"${question.id}" has been answered, so it must stay, with the same options`);

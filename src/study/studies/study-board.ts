@@ -1,9 +1,10 @@
 import { type RecordedEpisode, readPublicEpisodes } from '../../board/leaderboard/answers/episodes.ts';
-import { type BoardView, OWN_VISIT } from '../../board/leaderboard/view.ts';
+import { type BoardView, SERVICE_ACCESS } from '../../board/leaderboard/view.ts';
 import { OPERATOR_SOURCE } from '../../board/ledger/store.ts';
 import type { StudyContext } from './context.ts';
 
-export const boardOf = ({ boards }: StudyContext, study: string): Promise<BoardView> => boards.view(study, OWN_VISIT);
+export const boardOf = ({ boards }: StudyContext, study: string): Promise<BoardView> =>
+  boards.view(study, SERVICE_ACCESS);
 
 /** By assignment. The ledger has the last word on a score, since an episode can also be regraded or voided there. */
 export async function episodesOf(view: BoardView, assignments: string[]): Promise<Map<string, RecordedEpisode>> {

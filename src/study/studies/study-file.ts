@@ -1,8 +1,7 @@
 import { buffer } from 'node:stream/consumers';
 import { parse as parseToml } from 'smol-toml';
-import { parseOrRefuse, Refusal } from '../../board/refusal.ts';
+import { messageOf, parseOrRefuse, Refusal } from '../../core/errors.ts';
 import { decodeUtf8 } from '../../files/plain-text.ts';
-import { messageOf } from '../../outage.ts';
 import { type StudyDefinition, studyDefinitionSchema } from './definition.ts';
 
 const invalid = (message: string): Refusal => new Refusal('invalid', message);

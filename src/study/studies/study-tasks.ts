@@ -1,5 +1,5 @@
-import { type Fault, Refusal } from '../../board/refusal.ts';
-import type { TaskSummary } from '../bank/task.ts';
+import { type Fault, Refusal } from '../../core/errors.ts';
+import type { TaskSummary } from '../../task-bank/task.ts';
 import type { StudyContext } from './context.ts';
 import type { StudyAgent, StudyDefinition } from './definition.ts';
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { label, prose } from '../../board/episodes/fields.ts';
-import { type Fault, Refusal } from '../../board/refusal.ts';
+import { type Fault, Refusal } from '../../core/errors.ts';
 import { STUDY_LIMITS } from './limits.ts';
 
 export const MOMENTS = ['before', 'after'] as const;
@@ -33,7 +33,7 @@ export const answersSchema = z
   )
   .describe("By question id: an option's number, from 1, or free text.");
 
-export type Question = z.output<typeof questionSchema>;
+export type SurveyQuestion = z.output<typeof questionSchema>;
 export type Answers = z.output<typeof answersSchema>;
 
 const HOW_MUCH = ['Not at all', 'A little', 'Somewhat', 'Quite a lot', 'Very much'];
@@ -46,7 +46,7 @@ const HUMAN_AGENCY_SCALE = [
 ];
 
 /** The topics of the CollabSkill study's surveys. */
-export const STANDARD_SURVEY: Question[] = surveySchema.parse([
+export const STANDARD_SURVEY: SurveyQuestion[] = surveySchema.parse([
   {
     id: 'model-familiarity',
     when: 'before',
@@ -69,11 +69,11 @@ export const STANDARD_SURVEY: Question[] = surveySchema.parse([
   { id: 'comments', when: 'after', text: 'Is there anything else that you would like to tell us?', optional: true },
 ]);
 
-export const askedAt = (survey: Question[], moment: SurveyMoment): Question[] =>
+export const askedAt = (survey: SurveyQuestion[], moment: SurveyMoment): SurveyQuestion[] =>
   survey.filter(({ when }) => when === moment || when === 'both');
 
 /** The answers to these questions alone. */
-export function checkAnswers(questions: Question[], given: Answers): Answers {
+export function checkAnswers(questions: SurveyQuestion[], given: Answers): Answers {
   const answers = new Map(Object.entries(given));
   const faults = questions.flatMap((question): Fault[] => {
     const message = faultIn(question, answers.get(question.id));
@@ -83,7 +83,10 @@ export function checkAnswers(questions: Question[], given: Answers): Answers {
   return Object.fromEntries([...answers].filter(([id]) => questions.some((question) => question.id === id)));
 }
 
-function faultIn({ scale, choices, optional }: Question, answer: Answers[string] | undefined): string | undefined {
+function faultIn(
+  { scale, choices, optional }: SurveyQuestion,
+  answer: Answers[string] | undefined,
+): string | undefined {
   if (answer === undefined) return optional ? undefined : 'needs an answer';
   const count = (scale ?? choices)?.length;
   if (!count) return typeof answer === 'string' ? undefined : 'must be text';

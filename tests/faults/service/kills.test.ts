@@ -1,6 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import { expect, it } from 'vitest';
-import { seededRandom } from '../../../src/board/rating/random.ts';
+import { seededRandom } from '../../../src/rating/random.ts';
 import { serveForTest } from '../../support/cli.ts';
 import { newLocation } from '../../support/stores.ts';
 import { expectNothingLost, writeLoad } from '../../support/write-load.ts';

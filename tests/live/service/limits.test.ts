@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { SeatClient } from '../../../src/client/index.ts';
-import { LIVE_DEFAULTS, LIVE_LIMITS } from '../../../src/gym/live/limits.ts';
 import { systemClock } from '../../../src/gym/runtime/clock.ts';
+import { LIVE_DEFAULTS, LIVE_LIMITS } from '../../../src/live/limits.ts';
 import { manualClock } from '../../support/gym.ts';
 import { edit, eventually, FINISH, REMOTE_TRIP, run, say, TRIP, withModel } from '../../support/live.ts';
 import { hasSandbox } from '../../support/prerequisites.ts';

@@ -100,8 +100,8 @@ describe('results', () => {
   });
 
   it("serves a study's task under its reference, with no episode", async () => {
-    const { parts, fetch, operator, live } = await startLive();
-    const { tasks } = parts.live;
+    const { features, fetch, operator, live } = await startLive();
+    const { tasks } = features.live;
     const task = { environment: 'travel-planning', case: 0 };
     await expect(tasks.check({ ...task, case: 4 }, 'baseline')).rejects.toThrow('no case 4');
     await expect(tasks.check(task, 'heron')).rejects.toThrow('must be one of baseline');

@@ -48,8 +48,8 @@ describe("a worker's path", () => {
       related: { occupations: ['43-3031.00'] },
       exact: {},
     };
-    const { join, parts } = await startStudy({ tasks, quota: 5 });
-    parts.bank.occupations.related = async (code) => (code === ACCOUNTANT ? ['43-3031.00'] : []);
+    const { join, features } = await startStudy({ tasks, quota: 5 });
+    features.bank.occupations.related = async (code) => (code === ACCOUNTANT ? ['43-3031.00'] : []);
     const worker = await join('Ada');
     for (const id of ['exact', 'related', 'group']) expect((await handIn(worker)).task.id).toBe(id);
     expect((await worker.startTask()).step).toMatchObject({ kind: 'between', next: 'no-task', mayStop: true });

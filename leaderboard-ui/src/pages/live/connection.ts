@@ -1,9 +1,9 @@
 import { SeatClient, type SeatMessage } from '../../../../src/client/index.ts';
-import type { Status } from '../../../../src/gym/live/presence.ts';
 import type { Action, TaskAction } from '../../../../src/gym/runtime/action.ts';
 import type { SessionEvent, StartEvent } from '../../../../src/gym/runtime/events.ts';
 import type { Briefing, Receipt } from '../../../../src/gym/runtime/member.ts';
 import { SessionState } from '../../../../src/gym/runtime/state.ts';
+import type { Status } from '../../../../src/live/presence.ts';
 
 export const EDIT = 'EDITOR_UPDATE';
 

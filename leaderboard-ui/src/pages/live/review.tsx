@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import type { SeatSummary } from '../../../../src/gym/live/schema.ts';
 import type { Ending } from '../../../../src/gym/runtime/events.ts';
+import type { SeatSummary } from '../../../../src/live/schema.ts';
 import { Field } from '../../components/controls.tsx';
 import { Figure, Figures } from '../../components/figures.tsx';
 import { Heading } from '../../components/heading.tsx';

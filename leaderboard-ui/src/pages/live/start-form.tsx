@@ -1,8 +1,8 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { type LiveCatalog, SeatClient } from '../../../../src/client/index.ts';
-import { LIVE_LIMITS } from '../../../../src/gym/live/limits.ts';
-import type { InvitedSession, StartedSession } from '../../../../src/gym/live/schema.ts';
+import { LIVE_LIMITS } from '../../../../src/live/limits.ts';
+import type { InvitedSession, StartedSession } from '../../../../src/live/schema.ts';
 import { Field } from '../../components/controls.tsx';
 import { Outcome } from '../../components/notices.tsx';
 import { useAction } from '../../use-action.ts';

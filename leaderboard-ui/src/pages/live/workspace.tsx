@@ -1,8 +1,8 @@
 import type { EditorView } from '@codemirror/view';
 import type { ComponentType, JSX } from 'preact';
 import { useEffect, useReducer, useRef, useState } from 'preact/hooks';
-import type { SeatSummary } from '../../../../src/gym/live/schema.ts';
 import { pageTitle } from '../../../../src/http/pages.ts';
+import type { SeatSummary } from '../../../../src/live/schema.ts';
 import { Outcome } from '../../components/notices.tsx';
 import { useAction } from '../../use-action.ts';
 import { Chat } from './chat.tsx';

@@ -1,4 +1,4 @@
-import { Refusal } from '../../refusal.ts';
+import { Refusal } from '../../../core/errors.ts';
 
 /** The usual names of each field's column, the most telling first. Letter case, spacing and punctuation do not matter. */
 const USUAL_NAMES = {

@@ -1,7 +1,7 @@
+import { Refusal } from '../../../core/errors.ts';
+import { DAY, isoTime, parseInstant } from '../../../core/time.ts';
 import { BadCell, type CellReader } from '../../../files/cells.ts';
 import type { Cell } from '../../../files/table.ts';
-import { Refusal } from '../../refusal.ts';
-import { DAY, isoTime, parseInstant } from '../time.ts';
 
 /** How to read 01/02/2026. `either` is for a caller that checks dates but does not use them. */
 export type DateOrder = 'dmy' | 'mdy' | 'either';

@@ -1,7 +1,7 @@
+import { Refusal } from '../../../core/errors.ts';
 import { filledLines } from '../../../files/plain-text.ts';
 import type { Cell, Row, Table } from '../../../files/table.ts';
 import { LIMITS } from '../../limits.ts';
-import { Refusal } from '../../refusal.ts';
 
 interface Item {
   number: number;

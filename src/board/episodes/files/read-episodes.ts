@@ -1,7 +1,7 @@
+import { Refusal } from '../../../core/errors.ts';
 import { readDelimited, StrayQuote } from '../../../files/delimited.ts';
 import { decodeUtf8 } from '../../../files/plain-text.ts';
 import type { HeaderScore, Table } from '../../../files/table.ts';
-import { Refusal } from '../../refusal.ts';
 import { digestOf } from '../digest.ts';
 import type { Episode } from '../episode.ts';
 import { lookAlikeMessage, twinFinder } from '../names.ts';

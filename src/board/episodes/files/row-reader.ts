@@ -1,8 +1,8 @@
 import { z } from 'zod';
+import { faultsOf } from '../../../core/errors.ts';
 import { BadCell, type CellReader, isMissing, readBoolean, readObject, readText } from '../../../files/cells.ts';
 import { decimalMarkOf, readNumber } from '../../../files/numbers.ts';
 import { type Cell, isEmpty, type Row, type Table } from '../../../files/table.ts';
-import { faultsOf } from '../../refusal.ts';
 import { type Episode, episodeSchema, teamFaults } from '../episode.ts';
 import type { Field, Mapping } from './columns.ts';
 import { type DateOrder, dateReader } from './dates.ts';

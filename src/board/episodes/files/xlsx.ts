@@ -1,8 +1,8 @@
 import { unzipSync } from 'fflate';
 import readXlsxFile from 'read-excel-file/node';
+import { Refusal } from '../../../core/errors.ts';
 import { findHeader, type HeaderScore, type Table, tableOfGrid } from '../../../files/table.ts';
 import { LIMITS } from '../../limits.ts';
-import { Refusal } from '../../refusal.ts';
 
 /** Reads the named sheet, or else the one that looks most like episodes. */
 export async function readXlsx(bytes: Uint8Array, scoreHeader: HeaderScore, name?: string): Promise<Table> {

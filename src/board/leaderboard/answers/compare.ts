@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Refusal } from '../../refusal.ts';
+import { Refusal } from '../../../core/errors.ts';
 import { effortScalingSchema } from '../jobs/effort-scaling.ts';
 import { entrySchema, identitySchema, stampSchema } from '../schema.ts';
 import type { Filter } from '../selection.ts';

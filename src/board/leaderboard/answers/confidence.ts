@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { compareAgents, episodesToSeparate } from '../../rating/calibrated/compare.ts';
-import type { CalibratedFit } from '../../rating/calibrated/result.ts';
+import { compareAgents, episodesToSeparate } from '../../../rating/calibrated/compare.ts';
+import type { CalibratedFit } from '../../../rating/calibrated/result.ts';
 import { certaintyOf } from '../present.ts';
 import { calibratedParametersSchema, certaintySchema, interval, pairSchema, warningSchema } from '../schema.ts';
 import type { Filter } from '../selection.ts';

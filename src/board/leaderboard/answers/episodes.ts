@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import { isoTime } from '../../../core/time.ts';
 import { canSeePrivate, canWrite } from '../../access/caller.ts';
 import * as fields from '../../episodes/fields.ts';
-import { isoTime } from '../../episodes/time.ts';
 import {
   isEpisode,
   NONE,

@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import { Refusal } from '../../../core/errors.ts';
 import { LIMITS } from '../../limits.ts';
-import { Refusal } from '../../refusal.ts';
 import { facetSchema } from '../jobs/census.ts';
 import { present } from '../present.ts';
 import { type LeaderboardEntry, leaderboardSchema, type Model, type Side, stampSchema } from '../schema.ts';

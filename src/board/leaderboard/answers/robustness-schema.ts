@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Robustness } from '../../rating/robustness/result.ts';
+import type { Robustness } from '../../../rating/robustness/result.ts';
 
 const tau = z.number().nullable().describe("Kendall's τ against the published order.");
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { isoTime } from '../../episodes/time.ts';
+import { isoTime } from '../../../core/time.ts';
 import { parametersSchema } from '../../ledger/board.ts';
 import { countsSchema, reasonsSchema } from '../jobs/census.ts';
 import { identitySchema } from '../schema.ts';

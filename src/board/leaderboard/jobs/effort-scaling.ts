@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import { Z_95 } from '../../../rating/calibrated/normal.ts';
 import { isRatedAt, type LedgerData, NONE } from '../../ledger/columns.ts';
 import { curvesAt } from '../../ledger/curves.ts';
-import { Z_95 } from '../../rating/calibrated/normal.ts';
 import { type Filter, matcherFor, selectSolo } from '../selection.ts';
 
 const ROUNDS_SHOWN = 50;

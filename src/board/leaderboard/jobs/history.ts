@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { isoTime } from '../../episodes/time.ts';
+import { isoTime } from '../../../core/time.ts';
 import { ENTRY_TYPES, type LedgerData, scoreAt, typeOf } from '../../ledger/columns.ts';
 import { stepCost } from '../replay.ts';
 import { ownEntriesCost, startAt, traceEnds, traceEveryEntry, traceOwnEntries } from './trace.ts';

@@ -1,7 +1,7 @@
+import { fitCalibrated } from '../../../rating/calibrated/fit.ts';
+import { tallyDesign } from '../../../rating/published/tallies.ts';
+import { assessRobustness, type Robustness } from '../../../rating/robustness/robustness.ts';
 import { type LedgerData, parametersAt } from '../../ledger/columns.ts';
-import { fitCalibrated } from '../../rating/calibrated/fit.ts';
-import { tallyDesign } from '../../rating/published/tallies.ts';
-import { assessRobustness, type Robustness } from '../../rating/robustness/robustness.ts';
 import { rateDesign } from '../rate-design.ts';
 import { refit } from '../replay.ts';
 import type { Side } from '../schema.ts';

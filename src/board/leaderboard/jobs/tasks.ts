@@ -1,6 +1,6 @@
+import { fitCalibrated } from '../../../rating/calibrated/fit.ts';
+import { NO_TASK } from '../../../rating/design.ts';
 import { type LedgerData, NONE } from '../../ledger/columns.ts';
-import { fitCalibrated } from '../../rating/calibrated/fit.ts';
-import { NO_TASK } from '../../rating/design.ts';
 import { designOf, type Filter, selectEpisodes } from '../selection.ts';
 
 export interface RatedTask {

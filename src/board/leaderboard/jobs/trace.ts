@@ -1,7 +1,7 @@
+import { rateOneAgent } from '../../../rating/published/one-agent.ts';
+import { agentSigma } from '../../../rating/published/posterior.ts';
+import { type Tallies, tally } from '../../../rating/published/tallies.ts';
 import { type LedgerData, parametersAt, typeOf } from '../../ledger/columns.ts';
-import { rateOneAgent } from '../../rating/published/one-agent.ts';
-import { agentSigma } from '../../rating/published/posterior.ts';
-import { type Tallies, tally } from '../../rating/published/tallies.ts';
 import { changeAt, Replay, talliesAt } from '../replay.ts';
 import { agentRanks } from '../standings.ts';
 

@@ -1,4 +1,4 @@
-import type { Live } from '../../../gym/live/live.ts';
+import type { Live } from '../../../live/live.ts';
 import type { RouteGroups } from '../../route.ts';
 import { invitationRoutes } from './invitations.ts';
 import { seatRoutes } from './seats.ts';

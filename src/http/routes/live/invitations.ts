@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import type { Live } from '../../../gym/live/live.ts';
+import type { Live } from '../../../live/live.ts';
 import {
   catalogSchema,
   invitationSchema,
   invitedSessionSchema,
   newInvitationSchema,
   startedSchema,
-} from '../../../gym/live/schema.ts';
+} from '../../../live/schema.ts';
 import { Created, type Route, route } from '../../route.ts';
 import { LIVE, withLinks } from './sessions.ts';
 

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { Refusal } from '../../../board/refusal.ts';
-import { LIVE_LIMITS } from '../../../gym/live/limits.ts';
-import type { Live } from '../../../gym/live/live.ts';
-import { ratingsSchema, seatSchema, submissionSchema } from '../../../gym/live/schema.ts';
-import type { SeatKey } from '../../../gym/live/store.ts';
+import { Refusal } from '../../../core/errors.ts';
+import { LIVE_LIMITS } from '../../../live/limits.ts';
+import type { Live } from '../../../live/live.ts';
+import { actionRequestSchema, ratingsSchema, seatSchema } from '../../../live/schema.ts';
+import type { SeatKey } from '../../../live/store.ts';
 import { EVENT_STREAM, type Route, route } from '../../route.ts';
 import { params, SESSION } from './sessions.ts';
 
@@ -69,7 +69,7 @@ export function seatRoutes(live: Live): Route[] {
       summary: 'Act',
       description:
         'It answers once the action has landed and is durable. One that the session declines has `ok: false`.',
-      body: submissionSchema,
+      body: actionRequestSchema,
       returns: z.object({ ok: z.boolean(), error: z.string().optional() }),
       handle: async ({ holder, body }) => (await live.room(holder.session)).submit(holder.member, body),
     }),

@@ -1,13 +1,13 @@
 import { z } from 'zod';
-import type { Live } from '../../../gym/live/live.ts';
-import { summaryOf } from '../../../gym/live/results.ts';
+import type { Live } from '../../../live/live.ts';
+import { summaryOf } from '../../../live/results.ts';
 import {
   catalogSchema,
   newSessionSchema,
   type StartedSession,
   sessionSchema,
   startedSchema,
-} from '../../../gym/live/schema.ts';
+} from '../../../live/schema.ts';
 import { API, ATTACHMENT, Attachment, Created, type Route, route } from '../../route.ts';
 
 export const LIVE = `${API}/live` as const;

@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { label } from '../../../board/episodes/fields.ts';
-import { Refusal } from '../../../board/refusal.ts';
-import { taskRubricSchema } from '../../../study/bank/rubric.ts';
+import { Refusal } from '../../../core/errors.ts';
 import {
   gradeByHand,
   listSubmissions,
@@ -13,6 +12,7 @@ import {
   submissionSummarySchema,
 } from '../../../study/queue/review.ts';
 import type { StudyContext } from '../../../study/studies/context.ts';
+import { taskRubricSchema } from '../../../task-bank/rubric.ts';
 import { ATTACHMENT, Attachment, type Route, route } from '../../route.ts';
 import { STUDY, studyParams } from './studies.ts';
 

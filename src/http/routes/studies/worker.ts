@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { label, occupation, prose } from '../../../board/episodes/fields.ts';
-import { Refusal } from '../../../board/refusal.ts';
+import { Refusal } from '../../../core/errors.ts';
 import { assignNext } from '../../../study/participation/assign.ts';
 import { withdraw } from '../../../study/participation/departure.ts';
 import { admitNewcomer, admitWorker, checkPlace, enrol, recruitedId } from '../../../study/participation/enrolment.ts';

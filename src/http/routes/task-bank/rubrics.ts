@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { draftRubricSchema, rubricSchema } from '../../../study/bank/rubric.ts';
-import { type TaskBank, taskRecordSchema } from '../../../study/bank/task-bank.ts';
-import type { Grader } from '../../../study/grading/grader.ts';
+import type { Grader } from '../../../task-bank/grading/grader.ts';
+import { draftRubricSchema, rubricSchema } from '../../../task-bank/rubric.ts';
+import { type TaskBank, taskRecordSchema } from '../../../task-bank/task-bank.ts';
 import { type Route, route } from '../../route.ts';
 import { TASK, taskParams, versionQuery } from './tasks.ts';
 

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { Refusal } from '../../../board/refusal.ts';
-import { LARGEST_REFERENCE, taskContentSchema, taskId, taskSummarySchema } from '../../../study/bank/task.ts';
-import { savedTaskSchema, type TaskBank, taskRecordSchema } from '../../../study/bank/task-bank.ts';
-import { namedFileSchema } from '../../../study/documents/named-file.ts';
-import type { Grader } from '../../../study/grading/grader.ts';
+import { Refusal } from '../../../core/errors.ts';
+import { namedFileSchema } from '../../../task-bank/documents/named-file.ts';
+import type { Grader } from '../../../task-bank/grading/grader.ts';
+import { LARGEST_REFERENCE, taskContentSchema, taskId, taskSummarySchema } from '../../../task-bank/task.ts';
+import { savedTaskSchema, type TaskBank, taskRecordSchema } from '../../../task-bank/task-bank.ts';
 import { wholeNumber } from '../../query.ts';
 import { API, ATTACHMENT, Attachment, Created, type Route, route } from '../../route.ts';
 

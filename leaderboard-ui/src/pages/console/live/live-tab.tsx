@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import type { StartedSession } from '../../../../../src/gym/live/schema.ts';
+import type { StartedSession } from '../../../../../src/live/schema.ts';
 import { client, type PageProps } from '../../../api.ts';
 import { Field } from '../../../components/controls.tsx';
 import { Section } from '../../../components/figures.tsx';

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import type { StudyClient } from '../../../../../src/client/studies-client.ts';
-import type { Criterion, Mark, Rubric } from '../../../../../src/study/bank/rubric.ts';
 import type { SubmissionDetail } from '../../../../../src/study/queue/review.ts';
+import type { Criterion, Mark, Rubric } from '../../../../../src/task-bank/rubric.ts';
 import { Entry } from '../../../components/form.tsx';
 import { Outcome } from '../../../components/notices.tsx';
 import { fixed } from '../../../format.ts';

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Rubric } from '../../../../../src/study/bank/rubric.ts';
+import type { Rubric } from '../../../../../src/task-bank/rubric.ts';
 import { Field } from '../../../components/controls.tsx';
 
 /** A criterion as it is typed. */

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Rubric, TaskRubric } from '../../../../../src/study/bank/rubric.ts';
-import type { TaskRecord } from '../../../../../src/study/bank/task-bank.ts';
+import type { Rubric, TaskRubric } from '../../../../../src/task-bank/rubric.ts';
+import type { TaskRecord } from '../../../../../src/task-bank/task-bank.ts';
 import { client } from '../../../api.ts';
 import { Outcome } from '../../../components/notices.tsx';
 import { Table } from '../../../components/table.tsx';

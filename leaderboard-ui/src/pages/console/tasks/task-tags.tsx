@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import type { TaskSummary } from '../../../../../src/study/bank/task.ts';
+import type { TaskSummary } from '../../../../../src/task-bank/task.ts';
 import { count } from '../../../format.ts';
 
 export function TaskTags({ task: { synthetic, live, retired, missingFiles } }: { task: TaskSummary }): JSX.Element {

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
-import type { Task } from '../../../../../src/study/bank/task.ts';
-import type { NamedFile } from '../../../../../src/study/documents/named-file.ts';
+import type { NamedFile } from '../../../../../src/task-bank/documents/named-file.ts';
+import type { Task } from '../../../../../src/task-bank/task.ts';
 import { client } from '../../../api.ts';
 import { Choice } from '../../../components/controls.tsx';
 import { Loaded } from '../../../components/loaded.tsx';

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import type { TaskSummary } from '../../../../../src/study/bank/task.ts';
+import type { TaskSummary } from '../../../../../src/task-bank/task.ts';
 import { client, type PageProps } from '../../../api.ts';
 import { Search } from '../../../components/controls.tsx';
 import { Empty, Loaded } from '../../../components/loaded.tsx';

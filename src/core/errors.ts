@@ -1,0 +1,75 @@
+import type { z } from 'zod';
+
+export type RefusalKind =
+  | 'malformed'
+  | 'unauthenticated'
+  | 'forbidden'
+  | 'not-found'
+  | 'conflict'
+  | 'too-large'
+  | 'invalid'
+  | 'too-frequent'
+  | 'unavailable';
+
+export interface Fault {
+  field: string;
+  message: string;
+  /** The position in a batch, from 0. */
+  index?: number;
+}
+
+/** A reply lists no more, so no more need be looked for. */
+export const FAULTS_LISTED = 1_000;
+
+/** A request that is declined for a reason its sender can act on. Nothing has changed. */
+export class Refusal extends Error {
+  override readonly name = 'Refusal';
+
+  constructor(
+    readonly kind: RefusalKind,
+    message: string,
+    readonly faults: Fault[] = [],
+  ) {
+    super(message);
+  }
+
+  static of(kind: RefusalKind, faults: Fault[]): Refusal {
+    const [{ field, message, index }] = faults;
+    const place = index === undefined ? field : `[${index}]${field && '.'}${field}`;
+    const others = faults.length > FAULTS_LISTED ? `at least ${FAULTS_LISTED}` : faults.length - 1;
+    const more = others === 0 ? '' : ` (and ${others} more)`;
+    return new Refusal(kind, `${place}${place && ': '}${message}${more}`, faults);
+  }
+}
+
+export function faultsOf(error: z.ZodError): Fault[] {
+  return error.issues.flatMap((issue) => {
+    const fields = issue.code === 'unrecognized_keys' ? issue.keys.slice(0, 10) : [];
+    if (fields.length === 0) return { field: issue.path.join('.'), message: issue.message };
+    return fields.map((key) => ({ field: [...issue.path, key].join('.'), message: 'is not a known field' }));
+  });
+}
+
+export function parseOrRefuse<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
+  const result = schema.safeParse(input);
+  if (!result.success) throw Refusal.of('invalid', faultsOf(result.error));
+  return result.data;
+}
+
+/** A service that the work depends on has failed. It counts against nobody, and the work is tried again later. */
+export class Outage extends Error {
+  override readonly name = 'Outage';
+
+  /** `lasting` means that other sessions would fail in the same way, as with a wrong key or a spent budget. */
+  constructor(
+    message: string,
+    readonly lasting: boolean = false,
+  ) {
+    super(message);
+  }
+}
+
+/** By name, since a user's module may have loaded another copy of this package. */
+export const isOutage = (error: unknown): error is Outage => error instanceof Error && error.name === 'Outage';
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

@@ -1,0 +1,62 @@
+import { messageOf } from '../core/errors.ts';
+import type { ActionDefinition, Environment, Workspace } from '../gym/runtime/environment.ts';
+import type { MemberKind } from '../gym/runtime/events.ts';
+import type { Member } from '../gym/runtime/member.ts';
+import type { Catalog, PlayableTask } from './catalog.ts';
+import { Meter } from './meter.ts';
+import type { Progress, StoredSession } from './store.ts';
+
+/** All that a session is played with. A seat with no member is taken from outside. */
+export interface Cast {
+  task: PlayableTask;
+  environment: Environment;
+  workspace: Workspace;
+  members: Partial<Record<MemberKind, Member>>;
+  labels: Record<MemberKind, string>;
+}
+
+/** `save` is told after each call to a model, so that a restart forgets neither tokens nor notes. */
+export async function castFor(
+  session: StoredSession,
+  catalog: Catalog,
+  tokenLimit: number,
+  save: (progress: Progress) => void,
+): Promise<Cast> {
+  const { environment } = await catalog.load(session.task);
+  const agent = session.remote ? undefined : await catalog.agent(session);
+  const user = session.simulatedUser ? await catalog.simulatedUser(session.task) : undefined;
+  const meter = new Meter(tokenLimit, session.tokens);
+  const onCall = (): void => {
+    const notes = agent?.connection && (members.agent?.records?.().scratchpad as Progress['notes']);
+    save({ tokens: { ...meter.spent }, notes, outage: undefined });
+  };
+  const members: Cast['members'] = {
+    agent: agent?.create({ model: meter.model(agent.connection, onCall), notes: session.notes }),
+    user: user?.create({ model: meter.model(user.connection, onCall) }),
+  };
+  const workspace = await catalog.open(session, meter.model(agent?.connection ?? catalog.writer, onCall));
+  const { sharedActions, privateActions } = workspace;
+  return {
+    task: catalog.task(session.task),
+    environment,
+    workspace: user
+      ? workspace
+      : { ...workspace, sharedActions: forgiving(sharedActions), privateActions: forgiving(privateActions) },
+    members,
+    labels: { agent: session.agent, user: user?.name ?? 'person' },
+  };
+}
+
+/** An outage would end the session. A person would rather be told, and try again. */
+function forgiving(actions: Record<string, ActionDefinition> = {}): Record<string, ActionDefinition> {
+  const guard = (action: ActionDefinition): ActionDefinition => ({
+    ...action,
+    run(args, context) {
+      const changes = action.run(args, context);
+      return changes instanceof Promise
+        ? changes.catch((error) => Promise.reject(new Error(messageOf(error))))
+        : changes;
+    },
+  });
+  return Object.fromEntries(Object.entries(actions).map(([name, action]) => [name, guard(action)]));
+}

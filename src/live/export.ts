@@ -1,0 +1,86 @@
+import { Zip, ZipDeflate } from 'fflate';
+import { sha256 } from '../core/hash.ts';
+import type { MemberKind, SessionEvent, StartEvent } from '../gym/runtime/events.ts';
+import { sessionName } from '../gym/simulation/run-folder.ts';
+import { History } from './history.ts';
+import type { StoredSession } from './store.ts';
+
+type File = [path: string, text: string];
+export type Played = { session: StoredSession; events: SessionEvent[] };
+
+const json = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
+
+/** One run for each task, agent and way of scoring, since `evaluate` averages over a run. */
+function runOf({ task, agent, request, simulatedUser }: StoredSession): string {
+  const kind = simulatedUser ? '-simulated' : request === undefined ? '' : '-own';
+  const plain = agent.replace(/[^\w.-]+/g, '-').slice(0, 60);
+  return `${task}${kind}_${plain}${plain === agent ? '' : `-${sha256(agent).slice(0, 4)}`}`;
+}
+
+function sessionFiles({ session, events }: Played): File[] {
+  const { ending, result, ratings, comparison, tokens } = session;
+  const { team, query } = events[0] as StartEvent;
+  const stepsOf = (kind: MemberKind): number =>
+    events.filter((event) => event.type === 'act' && event.member === kind).length;
+  const { details, ...score } = {
+    details: {},
+    ...(result?.score ?? { status: 'unscored', reason: 'It awaits its rating.' }),
+  };
+  const steps = { agent: stepsOf('agent'), user: stepsOf('user') };
+  const performance = {
+    task_completion: Number(score.status === 'scored'),
+    performance_rating: 'performance' in score ? score.performance : 0,
+  };
+  const files = {
+    'session.json': { format: 'collabskill-result', version: 1, case: session.case, team, ending, steps, score },
+    'task_performance.json': score.status !== 'unscored' && {
+      outcome: new History(events).text,
+      query,
+      ...details,
+      ...performance,
+    },
+    'agent/info.json': {
+      label: session.agent,
+      token_usage: { prompt_tokens: tokens.input, completion_tokens: tokens.output },
+    },
+    'ratings.json': !session.simulatedUser && {
+      outcomeRating: ratings?.outcome,
+      agentRating: ratings?.collaboration,
+      agentFeedback: ratings?.comment,
+      preferred: comparison?.preferred,
+    },
+  };
+  return [
+    ['event_log.jsonl', events.map((event) => `${JSON.stringify(event)}\n`).join('')],
+    ...Object.entries(files).flatMap(([name, value]): File[] => (value ? [[name, json(value)]] : [])),
+  ];
+}
+
+async function* runFolders(sessions: AsyncIterable<Played>): AsyncGenerator<File> {
+  const progress = new Map<string, Record<string, unknown>>();
+  for await (const played of sessions) {
+    const { id, task, case: number, result } = played.session;
+    const [results, name] = [
+      `${runOf(played.session)}/results`,
+      `${number === undefined ? 'own' : sessionName(task, number)}_${id}`,
+    ];
+    for (const [path, text] of sessionFiles(played)) yield [`${results}/${name}/${path}`, text];
+    const rounds = result?.effort.utility?.map((utility) => ({ performance_rating: utility / 100 }));
+    if (rounds) progress.set(results, Object.assign(progress.get(results) ?? {}, { [name]: rounds }));
+  }
+  for (const [results, rounds] of progress) yield [`${results}/agent_progress_eval.json`, json(rounds)];
+}
+
+/** Sessions that have ended, as a zip of run folders that `evaluate` reads. One session is in memory at a time. */
+export async function* zipOf(sessions: AsyncIterable<Played>): AsyncGenerator<Uint8Array> {
+  const chunks: Uint8Array[] = [];
+  const zip = new Zip((_error, chunk) => chunks.push(chunk));
+  for await (const [path, text] of runFolders(sessions)) {
+    const file = new ZipDeflate(path);
+    zip.add(file);
+    file.push(new TextEncoder().encode(text), true);
+    yield* chunks.splice(0);
+  }
+  zip.end();
+  yield* chunks;
+}

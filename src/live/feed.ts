@@ -1,0 +1,67 @@
+import type { MemberKind, SessionEvent } from '../gym/runtime/events.ts';
+import { Bell } from './bell.ts';
+import { LIVE_LIMITS } from './limits.ts';
+import type { Status } from './presence.ts';
+import { EVENTS_AT_ONCE, eventMessages, HEARTBEAT, message } from './seat-stream.ts';
+
+/** The seats' streams. Each reads the log at its own pace, so a slow one holds up nobody and queues nothing. */
+export class Feed {
+  readonly #events: SessionEvent[];
+  readonly #status: (isAgentConnected: boolean) => Status;
+  readonly #bell = new Bell();
+  readonly #streams = { agent: new Set<object>(), user: new Set<object>() };
+  #beats = 0;
+  #isClosed = false;
+
+  constructor(earlier: SessionEvent[], status: (isAgentConnected: boolean) => Status) {
+    this.#events = [...earlier];
+    this.#status = status;
+  }
+
+  publish(event: SessionEvent): void {
+    this.#events.push(event);
+    this.#bell.ring();
+  }
+
+  statusChanged(): void {
+    this.#bell.ring();
+  }
+
+  /** Keeps quiet connections open, and shows which of them have died. */
+  beat(): void {
+    this.#beats++;
+    this.#bell.ring();
+  }
+
+  close(): void {
+    this.#isClosed = true;
+    this.#bell.ring();
+  }
+
+  async *stream(member: MemberKind, after: number, signal: AbortSignal): AsyncGenerator<string> {
+    const [streams, own] = [this.#streams[member], {}];
+    if (signal.aborted) return;
+    if (streams.add(own).size > LIVE_LIMITS.streamsPerSeat) streams.delete(streams.values().next().value as object);
+    const leave = (): void => {
+      streams.delete(own);
+      this.#bell.ring();
+    };
+    signal.addEventListener('abort', leave);
+    this.#bell.ring();
+    try {
+      for (let [next, beats, shown] = [after + 1, this.#beats, '']; streams.has(own); ) {
+        const status = member === 'user' ? message('status', this.#status(this.#streams.agent.size > 0)) : '';
+        const page = this.#events.slice(next, next + EVENTS_AT_ONCE);
+        const events = eventMessages(member, page);
+        const text = events + (status === shown ? '' : status) + (beats === this.#beats ? '' : HEARTBEAT);
+        [next, beats, shown] = [next + page.length, this.#beats, status];
+        if (text) yield text;
+        else if (page.length > 0) continue;
+        else if (this.#isClosed) return;
+        else await this.#bell.wait();
+      }
+    } finally {
+      leave();
+    }
+  }
+}

@@ -1,0 +1,41 @@
+import { setTimeout as pause } from 'node:timers/promises';
+import { isOutage, messageOf } from '../core/errors.ts';
+import type { Member, Notification, Seat } from '../gym/runtime/member.ts';
+
+const RETRY_MS = 5000;
+
+export interface AgentWatcher {
+  onState(state: 'thinking' | 'waiting'): void;
+  /** `isOutage` means that the fault is not the agent's. */
+  onStop(problem: string, isOutage: boolean): void;
+}
+
+/** Shows what an agent is doing, and keeps its failure from ending the session of the person beside it. */
+export function hostedAgent(agent: Member, { onState, onStop }: AgentWatcher): Member {
+  async function* watched(seat: Seat, isRetry: boolean): AsyncGenerator<Notification> {
+    if (isRetry) yield { events: [], view: seat.view() };
+    onState('waiting');
+    for await (const notification of seat.notifications) {
+      onState('thinking');
+      yield notification;
+      onState('waiting');
+    }
+  }
+
+  return {
+    async play(seat) {
+      for (let isRetry = false; !seat.signal.aborted; isRetry = true) {
+        try {
+          await agent.play({ ...seat, notifications: watched(seat, isRetry) });
+          if (!seat.signal.aborted) onStop('The agent has left.', false);
+          return;
+        } catch (error) {
+          if (seat.signal.aborted) return;
+          onStop(messageOf(error), isOutage(error));
+          if (!isOutage(error) || error.lasting) return;
+          await pause(RETRY_MS, undefined, { signal: seat.signal }).catch(() => {});
+        }
+      }
+    },
+  };
+}

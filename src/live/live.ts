@@ -1,0 +1,190 @@
+import { setMaxListeners } from 'node:events';
+import { LRUCache } from 'lru-cache';
+import type { Boards } from '../board/boards.ts';
+import { Refusal } from '../core/errors.ts';
+import { hashOfToken, newSecret } from '../core/secrets.ts';
+import { isoTime } from '../core/time.ts';
+import type { Bytes, FileStore } from '../files/store.ts';
+import type { MemberKind, SessionEvent } from '../gym/runtime/events.ts';
+import type { Catalog } from './catalog.ts';
+import { Comparisons } from './comparisons.ts';
+import type { Played } from './export.ts';
+import { Invitations } from './invitations.ts';
+import { LIVE_LIMITS } from './limits.ts';
+import { Results, summaryOf } from './results.ts';
+import type { Room } from './room.ts';
+import { type LiveParts, noSession, Rooms } from './rooms.ts';
+import type { Invitation, NewLiveSession, SeatSummary } from './schema.ts';
+import { EVENTS_AT_ONCE, eventMessages } from './seat-stream.ts';
+import type { SeatKey, StoredSession } from './store.ts';
+
+const PAGE = 100;
+
+const ownerOf = (id: string): string => `live session ${id}`;
+
+/** Live sessions, from their start to their erasure. */
+export class Live {
+  readonly catalog: Catalog;
+  readonly invitations: Invitations;
+  readonly results: Results;
+  readonly comparisons: Comparisons;
+  readonly #parts: LiveParts;
+  readonly #files: FileStore;
+  readonly #rooms: Rooms;
+  readonly #stopping = new AbortController();
+  /** A seat never changes hands, and one whose session is erased finds no session. */
+  readonly #seats = new LRUCache<string, SeatKey>({ max: 10_000 });
+
+  constructor(parts: LiveParts, boards: Boards, files: FileStore) {
+    setMaxListeners(0, this.#stopping.signal);
+    this.#parts = parts;
+    this.#files = files;
+    this.catalog = parts.catalog;
+    this.invitations = new Invitations(parts);
+    this.results = new Results(parts, boards, this.#stopping.signal);
+    this.comparisons = new Comparisons(parts, this.#stopping.signal);
+    this.#rooms = new Rooms(parts, (id) => this.results.settle(id));
+  }
+
+  /** Scores what a node left between a session's end and its episode. */
+  async recover(): Promise<void> {
+    for (const id of await this.#parts.store.leasedSessions()) void this.results.settle(id).catch(this.#parts.onError);
+  }
+
+  async stop(): Promise<void> {
+    this.#stopping.abort(new Error('The server stopped before the score was given.'));
+    await this.#rooms.stop();
+    await this.results.idle();
+  }
+
+  /** The paths of the seats that are taken from outside. Play begins when one of them connects. */
+  async start(plan: NewLiveSession, invitation?: Invitation): Promise<{ id: string; person?: string; agent?: string }> {
+    await this.catalog.check(plan);
+    this.#rooms.checkSpace();
+    if (invitation) await this.invitations.use(invitation, plan);
+    const id = this.#parts.host.randomHex(12);
+    const simulated = plan.simulatedUser ? await this.catalog.simulatedUser(plan.task) : undefined;
+    await this.add(id, { ...plan, worker: simulated?.name ?? invitation?.worker ?? plan.worker ?? 'operator' });
+    return {
+      id,
+      person: simulated ? undefined : await this.issueSeat(id, 'user'),
+      agent: plan.remote ? await this.issueSeat(id, 'agent') : undefined,
+    };
+  }
+
+  add(id: string, plan: NewLiveSession & { returnTo?: string }): Promise<void> {
+    const createdAt = isoTime(this.#parts.host.now());
+    return this.#parts.store.addSession({ ...plan, id, createdAt, files: [], tokens: { input: 0, output: 0 } });
+  }
+
+  /** The token is in the fragment, which reaches no log. Only its hash is stored. */
+  async issueSeat(session: string, member: MemberKind): Promise<string> {
+    const { token, hash } = newSecret(this.#parts.host, 'seat');
+    await this.#parts.store.addSeat(hash, { session, member });
+    return `/live#session=${session}&seat=${token}`;
+  }
+
+  async admit(token: string, session: string): Promise<SeatKey> {
+    const hash = hashOfToken(token);
+    const seat = this.#seats.get(hash) ?? (await this.#parts.store.seat(hash));
+    if (seat?.session !== session) throw new Refusal('unauthenticated', 'This token is for no seat of this session.');
+    this.#seats.set(hash, seat);
+    return seat;
+  }
+
+  async session(id: string): Promise<StoredSession> {
+    return (await this.#parts.store.session(id)) ?? Promise.reject(noSession());
+  }
+
+  async list(limit: number, after?: string): Promise<StoredSession[]> {
+    return this.#parts.store.sessions(limit, after === undefined ? undefined : await this.session(after));
+  }
+
+  log(id: string): Promise<SessionEvent[]> {
+    return this.#parts.store.events(id);
+  }
+
+  async export(id?: string): Promise<AsyncIterable<Uint8Array>> {
+    const only = id === undefined ? undefined : await this.session(id);
+    if (only && !only.ending) throw new Refusal('conflict', 'The session has not ended.');
+    return (await import('./export.ts')).zipOf(this.#ended(only));
+  }
+
+  async *#ended(only?: StoredSession): AsyncGenerator<Played> {
+    const { store } = this.#parts;
+    for (let page = only ? [only] : await store.sessions(PAGE); page.length > 0; ) {
+      for (const session of page) if (session.ending) yield { session, events: await store.events(session.id) };
+      page = only ? [] : await store.sessions(PAGE, page.at(-1));
+    }
+  }
+
+  /** The person learns the score only once they have rated, and the agent learns nothing of what they said. */
+  async seatSummary({ session: id, member }: SeatKey): Promise<SeatSummary> {
+    const session = await this.session(id);
+    const { worker: _, ...summary } = summaryOf(session);
+    const { title, note } = this.catalog.task(session.task);
+    const isScoreHidden = member === 'user' ? !session.ratings || session.returnTo !== undefined : session.request;
+    return {
+      ...summary,
+      ...(isScoreHidden && { score: null, episode: null }),
+      ...(member === 'agent' && { ratings: null, preferred: null }),
+      name: member,
+      title,
+      note,
+      canCompare: member === 'user' && (await this.catalog.rival(session)) !== undefined,
+      returnTo: session.returnTo ?? null,
+    };
+  }
+
+  async room(id: string): Promise<Room> {
+    return (await this.#rooms.get(id)) ?? Promise.reject(new Refusal('conflict', 'The session is over.'));
+  }
+
+  async stream({ session, member }: SeatKey, after: number, signal: AbortSignal): Promise<AsyncIterable<string>> {
+    const room = await this.#rooms.get(session);
+    return room?.stream(member, after, signal) ?? this.#streamOfEnded(session, member, after);
+  }
+
+  async *#streamOfEnded(session: string, member: MemberKind, from: number): AsyncGenerator<string> {
+    for (let after = from; ; after += EVENTS_AT_ONCE) {
+      const events = await this.#parts.store.events(session, { after, limit: EVENTS_AT_ONCE });
+      if (events.length === 0) return;
+      yield eventMessages(member, events);
+    }
+  }
+
+  async addFile(id: string, name: string, bytes: Bytes): Promise<void> {
+    const check = ({ task, request, files }: StoredSession): void => {
+      if (request === undefined || !this.catalog.task(task).takesFiles)
+        throw new Refusal('conflict', 'Only an own request for a data analysis takes files.');
+      if (files.filter((file) => file.name !== name).length >= LIVE_LIMITS.files)
+        throw new Refusal('too-large', `A session takes ${LIVE_LIMITS.files} files at most.`);
+    };
+    check(await this.session(id));
+    if (await this.#parts.store.lastEvent(id))
+      throw new Refusal('conflict', 'Files must come before the session begins.');
+    const { hash, size } = await this.#files.put(ownerOf(id), bytes);
+    let unused = [hash];
+    try {
+      if (size === 0) throw new Refusal('invalid', `${name} is empty.`);
+      await this.#parts.store.change(id, (session) => {
+        check(session);
+        unused = session.files.map((file) => file.hash);
+        return { files: [...session.files.filter((file) => file.name !== name), { name, hash }] };
+      });
+    } finally {
+      const kept = (await this.#parts.store.session(id))?.files.map((file) => file.hash) ?? [];
+      await this.#files.release(
+        ownerOf(id),
+        unused.filter((other) => !kept.includes(other)),
+      );
+    }
+  }
+
+  /** Its episode stays on the board. On another node, play stops when the lease is found to be gone. */
+  async erase(id: string): Promise<void> {
+    await this.#rooms.suspend(id);
+    await this.#files.release(ownerOf(id));
+    await this.#parts.store.eraseSession(id);
+  }
+}

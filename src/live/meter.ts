@@ -1,0 +1,21 @@
+import { TokenBudget } from '../llm/budget.ts';
+import { type Connection, connect } from '../llm/connect.ts';
+import type { Model } from '../llm/model.ts';
+import type { Usage } from '../llm/provider.ts';
+
+/** A session's allowance of tokens. To run out is the team's own doing, so it is no outage. */
+export class Meter extends TokenBudget {
+  constructor(limit: number, spent: Usage = { input: 0, output: 0 }) {
+    super(limit);
+    this.spend(spent);
+  }
+
+  override check(): void {
+    if (this.spent.input + this.spent.output >= this.limit)
+      throw new Error(`This session has used its ${this.limit.toLocaleString('en-US')} tokens.`);
+  }
+
+  model(connection: Connection | undefined, onCall?: () => void): Model | undefined {
+    return connection && connect({ ...connection, budget: this }, onCall);
+  }
+}

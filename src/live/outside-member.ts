@@ -1,0 +1,31 @@
+import type { Member, Seat } from '../gym/runtime/member.ts';
+import { Bell } from './bell.ts';
+
+/**
+ * Keeps a seat for someone who acts in their own time. They count as busy, and so are never nudged, until they
+ * say that they wait and have read every event.
+ */
+export class OutsideMember implements Member {
+  readonly seat: Promise<Seat>;
+  readonly #bell = new Bell();
+  #sit: (seat: Seat) => void = () => {};
+  #restsAfter = -1;
+
+  constructor() {
+    this.seat = new Promise((resolve) => {
+      this.#sit = resolve;
+    });
+  }
+
+  async play(seat: Seat): Promise<void> {
+    this.#sit(seat);
+    seat.signal.addEventListener('abort', () => this.#bell.ring());
+    for await (const { events } of seat.notifications)
+      while (this.#restsAfter < events[events.length - 1].index && !seat.signal.aborted) await this.#bell.wait();
+  }
+
+  rest(seen: number): void {
+    this.#restsAfter = seen;
+    this.#bell.ring();
+  }
+}

@@ -1,0 +1,185 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { Refusal } from '../core/errors.ts';
+import { TokenBucket } from '../core/token-bucket.ts';
+import { type Action, EDIT } from '../gym/runtime/action.ts';
+import { actionBasedOn } from '../gym/runtime/based-on.ts';
+import type { Clock } from '../gym/runtime/clock.ts';
+import type { MemberKind, SessionEvent } from '../gym/runtime/events.ts';
+import type { Briefing, Member, Receipt, Seat, View } from '../gym/runtime/member.ts';
+import { runSession, type SessionOptions } from '../gym/runtime/session.ts';
+import type { Cast } from './cast.ts';
+import { Feed } from './feed.ts';
+import { History } from './history.ts';
+import { hostedAgent } from './hosted-agent.ts';
+import type { Lease } from './journal.ts';
+import { LIVE_LIMITS } from './limits.ts';
+import { OutsideMember } from './outside-member.ts';
+import { Presence } from './presence.ts';
+import type { ActionRequest } from './schema.ts';
+import { message } from './seat-stream.ts';
+import type { StoredSession } from './store.ts';
+
+const DEADLINE_MS = 24 * 3_600_000;
+const IDLE_MS = 1000;
+const RESUMED = 'The session has resumed from its log, after a restart or a long pause.';
+const NOT_YOURS_TO_FINISH = 'The person finishes a live session. They can see that you think the work is done.';
+const LOG_IS_FULL = `The log of this session is full, at ${LIVE_LIMITS.logBytes / 2 ** 20} MB. It can only be finished.`;
+
+export interface RoomParts {
+  session: StoredSession;
+  cast: Cast;
+  earlier: SessionEvent[];
+  lease: Lease;
+  clock: Clock;
+}
+
+export interface SeatView {
+  briefing: Briefing;
+  view: View;
+  /** The index of the last event that the view reflects. */
+  seen: number;
+}
+
+const allowance = (): TokenBucket => new TokenBucket(LIVE_LIMITS.actionsAtOnce, 1000 / LIVE_LIMITS.actionsPerSecond);
+
+/** One session in play on this node. Outsiders are shown an event only once it is durable. */
+export class Room {
+  /** Resolves when the session has ended or been suspended, and its log is written. */
+  readonly closed: Promise<void>;
+  readonly feed: Feed;
+  lastVisited: number;
+  readonly #parts: RoomParts;
+  readonly #history: History;
+  readonly #presence: Presence;
+  readonly #suspension = new AbortController();
+  readonly #outsiders = { agent: new OutsideMember(), user: new OutsideMember() };
+  readonly #allowances = { agent: allowance(), user: allowance() };
+  #written: Promise<void> = Promise.resolve();
+
+  constructor(parts: RoomParts) {
+    const { session, cast, earlier, lease, clock } = parts;
+    this.#parts = parts;
+    this.#history = new History(earlier);
+    // With the events of this turn, so that what is over at once is never shown as under way.
+    this.#presence = new Presence(session.remote === true, () => this.#written.then(() => this.feed.statusChanged()));
+    this.feed = new Feed(earlier, (isAgentConnected) => this.#presence.status(isAgentConnected));
+    this.lastVisited = clock.now();
+    lease.lost.addEventListener('abort', () => this.suspend());
+    this.closed = runSession(this.#options())
+      .then(() => this.#written)
+      .finally(() => {
+        this.feed.close();
+        return cast.workspace.close?.();
+      });
+  }
+
+  /** Stops without an end in the log, so that the session can resume. */
+  suspend(): void {
+    this.#suspension.abort();
+  }
+
+  async view(member: MemberKind): Promise<SeatView> {
+    const seat = await this.#visit(member);
+    const answer = { briefing: seat.briefing, view: seat.view(), seen: this.#history.events.length - 1 };
+    await this.#durably();
+    return answer;
+  }
+
+  async *stream(member: MemberKind, after: number, signal: AbortSignal): AsyncGenerator<string> {
+    yield message('briefing', (await this.#visit(member)).briefing);
+    for await (const text of this.feed.stream(member, after, signal)) {
+      this.lastVisited = this.#parts.clock.now();
+      yield text;
+    }
+  }
+
+  async submit(member: MemberKind, { action: input, seen, retry }: ActionRequest): Promise<Receipt> {
+    const seat = await this.#visit(member);
+    if (!this.#allowances[member].take(this.#parts.clock.now()))
+      throw new Refusal('too-frequent', `That is more than ${LIVE_LIMITS.actionsPerSecond} actions a second.`);
+    if (seen >= this.#history.events.length)
+      throw Refusal.of('invalid', [{ field: 'seen', message: 'is yet to come' }]);
+
+    const action = actionBasedOn(input, seat.briefing.actions, this.#history.revisionAt(seen));
+    if (action?.type === 'wait') this.#outsiders[member].rest(seen);
+    if (member === 'agent') this.#presence.onRemoteAction(action?.type === 'wait', seen);
+    const earlier =
+      retry && action && (this.#history.receiptOf(member, action, seen) ?? this.#presence.receiptOf(member, action));
+    const receipt = await (earlier || this.#perform(member, seat, action ?? (input as Action | string)));
+    await this.#durably();
+    // The teammate, who is waiting for this, hears first.
+    await nextTurn();
+    return receipt;
+  }
+
+  #options(): SessionOptions {
+    const { session, cast, earlier, clock } = this.#parts;
+    const { environment, workspace, members, labels, task } = cast;
+    const players = { agent: members.agent && this.#host(members.agent), user: members.user };
+    const maxSteps = session.simulatedUser ? LIVE_LIMITS.simulatedSteps : LIVE_LIMITS.steps;
+    const notice = `${RESUMED} ${task.lostOnResume ?? 'Nothing is lost.'}`;
+    return {
+      environment,
+      workspace,
+      team: (['agent', 'user'] as const).map((kind) => ({
+        name: kind,
+        kind,
+        label: labels[kind],
+        member: players[kind] ?? this.#outsiders[kind],
+      })),
+      rules: { maxSteps, deadlineMs: DEADLINE_MS, idleMs: IDLE_MS, turnTaking: false },
+      clock,
+      sink: (event) => this.#log(event),
+      signal: this.#suspension.signal,
+      merge: this.#history.merge,
+      resume: earlier.length > 0 ? { events: earlier, notice } : undefined,
+    };
+  }
+
+  #host(agent: Member): Member {
+    const { play } = hostedAgent(agent, {
+      onState: (state) => this.#presence.show(state),
+      onStop: (problem, isOutage) => {
+        this.#presence.show('stopped', problem);
+        if (isOutage) this.#parts.lease.save({ outage: problem });
+      },
+    });
+    return { play: (seat) => play({ ...seat, submit: (action) => this.#perform('agent', seat, action) }) };
+  }
+
+  #log(event: SessionEvent): void {
+    const { lease } = this.#parts;
+    if (this.#suspension.signal.aborted) return;
+    this.#history.add(event);
+    this.#presence.onEvent(event);
+    this.#written = lease.append(event).then(() => (lease.lost.aborted ? undefined : this.feed.publish(event)));
+  }
+
+  /** Where a session with a person departs from the runtime's rules. */
+  async #perform(member: MemberKind, seat: Seat, given: Action | string): Promise<Receipt> {
+    const { session, cast } = this.#parts;
+    if (typeof given === 'string') return seat.submit(given);
+    if (given.type === 'finish' && member === 'agent' && !session.simulatedUser) {
+      this.#presence.showDone();
+      return { ok: false, error: NOT_YOURS_TO_FINISH };
+    }
+    if (this.#history.length > LIVE_LIMITS.logBytes && given.type !== 'finish')
+      return { ok: false, error: LOG_IS_FULL };
+    if (given.type !== 'task' && given.type !== 'accept') return seat.submit(given);
+
+    const isRewrite = given.type === 'task' && [EDIT, ...(cast.task.rewriters ?? [])].includes(given.name);
+    if (isRewrite && session.askFirst && member === 'agent')
+      return seat.submit({ type: 'request', id: `edit-${this.#history.events.length}`, action: given });
+    return this.#presence.track(member, given, seat.submit(given));
+  }
+
+  #visit(member: MemberKind): Promise<Seat> {
+    this.lastVisited = this.#parts.clock.now();
+    return this.#outsiders[member].seat;
+  }
+
+  async #durably(): Promise<void> {
+    await this.#written;
+    if (this.#suspension.signal.aborted) throw new Refusal('unavailable', 'The session is moving. Try again shortly.');
+  }
+}

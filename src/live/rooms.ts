@@ -1,0 +1,107 @@
+import { Refusal } from '../core/errors.ts';
+import type { Host } from '../core/host.ts';
+import { systemClock } from '../gym/runtime/clock.ts';
+import type { StartEvent } from '../gym/runtime/events.ts';
+import { castFor } from './cast.ts';
+import type { Catalog } from './catalog.ts';
+import { Journal, type Lease } from './journal.ts';
+import { Room } from './room.ts';
+import type { LiveStore } from './store.ts';
+
+const BEAT_MS = 15_000;
+/** A session that nobody attends gives up its place and its notebook, and resumes if someone returns. */
+const DESERTED_MS = 15 * 60_000;
+
+export interface LiveParts {
+  store: LiveStore;
+  catalog: Catalog;
+  host: Host;
+  limits: { sessions: number; tokens: number };
+  onError(error: unknown): void;
+}
+
+export const noSession = (): Refusal => new Refusal('not-found', 'There is no such session.');
+
+/** The sessions that this node plays. It claims one when a seat first asks for it. */
+export class Rooms {
+  readonly #parts: LiveParts;
+  readonly #journal: Journal;
+  readonly #settle: (id: string) => Promise<unknown>;
+  readonly #open = new Map<string, { room: Promise<Room | undefined>; gone: Promise<void> }>();
+  #isStopped = false;
+
+  /** `settle` is called whenever a session leaves this node, ended or not. */
+  constructor(parts: LiveParts, settle: (id: string) => Promise<unknown>) {
+    this.#parts = parts;
+    this.#journal = new Journal(parts.store, parts.host, parts.onError);
+    this.#settle = settle;
+  }
+
+  checkSpace(): void {
+    const { sessions } = this.#parts.limits;
+    if (this.#isStopped) throw new Refusal('unavailable', 'The server is stopping. Try again shortly.');
+    if (this.#open.size >= sessions)
+      throw new Refusal('unavailable', `The server is full, with ${sessions} in play. Try again when one has ended.`);
+  }
+
+  /** Nothing, if the session is over. */
+  async get(id: string): Promise<Room | undefined> {
+    const open = this.#open.get(id);
+    if (open) return open.room;
+    const session = await this.#parts.store.session(id);
+    if (!session) throw noSession();
+    return session.ending ? undefined : (this.#open.get(id) ?? this.#enter(id)).room;
+  }
+
+  async suspend(id: string): Promise<void> {
+    const { room, gone } = this.#open.get(id) ?? {};
+    (await room?.catch(() => undefined))?.suspend();
+    await gone;
+  }
+
+  async stop(): Promise<void> {
+    this.#isStopped = true;
+    await Promise.all([...this.#open.keys()].map((id) => this.suspend(id)));
+  }
+
+  #enter(id: string): { room: Promise<Room | undefined>; gone: Promise<void> } {
+    this.checkSpace();
+    const lease = this.#journal.claim(id);
+    const room = lease.then((held) => this.#furnish(id, held));
+    const gone = room
+      .then(
+        (opened) => this.#attend(id, opened).catch(this.#parts.onError),
+        () => {},
+      )
+      .then(async () => (await lease.catch(() => undefined))?.release())
+      .finally(() => this.#open.delete(id));
+    this.#open.set(id, { room, gone });
+    return { room, gone };
+  }
+
+  async #furnish(id: string, lease: Lease): Promise<Room | undefined> {
+    const { store, catalog, host, limits } = this.#parts;
+    // Read under the lease, so that they hold all that an earlier node wrote.
+    const [session, earlier] = [await store.session(id), await store.events(id)];
+    if (!session) throw noSession();
+    if (earlier.at(-1)?.type === 'end') return undefined;
+
+    const cast = await castFor(session, catalog, limits.tokens, lease.save);
+    if (earlier.length > 0 && (earlier[0] as StartEvent).query !== cast.workspace.query) {
+      await cast.workspace.close?.();
+      throw new Refusal('conflict', 'This session began on other cases than the server now has.');
+    }
+    return new Room({ session, cast, earlier, lease, clock: { ...systemClock, now: host.now } });
+  }
+
+  async #attend(id: string, room: Room | undefined): Promise<void> {
+    if (room) {
+      const beat = setInterval(
+        () => (this.#parts.host.now() - room.lastVisited > DESERTED_MS ? room.suspend() : room.feed.beat()),
+        BEAT_MS,
+      );
+      await room.closed.finally(() => clearInterval(beat));
+    }
+    await this.#settle(id);
+  }
+}

@@ -1,0 +1,77 @@
+import type { Effort } from '../board/episodes/episode.ts';
+import type { Score } from '../gym/runtime/environment.ts';
+import type { Ending, MemberKind, SessionEvent } from '../gym/runtime/events.ts';
+import type { Usage } from '../llm/provider.ts';
+import type { Invitation, LiveSession, NewLiveSession, Preference, Ratings } from './schema.ts';
+
+export interface StoredSession extends NewLiveSession {
+  id: string;
+  createdAt: string;
+  /** Set for a study's session, which records no episode of its own. */
+  returnTo?: string;
+  files: { name: string; hash: string }[];
+  tokens: Usage;
+  /** A model agent's scratchpad. */
+  notes?: Record<string, string>;
+  /** Why the agent's model cannot be reached, for as long as it cannot. */
+  outage?: string;
+  ending?: Ending;
+  result?: { score: Score; effort: Effort };
+  episode?: NonNullable<LiveSession['episode']>;
+  /** Why it has a score and no episode. */
+  unrecorded?: string;
+  ratings?: Ratings;
+  comparison?: { autonomous: string; isTeamFirst: boolean; preferred?: Preference };
+}
+
+/** What a session in play must remember besides its log. */
+export type Progress = Partial<Pick<StoredSession, 'tokens' | 'notes' | 'outage'>>;
+
+/** A seat is named for its kind, since a live team has one of each. */
+export interface SeatKey {
+  session: string;
+  member: MemberKind;
+}
+
+export interface LogLine {
+  /** Of the lease under which it is written. */
+  holder: string;
+  session: string;
+  event: SessionEvent;
+}
+
+export interface LiveStore {
+  /** Keeps the session that is there, if the id is taken. */
+  addSession(session: StoredSession): Promise<void>;
+  session(id: string): Promise<StoredSession | undefined>;
+  /** Newest first, from the one after `after`. */
+  sessions(limit: number, after?: StoredSession): Promise<StoredSession[]>;
+  /** Atomic. `change` gives the fields to replace, or throws to leave it. */
+  change(id: string, change: (session: StoredSession) => Partial<StoredSession>): Promise<StoredSession | undefined>;
+  /** With its seats, lease and log. */
+  eraseSession(id: string): Promise<void>;
+
+  addSeat(hash: string, seat: SeatKey): Promise<void>;
+  seat(hash: string): Promise<SeatKey | undefined>;
+
+  /** False while another holder's lease lasts. */
+  claim(session: string, holder: string, now: number, until: number): Promise<boolean>;
+  /**
+   * Extends the leases of `holders`, and appends the lines of those that still have theirs, in one transaction.
+   * Resolves to those holders. `node` names the caller, whose calls never overlap.
+   */
+  renew(node: string, holders: string[], until: number, lines: LogLine[]): Promise<string[]>;
+  release(holder: string): Promise<void>;
+  leasedSessions(): Promise<string[]>;
+  /** The whole log, or `limit` events after the index `after`. */
+  events(session: string, page?: { after: number; limit: number }): Promise<SessionEvent[]>;
+  lastEvent(session: string): Promise<SessionEvent | undefined>;
+
+  addInvitation(hash: string, invitation: Invitation): Promise<void>;
+  invitation(hash: string): Promise<Invitation | undefined>;
+  invitations(): Promise<Invitation[]>;
+  /** False if it has no session left. */
+  useInvitation(id: string): Promise<boolean>;
+  /** False if there is none. */
+  removeInvitation(id: string): Promise<boolean>;
+}

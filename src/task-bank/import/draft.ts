@@ -1,0 +1,92 @@
+import { lstatSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { join, relative, resolve, sep } from 'node:path';
+import type { z } from 'zod';
+import { faultsOf, Refusal } from '../../core/errors.ts';
+import { checkFile } from '../../files/text-file.ts';
+import { isSafeName } from '../documents/named-file.ts';
+import { LARGEST_REFERENCE, type TaskContent, taskContentSchema, taskId } from '../task.ts';
+
+export interface LocalFile {
+  name: string;
+  path: string;
+}
+
+/** A task as its source has it: unchecked, with files on the disk, and occupations by code or by title. */
+export interface Draft {
+  id: string;
+  /** Where it is, for messages. */
+  place: string;
+  fields: { occupations: string[] } & { [Field in keyof TaskContent]?: unknown };
+  files: LocalFile[];
+  /** What its author should know. */
+  notes?: string[];
+}
+
+export function checkedAt<Schema extends z.ZodType>(place: string, schema: Schema, value: unknown): z.output<Schema> {
+  const { data, error } = schema.safeParse(value);
+  if (error) throw new Error(`${place}: ${Refusal.of('invalid', faultsOf(error)).message}`);
+  return data;
+}
+
+/** Checks all but the content of its files, so that a bad task is found before anything is stored. */
+export function checkDraft({ id, place, fields, files }: Draft): { id: string; content: TaskContent } {
+  const referenceFiles = files.map(({ name, path }) => {
+    const { size } = checkFile(path, { mostBytes: LARGEST_REFERENCE });
+    return { name, size, hash: '0'.repeat(64) };
+  });
+  return {
+    id: checkedAt(`${place}, id`, taskId, id),
+    content: checkedAt(place, taskContentSchema, { ...fields, referenceFiles }),
+  };
+}
+
+export const isFolder = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
+
+/** What operating systems and editors leave in a folder. */
+export const isClutter = (name: string): boolean => /^(\.|~\$|Thumbs\.db$|desktop\.ini$)|~$/.test(name);
+
+/** Workers download these, so a link, which could lead anywhere on this machine, is refused. */
+export function filesUnder(folder: string, prefix = ''): LocalFile[] {
+  if (!isFolder(folder)) return [];
+  if (lstatSync(folder).isSymbolicLink()) throw linkError(folder);
+  return readdirSync(folder, { withFileTypes: true })
+    .filter(({ name }) => !isClutter(name))
+    .sort((a, b) => (a.name < b.name ? -1 : 1))
+    .flatMap((entry) => {
+      const [name, path] = [prefix + entry.name, join(folder, entry.name)];
+      if (entry.isDirectory()) return filesUnder(path, `${name}/`);
+      if (!entry.isFile()) throw linkError(path);
+      return { name, path };
+    });
+}
+
+const linkError = (path: string): Error => new Error(`${path} is a link. Put a copy in its place.`);
+
+/** Sorts the paths that a data set names into the files that are there, below `root`, and those that are not. */
+export function locate(root: string, paths: string[]): { files: LocalFile[]; missingFiles: string[] } {
+  const wanted = [...new Set(paths.map((path) => path.trim().replaceAll('\\', '/').replace(/^\.\//, '')))].filter(
+    Boolean,
+  );
+  const unsafe = wanted.find((path) => !isSafeName(path));
+  if (unsafe)
+    throw new Error(`The file name ${JSON.stringify(unsafe)} must be a short path within the data set's folder.`);
+  const found = wanted.filter((path) => statSync(join(root, path), { throwIfNoEntry: false })?.isFile());
+  const stray = found.find((path) => !isWithinDownload(root, join(root, path)));
+  if (stray) throw linkError(join(root, stray));
+  const lastPart = (path: string): string => path.replace(/^.*\//, '');
+  // Prompts call a file by its name alone.
+  const nameOf = (path: string): string =>
+    found.some((other) => other !== path && lastPart(other) === lastPart(path)) ? path : lastPart(path);
+  return {
+    files: found.map((path) => ({ name: nameOf(path), path: join(root, path) })),
+    missingFiles: wanted.filter((path) => !found.includes(path)),
+  };
+}
+
+/** Hugging Face's cache links each file of a snapshot to a folder of blobs, two levels up. */
+function isWithinDownload(root: string, path: string): boolean {
+  const [realRoot, realPath] = [realpathSync(root), realpathSync(path)];
+  return [realRoot, resolve(realRoot, '../../blobs')].some(
+    (folder) => relative(folder, realPath).split(sep)[0] !== '..',
+  );
+}

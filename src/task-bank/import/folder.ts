@@ -1,0 +1,74 @@
+import { readdirSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
+import { z } from 'zod';
+import { readTextFile } from '../../files/text-file.ts';
+import { checkedAt, type Draft, filesUnder, isClutter, isFolder } from './draft.ts';
+import { readRubricFile, readToml } from './rubric-file.ts';
+
+const PARTS = {
+  task: /^task\.toml$/i,
+  prompt: /^prompt\.(md|txt)$/i,
+  grader: /^grader\.(md|txt)$/i,
+  rubric: /^rubric\.(toml|json)$/i,
+  reference: /^references?$/i,
+  readMe: /^readme\b/i,
+};
+
+const text = z.union([z.string(), z.number().transform(String)], 'must be text');
+const list = z.union([z.array(z.string()), z.string().transform((one) => [one])], 'must be a list of text').default([]);
+
+const taskFileSchema = z.strictObject({
+  id: text.optional(),
+  title: z.unknown().optional(),
+  occupations: list,
+  sector: text.optional(),
+  software: list,
+  deliverables: list,
+  live: z.unknown().optional(),
+  synthetic: z.unknown().optional(),
+});
+
+const isTaskFolder = (path: string): boolean =>
+  isFolder(path) && readdirSync(path).some((name) => PARTS.task.test(name));
+
+/** One task's folder, or a folder of them. */
+export function readTaskFolders(path: string): Draft[] {
+  if (isTaskFolder(path)) return [readTaskFolder(path)];
+  const folders = readdirSync(path)
+    .sort()
+    .filter((name) => !isClutter(name))
+    .map((name) => join(path, name))
+    .filter(isFolder);
+  if (!folders.some(isTaskFolder)) throw new Error(`There is no task.toml in ${path}, or in a folder within it.`);
+  return folders.map(readTaskFolder);
+}
+
+export function readTaskFolder(folder: string): Draft {
+  const names = readdirSync(folder).filter((name) => !isClutter(name));
+  const find = (part: keyof typeof PARTS): string | undefined => {
+    const [name, twin] = names.filter((name) => PARTS[part].test(name));
+    if (twin) throw new Error(`${folder} has both ${name} and ${twin}. Keep one.`);
+    return name && join(folder, name);
+  };
+  const [task, prompt, grader, rubric, reference] = (['task', 'prompt', 'grader', 'rubric', 'reference'] as const).map(
+    find,
+  );
+  if (!task) throw new Error(`${folder} has no task.toml.`);
+  if (!prompt) throw new Error(`${folder} has no prompt.md.`);
+
+  const { id = basename(resolve(folder)), ...fields } = checkedAt(task, taskFileSchema, readToml(task));
+  return {
+    id,
+    place: folder,
+    fields: {
+      ...fields,
+      prompt: readTextFile(prompt),
+      graderInformation: grader && readTextFile(grader),
+      rubric: rubric && readRubricFile(rubric),
+    },
+    files: reference ? filesUnder(reference) : [],
+    notes: names
+      .filter((name) => !Object.values(PARTS).some((pattern) => pattern.test(name)))
+      .map((name) => `${join(folder, name)} is left out. Files for the worker go in reference/.`),
+  };
+}

@@ -1,0 +1,213 @@
+import { posix, win32 } from 'node:path';
+import { Header, HeadingLevel, ImageRun, Paragraph, Table, TableCell, TableRow } from 'docx';
+import fc from 'fast-check';
+import { decode } from 'fast-png';
+import PptxGenJS from 'pptxgenjs';
+import { describe, expect, it } from 'vitest';
+import { documentReader } from '../../src/platform/document-reader.ts';
+import { extract } from '../../src/task-bank/documents/extract.ts';
+import { isSafeName } from '../../src/task-bank/documents/named-file.ts';
+import { docxOf, PNG, pdfOf, workbookOf, xlsxOf, zipOf } from '../support/documents.ts';
+
+const textOf = async (name, bytes) => (await extract(name, bytes)).parts.map(({ text }) => text ?? '').join('\n');
+const imagesOf = async (name, bytes) => (await extract(name, bytes)).parts.flatMap(({ image }) => image ?? []);
+
+describe('documents', () => {
+  it('reads the headings, tables, header and pictures of a docx', async () => {
+    const cell = (text) => new TableCell({ children: [new Paragraph(text)] });
+    const picture = new ImageRun({ type: 'png', data: PNG, transformation: { width: 40, height: 40 } });
+    const docx = await docxOf(
+      [
+        new Paragraph({ text: 'Findings', heading: HeadingLevel.HEADING_1 }),
+        new Table({ rows: [new TableRow({ children: [cell('Rent'), cell('5,200')] })] }),
+        new Paragraph({ children: [picture] }),
+      ],
+      { headers: { default: new Header({ children: [new Paragraph('Draft & private')] }) } },
+    );
+    const text = await textOf('memo.docx', docx);
+    expect(text).toContain('<h1>Findings</h1>');
+    expect(text).toContain('<tr><td><p>Rent</p></td><td><p>5,200</p></td></tr>');
+    expect(text).toContain('Draft & private');
+    expect(await imagesOf('memo.docx', docx)).toEqual([{ mediaType: 'image/png', base64: PNG.toString('base64') }]);
+  });
+
+  it('reads the cells and formulas of an xlsx, and says when a formula has no value', async () => {
+    const text = await textOf(
+      'model.xlsx',
+      await xlsxOf([
+        ['Rent', 0],
+        ['Pay', 7.5],
+        ['Total', '=SUM(B1:B2)'],
+      ]),
+    );
+    expect(text).toContain('A1: Rent | B1: 0\nA2: Pay | B2: 7.5\nA3: Total | B3: =SUM(B1:B2) → (no value saved');
+  });
+
+  it('gives shared formulas, saved values of zero, names and charts', async () => {
+    const rows =
+      '<row r="1"><c r="B1"><f t="shared" ref="B1:B2" si="0">A1*2</f><v>6</v></c></row>' +
+      '<row r="2"><c r="B2"><f t="shared" si="0"/><v>0</v></c></row>';
+    const chart =
+      '<chart><plotArea><barChart><ser><val><numRef><f>S!B1:B2</f></numRef></val></ser></barChart></plotArea></chart>';
+    const text = await textOf('a.xlsx', workbookOf(rows, { 'xl/charts/chart1.xml': chart }));
+    expect(text).toContain('B1: =A1*2 → 6\nB2: =A2*2 → 0');
+    expect(text).toContain('[Name all] S!$A$1:$XFD$1048576');
+    expect(text).toContain('Chart: barChart\nSeries: val S!B1:B2');
+  });
+
+  it('reads slides in order, with their tables, notes and charts', async () => {
+    const deck = new PptxGenJS();
+    for (let number = 1; number <= 10; number++) deck.addSlide().addText(`Point ${number}`, {});
+    const last = deck.addSlide();
+    last.addTable([['East', '12']]).addNotes('Pause here');
+    last.addChart('pie', [{ name: 'Share', labels: ['Ours', 'Theirs'], values: [30, 70] }], {});
+    const text = await textOf('deck.pptx', await deck.write({ outputType: 'nodebuffer' }));
+    expect(text.match(/Point \d+/g)).toEqual(Array.from({ length: 10 }, (_, at) => `Point ${at + 1}`));
+    expect(text).toMatch(/\[Slide 11\]\nEast \| 12\n.*Speaker's notes: Pause here.*pieChart.*Ours, Theirs.*30, 70/s);
+  });
+
+  it('reads the pages and form fields of a pdf, and passes a scan as a picture', async () => {
+    const pdf = await pdfOf(
+      (page, document) => {
+        page.drawText('Tax return');
+        const field = document.getForm().createTextField('wages');
+        field.setText('61,250');
+        field.addToPage(page);
+      },
+      async (page, document) => page.drawImage(await document.embedPng(PNG)),
+    );
+    expect(await textOf('form.pdf', pdf)).toContain(']\nTax return\nForm field wages: 61,250');
+
+    const [{ width, data }] = (await imagesOf('form.pdf', pdf)).map(({ base64 }) =>
+      decode(Buffer.from(base64, 'base64')),
+    );
+    expect([width, ...data.subarray(-3)]).toEqual([40, 200, 30, 60]);
+  });
+
+  it('finds a picture below the text of a page, and says that a drawing is not shown', async () => {
+    const pdf = await pdfOf(async (page, document) => {
+      page.drawText('Sales');
+      page.drawImage(await document.embedPng(PNG));
+      page.drawCircle({});
+    });
+    expect((await extract('a.pdf', pdf)).parts).toMatchObject([
+      { text: '[Page 1, whose lines and drawings are not shown]\nSales' },
+      { name: 'a.pdf/page 1', image: { mediaType: 'image/png' } },
+    ]);
+  });
+
+  it('reads a CSV as Excel saves it', async () => {
+    expect(await textOf('a.csv', Buffer.from('\uFEFFcafé;5\r\nGIF;6\r\n'))).toBe('café;5\nGIF;6');
+  });
+
+  it('reads an archive, and the documents in it, without the clutter', async () => {
+    const zip = zipOf({ 'src\\a.py': 'print(1)', '__MACOSX/._a': '\0', 'memo.docx': await docxOf('Hello') });
+    expect((await extract('work.zip', zip)).parts).toEqual([
+      { name: 'work.zip/src/a.py', text: 'print(1)' },
+      { name: 'work.zip/memo.docx', text: '<p>Hello</p>' },
+    ]);
+  });
+
+  it.each([
+    ['cut.docx', async () => (await docxOf('Hello')).subarray(0, 900), /cut.docx cannot be read/],
+    ['blank.docx', () => docxOf(' '), /holds no text/],
+    ['cut.pdf', async () => (await pdfOf('Hello')).subarray(0, 200), /cut.pdf cannot be read/],
+    ['drawn.pdf', () => pdfOf('Text', (page) => page.drawCircle({})), /drawing and no text on page 2/],
+    ['old.csv', () => Buffer.from('café;5', 'latin1'), /not in UTF-8/],
+    ['renamed.xlsx', () => Buffer.from('just text'), /damaged/],
+    ['a.zip', () => zipOf({ 'a.txt': 'fine', 'mix.wav': 'RIFF\0\0\0\0WAVEfmt ' }), /a.zip\/mix.wav .*\(wav\)/],
+    ['up.zip', () => zipOf({ '../../notes.txt': 'x' }), /not a safe name/],
+  ])('gives nothing of %s, and says why', async (name, make, message) => {
+    expect(await extract(name, await make())).toEqual({
+      reason: 'unreadable',
+      message: expect.stringMatching(message),
+    });
+  });
+
+  it('counts the files and depth of archives within archives', async () => {
+    const many = zipOf(Object.fromEntries(Array.from({ length: 2_600 }, (_, at) => [`${at}.txt`, ''])));
+    expect((await extract('a.zip', zipOf({ '1.zip': many, '2.zip': many }))).message).toMatch('more than 5000 files');
+    const deep = [1, 2, 3, 4].reduce((inner) => zipOf({ inner }), 'text');
+    expect(await extract('a.zip', deep)).toMatchObject({ reason: 'too-large' });
+  });
+
+  it('answers, and never throws, whatever byte of a document is damaged', async () => {
+    const files = [await docxOf('Hello'), await xlsxOf([['a', '=1']]), await pdfOf('Hello')];
+    await fc.assert(
+      fc.asyncProperty(
+        fc.constantFrom(...files),
+        fc.nat(),
+        fc.integer({ min: 1, max: 255 }),
+        async (file, at, flip) => {
+          const bytes = Buffer.from(file);
+          bytes[at % bytes.length] ^= flip;
+          expect(Object.keys(await extract('file', bytes)).join()).toMatch(/^(parts|reason,message)$/);
+        },
+      ),
+      { seed: 1, numRuns: 60 },
+    );
+  });
+
+  it('takes a name as safe only if it stays below its folder', () => {
+    const pieces = fc.array(fc.constantFrom('a', '.', '..', '/', '\\', 'C:', ' '), { maxLength: 6 });
+    fc.assert(
+      fc.property(pieces, (parts) => {
+        const name = parts.join('');
+        if (isSafeName(name)) for (const path of [posix, win32]) expect(path.resolve('/top', name)).toMatch(/^.top../);
+      }),
+      { seed: 1, numRuns: 2_000 },
+    );
+    expect(isSafeName('2024 forms/W-2 (final)..pdf')).toBe(true);
+  });
+});
+
+describe('the reading process', () => {
+  async function read(allowance, files) {
+    const readings = [];
+    const sources = files.map(([name, bytes, size = bytes.length]) => ({ name, size, bytes: async () => bytes }));
+    await documentReader(allowance)(sources, undefined, (_, reading) => readings.push(reading));
+    return readings;
+  }
+
+  it('is ended at its deadline, and started again for the next file', async () => {
+    const files = [
+      ['a.txt', Buffer.from('a')],
+      ['b.txt', Buffer.from('b')],
+    ];
+    expect((await read({ seconds: 0.001, heapMegabytes: 1024 }, files)).map(({ message }) => message)).toEqual([
+      'a.txt takes more than 0.001 s or 1024 MB of memory to read.',
+      'b.txt takes more than 0.001 s or 1024 MB of memory to read.',
+    ]);
+  });
+
+  it('is ended when a file fills its heap, and started again for the next', async () => {
+    const files = [
+      [
+        'a.xlsx',
+        workbookOf(
+          Array.from({ length: 300_000 }, (_, at) => `<row r="${at + 1}"><c r="A${at + 1}"><v>1</v></c></row>`).join(
+            '',
+          ),
+        ),
+      ],
+      ['b.txt', Buffer.from('b')],
+    ];
+    expect(await read({ seconds: 3_600, heapMegabytes: 96 }, files)).toMatchObject([
+      { reason: 'too-large', message: expect.stringContaining('96 MB of memory') },
+      { parts: [{ text: 'b' }] },
+    ]);
+  });
+
+  it('goes on after a file that it cannot read or that is too large', async () => {
+    const files = [
+      ['a.pdf', Buffer.from('%PDF-')],
+      ['b.txt', Buffer.of(), 101 * 2 ** 20],
+      ['c.txt', Buffer.from('c')],
+    ];
+    expect(await read(undefined, files)).toMatchObject([
+      { reason: 'unreadable' },
+      { reason: 'too-large' },
+      { parts: [{ text: 'c' }] },
+    ]);
+  });
+});
