@@ -1,10 +1,10 @@
 # This file has not been built by the project. See docs/deploying.md.
-FROM node:20-bookworm AS build
+FROM node:24-bookworm AS build
 WORKDIR /source
 COPY . .
 RUN npm ci && npm pack --ignore-scripts && npm install --global --prefix /opt/collabskill ./collabskill-*.tgz
 
-FROM node:20-bookworm-slim
+FROM node:24-bookworm-slim
 COPY --from=build /opt/collabskill /usr/local
 RUN install --directory --owner node /data
 USER node

@@ -17,7 +17,7 @@ it("the README's commands work as written, in order", async () => {
 
   // What `npm start` ends by running. Its set-up has run before any test, and `npm test` is this.
   const [setUp, ...rest] = blocks('sh');
-  expect(setUp.match(/^npm \w+/gm)).toEqual(['npm start', 'npm test']);
+  expect(setUp.match(/^npm (run )?[\w:]+/gm)).toEqual(['npm start', 'npm test', 'npm run test:system']);
   const { url, client } = await serveForTest(db, { demo: true });
 
   const script = [

@@ -1,7 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { postgresPrograms } from '../../scripts/postgres-server.ts';
 
 const onPath = (program) =>
   (process.env.PATH ?? '')
@@ -16,16 +15,13 @@ export const chromiumPath =
 const sandboxProbe = '--unshare-all --ro-bind / / --tmpfs /tmp --setenv HOME /tmp /usr/bin/python3 -I -c'.split(' ');
 export const hasSandbox = () => spawnSync('bwrap', [...sandboxProbe, 'import pandas, matplotlib']).status === 0;
 
+export const INSTALL_SANDBOX = 'install bubblewrap, python3-pandas and python3-matplotlib';
+
 /** Names the suites that cannot run here. In CI, nothing may be left out. */
-export function setup() {
-  if (dataFolder && !existsSync(dataFolder)) throw new Error(`COLLABSKILL_TEST_DATA names no folder: ${dataFolder}`);
-  const missing = [
-    !dataFolder && 'the real-data suites (tests/real-data): set COLLABSKILL_TEST_DATA to the folder of reference data',
-    !chromiumPath && 'the browser suites (tests/site): install Chromium, or set CHROMIUM to its path',
-    !postgresPrograms() && 'the PostgreSQL suites (tests/postgres, and the others on that store): install PostgreSQL',
-    !hasSandbox() &&
-      'the notebook suites (tests/gym) and the full disks: install bubblewrap, python3-pandas and python3-matplotlib',
-  ].filter(Boolean);
+export function leaveOut(...suites) {
+  const missing = suites.filter(Boolean);
   if (process.env.CI && missing.length > 0) throw new Error(`CI cannot leave out ${missing.join('; nor ')}`);
-  for (const suites of missing) console.warn(`Left out ${suites}.`);
+  for (const suite of missing) console.warn(`Left out ${suite}.`);
 }
+
+export const setup = () => leaveOut(!hasSandbox() && `the notebook's tests: ${INSTALL_SANDBOX}`);

@@ -1,0 +1,124 @@
+import { gzipSync } from 'node:zlib';
+import { describe, expect, it } from 'vitest';
+import { DESKTOP, expectText, expectUsable, PHONE_IN_THE_DARK, settled, useSite } from '../../support/browser.ts';
+import { gate } from '../../support/gate.ts';
+import { chromiumPath } from '../../support/prerequisites.ts';
+import { episode } from '../../support/service.ts';
+
+const PAGES = [
+  ['/', 'Leaderboard · Demo board', /Synthetic data[\s\S]*The lead is/],
+  ['/workers', 'Workers · Demo board', /not for hiring decisions[\s\S]*1–50 of/],
+  [
+    '/agents/orca-2',
+    'Orca 2 · Demo board',
+    /Neighbours[\s\S]*Why the rating moved[\s\S]*By kind of work[\s\S]*cost and time/,
+  ],
+  ['/compare?a=orca-1&b=heron-3', 'Orca 1 against Heron 3 · Demo board', /better than Heron 3 is <1% A real gap/],
+  ['/matrix', 'Head to head · Demo board', />99%/],
+  ['/robustness', 'Robustness · Demo board', /10,000 draws[\s\S]*Which worker[\s\S]*Top quarter/],
+  ['/episodes?status=voided', 'Episodes · Demo board', /the wrong file was uploaded/],
+  ['/transparency', 'Transparency · Demo board', /1 voided: Synthetic example[\s\S]*[0-9a-f]{64}/],
+  ['/method', 'Method', /arXiv:2606\.09833[\s\S]*76\.74/],
+  ['/docs', 'API', /GET \/api\/v1\/boards\/\{board\}\/leaderboard/],
+  ['/console', 'Console', /Operator key/],
+  ['/nowhere', 'Not found', /no page at this address/],
+];
+
+describe.skipIf(!chromiumPath)('every page', () => {
+  const site = useSite();
+
+  it.each(PAGES)(
+    '%s has its title and content, and passes axe on a desktop and on a phone in the dark',
+    async (path, title, content) => {
+      const page = await site.open(path, DESKTOP);
+      await expectText(page.locator('main'), content);
+      const served = await (await fetch(site.url + path)).text();
+      expect([await page.title(), /og:title" content="(.*)"/.exec(served)[1]]).toEqual(
+        Array(2).fill(`${title} · CollabSkill`),
+      );
+      await page.evaluate(() => document.querySelector('details')?.setAttribute('open', ''));
+      await expectUsable(page);
+
+      await page.setViewportSize(PHONE_IN_THE_DARK.viewport);
+      await page.emulateMedia({ colorScheme: 'dark' });
+      await expectUsable(page);
+    },
+  );
+
+  it('documents every route, uploads too', async () => {
+    const { paths } = await (await fetch(`${site.url}/api/v1/openapi.json`)).json();
+    const page = await site.open('/docs');
+    await expectText(page.locator('main'), /worker token/);
+    expect(await page.locator('.route').count()).toBe(Object.values(paths).flatMap(Object.keys).length);
+    expect(await page.locator('.route h3').allTextContents()).toContain('Body: application/octet-stream');
+  });
+
+  it('has an empty state', async () => {
+    const page = await site.open('/?board=main');
+    for (const link of ['Leaderboard', 'Compare', 'Head to head', 'Robustness', 'Episodes', 'Transparency']) {
+      await page.getByRole('link', { name: link, exact: true }).click();
+      await expectText(page.locator('main:has([aria-busy=false]) .empty').first(), /\w/);
+      expect(page.url()).toContain('board=main');
+    }
+  });
+
+  it('says when it is loading, and recovers from a failure', async () => {
+    const page = await site.open('/method');
+    const { opened, open } = gate();
+    await page.route('**/leaderboard*', (route) => opened.then(() => route.abort()));
+    await page.getByRole('link', { name: 'Leaderboard', exact: true }).click();
+    await expectText(page.getByRole('status'), 'Rating the episodes');
+    open();
+    await expectText(page.getByRole('alert'), 'could not be reached');
+    await page.unroute('**/leaderboard*');
+    await page.getByRole('button', { name: 'Try again' }).click();
+    await expectText(page.locator('.bars'), 'Orca 2');
+  });
+
+  it('names what is wrong in a URL', async () => {
+    await expectText((await site.open('/?sector=99')).getByRole('alert'), 'sector: must be a NAICS sector');
+    await expectText((await site.open('/agents/nobody')).getByRole('alert'), 'There is no agent "nobody"');
+    expect((await fetch(`${site.url}/agents/nobody`)).status).toBe(404);
+  });
+
+  it('shows names and reasons as text, however long or odd', async () => {
+    const id = '<img src=x onerror=alert(1)>/"$&"%';
+    await site.operator.createBoard({ id: 'odd', title: '</title><script>alert(1)</script>' });
+    const board = site.operator.board('odd');
+    await board.post([episode(id, 'h', 50), episode('W'.repeat(200), 'h', 40), episode(id, 'h', 1)]);
+    await board.void(4, '<b>bold</b>');
+
+    const page = await site.open('/?board=odd', PHONE_IN_THE_DARK);
+    await expectUsable(page);
+    await page.getByRole('link', { name: id }).click();
+    await page.reload();
+    await settled(page);
+    expect(await page.title()).toBe(`${id} · </title><script>alert(1)</script> · CollabSkill`);
+    await expectUsable(page);
+    await page.getByRole('link', { name: 'Transparency' }).click();
+    await expectText(page.locator('main'), '1 voided: <b>bold</b>');
+
+    const feed = await (await fetch(`${site.url}/api/v1/boards/odd/feed.atom`)).text();
+    const parsed = (xml) =>
+      new DOMParser().parseFromString(xml, 'application/xml').querySelector('parsererror, entry title').textContent;
+    expect(await page.evaluate(parsed, feed)).toContain(id);
+  });
+
+  it('gives nothing of a private board away in its preview', async () => {
+    await site.operator.createBoard({ id: 'hidden', title: 'Secret study', visibility: 'private' });
+    await site.operator.board('hidden').post(episode('secret-agent', 'h', 50));
+    expect(await (await fetch(`${site.url}/?board=hidden`)).text()).not.toMatch(/secret/i);
+    await expectText((await site.open('/?board=hidden')).locator('main'), 'no public board here');
+    await expectText((await site.open('/?board=hidden', { key: site.key })).locator('.bars'), 'secret-agent');
+  });
+
+  it('the front page loads under 60 kB of gzipped script', async () => {
+    const scripts = [];
+    await site.open('/', {
+      before: (page) =>
+        page.on('response', (response) => response.url().endsWith('.js') && scripts.push(response.body())),
+    });
+    const sizes = (await Promise.all(scripts)).map((body) => gzipSync(body).length);
+    expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(60_000);
+  });
+});
