@@ -29,7 +29,7 @@ export interface Player {
   create(context: { model?: Model; notes?: Record<string, string> }): Member;
 }
 
-export interface CatalogParts {
+export interface CatalogOptions {
   tasks: Record<string, PlayableTask>;
   models: Connection[];
   /** Agents that the operator named on the command line. */
@@ -46,24 +46,24 @@ const random = Math.random;
 
 /** The tasks and agents that this service can run. A task loads when it is first asked for. */
 export class Catalog {
-  readonly #parts: CatalogParts;
+  readonly #options: CatalogOptions;
   readonly #loaded = new Map<string, Promise<Loaded>>();
 
-  constructor(parts: CatalogParts) {
-    this.#parts = parts;
+  constructor(options: CatalogOptions) {
+    this.#options = options;
   }
 
   get judge(): Connection | undefined {
-    return this.#parts.judge;
+    return this.#options.judge;
   }
 
   /** For a task's own actions, where the agent has no model. */
   get writer(): Connection | undefined {
-    return this.#parts.models[0];
+    return this.#options.models[0];
   }
 
   task(name: string): PlayableTask {
-    const { tasks } = this.#parts;
+    const { tasks } = this.#options;
     if (Object.hasOwn(tasks, name)) return tasks[name];
     throw Refusal.of('invalid', [{ field: 'task', message: `must be one of ${Object.keys(tasks).join(', ')}` }]);
   }
@@ -79,7 +79,7 @@ export class Catalog {
   }
 
   async describe(): Promise<LiveCatalog> {
-    const tasks = Object.entries(this.#parts.tasks).map(async ([name, { title, note, takesFiles }]) => {
+    const tasks = Object.entries(this.#options.tasks).map(async ([name, { title, note, takesFiles }]) => {
       const about = { name, title, note, takesFiles };
       try {
         const agents = (await this.#agents(name)).map((agent) => agent.name);
@@ -125,7 +125,7 @@ export class Catalog {
   }
 
   async simulatedUser(task: string): Promise<Player> {
-    const [connection] = this.#parts.models;
+    const [connection] = this.#options.models;
     const persona = { proactiveFeedback: true, proactiveAction: false };
     if (connection) {
       const name = `simulated user (${connection.id})`;
@@ -137,9 +137,9 @@ export class Catalog {
   }
 
   /** Who does the same request alone: the agent's own model if it has one. */
-  async rival({ task, agent }: NewLiveSession): Promise<Player | undefined> {
+  async soloAgent({ task, agent }: NewLiveSession): Promise<Player | undefined> {
     const agents = await this.#agents(task);
-    const connection = agents.find(({ name }) => name === agent)?.connection ?? this.#parts.models[0];
+    const connection = agents.find(({ name }) => name === agent)?.connection ?? this.#options.models[0];
     if (!connection || agent === BASELINE) return agents.find(({ name }) => name === BASELINE);
     const create: Player['create'] = ({ model }) => modelAgent(model as Model, { kind: 'autonomous' });
     return { name: `autonomous:${connection.id}`, connection, create };
@@ -150,7 +150,7 @@ export class Catalog {
     const { environment } = await this.load(task);
     if (request === undefined) return environment.open(await this.item(session), { random, model });
 
-    const { paths, remove } = await this.#parts.unpack(files);
+    const { paths, remove } = await this.#options.unpack(files);
     const workspace = await environment.open(this.task(task).ownCase(request, paths, environment), { random, model });
     return {
       ...workspace,
@@ -162,7 +162,7 @@ export class Catalog {
 
   async #agents(task: string): Promise<Player[]> {
     const { baselines } = await this.load(task);
-    const withModels = this.#parts.models.flatMap((connection) =>
+    const withModels = this.#options.models.flatMap((connection) =>
       (['situational-planning', 'collaborative'] as const).map(
         (kind): Player => ({
           name: `${kind}:${connection.id}`,
@@ -172,7 +172,7 @@ export class Catalog {
       ),
     );
     const baseline = baselines ? [{ name: BASELINE, create: () => baselines.agent({ random }) }] : [];
-    return [...this.#parts.programs, ...withModels, ...baseline];
+    return [...this.#options.programs, ...withModels, ...baseline];
   }
 }
 

@@ -3,9 +3,9 @@ import { systemClock } from '../gym/runtime/clock.ts';
 import { runSession } from '../gym/runtime/session.ts';
 import { History } from './history.ts';
 import { LIVE_LIMITS } from './limits.ts';
-import { Meter } from './meter.ts';
 import { type LiveParts, noSession } from './rooms.ts';
 import type { Preference } from './schema.ts';
+import { SessionBudget } from './session-budget.ts';
 import type { StoredSession } from './store.ts';
 
 const RULES = { maxSteps: LIVE_LIMITS.simulatedSteps, deadlineMs: 15 * 60_000, idleMs: 1000, turnTaking: false };
@@ -56,15 +56,15 @@ export class Comparisons {
 
   async #workAlone(session: StoredSession): Promise<string> {
     const { catalog, limits } = this.#parts;
-    const rival = await catalog.rival(session);
-    if (!rival) throw new Refusal('conflict', 'No agent here can do this task alone.');
-    const model = new Meter(limits.tokens).model(rival.connection);
+    const solo = await catalog.soloAgent(session);
+    if (!solo) throw new Refusal('conflict', 'No agent here can do this task alone.');
+    const model = new SessionBudget(limits.tokens).model(solo.connection);
     const { environment } = await catalog.load(session.task);
     const workspace = await catalog.open(session, model);
     const { ending, state } = await runSession({
       environment,
       workspace,
-      team: [{ name: 'agent', kind: 'agent', label: rival.name, member: rival.create({ model }) }],
+      team: [{ name: 'agent', kind: 'agent', label: solo.name, member: solo.create({ model }) }],
       rules: RULES,
       clock: systemClock,
       sink: () => {},

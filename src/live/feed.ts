@@ -1,6 +1,6 @@
 import type { MemberKind, SessionEvent } from '../gym/runtime/events.ts';
-import { Bell } from './bell.ts';
 import { LIVE_LIMITS } from './limits.ts';
+import { Notifier } from './notifier.ts';
 import type { Status } from './presence.ts';
 import { EVENTS_AT_ONCE, eventMessages, HEARTBEAT, message } from './seat-stream.ts';
 
@@ -8,7 +8,7 @@ import { EVENTS_AT_ONCE, eventMessages, HEARTBEAT, message } from './seat-stream
 export class Feed {
   readonly #events: SessionEvent[];
   readonly #status: (isAgentConnected: boolean) => Status;
-  readonly #bell = new Bell();
+  readonly #changes = new Notifier();
   readonly #streams = { agent: new Set<object>(), user: new Set<object>() };
   #beats = 0;
   #isClosed = false;
@@ -20,22 +20,22 @@ export class Feed {
 
   publish(event: SessionEvent): void {
     this.#events.push(event);
-    this.#bell.ring();
+    this.#changes.notifyAll();
   }
 
   statusChanged(): void {
-    this.#bell.ring();
+    this.#changes.notifyAll();
   }
 
   /** Keeps quiet connections open, and shows which of them have died. */
   beat(): void {
     this.#beats++;
-    this.#bell.ring();
+    this.#changes.notifyAll();
   }
 
   close(): void {
     this.#isClosed = true;
-    this.#bell.ring();
+    this.#changes.notifyAll();
   }
 
   async *stream(member: MemberKind, after: number, signal: AbortSignal): AsyncGenerator<string> {
@@ -44,10 +44,10 @@ export class Feed {
     if (streams.add(own).size > LIVE_LIMITS.streamsPerSeat) streams.delete(streams.values().next().value as object);
     const leave = (): void => {
       streams.delete(own);
-      this.#bell.ring();
+      this.#changes.notifyAll();
     };
     signal.addEventListener('abort', leave);
-    this.#bell.ring();
+    this.#changes.notifyAll();
     try {
       for (let [next, beats, shown] = [after + 1, this.#beats, '']; streams.has(own); ) {
         const status = member === 'user' ? message('status', this.#status(this.#streams.agent.size > 0)) : '';
@@ -58,7 +58,7 @@ export class Feed {
         if (text) yield text;
         else if (page.length > 0) continue;
         else if (this.#isClosed) return;
-        else await this.#bell.wait();
+        else await this.#changes.wait();
       }
     } finally {
       leave();

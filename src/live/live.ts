@@ -131,7 +131,7 @@ export class Live {
       name: member,
       title,
       note,
-      canCompare: member === 'user' && (await this.catalog.rival(session)) !== undefined,
+      canCompare: member === 'user' && (await this.catalog.soloAgent(session)) !== undefined,
       returnTo: session.returnTo ?? null,
     };
   }

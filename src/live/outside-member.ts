@@ -1,5 +1,5 @@
 import type { Member, Seat } from '../gym/runtime/member.ts';
-import { Bell } from './bell.ts';
+import { Notifier } from './notifier.ts';
 
 /**
  * Keeps a seat for someone who acts in their own time. They count as busy, and so are never nudged, until they
@@ -7,7 +7,7 @@ import { Bell } from './bell.ts';
  */
 export class OutsideMember implements Member {
   readonly seat: Promise<Seat>;
-  readonly #bell = new Bell();
+  readonly #changes = new Notifier();
   #sit: (seat: Seat) => void = () => {};
   #restsAfter = -1;
 
@@ -19,13 +19,13 @@ export class OutsideMember implements Member {
 
   async play(seat: Seat): Promise<void> {
     this.#sit(seat);
-    seat.signal.addEventListener('abort', () => this.#bell.ring());
+    seat.signal.addEventListener('abort', () => this.#changes.notifyAll());
     for await (const { events } of seat.notifications)
-      while (this.#restsAfter < events[events.length - 1].index && !seat.signal.aborted) await this.#bell.wait();
+      while (this.#restsAfter < events[events.length - 1].index && !seat.signal.aborted) await this.#changes.wait();
   }
 
   rest(seen: number): void {
     this.#restsAfter = seen;
-    this.#bell.ring();
+    this.#changes.notifyAll();
   }
 }

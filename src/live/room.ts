@@ -7,7 +7,6 @@ import type { Clock } from '../gym/runtime/clock.ts';
 import type { MemberKind, SessionEvent } from '../gym/runtime/events.ts';
 import type { Briefing, Member, Receipt, Seat, View } from '../gym/runtime/member.ts';
 import { runSession, type SessionOptions } from '../gym/runtime/session.ts';
-import type { Cast } from './cast.ts';
 import { Feed } from './feed.ts';
 import { History } from './history.ts';
 import { hostedAgent } from './hosted-agent.ts';
@@ -17,6 +16,7 @@ import { OutsideMember } from './outside-member.ts';
 import { Presence } from './presence.ts';
 import type { ActionRequest } from './schema.ts';
 import { message } from './seat-stream.ts';
+import type { SessionSetup } from './session-setup.ts';
 import type { StoredSession } from './store.ts';
 
 const DEADLINE_MS = 24 * 3_600_000;
@@ -25,9 +25,9 @@ const RESUMED = 'The session has resumed from its log, after a restart or a long
 const NOT_YOURS_TO_FINISH = 'The person finishes a live session. They can see that you think the work is done.';
 const LOG_IS_FULL = `The log of this session is full, at ${LIVE_LIMITS.logBytes / 2 ** 20} MB. It can only be finished.`;
 
-export interface RoomParts {
+export interface RoomOptions {
   session: StoredSession;
-  cast: Cast;
+  setup: SessionSetup;
   earlier: SessionEvent[];
   lease: Lease;
   clock: Clock;
@@ -48,7 +48,7 @@ export class Room {
   readonly closed: Promise<void>;
   readonly feed: Feed;
   lastVisited: number;
-  readonly #parts: RoomParts;
+  readonly #options: RoomOptions;
   readonly #history: History;
   readonly #presence: Presence;
   readonly #suspension = new AbortController();
@@ -56,20 +56,20 @@ export class Room {
   readonly #allowances = { agent: allowance(), user: allowance() };
   #written: Promise<void> = Promise.resolve();
 
-  constructor(parts: RoomParts) {
-    const { session, cast, earlier, lease, clock } = parts;
-    this.#parts = parts;
+  constructor(options: RoomOptions) {
+    const { session, setup, earlier, lease, clock } = options;
+    this.#options = options;
     this.#history = new History(earlier);
     // With the events of this turn, so that what is over at once is never shown as under way.
     this.#presence = new Presence(session.remote === true, () => this.#written.then(() => this.feed.statusChanged()));
     this.feed = new Feed(earlier, (isAgentConnected) => this.#presence.status(isAgentConnected));
     this.lastVisited = clock.now();
     lease.lost.addEventListener('abort', () => this.suspend());
-    this.closed = runSession(this.#options())
+    this.closed = runSession(this.#sessionOptions())
       .then(() => this.#written)
       .finally(() => {
         this.feed.close();
-        return cast.workspace.close?.();
+        return setup.workspace.close?.();
       });
   }
 
@@ -88,14 +88,14 @@ export class Room {
   async *stream(member: MemberKind, after: number, signal: AbortSignal): AsyncGenerator<string> {
     yield message('briefing', (await this.#visit(member)).briefing);
     for await (const text of this.feed.stream(member, after, signal)) {
-      this.lastVisited = this.#parts.clock.now();
+      this.lastVisited = this.#options.clock.now();
       yield text;
     }
   }
 
   async submit(member: MemberKind, { action: input, seen, retry }: ActionRequest): Promise<Receipt> {
     const seat = await this.#visit(member);
-    if (!this.#allowances[member].take(this.#parts.clock.now()))
+    if (!this.#allowances[member].take(this.#options.clock.now()))
       throw new Refusal('too-frequent', `That is more than ${LIVE_LIMITS.actionsPerSecond} actions a second.`);
     if (seen >= this.#history.events.length)
       throw Refusal.of('invalid', [{ field: 'seen', message: 'is yet to come' }]);
@@ -112,9 +112,9 @@ export class Room {
     return receipt;
   }
 
-  #options(): SessionOptions {
-    const { session, cast, earlier, clock } = this.#parts;
-    const { environment, workspace, members, labels, task } = cast;
+  #sessionOptions(): SessionOptions {
+    const { session, setup, earlier, clock } = this.#options;
+    const { environment, workspace, members, labels, task } = setup;
     const players = { agent: members.agent && this.#host(members.agent), user: members.user };
     const maxSteps = session.simulatedUser ? LIVE_LIMITS.simulatedSteps : LIVE_LIMITS.steps;
     const notice = `${RESUMED} ${task.lostOnResume ?? 'Nothing is lost.'}`;
@@ -141,14 +141,14 @@ export class Room {
       onState: (state) => this.#presence.show(state),
       onStop: (problem, isOutage) => {
         this.#presence.show('stopped', problem);
-        if (isOutage) this.#parts.lease.save({ outage: problem });
+        if (isOutage) this.#options.lease.save({ outage: problem });
       },
     });
     return { play: (seat) => play({ ...seat, submit: (action) => this.#perform('agent', seat, action) }) };
   }
 
   #log(event: SessionEvent): void {
-    const { lease } = this.#parts;
+    const { lease } = this.#options;
     if (this.#suspension.signal.aborted) return;
     this.#history.add(event);
     this.#presence.onEvent(event);
@@ -157,7 +157,7 @@ export class Room {
 
   /** Where a session with a person departs from the runtime's rules. */
   async #perform(member: MemberKind, seat: Seat, given: Action | string): Promise<Receipt> {
-    const { session, cast } = this.#parts;
+    const { session, setup } = this.#options;
     if (typeof given === 'string') return seat.submit(given);
     if (given.type === 'finish' && member === 'agent' && !session.simulatedUser) {
       this.#presence.showDone();
@@ -167,14 +167,14 @@ export class Room {
       return { ok: false, error: LOG_IS_FULL };
     if (given.type !== 'task' && given.type !== 'accept') return seat.submit(given);
 
-    const isRewrite = given.type === 'task' && [EDIT, ...(cast.task.rewriters ?? [])].includes(given.name);
+    const isRewrite = given.type === 'task' && [EDIT, ...(setup.task.rewriters ?? [])].includes(given.name);
     if (isRewrite && session.askFirst && member === 'agent')
       return seat.submit({ type: 'request', id: `edit-${this.#history.events.length}`, action: given });
     return this.#presence.track(member, given, seat.submit(given));
   }
 
   #visit(member: MemberKind): Promise<Seat> {
-    this.lastVisited = this.#parts.clock.now();
+    this.lastVisited = this.#options.clock.now();
     return this.#outsiders[member].seat;
   }
 

@@ -2,10 +2,10 @@ import { Refusal } from '../core/errors.ts';
 import type { Host } from '../core/host.ts';
 import { systemClock } from '../gym/runtime/clock.ts';
 import type { StartEvent } from '../gym/runtime/events.ts';
-import { castFor } from './cast.ts';
 import type { Catalog } from './catalog.ts';
 import { Journal, type Lease } from './journal.ts';
 import { Room } from './room.ts';
+import { setUpSession } from './session-setup.ts';
 import type { LiveStore } from './store.ts';
 
 const BEAT_MS = 15_000;
@@ -86,12 +86,12 @@ export class Rooms {
     if (!session) throw noSession();
     if (earlier.at(-1)?.type === 'end') return undefined;
 
-    const cast = await castFor(session, catalog, limits.tokens, lease.save);
-    if (earlier.length > 0 && (earlier[0] as StartEvent).query !== cast.workspace.query) {
-      await cast.workspace.close?.();
+    const setup = await setUpSession(session, catalog, limits.tokens, lease.save);
+    if (earlier.length > 0 && (earlier[0] as StartEvent).query !== setup.workspace.query) {
+      await setup.workspace.close?.();
       throw new Refusal('conflict', 'This session began on other cases than the server now has.');
     }
-    return new Room({ session, cast, earlier, lease, clock: { ...systemClock, now: host.now } });
+    return new Room({ session, setup, earlier, lease, clock: { ...systemClock, now: host.now } });
   }
 
   async #attend(id: string, room: Room | undefined): Promise<void> {

@@ -5,7 +5,7 @@ import { SqlLiveStore } from '../../db/live-store.ts';
 import type { FileStore } from '../files/store.ts';
 import { lineAgent } from '../gym/members/line-agent.ts';
 import { liveRoutes } from '../http/routes/live/index.ts';
-import { Catalog, type CatalogParts } from '../live/catalog.ts';
+import { Catalog, type CatalogOptions } from '../live/catalog.ts';
 import { LIVE_DEFAULTS } from '../live/limits.ts';
 import { Live } from '../live/live.ts';
 import { studyTasks } from '../live/study-tasks.ts';
@@ -64,7 +64,7 @@ export async function openLive(installation: Installation, settings: LiveSetting
 }
 
 const unpackerOf =
-  (store: FileStore): CatalogParts['unpack'] =>
+  (store: FileStore): CatalogOptions['unpack'] =>
   async (files) => {
     const folder = await mkdtemp(join(tmpdir(), 'collabskill-tables-'));
     for (const { name, hash } of files) await writeFile(join(folder, name), store.read(hash));

@@ -1,15 +1,15 @@
 import { type Action, LIMITS, misfit, type TaskAction, type Unreadable } from './action.ts';
+import type { ActionRunner, Effect } from './action-runner.ts';
 import { type ActEvent, ENVIRONMENT, type Patch, type Teammate } from './events.ts';
 import type { Receipt } from './member.ts';
 import type { SessionState } from './state.ts';
-import type { Effect, TaskActions } from './task-actions.ts';
 
 export type Act = Omit<ActEvent, 'index' | 'at' | 'type'>;
 
 export interface ProtocolHost {
   team: readonly Teammate[];
   state: SessionState;
-  tasks: TaskActions;
+  actions: ActionRunner;
   signal: AbortSignal;
   now(): number;
   /** Logs the act, applies its patch, and notifies those of its audience who are awake. */
@@ -29,7 +29,7 @@ export class Protocol {
   }
 
   perform({ name: member, kind }: Teammate, action: Exclude<Action, { type: 'wait' }>): Receipt | Promise<Receipt> {
-    const { state, tasks, record, now } = this.#host;
+    const { state, actions, record, now } = this.#host;
     const others = this.#everyone.filter((name) => name !== member);
     const succeed = (audience: string[], patch: Patch): Receipt => record({ member, action, audience, patch });
 
@@ -41,7 +41,7 @@ export class Protocol {
       case 'message':
         return succeed(others, { chat: { from: member, text: action.text, at: now() } });
       case 'request': {
-        const error = misfit(action.action, tasks.offers) ?? this.#whyNotRequest(member, action.id);
+        const error = misfit(action.action, actions.offers) ?? this.#whyNotRequest(member, action.id);
         if (error) return this.refuse(member, action, error);
         return succeed(others, { requested: { id: action.id, requester: member, action: action.action } });
       }
@@ -78,8 +78,8 @@ export class Protocol {
   }
 
   #run(member: string, action: TaskAction, commit: (act: Act) => Receipt): Receipt | Promise<Receipt> {
-    const { tasks, state, signal } = this.#host;
-    return tasks.run(action, { member, state, signal }, (effect) => commit(this.#actOf(member, action, effect)));
+    const { actions, state, signal } = this.#host;
+    return actions.run(action, { member, state, signal }, (effect) => commit(this.#actOf(member, action, effect)));
   }
 
   #actOf(member: string, action: Action | Unreadable, effect: Effect): Act {

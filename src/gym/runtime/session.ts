@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { isOutage, messageOf } from '../../core/errors.ts';
+import { ActionRunner, type Merge } from './action-runner.ts';
 import type { Clock } from './clock.ts';
 import type { Environment, Workspace } from './environment.ts';
 import {
@@ -20,7 +21,6 @@ import type { Member, Notification, Receipt, Seat, View } from './member.ts';
 import { type Act, Protocol } from './protocol.ts';
 import { readAction } from './read-action.ts';
 import { SessionState } from './state.ts';
-import { type Merge, TaskActions } from './task-actions.ts';
 import { checkTeam } from './team.ts';
 import { viewOf } from './view.ts';
 
@@ -88,7 +88,7 @@ class Session {
     const { environment, workspace, team, clock, rules } = options;
     checkTeam(team);
     setMaxListeners(0, this.#over.signal);
-    const tasks = new TaskActions(workspace, environment.editor, options.merge);
+    const actions = new ActionRunner(workspace, environment.editor, options.merge);
     const asker = team.find(({ kind }) => kind === 'user')?.name ?? 'user';
     this.#options = options;
     this.#players = team.map((teammate) => ({ ...teammate, mailbox: new Mailbox() }));
@@ -101,7 +101,7 @@ class Session {
       query: workspace.query,
       editor: environment.editor,
       team: team.map(({ name, kind, label }) => ({ name, kind, label })),
-      actions: tasks.offers,
+      actions: actions.offers,
       shared: workspace.shared,
       private: workspace.private ?? {},
       audience: team.map(({ name }) => name),
@@ -110,7 +110,7 @@ class Session {
     this.#state = new SessionState(this.#start);
     this.#protocol = new Protocol({
       team,
-      tasks,
+      actions,
       state: this.#state,
       signal: this.#over.signal,
       now: () => clock.now(),

@@ -13,7 +13,7 @@ export type Merge = (edited: string, basedOn: number) => string | undefined;
  * Runs a workspace's actions. They hold no lock, so a slow one never holds up a teammate. Instead, one that would
  * overwrite a component that changed meanwhile is refused.
  */
-export class TaskActions {
+export class ActionRunner {
   readonly offers: ActionOffer[];
   readonly #definitions: Map<string, ActionDefinition>;
   readonly #shared: Set<string>;

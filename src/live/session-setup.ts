@@ -3,11 +3,11 @@ import type { ActionDefinition, Environment, Workspace } from '../gym/runtime/en
 import type { MemberKind } from '../gym/runtime/events.ts';
 import type { Member } from '../gym/runtime/member.ts';
 import type { Catalog, PlayableTask } from './catalog.ts';
-import { Meter } from './meter.ts';
+import { SessionBudget } from './session-budget.ts';
 import type { Progress, StoredSession } from './store.ts';
 
 /** All that a session is played with. A seat with no member is taken from outside. */
-export interface Cast {
+export interface SessionSetup {
   task: PlayableTask;
   environment: Environment;
   workspace: Workspace;
@@ -16,39 +16,39 @@ export interface Cast {
 }
 
 /** `save` is told after each call to a model, so that a restart forgets neither tokens nor notes. */
-export async function castFor(
+export async function setUpSession(
   session: StoredSession,
   catalog: Catalog,
   tokenLimit: number,
   save: (progress: Progress) => void,
-): Promise<Cast> {
+): Promise<SessionSetup> {
   const { environment } = await catalog.load(session.task);
   const agent = session.remote ? undefined : await catalog.agent(session);
   const user = session.simulatedUser ? await catalog.simulatedUser(session.task) : undefined;
-  const meter = new Meter(tokenLimit, session.tokens);
+  const budget = new SessionBudget(tokenLimit, session.tokens);
   const onCall = (): void => {
     const notes = agent?.connection && (members.agent?.records?.().scratchpad as Progress['notes']);
-    save({ tokens: { ...meter.spent }, notes, outage: undefined });
+    save({ tokens: { ...budget.spent }, notes, outage: undefined });
   };
-  const members: Cast['members'] = {
-    agent: agent?.create({ model: meter.model(agent.connection, onCall), notes: session.notes }),
-    user: user?.create({ model: meter.model(user.connection, onCall) }),
+  const members: SessionSetup['members'] = {
+    agent: agent?.create({ model: budget.model(agent.connection, onCall), notes: session.notes }),
+    user: user?.create({ model: budget.model(user.connection, onCall) }),
   };
-  const workspace = await catalog.open(session, meter.model(agent?.connection ?? catalog.writer, onCall));
+  const workspace = await catalog.open(session, budget.model(agent?.connection ?? catalog.writer, onCall));
   const { sharedActions, privateActions } = workspace;
   return {
     task: catalog.task(session.task),
     environment,
     workspace: user
       ? workspace
-      : { ...workspace, sharedActions: forgiving(sharedActions), privateActions: forgiving(privateActions) },
+      : { ...workspace, sharedActions: withoutOutages(sharedActions), privateActions: withoutOutages(privateActions) },
     members,
     labels: { agent: session.agent, user: user?.name ?? 'person' },
   };
 }
 
 /** An outage would end the session. A person would rather be told, and try again. */
-function forgiving(actions: Record<string, ActionDefinition> = {}): Record<string, ActionDefinition> {
+function withoutOutages(actions: Record<string, ActionDefinition> = {}): Record<string, ActionDefinition> {
   const guard = (action: ActionDefinition): ActionDefinition => ({
     ...action,
     run(args, context) {

@@ -4,7 +4,7 @@ import type { Model } from '../llm/model.ts';
 import type { Usage } from '../llm/provider.ts';
 
 /** A session's allowance of tokens. To run out is the team's own doing, so it is no outage. */
-export class Meter extends TokenBudget {
+export class SessionBudget extends TokenBudget {
   constructor(limit: number, spent: Usage = { input: 0, output: 0 }) {
     super(limit);
     this.spend(spent);
