@@ -7,7 +7,7 @@ import type { Runner } from './leaderboard/jobs/index.ts';
 import { LiveStandings } from './leaderboard/live-standings.ts';
 import { type Access, BoardView, type OpenBoard } from './leaderboard/view.ts';
 import { MAIN_BOARD, type NewBoard, withParameters } from './ledger/board.ts';
-import { EMPTY_HEAD, seal } from './ledger/chain.ts';
+import { chainEvents, EMPTY_HEAD } from './ledger/entry.ts';
 import { Ledger } from './ledger/ledger.ts';
 import type { LedgerStore, StoredBoard } from './ledger/store.ts';
 import type { TaskCatalogue } from './task-catalogue.ts';
@@ -48,7 +48,7 @@ export class Boards {
   }: NewBoard): Promise<boolean> {
     const parameters = withParameters(rest.parameters);
     if (await this.#store.board(id)) return false;
-    const [line] = seal(EMPTY_HEAD, [{ type: 'board', board: id, kind, parameters }], isoTime(this.#host.now()));
+    const [line] = chainEvents(EMPTY_HEAD, [{ type: 'board', board: id, kind, parameters }], isoTime(this.#host.now()));
     return this.#store.createBoard({ id, title, description, kind, visibility }, line);
   }
 

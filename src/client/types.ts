@@ -16,9 +16,9 @@ export type { Comparison } from '../board/leaderboard/answers/compare.ts';
 export type { RecordedEpisode } from '../board/leaderboard/answers/episodes.ts';
 export type { BoardLeaderboard } from '../board/leaderboard/answers/leaderboard.ts';
 export type { Identity as Agent } from '../board/leaderboard/schema.ts';
+export type { ProfileChanges as AgentChanges } from '../board/ledger/agents.ts';
 export type { BoardChanges, NewBoard } from '../board/ledger/board.ts';
 export type { Receipt } from '../board/ledger/posts.ts';
-export type { ProfileChanges as AgentChanges } from '../board/ledger/profiles.ts';
 export type { Problem } from '../http/problem.ts';
 
 export type NewEpisode = z.input<typeof postedEpisodeSchema>;

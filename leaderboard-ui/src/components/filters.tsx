@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Facet } from '../../../src/board/leaderboard/jobs/census.ts';
+import type { Facet } from '../../../src/board/leaderboard/jobs/episode-counts.ts';
 import { filtersIn, isFiltered, type PageProps } from '../api.ts';
 import { count } from '../format.ts';
 import { hrefWith } from '../location.ts';

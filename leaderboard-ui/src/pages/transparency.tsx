@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import type { Transparency } from '../../../src/board/leaderboard/answers/transparency.ts';
-import type { Counts } from '../../../src/board/leaderboard/jobs/census.ts';
+import type { Counts } from '../../../src/board/leaderboard/jobs/episode-counts.ts';
 import type { PageProps } from '../api.ts';
 import { AgentLink } from '../components/agent-name.tsx';
 import { AgentTable } from '../components/agent-table.tsx';

@@ -4,7 +4,7 @@ import { type Host, sharedPerTurn } from '../../core/host.ts';
 import { hashOfToken, newSecret } from '../../core/secrets.ts';
 import { isoTime } from '../../core/time.ts';
 import { label } from '../episodes/fields.ts';
-import { lookAlikeMessage, lookOf } from '../episodes/names.ts';
+import { lookAlikeMessage, normalizeName } from '../episodes/names.ts';
 import { boardId, MAIN_BOARD } from '../ledger/board.ts';
 import { type Caller, OPERATOR } from './caller.ts';
 
@@ -100,7 +100,7 @@ export class Keys {
   /** `acme` beside `Acme` would be a second vendor, locked out of the first one's agents. */
   async checkVendorSpelling(vendor: string): Promise<void> {
     const known = (await this.list()).flatMap((key) => key.vendor ?? []);
-    const twin = known.find((name) => name !== vendor && lookOf(name) === lookOf(vendor));
-    if (twin) throw Refusal.of('conflict', [{ field: 'vendor', message: lookAlikeMessage(vendor, twin) }]);
+    const lookAlike = known.find((name) => name !== vendor && normalizeName(name) === normalizeName(vendor));
+    if (lookAlike) throw Refusal.of('conflict', [{ field: 'vendor', message: lookAlikeMessage(vendor, lookAlike) }]);
   }
 }

@@ -1,5 +1,5 @@
 /** Equal for two names that a reader would take for one: `Acme`, `acme ` and `ＡＣＭＥ`. */
-export function lookOf(name: string): string {
+export function normalizeName(name: string): string {
   return name
     .normalize('NFKC')
     .toLowerCase()
@@ -7,18 +7,18 @@ export function lookOf(name: string): string {
 }
 
 /** Given names one by one, answers with the earlier, different name that a reader would take each for. */
-export function twinFinder(): (name: string) => string | undefined {
+export function lookAlikeFinder(): (name: string) => string | undefined {
   const firsts = new Set<string>();
   const firstByLook = new Map<string, string>();
   return (name) => {
     if (firsts.has(name)) return undefined;
-    const look = lookOf(name);
-    const twin = firstByLook.get(look);
-    if (twin === undefined) {
+    const look = normalizeName(name);
+    const lookAlike = firstByLook.get(look);
+    if (lookAlike === undefined) {
       firsts.add(name);
       firstByLook.set(look, name);
     }
-    return twin;
+    return lookAlike;
   };
 }
 

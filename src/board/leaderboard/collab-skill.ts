@@ -30,7 +30,7 @@ export class CollabSkill {
   /** One Kalman measurement update. An invalid episode throws and changes nothing. */
   add<Episode extends RatedEpisode>(episode: Episode): void {
     checkEpisode(episode);
-    const agent = this.#agents.find(episode.agent) ?? this.#enrol(episode.agent);
+    const agent = this.#agents.find(episode.agent) ?? this.#register(episode.agent);
     if (episode.worker) observe(this.#posterior, agent, this.#workers.intern(episode.worker), episode.score);
   }
 
@@ -40,7 +40,7 @@ export class CollabSkill {
     return presentAlone(publishedStandings(this.#posterior, ids, of), ids.agents, pairs);
   }
 
-  #enrol(agent: string): number {
+  #register(agent: string): number {
     checkAgentCount(this.#agents.ids.length + 1);
     return this.#agents.intern(agent);
   }

@@ -1,10 +1,10 @@
 import { Refusal } from '../../core/errors.ts';
 import { type Caller, canWrite, OPERATOR, sourceOf } from '../access/caller.ts';
+import type { Agent } from '../ledger/agents.ts';
+import { noSuchAgent } from '../ledger/agents.ts';
 import type { BoardSettings } from '../ledger/board.ts';
 import { type Dated, type LedgerData, sequenceAtTime } from '../ledger/columns.ts';
 import type { Ledger } from '../ledger/ledger.ts';
-import { noSuchAgent } from '../ledger/profiles.ts';
-import type { Agent } from '../ledger/roster.ts';
 import type { Source } from '../ledger/store.ts';
 import type { Analyses, AnalysisRequest } from './analyses.ts';
 import type { JobArguments, JobName, JobResult } from './jobs/index.ts';

@@ -1,6 +1,6 @@
 import { connectedGroups } from '../../rating/published/connectivity.ts';
 import type { Tallies } from '../../rating/published/tallies.ts';
-import { twinFinder } from '../episodes/names.ts';
+import { lookAlikeFinder } from '../episodes/names.ts';
 import type { Identity, Warning } from './schema.ts';
 
 const NAMED_IN_MESSAGE = 8;
@@ -36,11 +36,11 @@ export function withNames(warnings: Warning[], agents: Identity[]): Warning[] {
 
 /** A ledger and a file refuse such ids. The library has nobody to ask, so it says what it did. */
 export function similarIdsWarning(agents: string[]): Warning[] {
-  const twinOf = twinFinder();
+  const lookAlikeOf = lookAlikeFinder();
   return agents.flatMap((id) => {
-    const twin = twinOf(id);
-    const message = `"${twin}" and "${id}" differ only by letter case or spacing, and are ranked as two agents.`;
-    return twin === undefined ? [] : { code: 'similar-ids', message };
+    const lookAlike = lookAlikeOf(id);
+    const message = `"${lookAlike}" and "${id}" differ only by letter case or spacing, and are ranked as two agents.`;
+    return lookAlike === undefined ? [] : { code: 'similar-ids', message };
   });
 }
 

@@ -2,27 +2,29 @@ import { sha256 } from '../../core/hash.ts';
 import { dayOf } from '../../core/time.ts';
 import { IdIndex } from '../../rating/id-index.ts';
 import type { Parameters } from '../../rating/published/parameters.ts';
-import { EMPTY_HEAD, type Head } from './chain.ts';
+import { AgentRegistry } from './agents.ts';
 import {
   allocateColumns,
   type ColumnEntryType,
   type Columns,
+  type Curves,
+  CurveWriter,
+  curvesAt,
   ENTRY_TYPES,
   type LedgerData,
   NONE,
   parametersAt,
   statusAt,
 } from './columns.ts';
-import { type Curves, CurveWriter, curvesAt } from './curves.ts';
 import { Directory } from './directory.ts';
 import type { EventOf, LedgerEvent } from './entry.ts';
-import { Roster } from './roster.ts';
+import { EMPTY_HEAD, type Head } from './entry.ts';
 import { OPERATOR_SOURCE, type Source } from './store.ts';
 
 /** All of a state but its typed arrays, as JSON. */
 export interface SavedState extends Pick<BoardState, 'head' | 'rated' | 'hasErasures'> {
   data: Omit<LedgerData, 'columns' | 'curves'>;
-  agents: Roster['histories'];
+  agents: AgentRegistry['histories'];
   pending: [Source, number][];
 }
 
@@ -31,7 +33,7 @@ export type TimeOf = (index: number) => string;
 
 /** A board as its entries so far leave it. */
 export class BoardState {
-  readonly agents = new Roster();
+  readonly agents = new AgentRegistry();
   readonly workers = new IdIndex();
   readonly #tasks = new IdIndex();
   readonly #occupations = new IdIndex();
@@ -157,7 +159,7 @@ export class BoardState {
     const { columns } = this;
     columns.episode[number] = number;
     columns.score[number] = event.score;
-    columns.agent[number] = this.agents.enrol(event.agent, number);
+    columns.agent[number] = this.agents.register(event.agent, number);
     columns.worker[number] = indexIn(this.workers, event.worker);
     columns.task[number] = indexIn(this.#tasks, event.task);
     columns.occupation[number] = indexIn(this.#occupations, event.occupation);

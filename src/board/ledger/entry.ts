@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import { Refusal } from '../../core/errors.ts';
+import { sha256 } from '../../core/hash.ts';
 import * as fields from '../episodes/fields.ts';
 import { boardId, boardKind, parametersSchema } from './board.ts';
-import { FORMAT_VERSION } from './chain.ts';
+
+export const FORMAT_VERSION = 1;
 
 const profileSchema = z.object({
   name: fields.label,
@@ -65,4 +67,24 @@ export function parseLine(line: string): Entry {
     throw new Refusal('unavailable', `The ledger has format ${entry.v}, from a newer release. Upgrade collabskill.`);
   }
   return entry;
+}
+
+/** The end of a chain. */
+export interface Head {
+  sequence: number;
+  hash: string | null;
+  recordedAt: number;
+}
+
+export const EMPTY_HEAD: Head = { sequence: 0, hash: null, recordedAt: 0 };
+
+/** Chains events onto `head`. The lines are what is stored, exported and hashed, byte for byte. */
+export function chainEvents(head: Head, events: LedgerEvent[], recordedAt: string): string[] {
+  const lines: string[] = [];
+  for (const event of events) {
+    const sequence = head.sequence + lines.length + 1;
+    const previous = lines.length === 0 ? head.hash : sha256(lines[lines.length - 1]);
+    lines.push(JSON.stringify({ v: FORMAT_VERSION, sequence, recordedAt, previous, ...event } satisfies Entry));
+  }
+  return lines;
 }

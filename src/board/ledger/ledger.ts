@@ -2,13 +2,12 @@ import { Refusal } from '../../core/errors.ts';
 import { sha256 } from '../../core/hash.ts';
 import type { Host } from '../../core/host.ts';
 import type { TaskCatalogue } from '../task-catalogue.ts';
+import { type ProfileChanges, planProfile, planRetirement } from './agents.ts';
 import { type BoardChanges, withParameters } from './board.ts';
 import type { BoardState } from './board-state.ts';
-import { planErasure } from './erasure.ts';
 import { Follower, PAGE_LINES } from './follower.ts';
 import { type Post, planPosts, type Receipt } from './posts.ts';
-import { type ProfileChanges, planProfile, planRetirement } from './profiles.ts';
-import { changesAnything, type Revision } from './revisions.ts';
+import { changesAnything, planErasure, type Revision } from './revisions.ts';
 import type { LedgerStore, Source } from './store.ts';
 import { Writer } from './writer.ts';
 

@@ -1,7 +1,9 @@
 import { Refusal } from '../../core/errors.ts';
+import { sha256 } from '../../core/hash.ts';
 import type { BoardState } from './board-state.ts';
 import { isEpisode, type Status, scoreAt, statusAt } from './columns.ts';
 import type { LedgerEvent } from './entry.ts';
+import type { Erasure, LedgerStore, Source } from './store.ts';
 
 export type Revision = Extract<LedgerEvent, { episode: number }>;
 
@@ -27,4 +29,27 @@ export function changesAnything({ columns, head }: BoardState, revision: Revisio
     throw new Refusal('conflict', `Cannot ${type} episode ${episode}: it is ${status}, not ${from.join(' or ')}.`);
   }
   return revision.type !== 'regrade' || revision.score !== scoreAt(columns, episode, head.sequence);
+}
+
+export const tombstoneOf = (board: string, source: Source, id: string): string =>
+  sha256(JSON.stringify([board, source, id]));
+
+/** Removes all that ties a pseudonym to a person. The scores stay. */
+export async function planErasure(
+  { board, store, state }: { board: string; store: LedgerStore; state: BoardState },
+  pseudonym: string,
+): Promise<{ events: LedgerEvent[]; erasure?: Erasure }> {
+  const worker = state.workers.find(pseudonym);
+  if (worker === undefined) throw new Refusal('not-found', `There is no worker "${pseudonym}" on this board.`);
+  if ((await store.workersByPseudonym(board, [pseudonym])).length === 0) return { events: [] };
+
+  const { columns, head } = state;
+  const episodes: number[] = [];
+  for (let number = 1; number <= head.sequence; number++) {
+    if (columns.worker[number] === worker && isEpisode(columns, number)) episodes.push(number);
+  }
+  const posted = await store.episodesByNumber(board, episodes);
+  const tombstones = posted.map(({ source, id }) => tombstoneOf(board, source, id));
+  // The entry moves the head, so a writer that has just looked this worker up must plan again.
+  return { events: [{ type: 'erase' }], erasure: { pseudonym, episodes, tombstones } };
 }

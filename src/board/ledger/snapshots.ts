@@ -1,7 +1,7 @@
 import { sha256 } from '../../core/hash.ts';
 import type { BoardState, SavedState } from './board-state.ts';
 import { allocateColumns, type LedgerData } from './columns.ts';
-import type { LedgerStore, SnapshotShelf } from './store.ts';
+import type { LedgerStore, SnapshotStore } from './store.ts';
 
 /** Raise it whenever `SavedState` or the meaning of a column changes. Snapshots of any other format are ignored. */
 const FORMAT = 1;
@@ -19,13 +19,13 @@ interface Summary extends SavedState {
 export class Snapshots {
   readonly #board: string;
   readonly #store: LedgerStore;
-  readonly #shelf: SnapshotShelf;
+  readonly #snapshots: SnapshotStore;
   #savedAt = 0;
 
-  constructor(board: string, store: LedgerStore, shelf: SnapshotShelf) {
+  constructor(board: string, store: LedgerStore, snapshots: SnapshotStore) {
     this.#board = board;
     this.#store = store;
-    this.#shelf = shelf;
+    this.#snapshots = snapshots;
   }
 
   saveIfDue(state: BoardState): void {
@@ -35,7 +35,7 @@ export class Snapshots {
     const summary = new TextEncoder().encode(
       JSON.stringify({ format: FORMAT, curvesLength: state.data.curves.length, ...state.save() } satisfies Summary),
     );
-    this.#shelf.put(this.#board, { [SUMMARY]: summary, ...bytesOf(state.data, sequence) });
+    this.#snapshots.put(this.#board, { [SUMMARY]: summary, ...bytesOf(state.data, sequence) });
   }
 
   /** Leaves an empty state as it is unless the snapshot is whole and of this very chain. */
@@ -49,7 +49,7 @@ export class Snapshots {
     const columns = allocateColumns(sequence + 2 * SNAPSHOT_EVERY);
     const curves = new Int32Array(saved.curvesLength);
     for (const [name, bytes] of Object.entries(bytesOf({ columns, curves }, sequence))) {
-      const part = this.#shelf.get(this.#board, name);
+      const part = this.#snapshots.get(this.#board, name);
       if (part.length !== bytes.length) return;
       bytes.set(part);
     }
@@ -59,7 +59,7 @@ export class Snapshots {
 
   #summary(): Summary | undefined {
     try {
-      return JSON.parse(new TextDecoder().decode(this.#shelf.get(this.#board, SUMMARY)));
+      return JSON.parse(new TextDecoder().decode(this.#snapshots.get(this.#board, SUMMARY)));
     } catch {
       return undefined;
     }

@@ -43,7 +43,7 @@ export interface PrivateRows {
 /** They may still be being sealed while the private rows are written. */
 export type Lines = string[] | Promise<string[]>;
 
-export interface SnapshotShelf {
+export interface SnapshotStore {
   /** Empty if there is no such part. */
   get(board: string, part: string): Uint8Array;
   /** Replaces all of the board's parts at once. */
@@ -53,7 +53,7 @@ export interface SnapshotShelf {
 /** Where boards live. Only a store opens transactions. */
 export interface LedgerStore {
   /** Only where the process is often evicted. */
-  readonly snapshots?: SnapshotShelf;
+  readonly snapshots?: SnapshotStore;
   boards(): Promise<StoredBoard[]>;
   board(id: string): Promise<StoredBoard | undefined>;
   /** False if the id is taken. */

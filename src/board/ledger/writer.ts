@@ -2,8 +2,8 @@ import { Refusal } from '../../core/errors.ts';
 import { isoTime } from '../../core/time.ts';
 import { LIMITS } from '../limits.ts';
 import type { BoardState } from './board-state.ts';
-import { seal } from './chain.ts';
 import type { LedgerEvent } from './entry.ts';
+import { chainEvents } from './entry.ts';
 import { type Follower, rewound } from './follower.ts';
 import { type Post, type PostContext, planPosts, type Receipt } from './posts.ts';
 import type { PrivateRows } from './store.ts';
@@ -99,7 +99,7 @@ export class Writer {
 
       // Clocks can step back; the ledger's time cannot.
       const recordedAt = isoTime(Math.max(host.now(), head.recordedAt));
-      const sealing = seal(head, plan.events, recordedAt);
+      const sealing = chainEvents(head, plan.events, recordedAt);
       const [isAppended, lines] = await Promise.all([store.append(board, head.sequence, sealing, plan), sealing]);
       if (isAppended) {
         const sequence = head.sequence + lines.length;

@@ -11,7 +11,7 @@ import {
 } from '../../board/leaderboard/answers/agent.ts';
 import { identitySchema } from '../../board/leaderboard/schema.ts';
 import type { BoardView } from '../../board/leaderboard/view.ts';
-import { profileChangesSchema } from '../../board/ledger/profiles.ts';
+import { profileChangesSchema } from '../../board/ledger/agents.ts';
 import { badgeSvg } from '../formats/badge.ts';
 import { agentParams, asOf, flag, listOf, moment, pageSize } from '../query.ts';
 import { BOARD, Created, type Route, route } from '../route.ts';

@@ -1,7 +1,7 @@
 import type { Database } from '../../../db/database.ts';
 import { SqlLedgerStore } from '../../../db/ledger-store.ts';
 import { JOBS, type Runner, runInline } from '../../board/leaderboard/jobs/index.ts';
-import type { Lines, PrivateRows, SnapshotShelf } from '../../board/ledger/store.ts';
+import type { Lines, PrivateRows, SnapshotStore } from '../../board/ledger/store.ts';
 import { Refusal } from '../../core/errors.ts';
 
 /** An object has 128 MB and one thread. One that outgrew them could not even wake, so it refuses to grow that far. */
@@ -20,7 +20,7 @@ const figure = (value: number): string => value.toLocaleString('en-US');
 export class BoundedStore extends SqlLedgerStore {
   constructor(
     database: Database,
-    readonly snapshots: SnapshotShelf,
+    readonly snapshots: SnapshotStore,
   ) {
     super(database);
   }

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import type { Hono } from 'hono';
 import { type ObjectStorage, openDurableObject } from '../../../db/engines/durable-object.ts';
-import { snapshotShelf } from '../../../db/snapshot-shelf.ts';
+import { snapshotStore } from '../../../db/snapshot-store.ts';
 import { Keys } from '../../board/access/keys.ts';
 import { Boards } from '../../board/boards.ts';
 import { createDemoBoard, isMainEmpty } from '../../board/demo.ts';
@@ -53,7 +53,7 @@ async function openApp(
     nextTurn: async () => {},
   };
   const database = await openDurableObject(storage);
-  const boards = await Boards.open(new BoundedStore(database, snapshotShelf(storage)), host, runWithinCapacity);
+  const boards = await Boards.open(new BoundedStore(database, snapshotStore(storage)), host, runWithinCapacity);
   if (DEMO && (await isMainEmpty(boards))) await createDemoBoard(boards);
   const shell = await (await ASSETS.fetch(new Request('https://assets.invalid/index.html'))).text();
   return createApp({

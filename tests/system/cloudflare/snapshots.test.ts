@@ -24,14 +24,14 @@ it('a snapshot of any moment gives the state that a replay gives or, with a part
 
   await holdsFor(20, fc.integer({ min: 5_002, max: lines.length }), fc.nat(), fc.nat(), async (moment, which, at) => {
     const parts = {};
-    const shelf = { put: (_, given) => Object.assign(parts, given), get: (_, name) => parts[name] };
+    const snapshots = { put: (_, given) => Object.assign(parts, given), get: (_, name) => parts[name] };
     async function restored() {
       const state = new BoardState();
-      await new Snapshots('main', store, shelf).restore(state);
+      await new Snapshots('main', store, snapshots).restore(state);
       return contentOf(state);
     }
     const { state } = await verifyLedger(lines.slice(0, moment));
-    new Snapshots('main', store, shelf).saveIfDue(state);
+    new Snapshots('main', store, snapshots).saveIfDue(state);
     expect(await restored()).toEqual(contentOf(state));
 
     const name = Object.keys(parts)[which % Object.keys(parts).length];

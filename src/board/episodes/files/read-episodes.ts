@@ -4,7 +4,7 @@ import { decodeUtf8 } from '../../../files/plain-text.ts';
 import type { HeaderScore, Table } from '../../../files/table.ts';
 import { digestOf } from '../digest.ts';
 import type { Episode } from '../episode.ts';
-import { lookAlikeMessage, twinFinder } from '../names.ts';
+import { lookAlikeFinder, lookAlikeMessage } from '../names.ts';
 import { type ChosenColumns, countFields, type Field, type Mapping, mapColumns } from './columns.ts';
 import { readJson } from './json.ts';
 import { leftOutRule } from './left-out.ts';
@@ -90,12 +90,12 @@ function clashDetector(
 ): (episode: Episode, row: number) => string | RowProblem[] | undefined {
   const columnOf = (field: Field): string => header[mapping.get(field) as number];
   const firstWithId = new Map<string, { episode: Episode; row: number }>();
-  const twinOf = twinFinder();
+  const lookAlikeOf = lookAlikeFinder();
 
   return (episode, row) => {
     const { id, agent } = episode;
-    const twin = twinOf(agent);
-    if (twin) return [{ row, column: columnOf('agent'), cause: lookAlikeMessage(agent, twin) }];
+    const lookAlike = lookAlikeOf(agent);
+    if (lookAlike) return [{ row, column: columnOf('agent'), cause: lookAlikeMessage(agent, lookAlike) }];
     if (!id) return undefined;
     const first = firstWithId.get(id);
     if (!first) return void firstWithId.set(id, { episode, row });
@@ -124,11 +124,13 @@ function scaleWarning(episodes: Episode[], heading: string, { scale }: ValueOpti
 
 /** Only a warning: crowd platforms issue worker ids in which case matters. */
 function workerSpellingWarning(episodes: Episode[]): string[] {
-  const twinOf = twinFinder();
+  const lookAlikeOf = lookAlikeFinder();
   for (const { worker } of episodes) {
-    const twin = worker && twinOf(worker);
-    if (twin)
-      return [`The workers "${twin}" and "${worker}" differ only by letter case or spacing, and count as two people.`];
+    const lookAlike = worker && lookAlikeOf(worker);
+    if (lookAlike)
+      return [
+        `The workers "${lookAlike}" and "${worker}" differ only by letter case or spacing, and count as two people.`,
+      ];
   }
   return [];
 }

@@ -2,9 +2,9 @@ import { z } from 'zod';
 import { OCCUPATION_GROUPS } from '../../../occupations/groups.ts';
 import { SECTORS } from '../../../occupations/sectors.ts';
 import type { Breakdown } from '../jobs/breakdown.ts';
-import { countsSchema } from '../jobs/census.ts';
 import { effortSchema } from '../jobs/effort.ts';
 import { type EffortScaling, effortScalingSchema } from '../jobs/effort-scaling.ts';
+import { countsSchema } from '../jobs/episode-counts.ts';
 import { historySchema } from '../jobs/history.ts';
 import { entryAt, namedById } from '../present.ts';
 import { entrySchema, identitySchema, type LeaderboardEntry, stampSchema } from '../schema.ts';
@@ -110,9 +110,9 @@ export async function answerAgent(
   if (brief) return report;
 
   const index = view.agentIndex(id);
-  const [confidence, census, breakdown, effort, effortScaling] = await Promise.all([
+  const [confidence, episodeCounts, breakdown, effort, effortScaling] = await Promise.all([
     Confidence.of(view),
-    view.ask('census'),
+    view.ask('episodeCounts'),
     view.ask('breakdown'),
     view.ask('effort', index),
     effortScalingOf(view, id),
@@ -120,7 +120,7 @@ export async function answerAgent(
   const { above, below } = report.neighbours;
   return {
     ...report,
-    counts: census.value.agents[index].counts,
+    counts: episodeCounts.value.agents[index].counts,
     confidence: {
       ...confidence.summary,
       estimate: confidence.estimate(id),

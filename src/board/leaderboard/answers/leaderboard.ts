@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Refusal } from '../../../core/errors.ts';
 import { LIMITS } from '../../limits.ts';
-import { facetSchema } from '../jobs/census.ts';
+import { facetSchema } from '../jobs/episode-counts.ts';
 import { present } from '../present.ts';
 import { type LeaderboardEntry, leaderboardSchema, type Model, type Side, stampSchema } from '../schema.ts';
 import type { Filter } from '../selection.ts';
@@ -80,7 +80,7 @@ export async function answerLeaderboard(view: BoardView, question: LeaderboardQu
   }
   if (include.includes('transparency')) answer.transparency = await answerTransparency(view);
   if (include.includes('coverage')) {
-    const { occupations, sectors } = (await view.ask('census')).value;
+    const { occupations, sectors } = (await view.ask('episodeCounts')).value;
     answer.coverage = { occupations, sectors };
   }
   if (include.includes('tasks')) answer.tasks = await answerTasks(view, filter);

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { isoTime } from '../../../core/time.ts';
 import { parametersSchema } from '../../ledger/board.ts';
-import { countsSchema, reasonsSchema } from '../jobs/census.ts';
+import { countsSchema, reasonsSchema } from '../jobs/episode-counts.ts';
 import { identitySchema } from '../schema.ts';
 import type { BoardView } from '../view.ts';
 
@@ -17,9 +17,9 @@ export type Transparency = z.output<typeof transparencySchema>;
 /** Everything that an operator or a vendor has done which could sway a rank. */
 export async function answerTransparency(view: BoardView): Promise<Transparency> {
   const { columns, parameters, reasons } = view.data;
-  const { value: census } = await view.ask('census');
+  const { value: episodeCounts } = await view.ask('episodeCounts');
   return {
-    agents: view.agents().map((agent, index) => ({ ...agent, ...census.agents[index] })),
+    agents: view.agents().map((agent, index) => ({ ...agent, ...episodeCounts.agents[index] })),
     parameters: parameters
       .filter(({ sequence }) => sequence <= view.sequence)
       .map(({ sequence, value }) => ({

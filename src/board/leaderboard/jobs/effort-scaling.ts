@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { Z_95 } from '../../../rating/calibrated/normal.ts';
-import { isRatedAt, type LedgerData, NONE } from '../../ledger/columns.ts';
-import { curvesAt } from '../../ledger/curves.ts';
+import { curvesAt, isRatedAt, type LedgerData, NONE } from '../../ledger/columns.ts';
 import { type Filter, matcherFor, selectSolo } from '../selection.ts';
 
 const ROUNDS_SHOWN = 50;

@@ -8,9 +8,9 @@ import type { Side } from '../schema.ts';
 import { type Filter, selectDesign, selectSolo } from '../selection.ts';
 import { calibratedStandings, type Standings } from '../standings.ts';
 import { breakDown } from './breakdown.ts';
-import { takeCensus } from './census.ts';
 import { measureEffort } from './effort.ts';
 import { measureEffortScaling } from './effort-scaling.ts';
+import { countEpisodes } from './episode-counts.ts';
 import { traceHistory } from './history.ts';
 import { findRankChanges } from './rank-changes.ts';
 import { rateTasks } from './tasks.ts';
@@ -44,7 +44,7 @@ function robustness(data: LedgerData, sequence: number, filter: Filter): Robustn
 export const JOBS = {
   refit: { lane: 'live', run: refit },
   published: { lane: 'quick', run: published },
-  census: { lane: 'quick', run: takeCensus },
+  episodeCounts: { lane: 'quick', run: countEpisodes },
   effort: { lane: 'quick', run: measureEffort },
   effortScaling: { lane: 'quick', run: measureEffortScaling },
   calibrated: { lane: 'slow', run: calibrated },

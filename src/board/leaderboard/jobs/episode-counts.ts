@@ -27,7 +27,7 @@ export type Counts = z.output<typeof countsSchema>;
 export type Facet = z.output<typeof facetSchema>;
 type Reasons = z.output<typeof reasonsSchema>;
 
-export interface Census {
+export interface EpisodeCounts {
   /** By agent index. */
   agents: { counts: Counts; reasons: Reasons }[];
   occupations: Facet[];
@@ -45,7 +45,7 @@ const noCounts = (): Counts => ({
 });
 
 /** Counts what became of every episode, and what the rated ones cover. */
-export function takeCensus(data: LedgerData, sequence: number): Census {
+export function countEpisodes(data: LedgerData, sequence: number): EpisodeCounts {
   const { columns } = data;
   const counts = data.agents.map(noCounts);
   const byOccupation = data.occupations.map(() => 0);

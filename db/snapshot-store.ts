@@ -1,12 +1,12 @@
 import { Buffer } from 'node:buffer';
-import type { SnapshotShelf } from '../src/board/ledger/store.ts';
+import type { SnapshotStore } from '../src/board/ledger/store.ts';
 import type { ObjectStorage } from './engines/durable-object.ts';
 
 /** A Durable Object refuses a value over 2 MB. */
 const CHUNK_BYTES = 2 ** 20;
 
 /** Its table is outside the migrations, since it may be dropped at any time. */
-export function snapshotShelf(storage: ObjectStorage): SnapshotShelf {
+export function snapshotStore(storage: ObjectStorage): SnapshotStore {
   const { sql } = storage;
   sql.exec(`create table if not exists snapshots (
     board text, part text, position integer, bytes blob not null, primary key (board, part, position)) strict`);
