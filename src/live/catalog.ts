@@ -1,8 +1,9 @@
 import { messageOf, Refusal } from '../core/errors.ts';
 import { modelAgent } from '../gym/members/model-agent.ts';
 import { simulatedUser } from '../gym/members/simulated-user.ts';
-import type { Environment, Workspace } from '../gym/runtime/environment.ts';
+import type { Environment } from '../gym/runtime/environment.ts';
 import type { Member } from '../gym/runtime/member.ts';
+import type { Workspace } from '../gym/runtime/workspace.ts';
 import type { Baselines } from '../gym/simulation/team-plan.ts';
 import type { Connection } from '../llm/connect.ts';
 import type { Model } from '../llm/model.ts';

@@ -1,7 +1,8 @@
 import { messageOf } from '../core/errors.ts';
-import type { ActionDefinition, Environment, Workspace } from '../gym/runtime/environment.ts';
+import type { Environment } from '../gym/runtime/environment.ts';
 import type { MemberKind } from '../gym/runtime/events.ts';
 import type { Member } from '../gym/runtime/member.ts';
+import type { ActionDefinition, Workspace } from '../gym/runtime/workspace.ts';
 import type { Catalog, PlayableTask } from './catalog.ts';
 import { SessionBudget } from './session-budget.ts';
 import type { Progress, StoredSession } from './store.ts';

@@ -1,4 +1,5 @@
-import { defineAction, type Environment, type Workspace } from '../../src/gym/runtime/environment.ts';
+import type { Environment } from '../../src/gym/runtime/environment.ts';
+import { defineAction, type Workspace } from '../../src/gym/runtime/workspace.ts';
 import type { Model } from '../../src/llm/model.ts';
 import { requirementInWords, type SurveyCase } from './cases.ts';
 import type { LibraryEntry } from './citations.ts';

@@ -1,10 +1,11 @@
 import { basename } from 'node:path';
-import { defineAction, type Environment } from '../../src/gym/runtime/environment.ts';
+import type { Environment } from '../../src/gym/runtime/environment.ts';
+import type { CellResult, Sandbox } from '../../src/gym/runtime/sandbox.ts';
 import { NO_JUDGE } from '../../src/gym/runtime/score.ts';
+import { defineAction } from '../../src/gym/runtime/workspace.ts';
 import type { Rules } from '../rules.ts';
 import type { AnalysisCase } from './cases.ts';
 import { judgeHypothesis } from './judge.ts';
-import type { CellResult, Sandbox } from './sandbox.ts';
 
 const CELLS_SHOWN_TO_MODELS = 5;
 

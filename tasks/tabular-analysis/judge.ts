@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Details } from '../../src/gym/runtime/environment.ts';
+import type { Details } from '../../src/gym/runtime/workspace.ts';
 import { type Model, sections } from '../../src/llm/model.ts';
 
 const PROMPT_VERSION = 1;

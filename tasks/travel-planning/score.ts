@@ -1,4 +1,5 @@
-import type { Details, ScoreContext } from '../../src/gym/runtime/environment.ts';
+import type { ScoreContext } from '../../src/gym/runtime/environment.ts';
+import type { Details } from '../../src/gym/runtime/workspace.ts';
 import type { Rules } from '../rules.ts';
 import type { TravelCase } from './data/cases.ts';
 import type { TravelDatabase } from './data/database.ts';

@@ -1,4 +1,4 @@
-import { type ActionDefinition, defineAction } from '../../src/gym/runtime/environment.ts';
+import { type ActionDefinition, defineAction } from '../../src/gym/runtime/workspace.ts';
 import type { TravelDatabase } from './data/database.ts';
 import { type GroundMode, vehicleFare } from './data/rows.ts';
 

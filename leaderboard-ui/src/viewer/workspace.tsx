@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
-import type { Components } from '../../../src/gym/runtime/environment.ts';
 import type { Patch, SessionEvent, StartEvent } from '../../../src/gym/runtime/events.ts';
 import type { SessionState } from '../../../src/gym/runtime/state.ts';
+import type { Components } from '../../../src/gym/runtime/workspace.ts';
 import { isBlank, nameInWords, Value } from './value.tsx';
 
 interface Props {

@@ -1,8 +1,9 @@
 import type { Rules } from '../../../tasks/rules.ts';
 import { messageOf } from '../../core/errors.ts';
 import type { EvaluationOptions } from '../../evaluation/evaluate-run.ts';
-import type { Components, Environment, Score } from '../../gym/runtime/environment.ts';
+import type { Environment, Score } from '../../gym/runtime/environment.ts';
 import { NO_JUDGE, scoreState } from '../../gym/runtime/score.ts';
+import type { Components } from '../../gym/runtime/workspace.ts';
 import { hashOfCases } from '../../gym/simulation/run-folder.ts';
 import { selectCases } from '../../gym/simulation/simulate.ts';
 import type { Model } from '../../llm/model.ts';

@@ -2,7 +2,6 @@ import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { EDIT, type TaskAction, type Unreadable } from '../../gym/runtime/action.ts';
 import { parseAction } from '../../gym/runtime/action-string.ts';
-import type { Components } from '../../gym/runtime/environment.ts';
 import {
   type ActEvent,
   ENVIRONMENT,
@@ -12,6 +11,7 @@ import {
   type StartEvent,
   type Teammate,
 } from '../../gym/runtime/events.ts';
+import type { Components } from '../../gym/runtime/workspace.ts';
 import type { Log } from '../rounds/rounds.ts';
 
 const components = z.custom<Components>((value) => typeof value === 'object' && value !== null).catch({});

@@ -1,6 +1,6 @@
-import type { Components } from '../../gym/runtime/environment.ts';
 import type { ActEvent, SessionEvent, StartEvent } from '../../gym/runtime/events.ts';
 import { replay } from '../../gym/runtime/replay.ts';
+import type { Components } from '../../gym/runtime/workspace.ts';
 import { isHandOff } from './hand-off.ts';
 
 /** A session's events, of which the first is its start. */

@@ -1,7 +1,7 @@
 import { EDIT } from '../../gym/runtime/action.ts';
-import type { Components } from '../../gym/runtime/environment.ts';
 import type { ActEvent, MemberKind } from '../../gym/runtime/events.ts';
 import { replay } from '../../gym/runtime/replay.ts';
+import type { Components } from '../../gym/runtime/workspace.ts';
 import { isHandOff } from './hand-off.ts';
 import type { Log } from './rounds.ts';
 

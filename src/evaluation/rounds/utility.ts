@@ -1,4 +1,5 @@
-import type { Components, Score } from '../../gym/runtime/environment.ts';
+import type { Score } from '../../gym/runtime/environment.ts';
+import type { Components } from '../../gym/runtime/workspace.ts';
 import type { Round } from './rounds.ts';
 
 /** Scores one state of the shared workspace, as `scoreState` does for a task and a case. */

@@ -1,8 +1,8 @@
 import { isOutage, messageOf } from '../../core/errors.ts';
 import { type ActionOffer, EDIT, misfit, type TaskAction } from './action.ts';
-import { type ActionDefinition, type Changes, type Components, defineAction, type Workspace } from './environment.ts';
 import type { Patch } from './events.ts';
 import type { SessionState } from './state.ts';
+import { type ActionDefinition, type Changes, type Components, defineAction, type Workspace } from './workspace.ts';
 
 export type Effect = { isShared: boolean } & ({ patch: Patch; error?: undefined } | { error: string });
 

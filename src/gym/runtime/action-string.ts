@@ -1,5 +1,5 @@
 import type { Action, ActionOffer, TaskAction, Unreadable } from './action.ts';
-import type { Parameters } from './environment.ts';
+import type { Parameters } from './workspace.ts';
 
 type Offers = readonly Pick<ActionOffer, 'name' | 'parameters'>[];
 

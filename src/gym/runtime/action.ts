@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Parameters } from './environment.ts';
+import type { Parameters } from './workspace.ts';
 
 export const LIMITS = { messageLength: 20_000, actionLength: 200_000, pendingRequests: 20 };
 

@@ -1,9 +1,10 @@
 import { isCollaboration } from './action.ts';
 import { formatAction } from './action-string.ts';
-import type { Components, Details, Environment } from './environment.ts';
+import type { Environment } from './environment.ts';
 import { ENVIRONMENT, type SessionEvent } from './events.ts';
 import type { Json } from './json.ts';
 import { SessionState } from './state.ts';
+import type { Components, Details } from './workspace.ts';
 
 const timestamp = (at: number): string => new Date(at).toISOString().slice(0, 19).replace('T', ' ');
 

@@ -1,5 +1,5 @@
 import type { Action, ActionOffer, TaskAction, Unreadable } from './action.ts';
-import type { Changes, Components } from './environment.ts';
+import type { Changes, Components } from './workspace.ts';
 
 export const LOG_FORMAT = 'collabskill-session';
 export const LOG_VERSION = 1;

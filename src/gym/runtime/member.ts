@@ -1,8 +1,8 @@
 import type { Model } from '../../llm/model.ts';
 import type { Action, ActionOffer } from './action.ts';
-import type { Components, Details } from './environment.ts';
 import type { ChatLine, Confirmation, SessionEvent, Teammate } from './events.ts';
 import type { Json } from './json.ts';
+import type { Components, Details } from './workspace.ts';
 
 export interface Briefing {
   /** The member's own name in `team`. */

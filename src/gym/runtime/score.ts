@@ -1,6 +1,7 @@
 import { isOutage, messageOf } from '../../core/errors.ts';
 import { BadReply } from '../../llm/model.ts';
-import type { Components, Environment, Score, ScoreContext } from './environment.ts';
+import type { Environment, Score, ScoreContext } from './environment.ts';
+import type { Components } from './workspace.ts';
 
 /** Scores any state of a session. A scorer's failure is never the team's; an `Outage` is left to the caller. */
 export async function scoreState<Case>(

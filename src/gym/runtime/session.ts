@@ -3,7 +3,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { isOutage, messageOf } from '../../core/errors.ts';
 import { ActionRunner, type Merge } from './action-runner.ts';
 import type { Clock } from './clock.ts';
-import type { Environment, Workspace } from './environment.ts';
+import type { Environment } from './environment.ts';
 import {
   ENVIRONMENT,
   type Ending,
@@ -23,6 +23,7 @@ import { readAction } from './read-action.ts';
 import { SessionState } from './state.ts';
 import { checkTeam } from './team.ts';
 import { viewOf } from './view.ts';
+import type { Workspace } from './workspace.ts';
 
 const NUDGES = 5;
 const NUDGE = 'Everyone is waiting. If you can move the task forward, or it is done, please act.';

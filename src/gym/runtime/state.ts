@@ -1,6 +1,6 @@
-import type { Changes, Components } from './environment.ts';
 import type { ChatLine, Confirmation, Patch, StartEvent } from './events.ts';
 import type { Json } from './json.ts';
+import type { Changes, Components } from './workspace.ts';
 
 /** Everything that patches change. A session and a replay both advance by `apply`, so they cannot disagree. */
 export class SessionState {

@@ -2,7 +2,7 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import type { Readable } from 'node:stream';
 import pLimit from 'p-limit';
 import { z } from 'zod';
-import type { CellResult, Kernel } from '../../../tasks/tabular-analysis/sandbox.ts';
+import type { CellResult, Kernel } from '../../gym/runtime/sandbox.ts';
 import type { KernelLimits } from './limits.ts';
 
 /** After its own timer, for a cell that is stuck where Python cannot interrupt it. */

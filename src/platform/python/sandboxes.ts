@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { copyFileSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
-import type { Sandbox } from '../../../tasks/tabular-analysis/sandbox.ts';
+import type { Sandbox } from '../../gym/runtime/sandbox.ts';
 import { packageFile } from '../package-files.ts';
 import { type Launch, processKernel } from './kernel.ts';
 import type { KernelLimits } from './limits.ts';

@@ -1,7 +1,7 @@
 import { pythonLanguage } from '@codemirror/lang-python';
 import { keymap } from '@codemirror/view';
 import type { JSX } from 'preact';
-import type { CellResult } from '../../../../../tasks/tabular-analysis/sandbox.ts';
+import type { CellResult } from '../../../../../src/gym/runtime/sandbox.ts';
 import { Outcome } from '../../../components/notices.tsx';
 import { Table } from '../../../components/table.tsx';
 import { count } from '../../../format.ts';

@@ -1,0 +1,76 @@
+import type { Json } from './json.ts';
+
+/** Named parts of a workspace, such as an editor or a search window. */
+export type Components = { readonly [name: string]: Json };
+
+/** What an action did. Appending to a list keeps the log small, and never conflicts with a teammate's work. */
+export interface Changes<State extends Components = Components> {
+  set?: Partial<State>;
+  append?: {
+    [Name in keyof State]?: Extract<State[Name], readonly Json[]> | (Json extends State[Name] ? Json[] : never);
+  };
+}
+
+interface ParameterTypes {
+  text: string;
+  number: number;
+  list: string[];
+}
+
+/** In the order of the action string. */
+export type Parameters = Record<string, keyof ParameterTypes>;
+
+export interface ActionContext<State> {
+  /** A shared action sees the shared components, and a private one the actor's own. */
+  state: State;
+  member: string;
+  /** Aborted when the session ends. */
+  signal: AbortSignal;
+}
+
+export interface ActionDefinition<State extends Components = Components, Declared extends Parameters = Parameters> {
+  description: string;
+  parameters: Declared;
+  /** To refuse, throw an error: the actor is told its message, and nothing changes. */
+  run(
+    args: { [Name in keyof Declared]: ParameterTypes[Declared[Name]] },
+    context: ActionContext<State>,
+  ): Changes<NoInfer<State>> | Promise<Changes<NoInfer<State>>>;
+}
+
+/**
+ * Infers the types of the arguments from the parameters.
+ *
+ * @example
+ * const ADD_NOTE = defineAction({
+ *   description: 'Add a note to the list.',
+ *   parameters: { text: 'text' },
+ *   run: ({ text }) => ({ append: { notes: [text] } }),
+ * });
+ */
+export const defineAction = <State extends Components, const Declared extends Parameters>(
+  action: ActionDefinition<State, Declared>,
+): ActionDefinition<State> => action as ActionDefinition<State>;
+
+/** One case, ready to be played. The session holds the state; this gives its start and the ways to change it. */
+export interface Workspace<Shared extends Components = Components, Own extends Components = Components> {
+  description: string;
+  /** The user's opening message. */
+  query: string;
+  /** What only users know. */
+  hidden?: string[];
+  /** A short worked example, for agents that are run with one. */
+  example?: string;
+  shared: Shared;
+  /** Each member starts with a copy. */
+  private?: Own;
+  /** By upper-case name. Everyone hears of these. `EDITOR_UPDATE` and `FINISH` are built in. */
+  sharedActions?: Record<string, ActionDefinition<NoInfer<Shared>>>;
+  /** On the actor's own components. Nobody else hears of these. */
+  privateActions?: Record<string, ActionDefinition<NoInfer<Own>>>;
+  /** When a session resumes from its log, this is shown each private change, to rebuild what it keeps outside the state. */
+  recall?(changed: Partial<NoInfer<Own>>): void;
+  close?(): void | Promise<void>;
+}
+
+export type Details = { [key: string]: Json | undefined };
