@@ -1,113 +1,118 @@
+import type { Answer, Query } from './endpoints.ts';
 import type { Transport } from './transport.ts';
 import type * as Api from './types.ts';
 
-const agentPath = (id: string): string => `/agents/${encodeURIComponent(id)}`;
-
-/** The routes of one board. */
+/**
+ * The routes of one board.
+ *
+ * @example
+ * const board = client.board('main');
+ * await board.putAgent('orca-2', { name: 'Orca 2' });
+ * const { entries } = await board.leaderboard({ occupation: '13' });
+ */
 export class BoardClient {
-  readonly #transport: Transport;
-  readonly #path: string;
+  readonly #transport: Transport<'board'>;
 
   constructor(transport: Transport, board: string) {
-    this.#transport = transport;
-    this.#path = `/boards/${encodeURIComponent(board)}`;
+    this.#transport = transport.withParams({ board });
   }
 
   leaderboard(query: Api.LeaderboardQuery = {}): Promise<Api.BoardLeaderboard> {
-    return this.#get('/leaderboard', query);
+    return this.#transport.call('GET /api/v1/boards/{board}/leaderboard', { query });
   }
 
   compare(a: string, b: string, filters: Api.Filters = {}): Promise<Api.Comparison> {
-    return this.#get('/compare', { a, b, ...filters });
+    return this.#transport.call('GET /api/v1/boards/{board}/compare', { query: { a, b, ...filters } });
   }
 
   update(changes: Api.BoardChanges): Promise<Api.Board> {
-    return this.#write('PATCH', '', changes);
+    return this.#transport.call('PATCH /api/v1/boards/{board}', { body: changes });
   }
 
   /** All or nothing, and safe to retry. */
-  post(episodes: Api.NewEpisode | Api.NewEpisode[], query: { dryRun?: boolean } = {}): Promise<Api.Receipt> {
-    return this.#transport.json('POST', `${this.#path}/episodes`, { query, body: episodes });
+  post(episodes: Api.NewEpisode | Api.NewEpisode[], query: Query<'postEpisodes'> = {}): Promise<Api.Receipt> {
+    return this.#transport.call('POST /api/v1/boards/{board}/episodes', { query, body: episodes });
   }
 
   episodes(query: Api.EpisodeQuery = {}): Promise<Api.EpisodePage> {
-    return this.#get('/episodes', query);
+    return this.#transport.call('GET /api/v1/boards/{board}/episodes', { query });
   }
 
-  episode(number: number, query: Api.AsOf = {}): Promise<Api.RecordedEpisode> {
-    return this.#get(`/episodes/${number}`, query);
+  episode(number: number, query: Query<'getEpisode'> = {}): Promise<Api.RecordedEpisode> {
+    return this.#transport.call('GET /api/v1/boards/{board}/episodes/{number}', { params: { number }, query });
   }
 
   accept(number: number): Promise<Api.RevisedEpisode> {
-    return this.#write('POST', `/episodes/${number}/accept`);
+    return this.#transport.call('POST /api/v1/boards/{board}/episodes/{number}/accept', { params: { number } });
   }
 
   reject(number: number, reason: string): Promise<Api.RevisedEpisode> {
-    return this.#write('POST', `/episodes/${number}/reject`, { reason });
+    return this.#transport.call('POST /api/v1/boards/{board}/episodes/{number}/reject', {
+      params: { number },
+      body: { reason },
+    });
   }
 
   void(number: number, reason: string): Promise<Api.RevisedEpisode> {
-    return this.#write('POST', `/episodes/${number}/void`, { reason });
+    return this.#transport.call('POST /api/v1/boards/{board}/episodes/{number}/void', {
+      params: { number },
+      body: { reason },
+    });
   }
 
   regrade(number: number, score: number, reason: string): Promise<Api.RevisedEpisode> {
-    return this.#write('POST', `/episodes/${number}/regrade`, { score, reason });
+    return this.#transport.call('POST /api/v1/boards/{board}/episodes/{number}/regrade', {
+      params: { number },
+      body: { score, reason },
+    });
   }
 
   /** Accepts, rejects or voids many episodes, all or nothing. */
-  review(review: Api.Review): Promise<{ sequence: number; changed: number }> {
-    return this.#write('POST', '/reviews', review);
+  review(review: Api.Review): Promise<Answer<'reviewEpisodes'>> {
+    return this.#transport.call('POST /api/v1/boards/{board}/reviews', { body: review });
   }
 
   /** The agents that the key may edit. */
   async agents(): Promise<Api.Agent[]> {
-    return (await this.#get<{ agents: Api.Agent[] }>('/agents')).agents;
+    return (await this.#transport.call('GET /api/v1/boards/{board}/agents')).agents;
   }
 
-  agent(id: string, query: Api.AsOf & { brief?: boolean; include?: 'pending'[] } = {}): Promise<Api.AgentReport> {
-    return this.#get(agentPath(id), query);
+  agent(id: string, query: Query<'getAgent'> = {}): Promise<Api.AgentReport> {
+    return this.#transport.call('GET /api/v1/boards/{board}/agents/{id}', { params: { id }, query });
   }
 
-  history(id: string, query: Api.AsOf & { since?: number | string; limit?: number } = {}): Promise<Api.AgentHistory> {
-    return this.#get(`${agentPath(id)}/history`, query);
+  history(id: string, query: Query<'getAgentHistory'> = {}): Promise<Api.AgentHistory> {
+    return this.#transport.call('GET /api/v1/boards/{board}/agents/{id}/history', { params: { id }, query });
   }
 
   /** Registers or edits an agent. A field left out keeps its value, and null clears it. */
   putAgent(id: string, changes: Api.AgentChanges = {}): Promise<Api.ChangedAgent> {
-    return this.#write('PUT', agentPath(id), changes);
+    return this.#transport.call('PUT /api/v1/boards/{board}/agents/{id}', { params: { id }, body: changes });
   }
 
   retireAgent(id: string, reason: string): Promise<Api.ChangedAgent> {
-    return this.#write('POST', `${agentPath(id)}/retire`, { reason });
+    return this.#transport.call('POST /api/v1/boards/{board}/agents/{id}/retire', { params: { id }, body: { reason } });
   }
 
   reinstateAgent(id: string): Promise<Api.ChangedAgent> {
-    return this.#write('POST', `${agentPath(id)}/reinstate`);
+    return this.#transport.call('POST /api/v1/boards/{board}/agents/{id}/reinstate', { params: { id } });
   }
 
   /** The pseudonym of a worker id that the operator, or the given vendor, posted. */
-  findWorker(id: string, vendor?: string): Promise<{ pseudonym: string }> {
-    return this.#get('/workers', { id, vendor });
+  findWorker(id: string, vendor?: string): Promise<Answer<'findWorker'>> {
+    return this.#transport.call('GET /api/v1/boards/{board}/workers', { query: { id, vendor } });
   }
 
-  eraseWorker(pseudonym: string): Promise<{ sequence: number }> {
-    return this.#write('DELETE', `/workers/${encodeURIComponent(pseudonym)}`);
+  eraseWorker(pseudonym: string): Promise<Answer<'eraseWorker'>> {
+    return this.#transport.call('DELETE /api/v1/boards/{board}/workers/{pseudonym}', { params: { pseudonym } });
   }
 
   /** A response to stream, since an export can be large. */
-  exportLedger(query: Api.AsOf = {}): Promise<Response> {
-    return this.#transport.send('GET', `${this.#path}/ledger.jsonl`, { query });
+  exportLedger(query: Query<'exportLedger'> = {}): Promise<Response> {
+    return this.#transport.send('GET /api/v1/boards/{board}/ledger.jsonl', { query });
   }
 
   exportEpisodes(query: Api.EpisodeFilters = {}): Promise<Response> {
-    return this.#transport.send('GET', `${this.#path}/episodes.csv`, { query });
-  }
-
-  #get<Answer>(path: string, query?: object): Promise<Answer> {
-    return this.#transport.json('GET', this.#path + path, { query });
-  }
-
-  #write<Answer>(method: string, path: string, body?: object): Promise<Answer> {
-    return this.#transport.json(method, this.#path + path, { body });
+    return this.#transport.send('GET /api/v1/boards/{board}/episodes.csv', { query });
   }
 }

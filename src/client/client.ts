@@ -1,4 +1,5 @@
 import { BoardClient } from './board-client.ts';
+import type { Answer, Endpoint, Input, JsonEndpoint } from './endpoints.ts';
 import { LiveClient } from './live-client.ts';
 import { StudiesClient } from './studies-client.ts';
 import { TaskBankClient } from './task-bank-client.ts';
@@ -6,7 +7,7 @@ import { type ClientOptions, Transport } from './transport.ts';
 import type { Board, Key, NewBoard, NewKey } from './types.ts';
 
 /**
- * A typed client for the HTTP API, for Node and browsers. A refusal throws an `ApiError`.
+ * A typed client for the HTTP API, for Node and browsers. An error response throws an `ApiError`.
  *
  * @example
  * const board = new CollabSkillClient({ url: 'http://127.0.0.1:8787', key }).board('main');
@@ -26,33 +27,57 @@ export class CollabSkillClient {
     this.live = new LiveClient(this.#transport);
   }
 
+  /**
+   * Calls any route that answers JSON, by its method and path.
+   *
+   * @example
+   * const { episodes } = await client.call('GET /api/v1/boards/{board}/episodes', {
+   *   params: { board: 'main' },
+   *   query: { agent: 'orca-2', limit: 10 },
+   * });
+   */
+  call<E extends JsonEndpoint>(endpoint: E, ...input: Input<E>): Promise<Answer<E>> {
+    return this.#transport.call(endpoint, ...input);
+  }
+
+  /**
+   * Like `call`, but returns the response unread, for downloads and streams.
+   *
+   * @example
+   * const feed = await client.send('GET /api/v1/boards/{board}/feed.atom', { params: { board: 'main' } });
+   * console.log(await feed.text());
+   */
+  send<E extends Endpoint>(endpoint: E, ...input: Input<E>): Promise<Response> {
+    return this.#transport.send(endpoint, ...input);
+  }
+
   board(id = 'main'): BoardClient {
     return new BoardClient(this.#transport, id);
   }
 
   async boards(): Promise<Board[]> {
-    return (await this.#transport.json<{ boards: Board[] }>('GET', '/boards')).boards;
+    return (await this.#transport.call('GET /api/v1/boards')).boards;
   }
 
   createBoard(board: NewBoard): Promise<Board> {
-    return this.#transport.json('POST', '/boards', { body: board });
+    return this.#transport.call('POST /api/v1/boards', { body: board });
   }
 
   async keys(): Promise<Key[]> {
-    return (await this.#transport.json<{ keys: Key[] }>('GET', '/keys')).keys;
+    return (await this.#transport.call('GET /api/v1/keys')).keys;
   }
 
-  /** The answer's `key` cannot be had again. */
-  createKey(key: NewKey): Promise<Key & { key: string }> {
-    return this.#transport.json('POST', '/keys', { body: key });
+  /** The answer's `key` is shown only once. */
+  createKey(key: NewKey): Promise<Answer<'createKey'>> {
+    return this.#transport.call('POST /api/v1/keys', { body: key });
   }
 
   /** A copy of a SQLite service's database. */
   backup(): Promise<Response> {
-    return this.#transport.send('GET', '/backup');
+    return this.#transport.send('GET /api/v1/backup');
   }
 
   revokeKey(id: string): Promise<Key> {
-    return this.#transport.json('DELETE', `/keys/${encodeURIComponent(id)}`);
+    return this.#transport.call('DELETE /api/v1/keys/{id}', { params: { id } });
   }
 }

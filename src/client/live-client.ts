@@ -1,18 +1,14 @@
-import type { SessionEvent } from '../gym/runtime/events.ts';
-import type {
-  Invitation,
-  InvitedSession,
-  LiveCatalog,
-  LiveSession,
-  NewInvitation,
-  NewLiveSession,
-  StartedSession,
-} from '../live/schema.ts';
+import type { Answer, Body, Query } from './endpoints.ts';
 import type { Transport } from './transport.ts';
+import type { Invitation, LiveCatalog, LiveSession, NewLiveSession } from './types.ts';
 
-const pathOf = (id: string): string => `/live/sessions/${encodeURIComponent(id)}`;
-
-/** Starts and manages live sessions. To sit in one, see `SeatClient` and `takeSeat`. */
+/**
+ * Starts and manages live sessions. To take part in one, see `SeatClient` and `takeSeat`.
+ *
+ * @example
+ * const [newest] = await client.live.sessions({ limit: 1 });
+ * const { events } = await client.live.session(newest.id);
+ */
 export class LiveClient {
   readonly #transport: Transport;
 
@@ -21,57 +17,57 @@ export class LiveClient {
   }
 
   catalog(): Promise<LiveCatalog> {
-    return this.#transport.json('GET', '/live/catalog');
+    return this.#transport.call('GET /api/v1/live/catalog');
   }
 
-  /** The answer's links cannot be had again. */
-  start(session: NewLiveSession): Promise<StartedSession> {
-    return this.#transport.json('POST', '/live/sessions', { body: session });
+  /** The answer's links are shown only once. */
+  start(session: NewLiveSession): Promise<Answer<'startLiveSession'>> {
+    return this.#transport.call('POST /api/v1/live/sessions', { body: session });
   }
 
   /** Newest first. */
-  async sessions(query: { limit?: number; after?: string } = {}): Promise<LiveSession[]> {
-    return (await this.#transport.json<{ sessions: LiveSession[] }>('GET', '/live/sessions', { query })).sessions;
+  async sessions(query: Query<'listLiveSessions'> = {}): Promise<LiveSession[]> {
+    return (await this.#transport.call('GET /api/v1/live/sessions', { query })).sessions;
   }
 
-  session(id: string): Promise<LiveSession & { events: SessionEvent[]; utility?: number[] }> {
-    return this.#transport.json('GET', pathOf(id));
+  session(session: string): Promise<Answer<'getLiveSession'>> {
+    return this.#transport.call('GET /api/v1/live/sessions/{session}', { params: { session } });
   }
 
-  /** Tries again to score a session whose judge was out of reach. */
-  score(id: string): Promise<LiveSession> {
-    return this.#transport.json('POST', `${pathOf(id)}/score`);
+  /** Tries again to score a session whose judge could not be reached. */
+  score(session: string): Promise<LiveSession> {
+    return this.#transport.call('POST /api/v1/live/sessions/{session}/score', { params: { session } });
   }
 
   /** A zip of run folders for `evaluate`: of one session, or of all that have ended. */
   async export(session?: string): Promise<Blob> {
-    return (await this.#transport.send('GET', '/live/export', { query: { session } })).blob();
+    return (await this.#transport.send('GET /api/v1/live/export', { query: { session } })).blob();
   }
 
-  erase(id: string): Promise<LiveSession> {
-    return this.#transport.json('DELETE', pathOf(id));
+  erase(session: string): Promise<LiveSession> {
+    return this.#transport.call('DELETE /api/v1/live/sessions/{session}', { params: { session } });
   }
 
-  /** The answer's `link` cannot be had again. */
-  invite(invitation: NewInvitation = {}): Promise<Invitation & { link: string }> {
-    return this.#transport.json('POST', '/live/invitations', { body: invitation });
+  /** The answer's `link` is shown only once. */
+  invite(invitation: Body<'createLiveInvitation'> = {}): Promise<Answer<'createLiveInvitation'>> {
+    return this.#transport.call('POST /api/v1/live/invitations', { body: invitation });
   }
 
   async invitations(): Promise<Invitation[]> {
-    return (await this.#transport.json<{ invitations: Invitation[] }>('GET', '/live/invitations')).invitations;
+    return (await this.#transport.call('GET /api/v1/live/invitations')).invitations;
   }
 
   async revokeInvitation(id: string): Promise<void> {
-    await this.#transport.json('DELETE', `/live/invitations/${encodeURIComponent(id)}`);
+    await this.#transport.call('DELETE /api/v1/live/invitations/{id}', { params: { id } });
   }
 
   /** For a client whose key is an invitation's token. */
   invitedCatalog(): Promise<LiveCatalog> {
-    return this.#transport.json('GET', '/live/invitation');
+    return this.#transport.call('GET /api/v1/live/invitation');
   }
 
   /** For a client whose key is an invitation's token. */
-  startInvited(session: InvitedSession): Promise<StartedSession> {
-    return this.#transport.json('POST', '/live/invitation/sessions', { body: session });
+  startInvited(session: Body<'startInvitedSession'>): Promise<Answer<'startInvitedSession'>> {
+    return this.#transport.call('POST /api/v1/live/invitation/sessions', { body: session });
   }
 }

@@ -1,16 +1,15 @@
 import { createParser } from 'eventsource-parser';
 import type { Action } from '../gym/runtime/action.ts';
 import type { SessionEvent } from '../gym/runtime/events.ts';
-import type { Briefing, Receipt } from '../gym/runtime/member.ts';
+import type { Briefing } from '../gym/runtime/member.ts';
 import type { Status } from '../live/presence.ts';
-import type { SeatView } from '../live/room.ts';
-import type { Ratings, SeatSummary } from '../live/schema.ts';
+import type { Answer, Body } from './endpoints.ts';
 import { ApiError, type ClientOptions, Transport } from './transport.ts';
 
 const RETRY_MS = 1000;
-/** Three missed heartbeats mean that a connection has died without a word. */
-const SILENCE_MS = 45_000;
-const PASSING_TROUBLE = [429, 502, 503, 504];
+/** Three missed heartbeats mean that a connection is dead. */
+const IDLE_TIMEOUT_MS = 45_000;
+const RETRYABLE_STATUSES = [429, 502, 503, 504];
 
 export type SeatMessage =
   | { type: 'briefing'; data: Briefing }
@@ -20,14 +19,21 @@ export type SeatMessage =
   | { type: 'offline'; data: string };
 
 export interface SeatOptions extends Pick<ClientOptions, 'fetch'> {
-  /** Stops the following and the retrying. */
+  /** Stops `follow` and all retries. */
   signal?: AbortSignal;
 }
 
-/** One seat of a live session, by its link. It rides out dropped connections and restarts. */
+/**
+ * One seat of a live session, by its link. It reconnects and retries after a dropped connection or a restart.
+ *
+ * @example
+ * const seat = new SeatClient(link);
+ * const { seen } = await seat.view();
+ * await seat.act({ type: 'message', text: 'Hello.' }, seen);
+ * for await (const { type, data } of seat.follow()) console.log(type, data);
+ */
 export class SeatClient {
-  readonly #transport: Transport;
-  readonly #path: string;
+  readonly #transport: Transport<'session'>;
   readonly #signal?: AbortSignal;
   #hasAnswered = false;
 
@@ -42,22 +48,31 @@ export class SeatClient {
         this.#hasAnswered = true;
         return response;
       },
-    });
-    this.#path = `/live/sessions/${session}`;
+    }).withParams({ session });
     this.#signal = signal;
   }
 
-  summary(): Promise<SeatSummary> {
-    return this.#withRetries('GET', '/seat');
+  summary(): Promise<Answer<'getSeat'>> {
+    return this.#withRetries(() =>
+      this.#transport.call('GET /api/v1/live/sessions/{session}/seat', { signal: this.#signal }),
+    );
   }
 
-  view(): Promise<SeatView> {
-    return this.#withRetries('GET', '/view');
+  view(): Promise<Answer<'getSeatView'>> {
+    return this.#withRetries(() =>
+      this.#transport.call('GET /api/v1/live/sessions/{session}/view', { signal: this.#signal }),
+    );
   }
 
   /** `seen` is the index of the last event that was read. An action is done once, however often it must be sent. */
-  act(action: Action | string, seen: number): Promise<Receipt> {
-    return this.#withRetries('POST', '/actions', (retry) => ({ action, seen, retry }));
+  act(action: Action | string, seen: number): Promise<Answer<'submitAction'>> {
+    const body = { action: action as Body<'submitAction'>['action'], seen };
+    return this.#withRetries((retry) =>
+      this.#transport.call('POST /api/v1/live/sessions/{session}/actions', {
+        body: { ...body, retry },
+        signal: this.#signal,
+      }),
+    );
   }
 
   /** Every event once and in order, until the session ends. */
@@ -72,72 +87,72 @@ export class SeatClient {
         }
         yield { type: 'offline', data: 'The server closed the connection.' };
       } catch (error) {
-        yield { type: 'offline', data: this.#excuse(error) };
+        yield { type: 'offline', data: this.#throwUnlessRetryable(error) };
       }
       await pause();
     }
   }
 
   async addFile(name: string, file: Blob): Promise<void> {
-    await this.#transport.json('PUT', `${this.#path}/files/${encodeURIComponent(name)}`, { file });
+    await this.#transport.call('PUT /api/v1/live/sessions/{session}/files/{name}', { params: { name }, file });
   }
 
-  rate(ratings: Ratings): Promise<SeatSummary> {
-    return this.#transport.json('PUT', `${this.#path}/ratings`, { body: ratings });
+  rate(ratings: Body<'rateSession'>): Promise<Answer<'getSeat'>> {
+    return this.#transport.call('PUT /api/v1/live/sessions/{session}/ratings', { body: ratings });
   }
 
   /** The team's result and an autonomous agent's, in an unknown order. */
-  comparison(): Promise<{ first: string; second: string }> {
-    return this.#transport.json('POST', `${this.#path}/comparison`);
+  comparison(): Promise<Answer<'compareSession'>> {
+    return this.#transport.call('POST /api/v1/live/sessions/{session}/comparison');
   }
 
-  choose(better: 'first' | 'second' | 'tie'): Promise<SeatSummary> {
-    return this.#transport.json('PUT', `${this.#path}/choice`, { body: { better } });
+  choose(better: Body<'chooseResult'>['better']): Promise<Answer<'getSeat'>> {
+    return this.#transport.call('PUT /api/v1/live/sessions/{session}/choice', { body: { better } });
   }
 
   async *#connect(after: number): AsyncGenerator<SeatMessage> {
-    const { body } = await this.#transport.send('GET', `${this.#path}/events`, {
+    const { body } = await this.#transport.send('GET /api/v1/live/sessions/{session}/events', {
       query: { after },
       signal: this.#signal,
     });
     const reader = (body as ReadableStream<Uint8Array>).getReader();
-    const hangUp = (): Promise<void> => reader.cancel().catch(() => {});
+    const disconnect = (): Promise<void> => reader.cancel().catch(() => {});
     const [decoder, messages] = [new TextDecoder(), [] as SeatMessage[]];
     const parser = createParser({
       onEvent: ({ event: type, data }) => messages.push({ type, data: JSON.parse(data) } as SeatMessage),
     });
     try {
       for (;;) {
-        const silence = setTimeout(hangUp, SILENCE_MS);
-        const { done, value } = await reader.read().finally(() => clearTimeout(silence));
+        const timeout = setTimeout(disconnect, IDLE_TIMEOUT_MS);
+        const { done, value } = await reader.read().finally(() => clearTimeout(timeout));
         if (done) return;
         parser.feed(decoder.decode(value, { stream: true }));
         yield* messages.splice(0);
       }
     } finally {
-      void hangUp();
+      void disconnect();
     }
   }
 
-  async #withRetries<Answer>(method: string, path: string, bodyOf?: (isRetry: boolean) => object): Promise<Answer> {
+  async #withRetries<Result>(request: (isRetry: boolean) => Promise<Result>): Promise<Result> {
     for (let isRetry = false; ; ) {
       try {
-        return await this.#transport.json(method, this.#path + path, { body: bodyOf?.(isRetry), signal: this.#signal });
+        return await request(isRetry);
       } catch (error) {
-        this.#excuse(error);
+        this.#throwUnlessRetryable(error);
         isRetry ||= !(error instanceof ApiError && error.status === 429);
         await pause();
       }
     }
   }
 
-  /** Throws what will not pass by itself. */
-  #excuse(error: unknown): string {
+  /** Returns what to tell the user while retrying. */
+  #throwUnlessRetryable(error: unknown): string {
     this.#signal?.throwIfAborted();
     // A server that has never answered is more likely a wrong link than a restart.
     if (!this.#hasAnswered) throw new Error('The server of that seat cannot be reached.', { cause: error });
     if (!(error instanceof ApiError)) return 'The server cannot be reached.';
-    if (PASSING_TROUBLE.includes(error.status)) return error.message;
+    if (RETRYABLE_STATUSES.includes(error.status)) return error.message;
     throw error;
   }
 }

@@ -1,16 +1,17 @@
-import type { z } from 'zod';
-import type { invitationSchema } from '../http/routes/studies/participants.ts';
-import type { operatorGradeSchema, SubmissionDetail, SubmissionSummary } from '../study/queue/review.ts';
-import type { StudyProgress, StudyWorker } from '../study/reports/progress.ts';
-import type { SurveyReport } from '../study/reports/survey-report.ts';
-import type { NewStudy, StudyDefinition } from '../study/studies/definition.ts';
-import type { StudyStatus, StudyView } from '../study/studies/studies.ts';
-import type { TaskRubric } from '../task-bank/rubric.ts';
+import type { Answer, Body, Query } from './endpoints.ts';
 import type { Transport } from './transport.ts';
 
-export type InvitationLink = z.output<typeof invitationSchema>;
+export type InvitationLink = Answer<'relinkWorker'>;
+type Study = Answer<'getStudy'>;
+type Submission = Answer<'getSubmission'>;
 
-/** For an operator's key. */
+/**
+ * Lists and creates studies. Needs an operator key.
+ *
+ * @example
+ * const definition = await client.studies.readFile(await openAsBlob('study.toml'));
+ * await client.studies.create(definition);
+ */
 export class StudiesClient {
   readonly #transport: Transport;
 
@@ -18,17 +19,17 @@ export class StudiesClient {
     this.#transport = transport;
   }
 
-  async list(): Promise<StudyView[]> {
-    return (await this.#transport.json<{ studies: StudyView[] }>('GET', '/studies')).studies;
+  async list(): Promise<Study[]> {
+    return (await this.#transport.call('GET /api/v1/studies')).studies;
   }
 
   /** The definition in a study file. Nothing is stored. */
-  readFile(file: Blob): Promise<StudyDefinition> {
-    return this.#transport.json('POST', '/study-files', { file });
+  readFile(file: Blob): Promise<Answer<'readStudyFile'>> {
+    return this.#transport.call('POST /api/v1/study-files', { file });
   }
 
-  create(definition: NewStudy): Promise<StudyView> {
-    return this.#transport.json('POST', '/studies', { body: definition });
+  create(definition: Body<'createStudy'>): Promise<Study> {
+    return this.#transport.call('POST /api/v1/studies', { body: definition });
   }
 
   study(id: string): StudyClient {
@@ -36,103 +37,100 @@ export class StudiesClient {
   }
 }
 
+/**
+ * The routes of one study. Needs an operator key.
+ *
+ * @example
+ * const [{ link }] = await client.studies.study('pilot').invite(['w17']);
+ */
 export class StudyClient {
-  readonly #transport: Transport;
-  readonly #path: string;
+  readonly #transport: Transport<'study'>;
 
-  constructor(transport: Transport, id: string) {
-    this.#transport = transport;
-    this.#path = `/studies/${encodeURIComponent(id)}`;
+  constructor(transport: Transport, study: string) {
+    this.#transport = transport.withParams({ study });
   }
 
-  get(): Promise<StudyView> {
-    return this.#json('GET', []);
+  get(): Promise<Study> {
+    return this.#transport.call('GET /api/v1/studies/{study}');
   }
 
-  update(definition: NewStudy): Promise<StudyView> {
-    return this.#json('PUT', [], definition);
+  update(definition: Body<'updateStudy'>): Promise<Study> {
+    return this.#transport.call('PUT /api/v1/studies/{study}', { body: definition });
   }
 
-  setStatus(status: StudyStatus): Promise<StudyView> {
-    return this.#json('PATCH', [], status);
+  setStatus(status: Body<'setStudyStatus'>): Promise<Study> {
+    return this.#transport.call('PATCH /api/v1/studies/{study}', { body: status });
   }
 
-  progress(): Promise<StudyProgress> {
-    return this.#json('GET', ['progress']);
+  progress(): Promise<Answer<'getStudyProgress'>> {
+    return this.#transport.call('GET /api/v1/studies/{study}/progress');
   }
 
-  surveys(): Promise<SurveyReport> {
-    return this.#json('GET', ['surveys']);
+  surveys(): Promise<Answer<'getSurveyReport'>> {
+    return this.#transport.call('GET /api/v1/studies/{study}/surveys');
   }
 
-  /** The links cannot be had again. */
+  /** The links are shown only once. */
   async invite(names: string[]): Promise<InvitationLink[]> {
-    return (await this.#json<{ invitations: InvitationLink[] }>('POST', ['invitations'], { names })).invitations;
+    return (await this.#transport.call('POST /api/v1/studies/{study}/invitations', { body: { names } })).invitations;
   }
 
-  /** The open link before it stops working. */
-  makeOpenLink(): Promise<{ link: string }> {
-    return this.#json('POST', ['open-link']);
+  /** Any earlier open link stops working. */
+  makeOpenLink(): Promise<Answer<'makeOpenLink'>> {
+    return this.#transport.call('POST /api/v1/studies/{study}/open-link');
   }
 
-  async workers(): Promise<StudyWorker[]> {
-    return (await this.#json<{ workers: StudyWorker[] }>('GET', ['workers'])).workers;
+  async workers(): Promise<Answer<'listStudyWorkers'>['workers']> {
+    return (await this.#transport.call('GET /api/v1/studies/{study}/workers')).workers;
   }
 
   relink(worker: string): Promise<InvitationLink> {
-    return this.#json('POST', ['workers', worker, 'link']);
+    return this.#transport.call('POST /api/v1/studies/{study}/workers/{worker}/link', { params: { worker } });
   }
 
   async exclude(worker: string, reason: string): Promise<void> {
-    await this.#json('POST', ['workers', worker, 'exclude'], { reason });
+    await this.#transport.call('POST /api/v1/studies/{study}/workers/{worker}/exclude', {
+      params: { worker },
+      body: { reason },
+    });
   }
 
   async withdraw(worker: string): Promise<void> {
-    await this.#json('DELETE', ['workers', worker]);
+    await this.#transport.call('DELETE /api/v1/studies/{study}/workers/{worker}', { params: { worker } });
   }
 
-  async submissions(): Promise<SubmissionSummary[]> {
-    return (await this.#json<{ submissions: SubmissionSummary[] }>('GET', ['submissions'])).submissions;
+  async submissions(): Promise<Answer<'listSubmissions'>['submissions']> {
+    return (await this.#transport.call('GET /api/v1/studies/{study}/submissions')).submissions;
   }
 
-  submission(id: string): Promise<SubmissionDetail> {
-    return this.#json('GET', ['submissions', id]);
+  submission(id: string): Promise<Submission> {
+    return this.#transport.call('GET /api/v1/studies/{study}/submissions/{id}', { params: { id } });
   }
 
-  file(submission: string, hash: string): Promise<Blob> {
-    return this.#download(['submissions', submission, 'files', hash]);
+  async file(id: string, hash: string): Promise<Blob> {
+    return (
+      await this.#transport.send('GET /api/v1/studies/{study}/submissions/{id}/files/{hash}', { params: { id, hash } })
+    ).blob();
   }
 
-  /** It is frozen from now on. */
-  rubric(submission: string): Promise<TaskRubric> {
-    return this.#json('POST', ['submissions', submission, 'rubric']);
+  /** The rubric to grade a submission by. Asking for it freezes it. */
+  rubric(id: string): Promise<Answer<'openSubmissionRubric'>> {
+    return this.#transport.call('POST /api/v1/studies/{study}/submissions/{id}/rubric', { params: { id } });
   }
 
-  grade(submission: string, grade: z.input<typeof operatorGradeSchema>): Promise<SubmissionDetail> {
-    return this.#json('POST', ['submissions', submission, 'grade'], grade);
+  grade(id: string, grade: Body<'gradeSubmission'>): Promise<Submission> {
+    return this.#transport.call('POST /api/v1/studies/{study}/submissions/{id}/grade', { params: { id }, body: grade });
   }
 
-  retry(submission: string): Promise<SubmissionDetail> {
-    return this.#json('POST', ['submissions', submission, 'retry']);
+  retry(id: string): Promise<Submission> {
+    return this.#transport.call('POST /api/v1/studies/{study}/submissions/{id}/retry', { params: { id } });
   }
 
-  researchData(query: { withText?: boolean } = {}): Promise<Blob> {
-    return this.#download(['research.zip'], query);
+  async researchData(query: Query<'exportResearchData'> = {}): Promise<Blob> {
+    return (await this.#transport.send('GET /api/v1/studies/{study}/research.zip', { query })).blob();
   }
 
-  payments(): Promise<Blob> {
-    return this.#download(['payments.csv']);
-  }
-
-  #at(parts: string[]): string {
-    return [this.#path, ...parts.map(encodeURIComponent)].join('/');
-  }
-
-  #json<Answer>(method: string, parts: string[], body?: unknown): Promise<Answer> {
-    return this.#transport.json(method, this.#at(parts), { body });
-  }
-
-  async #download(parts: string[], query?: object): Promise<Blob> {
-    return (await this.#transport.send('GET', this.#at(parts), { query })).blob();
+  async payments(): Promise<Blob> {
+    return (await this.#transport.send('GET /api/v1/studies/{study}/payments.csv')).blob();
   }
 }

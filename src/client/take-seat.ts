@@ -6,7 +6,7 @@ import { ApiError } from './transport.ts';
 const OVER = 409;
 
 /**
- * Takes a seat in a live session. It is the `Seat` of `collabskill/gym`, so any member can play from afar.
+ * Takes a seat in a live session. It is the `Seat` of `collabskill/gym`, so any member can play remotely.
  *
  * @example
  * const { notifications, submit } = await takeSeat(link);
@@ -19,7 +19,7 @@ export async function takeSeat(link: string, options: SeatOptions = {}): Promise
   let latest = await client.view();
   const { briefing } = latest;
   const unread: SessionEvent[] = [];
-  /** The last event behind a view that the member has looked at, and the last that it was notified of. */
+  /** Event indexes: the last in a view that the member has read, and the last that it was notified of. */
   let [seen, notified] = [latest.seen, -1];
   let wake = (): void => {};
   let failure: unknown;

@@ -1,24 +1,18 @@
-import type { z } from 'zod';
-import type { StoredFile } from '../files/store.ts';
-import type { foundOccupationsSchema, importedOccupationsSchema } from '../http/routes/task-bank/occupations.ts';
-import type { taskListSchema } from '../http/routes/task-bank/tasks.ts';
-import type { Release } from '../occupations/release.ts';
-import type { DraftRubric, rubricSchema } from '../task-bank/rubric.ts';
-import type { taskContentSchema } from '../task-bank/task.ts';
-import type { SavedTask, TaskRecord } from '../task-bank/task-bank.ts';
+import type { Answer, Body, Params, Query } from './endpoints.ts';
 import type { Transport } from './transport.ts';
 
-type FoundOccupations = z.output<typeof foundOccupationsSchema>;
+type TaskRecord = Answer<'getTask'>;
 
-/** A task, at its newest version unless one is named. */
-interface Which {
-  id: string;
-  version?: number;
-}
+/** A task's id, and a version if not the newest. */
+type TaskVersion = Params<'getTask'> & Query<'getTask'>;
 
-const pathOf = (id: string): string => `/tasks/${encodeURIComponent(id)}`;
-
-/** Occupations, tasks and rubrics. All of it needs an operator key. */
+/**
+ * Occupations, tasks and rubrics. Needs an operator key.
+ *
+ * @example
+ * const { tasks } = await client.taskBank.tasks();
+ * await client.taskBank.freezeRubric({ id: tasks[0].id });
+ */
 export class TaskBankClient {
   readonly #transport: Transport;
 
@@ -26,57 +20,63 @@ export class TaskBankClient {
     this.#transport = transport;
   }
 
-  importOccupations(release: Release): Promise<z.output<typeof importedOccupationsSchema>> {
-    return this.#transport.json('PUT', '/occupations', { body: release });
+  importOccupations(release: Body<'importOccupations'>): Promise<Answer<'importOccupations'>> {
+    return this.#transport.call('PUT /api/v1/occupations', { body: release });
   }
 
-  searchOccupations(search: string, limit?: number): Promise<FoundOccupations> {
-    return this.#transport.json('GET', '/occupations', { query: { search, limit } });
+  searchOccupations(search: string, limit?: number): Promise<Answer<'searchOccupations'>> {
+    return this.#transport.call('GET /api/v1/occupations', { query: { search, limit } });
   }
 
-  relatedOccupations(code: string): Promise<FoundOccupations> {
-    return this.#transport.json('GET', `/occupations/${encodeURIComponent(code)}/related`);
+  relatedOccupations(code: string): Promise<Answer<'relatedOccupations'>> {
+    return this.#transport.call('GET /api/v1/occupations/{code}/related', { params: { code } });
   }
 
-  tasks(): Promise<z.output<typeof taskListSchema>> {
-    return this.#transport.json('GET', '/tasks');
+  tasks(): Promise<Answer<'listTasks'>> {
+    return this.#transport.call('GET /api/v1/tasks');
   }
 
-  task({ id, version }: Which): Promise<TaskRecord> {
-    return this.#transport.json('GET', pathOf(id), { query: { version } });
+  task({ id, version }: TaskVersion): Promise<TaskRecord> {
+    return this.#transport.call('GET /api/v1/tasks/{id}', { params: { id }, query: { version } });
   }
 
   /** Upload its reference files first. */
-  putTask(id: string, content: z.input<typeof taskContentSchema>): Promise<SavedTask> {
-    return this.#transport.json('PUT', pathOf(id), { body: content });
+  putTask(id: string, content: Body<'putTask'>): Promise<Answer<'putTask'>> {
+    return this.#transport.call('PUT /api/v1/tasks/{id}', { params: { id }, body: content });
   }
 
-  uploadFile(file: Blob): Promise<StoredFile> {
-    return this.#transport.json('POST', '/task-files', { file });
+  uploadFile(file: Blob): Promise<Answer<'uploadTaskFile'>> {
+    return this.#transport.call('POST /api/v1/task-files', { file });
   }
 
-  async file({ id, version }: Which, hash: string): Promise<Blob> {
-    return (await this.#transport.send('GET', `${pathOf(id)}/files/${hash}`, { query: { version } })).blob();
+  async file({ id, version }: TaskVersion, hash: string): Promise<Blob> {
+    return (
+      await this.#transport.send('GET /api/v1/tasks/{id}/files/{hash}', { params: { id, hash }, query: { version } })
+    ).blob();
   }
 
   retireTask(id: string): Promise<TaskRecord> {
-    return this.#transport.json('POST', `${pathOf(id)}/retire`);
+    return this.#transport.call('POST /api/v1/tasks/{id}/retire', { params: { id } });
   }
 
   reinstateTask(id: string): Promise<TaskRecord> {
-    return this.#transport.json('POST', `${pathOf(id)}/reinstate`);
+    return this.#transport.call('POST /api/v1/tasks/{id}/reinstate', { params: { id } });
   }
 
-  editRubric({ id, version }: Which, rubric: z.input<typeof rubricSchema>): Promise<TaskRecord> {
-    return this.#transport.json('PUT', `${pathOf(id)}/rubric`, { query: { version }, body: rubric });
+  editRubric({ id, version }: TaskVersion, rubric: Body<'editRubric'>): Promise<TaskRecord> {
+    return this.#transport.call('PUT /api/v1/tasks/{id}/rubric', { params: { id }, query: { version }, body: rubric });
   }
 
-  generateRubric({ id, version }: Which): Promise<TaskRecord> {
-    return this.#transport.json('POST', `${pathOf(id)}/rubric/generate`, { query: { version } });
+  generateRubric({ id, version }: TaskVersion): Promise<TaskRecord> {
+    return this.#transport.call('POST /api/v1/tasks/{id}/rubric/generate', { params: { id }, query: { version } });
   }
 
   /** `fallback` is for a version that has no rubric. */
-  freezeRubric({ id, version }: Which, fallback?: DraftRubric): Promise<TaskRecord> {
-    return this.#transport.json('POST', `${pathOf(id)}/rubric/freeze`, { query: { version }, body: { fallback } });
+  freezeRubric({ id, version }: TaskVersion, fallback?: Body<'freezeRubric'>['fallback']): Promise<TaskRecord> {
+    return this.#transport.call('POST /api/v1/tasks/{id}/rubric/freeze', {
+      params: { id },
+      query: { version },
+      body: { fallback },
+    });
   }
 }

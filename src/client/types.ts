@@ -1,67 +1,40 @@
-import type { z } from 'zod';
-import type { postedEpisodeSchema } from '../board/episodes/episode.ts';
-import type { Extra } from '../board/leaderboard/answers/leaderboard.ts';
-import type { Model, Side } from '../board/leaderboard/schema.ts';
-import type { Status } from '../board/ledger/columns.ts';
-import type { changedAgentSchema } from '../http/routes/agents.ts';
-import type { episodePageSchema } from '../http/routes/episodes.ts';
-import type { reviewSchema, revisedSchema } from '../http/routes/reviews.ts';
+import type { Answer, Body, Query } from './endpoints.ts';
 
-/* Types only, taken from the server's own schemas, so the client carries none of its code. */
+/* Names for what the routes most often take and answer. */
 
-export type { Key, NewKey } from '../board/access/keys.ts';
-export type { AgentHistory, AgentReport } from '../board/leaderboard/answers/agent.ts';
-export type { Board } from '../board/leaderboard/answers/board.ts';
-export type { Comparison } from '../board/leaderboard/answers/compare.ts';
-export type { RecordedEpisode } from '../board/leaderboard/answers/episodes.ts';
-export type { BoardLeaderboard } from '../board/leaderboard/answers/leaderboard.ts';
-export type { Identity as Agent } from '../board/leaderboard/schema.ts';
-export type { ProfileChanges as AgentChanges } from '../board/ledger/agents.ts';
-export type { BoardChanges, NewBoard } from '../board/ledger/board.ts';
-export type { Receipt } from '../board/ledger/posts.ts';
 export type { Problem } from '../http/problem.ts';
 
-export type NewEpisode = z.input<typeof postedEpisodeSchema>;
-export type EpisodePage = z.output<typeof episodePageSchema>;
-export type RevisedEpisode = z.output<typeof revisedSchema>;
-export type Review = z.input<typeof reviewSchema>;
-export type ChangedAgent = z.output<typeof changedAgentSchema>;
+export type Board = Answer<'createBoard'>;
+export type NewBoard = Body<'createBoard'>;
+export type BoardChanges = Body<'updateBoard'>;
 
-export interface AsOf {
-  /** A sequence, or an ISO 8601 recording time. */
-  asOf?: number | string;
-}
+export type BoardLeaderboard = Answer<'leaderboard'>;
+export type LeaderboardQuery = Query<'leaderboard'>;
+export type Comparison = Answer<'compare'>;
+/** `occupation` is an O*NET code or the start of one. `from` and `to` are completion dates, both included. */
+export type Filters = Omit<Query<'compare'>, 'a' | 'b'>;
+/** A ledger sequence, or an ISO 8601 recording time. */
+export type AsOf = Pick<Filters, 'asOf'>;
 
-export interface Filters extends AsOf {
-  /** An O*NET code, or the start of one. */
-  occupation?: string;
-  sector?: string;
-  /** Completion dates, both included. */
-  from?: string;
-  to?: string;
-}
+export type NewEpisode = Exclude<Body<'postEpisodes'>, unknown[]>;
+export type Receipt = Answer<'postEpisodes'>;
+export type RecordedEpisode = Answer<'getEpisode'>;
+export type EpisodePage = Answer<'listEpisodes'>;
+export type EpisodeQuery = Query<'listEpisodes'>;
+export type EpisodeFilters = Query<'exportEpisodes'>;
+export type Review = Body<'reviewEpisodes'>;
+export type RevisedEpisode = Answer<'regradeEpisode'>;
 
-export interface LeaderboardQuery extends Filters {
-  model?: Model;
-  of?: Side;
-  search?: string;
-  limit?: number;
-  offset?: number;
-  pairs?: boolean;
-  include?: Extra[];
-}
+export type Agent = Answer<'listAgents'>['agents'][number];
+export type AgentReport = Answer<'getAgent'>;
+export type AgentHistory = Answer<'getAgentHistory'>;
+export type AgentChanges = Body<'putAgent'>;
+export type ChangedAgent = Answer<'putAgent'>;
 
-export interface EpisodeFilters extends Filters {
-  agent?: string;
-  /** A pseudonym. */
-  worker?: string;
-  status?: Status | 'all';
-}
+export type Key = Answer<'listKeys'>['keys'][number];
+export type NewKey = Body<'createKey'>;
 
-export interface EpisodeQuery extends EpisodeFilters {
-  /** With a key: the id that the episode was posted with. */
-  id?: string;
-  order?: 'oldest' | 'newest';
-  after?: number;
-  limit?: number;
-}
+export type LiveCatalog = Answer<'getLiveCatalog'>;
+export type LiveSession = Answer<'listLiveSessions'>['sessions'][number];
+export type NewLiveSession = Body<'startLiveSession'>;
+export type Invitation = Answer<'listLiveInvitations'>['invitations'][number];

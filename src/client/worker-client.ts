@@ -1,9 +1,7 @@
-import type { z } from 'zod';
-import type { handInSchema, jobsSchema, welcomeSchema } from '../http/routes/studies/worker.ts';
-import type { Journey } from '../study/participation/journey.ts';
-import type { UploadKey } from '../study/participation/uploads.ts';
-import type { Answers, SurveyMoment } from '../study/studies/surveys.ts';
+import type { Answer, Body, Params, Query } from './endpoints.ts';
 import { type ClientOptions, Transport } from './transport.ts';
+
+type Journey = Answer<'getJourney'>;
 
 /** What the study page calls. `key` is a worker's token or, for `welcome` and `enrol`, that of the open link. */
 export class WorkerClient {
@@ -13,71 +11,75 @@ export class WorkerClient {
     this.#transport = new Transport(options);
   }
 
-  welcome(): Promise<z.output<typeof welcomeSchema>> {
-    return this.#transport.json('GET', '/enrolment');
+  welcome(): Promise<Answer<'welcomeWorker'>> {
+    return this.#transport.call('GET /api/v1/enrolment');
   }
 
-  enrol(participant: string, version: string): Promise<{ token: string }> {
-    return this.#transport.json('POST', '/enrolment', { body: { participant, version } });
+  enrol(participant: string, version: string): Promise<Answer<'enrolWorker'>> {
+    return this.#transport.call('POST /api/v1/enrolment', { body: { participant, version } });
   }
 
   journey(): Promise<Journey> {
-    return this.#transport.json('GET', '/worker');
+    return this.#transport.call('GET /api/v1/worker');
   }
 
   consent(version: string): Promise<Journey> {
-    return this.#step('consent', { version });
+    return this.#transport.call('POST /api/v1/worker/consent', { body: { version } });
   }
 
-  searchJobs(search: string): Promise<z.output<typeof jobsSchema>> {
-    return this.#transport.json('GET', '/worker/occupations', { query: { search } });
+  searchJobs(search: string): Promise<Answer<'searchJobs'>> {
+    return this.#transport.call('GET /api/v1/worker/occupations', { query: { search } });
   }
 
   chooseOccupation(occupation: string): Promise<Journey> {
-    return this.#step('occupation', { occupation });
+    return this.#transport.call('POST /api/v1/worker/occupation', { body: { occupation } });
   }
 
-  answer(moment: SurveyMoment, answers: Answers): Promise<Journey> {
-    return this.#step(`surveys/${moment}`, { answers });
+  answer(moment: Params<'answerSurvey'>['moment'], answers: Body<'answerSurvey'>['answers']): Promise<Journey> {
+    return this.#transport.call('POST /api/v1/worker/surveys/{moment}', { params: { moment }, body: { answers } });
   }
 
   startTask(): Promise<Journey> {
-    return this.#step('tasks');
+    return this.#transport.call('POST /api/v1/worker/tasks');
   }
 
   async reference(position: number, name: string): Promise<Blob> {
-    return (await this.#transport.send('GET', `/worker/tasks/${position}/references`, { query: { name } })).blob();
+    return (
+      await this.#transport.send('GET /api/v1/worker/tasks/{position}/references', {
+        params: { position },
+        query: { name },
+      })
+    ).blob();
   }
 
-  upload(position: number, key: UploadKey, file: Blob): Promise<Journey> {
-    return this.#transport.json('PUT', `/worker/tasks/${position}/uploads`, { query: key, file });
+  upload(position: number, query: Query<'addUpload'>, file: Blob): Promise<Journey> {
+    return this.#transport.call('PUT /api/v1/worker/tasks/{position}/uploads', { params: { position }, query, file });
   }
 
-  removeUpload(position: number, key: UploadKey): Promise<Journey> {
-    return this.#transport.json('DELETE', `/worker/tasks/${position}/uploads`, { query: key });
+  removeUpload(position: number, query: Query<'removeUpload'>): Promise<Journey> {
+    return this.#transport.call('DELETE /api/v1/worker/tasks/{position}/uploads', { params: { position }, query });
   }
 
-  openWorkspace(position: number): Promise<{ path: string }> {
-    return this.#transport.json('POST', `/worker/tasks/${position}/workspace`);
+  openWorkspace(position: number): Promise<Answer<'openWorkspace'>> {
+    return this.#transport.call('POST /api/v1/worker/tasks/{position}/workspace', { params: { position } });
   }
 
-  submit(position: number, rating: z.input<typeof handInSchema>): Promise<Journey> {
-    return this.#step(`tasks/${position}/submit`, rating);
+  submit(position: number, rating: Body<'submitTask'>): Promise<Journey> {
+    return this.#transport.call('POST /api/v1/worker/tasks/{position}/submit', { params: { position }, body: rating });
   }
 
   skip(position: number, reason: string): Promise<Journey> {
-    return this.#step(`tasks/${position}/skip`, { reason });
+    return this.#transport.call('POST /api/v1/worker/tasks/{position}/skip', {
+      params: { position },
+      body: { reason },
+    });
   }
 
   stop(): Promise<Journey> {
-    return this.#step('stop');
+    return this.#transport.call('POST /api/v1/worker/stop');
   }
 
   async withdraw(): Promise<void> {
-    await this.#transport.json('DELETE', '/worker');
-  }
-
-  #step(path: string, body?: object): Promise<Journey> {
-    return this.#transport.json('POST', `/worker/${path}`, { body });
+    await this.#transport.call('DELETE /api/v1/worker');
   }
 }

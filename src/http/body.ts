@@ -37,8 +37,8 @@ export async function readJson(c: Context, limit: number): Promise<unknown> {
   }
 }
 
-/** From a worker or a seat. */
-export async function readHoldersJson(c: Context): Promise<unknown> {
+/** With the tighter limits for workers and seats, who are trusted less than those with a key. */
+export async function readSmallJson(c: Context): Promise<unknown> {
   const { tokenBodyBytes, tokenBodyDepth } = LIMITS;
   const body = await readJson(c, tokenBodyBytes);
   if (isDeeperThan(body, tokenBodyDepth))

@@ -7,7 +7,7 @@ import type { Boards } from '../board/boards.ts';
 import type { Access, BoardView, Moment } from '../board/leaderboard/view.ts';
 import { LIMITS } from '../board/limits.ts';
 import { parseOrRefuse, Refusal } from '../core/errors.ts';
-import { readHoldersJson, readJson, readUpload } from './body.ts';
+import { readJson, readSmallJson, readUpload } from './body.ts';
 import { costlyReadLimiter } from './rate-limit.ts';
 import { type Reply, replyTo } from './reply.ts';
 import { BOARD, type Call, type Route } from './route.ts';
@@ -20,7 +20,7 @@ export interface Services {
   addressOf(c: Context): string;
   /** Where the public reaches the service. Default: the address in the request. */
   publicUrl?: string;
-  /** Treats every request as this caller's. For an app in the process of someone who already holds the database. */
+  /** Treats every request as this caller's. For a command that has opened the database itself. */
   trustedCaller?: Caller;
   cacheBytes?: number;
 }
@@ -34,11 +34,11 @@ interface CachedReply {
 const NO_QUERY = z.strictObject({});
 const CACHE_BYTES = 64 * 2 ** 20;
 
-/** Takes a request through the steps that all routes share: who, which board, what input, and then the reply. */
+/** Runs the steps that all routes share: authentication, finding the board, validation, and caching the reply. */
 export class Dispatcher {
   readonly #services: Services;
   readonly #limit: (client: string) => void;
-  /** Public replies by URL. One is good for as long as its board has not changed. */
+  /** Public replies by URL. An entry is valid until its board changes. */
   readonly #cache: LRUCache<string, CachedReply>;
 
   constructor(services: Services) {
@@ -52,7 +52,8 @@ export class Dispatcher {
 
   async handle(route: Route, c: Context): Promise<Reply> {
     const authorization = c.req.header('authorization');
-    if (route.admit) return this.#serveHolder(route, c, await route.admit(tokenIn(authorization), c.req.param()));
+    if (route.authenticate)
+      return this.#answerToken(route, c, await route.authenticate(tokenIn(authorization), c.req.param()));
 
     const { trustedCaller, keys } = this.#services;
     const caller = trustedCaller ?? (authorization ? await keys.authenticate(tokenIn(authorization)) : PUBLIC);
@@ -75,26 +76,26 @@ export class Dispatcher {
     return this.#services.publicUrl ?? new URL(c.req.url).origin;
   }
 
-  /** To the boards, the holder of a token is anyone. Its answers are private all the same. */
-  async #serveHolder(route: Route, c: Context, holder: unknown): Promise<Reply> {
+  /** Worker and seat tokens give only public access to boards. Their answers are still never cached or shared. */
+  async #answerToken(route: Route, c: Context, principal: unknown): Promise<Reply> {
     const access: Access = { caller: PUBLIC, charge: () => this.#charge(c, PUBLIC) };
-    const result = await route.handle(await this.#callOf(route, c, access, holder));
+    const result = await route.handle(await this.#parseRequest(route, c, access, principal));
     return replyTo(route, result, { isPublic: false, version: '' });
   }
 
-  async #callOf(
+  async #parseRequest(
     route: Route,
     c: Context,
     access: Access,
-    holder?: unknown,
+    principal?: unknown,
   ): Promise<Call<unknown, { asOf?: Moment }, unknown>> {
     const params = route.params && parseOrRefuse(route.params, c.req.param());
     const query = parseOrRefuse(route.query ?? NO_QUERY, queryOf(c));
-    const input = route.body && (await (route.admit ? readHoldersJson(c) : readJson(c, LIMITS.bodyBytes)));
+    const input = route.body && (await (route.authenticate ? readSmallJson(c) : readJson(c, LIMITS.bodyBytes)));
     return {
       caller: access.caller,
       charge: access.charge,
-      holder,
+      principal,
       params,
       query,
       body: route.parseBody?.(input) ?? (route.body && parseOrRefuse(route.body, input)),
@@ -108,7 +109,7 @@ export class Dispatcher {
   }
 
   async #answer(route: Route, c: Context, access: Access, latest: BoardView | undefined): Promise<Reply> {
-    const call = await this.#callOf(route, c, access);
+    const call = await this.#parseRequest(route, c, access);
     const view = latest?.asOf(call.query.asOf);
     const result = await route.handle({ ...call, view });
 

@@ -34,7 +34,10 @@ function parseMoment(text: string): Moment | undefined {
   return instant === undefined ? undefined : { instant };
 }
 
-export const moment = fields.parsedText(parseMoment, 'a sequence, or an ISO 8601 time such as 2026-03-01T10:00:00Z');
+export const moment: z.ZodType<Moment, number | string> = fields.parsedText(
+  parseMoment,
+  'a sequence, or an ISO 8601 time such as 2026-03-01T10:00:00Z',
+);
 
 export const asOf = moment.optional().describe('The board as it stood at this sequence or recording time.');
 

@@ -7,7 +7,7 @@ import type { Access, BoardView } from '../board/leaderboard/view.ts';
 export const API = '/api/v1';
 export const BOARD = `${API}/boards/{board}` as const;
 
-/** Workers and seats hold tokens, not keys. No key opens their routes unless the route's `admit` says so. */
+/** Workers and seats have tokens, not API keys. Their routes check the token with `authenticate`. */
 export type Role = KeyRole | 'worker' | 'seat';
 
 export const ATTACHMENT = 'application/octet-stream';
@@ -26,7 +26,7 @@ export class Attachment {
   ) {}
 }
 
-/** A JSON answer with another status than 200. */
+/** A JSON answer with status 201. */
 export class Created<Body> {
   constructor(readonly body: Body) {}
 }
@@ -37,9 +37,9 @@ type Result<Returns> = Returns extends z.ZodType
     ? Attachment
     : Text;
 
-export interface Call<Params, Query, Body, Holder = unknown> extends Access {
-  /** What `admit` returned. */
-  holder: Holder;
+export interface Call<Params, Query, Body, Principal = unknown> extends Access {
+  /** Whose token it is: what the route's `authenticate` returned. */
+  principal: Principal;
   params: Params;
   query: Query;
   body: Body;
@@ -54,21 +54,21 @@ export interface Call<Params, Query, Body, Holder = unknown> extends Access {
   upload(): AsyncIterable<Uint8Array>;
 }
 
-interface Description<Params, Query, Body, Returns, Holder = unknown> {
+interface Description<Params, Query, Body, Returns, Principal = unknown> {
   /** The OpenAPI operation id. */
   name: string;
   method: 'get' | 'post' | 'put' | 'patch' | 'delete';
   path: string;
-  /** The least that may call it. An operator may call what a vendor may. */
+  /** The lowest role that may call it. An operator may call what a vendor may. */
   role: Role;
-  /** For the roles `worker` and `seat`: who holds this token, or a refusal. It runs before any input is read. */
-  admit?(token: string, params: Record<string, string>): Holder | Promise<Holder>;
+  /** For the roles `worker` and `seat`: finds whose token this is, or throws. It runs before any input is read. */
+  authenticate?(token: string, params: Record<string, string>): Principal | Promise<Principal>;
   summary: string;
   description?: string;
   params?: Params;
   query?: Query;
   body?: Body;
-  /** Checks the body in place of its schema, where that gives clearer faults. */
+  /** Checks the body in place of its schema, where that gives clearer errors. */
   parseBody?(input: unknown): Value<Body>;
   /** In place of `body`: the request is a file of at most this size. */
   uploadBytes?: number;
@@ -91,21 +91,70 @@ export interface Route extends Description<OptionalObject, OptionalObject, z.Zod
 /** By their heading in the API's documentation. */
 export type RouteGroups = Record<string, Route[]>;
 
+/**
+ * What a caller gives for each field of a path or query schema. A URL holds only text, which the schema converts, so
+ * numbers, flags and lists take the converted type.
+ */
+type UrlValues<Schema, In = z.input<Schema>, Out = z.output<Schema>> = Schema extends z.ZodType
+  ? { [Name in keyof In]: UrlValue<In[Name], Out[Name & keyof Out]> }
+  : undefined;
+
+type UrlValue<In, Out> = unknown extends In ? Out : NonNullable<Out> extends boolean | unknown[] ? Out : In;
+
+type ParamName<Path> = Path extends `${string}{${infer Name}}${infer Rest}` ? Name | ParamName<Rest> : never;
+
+type PathParams<Path, Values> = Path extends `${string}{${string}`
+  ? { [Name in ParamName<Path>]: Name extends keyof Values ? Values[Name] : string }
+  : undefined;
+
+/** A route that keeps its types for the client. `types` is never set: it exists only for the compiler. */
+export interface TypedRoute<Types> extends Route {
+  readonly types?: Types;
+}
+
+/**
+ * Defines a route. Annotating the result, or a list of them, as `Route` would hide its types from the client.
+ *
+ * @example
+ * route({
+ *   name: 'countAgents',
+ *   method: 'get',
+ *   path: `${BOARD}/agent-count`,
+ *   role: 'public',
+ *   summary: 'Count the agents',
+ *   returns: z.object({ count: z.int() }),
+ *   handle: ({ view }) => ({ count: view.agents().length }),
+ * });
+ */
 export function route<
+  Name extends string,
+  Method extends Route['method'],
   Path extends string,
   Returns extends z.ZodType | string,
   Params extends OptionalObject = undefined,
   Query extends OptionalObject = undefined,
   Body extends z.ZodType | undefined = undefined,
-  Holder = undefined,
+  UploadBytes extends number | undefined = undefined,
+  Principal = undefined,
 >(
-  definition: Description<Params, Query, Body, Returns, Holder> & {
+  definition: Description<Params, Query, Body, Returns, Principal> & {
+    name: Name;
+    method: Method;
     path: Path;
+    uploadBytes?: UploadBytes;
     handle(
-      call: Call<Value<Params>, Value<Query>, Value<Body>, Holder> &
+      call: Call<Value<Params>, Value<Query>, Value<Body>, Principal> &
         (Path extends `${typeof BOARD}${string}` ? { view: BoardView } : unknown),
     ): Result<Returns> | Promise<Result<Returns>>;
   },
-): Route {
-  return definition as Route;
+): TypedRoute<{
+  name: Name;
+  endpoint: `${Uppercase<Method>} ${Path}`;
+  params: PathParams<Path, UrlValues<Params>>;
+  query: UrlValues<Query>;
+  body: Body extends z.ZodType ? z.input<Body> : undefined;
+  file: UploadBytes extends number ? Blob : undefined;
+  answer: Returns extends z.ZodType ? z.output<Returns> : Response;
+}> {
+  return definition as Route & { types?: never };
 }

@@ -14,9 +14,9 @@ import type { BoardView } from '../../board/leaderboard/view.ts';
 import { profileChangesSchema } from '../../board/ledger/agents.ts';
 import { badgeSvg } from '../formats/badge.ts';
 import { agentParams, asOf, flag, listOf, moment, pageSize } from '../query.ts';
-import { BOARD, Created, type Route, route } from '../route.ts';
+import { BOARD, Created, route } from '../route.ts';
 
-export const changedAgentSchema = identitySchema.extend({ sequence: z.int() }).meta({ id: 'ChangedAgent' });
+const changedAgentSchema = identitySchema.extend({ sequence: z.int() }).meta({ id: 'ChangedAgent' });
 
 async function changed(
   view: BoardView,
@@ -42,7 +42,7 @@ function badgeOf({ settings }: BoardView, { rating, ranked, retired }: AgentRepo
   );
 }
 
-export const agentRoutes: Route[] = [
+export const agentRoutes = [
   route({
     name: 'getAgent',
     method: 'get',

@@ -2,9 +2,9 @@ import { z } from 'zod';
 import { boardSchema, describeBoard } from '../../board/leaderboard/answers/board.ts';
 import { boardChangesSchema, newBoardSchema } from '../../board/ledger/board.ts';
 import { Refusal } from '../../core/errors.ts';
-import { API, BOARD, Created, type Route, route } from '../route.ts';
+import { API, BOARD, Created, route } from '../route.ts';
 
-export const boardRoutes: Route[] = [
+export const boardRoutes = [
   route({
     name: 'listBoards',
     method: 'get',

@@ -15,7 +15,7 @@ import { receiptSchema } from '../../board/ledger/posts.ts';
 import { LIMITS } from '../../board/limits.ts';
 import { FAULTS_LISTED, type Fault, faultsOf, parseOrRefuse, Refusal } from '../../core/errors.ts';
 import { asOf, datesInOrder, filterQuery, flag, wholeNumber } from '../query.ts';
-import { BOARD, Created, type Route, route } from '../route.ts';
+import { BOARD, Created, route } from '../route.ts';
 
 /** Pages up to this size are free. A larger one counts as a costly read. */
 const USUAL_PAGE = 100;
@@ -30,7 +30,7 @@ export const episodeFilterQuery = {
 
 export const statusQuery = z.enum([...STATUSES, 'all']);
 
-export const episodePageSchema = stampSchema.extend({
+const episodePageSchema = stampSchema.extend({
   episodes: z.array(recordedEpisodeSchema),
   next: z.int().nullable().describe('The `after` of the next page.'),
 });
@@ -55,7 +55,7 @@ function parseEpisodes(body: unknown): PostedEpisode[] {
   return episodes;
 }
 
-export const episodeRoutes: Route[] = [
+export const episodeRoutes = [
   route({
     name: 'postEpisodes',
     method: 'post',

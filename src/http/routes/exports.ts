@@ -3,10 +3,10 @@ import { agentId } from '../../board/episodes/fields.ts';
 import { episodesCsv } from '../formats/episodes-csv.ts';
 import { rankFeed } from '../formats/rank-feed.ts';
 import { asOf, datesInOrder } from '../query.ts';
-import { BOARD, type Route, route } from '../route.ts';
+import { BOARD, route } from '../route.ts';
 import { episodeFilterQuery, statusQuery } from './episodes.ts';
 
-export const exportRoutes: Route[] = [
+export const exportRoutes = [
   route({
     name: 'exportEpisodes',
     method: 'get',

@@ -9,19 +9,19 @@ import { reviewRoutes } from './reviews.ts';
 import { serviceRoutes } from './service.ts';
 import { workerRoutes } from './workers.ts';
 
-/** The leaderboard's routes, which every platform serves, and then `more`. */
+/** The routes that every platform serves. */
+export const baseRoutes = {
+  Leaderboard: leaderboardRoutes,
+  Episodes: episodeRoutes,
+  Review: reviewRoutes,
+  Agents: agentRoutes,
+  Exports: exportRoutes,
+  Workers: workerRoutes,
+  Boards: boardRoutes,
+  Keys: keyRoutes,
+};
+
 export function allRoutes(more: RouteGroups = {}): RouteGroups {
-  const groups: RouteGroups = {
-    Leaderboard: leaderboardRoutes,
-    Episodes: episodeRoutes,
-    Review: reviewRoutes,
-    Agents: agentRoutes,
-    Exports: exportRoutes,
-    Workers: workerRoutes,
-    Boards: boardRoutes,
-    Keys: keyRoutes,
-    ...more,
-    Service: serviceRoutes(() => groups),
-  };
+  const groups: RouteGroups = { ...baseRoutes, ...more, Service: serviceRoutes(() => groups) };
   return groups;
 }

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { keySchema, newKeySchema } from '../../board/access/keys.ts';
-import { API, Created, type Route, route } from '../route.ts';
+import { API, Created, route } from '../route.ts';
 
-export const keyRoutes: Route[] = [
+export const keyRoutes = [
   route({
     name: 'createKey',
     method: 'post',

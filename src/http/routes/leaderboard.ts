@@ -5,9 +5,9 @@ import { answerLeaderboard, boardLeaderboardSchema, EXTRAS } from '../../board/l
 import { MODELS, SIDES } from '../../board/leaderboard/schema.ts';
 import { LIMITS } from '../../board/limits.ts';
 import { datesInOrder, filterQuery, flag, listOf, pageSize, wholeNumber } from '../query.ts';
-import { BOARD, type Route, route } from '../route.ts';
+import { BOARD, route } from '../route.ts';
 
-export const leaderboardRoutes: Route[] = [
+export const leaderboardRoutes = [
   route({
     name: 'leaderboard',
     method: 'get',

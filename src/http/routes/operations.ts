@@ -1,11 +1,11 @@
-import { API, ATTACHMENT, Attachment, type Route, route } from '../route.ts';
+import { API, ATTACHMENT, Attachment, route } from '../route.ts';
 
 export interface Operations {
   metrics(): Promise<string>;
   backup(): Promise<AsyncIterable<Uint8Array>>;
 }
 
-export const operationRoutes = ({ metrics, backup }: Operations): Route[] => [
+export const operationRoutes = ({ metrics, backup }: Operations) => [
   route({
     name: 'metrics',
     method: 'get',

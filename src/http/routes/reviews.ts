@@ -4,15 +4,15 @@ import { answerEpisode, recordedEpisodeSchema } from '../../board/leaderboard/an
 import type { BoardView } from '../../board/leaderboard/view.ts';
 import type { Revision } from '../../board/ledger/revisions.ts';
 import { LIMITS } from '../../board/limits.ts';
-import { BOARD, type Route, route } from '../route.ts';
+import { BOARD, route } from '../route.ts';
 import { episodeParams } from './episodes.ts';
 
 const reason = prose.describe('Public and permanent, so name nobody.');
 const numbers = z.array(z.int().positive()).min(1).max(LIMITS.batchEpisodes);
 
-export const revisedSchema = recordedEpisodeSchema.extend({ sequence: z.int() }).meta({ id: 'RevisedEpisode' });
+const revisedSchema = recordedEpisodeSchema.extend({ sequence: z.int() }).meta({ id: 'RevisedEpisode' });
 
-export const reviewSchema = z.discriminatedUnion('action', [
+const reviewSchema = z.discriminatedUnion('action', [
   z.strictObject({ action: z.literal('accept'), episodes: numbers }),
   z.strictObject({ action: z.enum(['reject', 'void']), episodes: numbers, reason }),
 ]);
@@ -24,7 +24,7 @@ async function revise(view: BoardView, revision: Revision): Promise<z.output<typ
 
 const onOneEpisode = { method: 'post', role: 'operator', params: episodeParams, returns: revisedSchema } as const;
 
-export const reviewRoutes: Route[] = [
+export const reviewRoutes = [
   route({
     ...onOneEpisode,
     name: 'acceptEpisode',

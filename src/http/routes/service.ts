@@ -2,9 +2,9 @@ import { z } from 'zod';
 import { OPERATOR } from '../../board/access/caller.ts';
 import { MAIN_BOARD } from '../../board/ledger/board.ts';
 import { flag } from '../query.ts';
-import { API, type Route, type RouteGroups, route } from '../route.ts';
+import { API, type RouteGroups, route } from '../route.ts';
 
-export function serviceRoutes(served: () => RouteGroups): Route[] {
+export function serviceRoutes(served: () => RouteGroups) {
   let document: Promise<Record<string, unknown>> | undefined;
   return [
     route({

@@ -2,9 +2,9 @@ import { z } from 'zod';
 import { label } from '../../board/episodes/fields.ts';
 import { OPERATOR_SOURCE } from '../../board/ledger/store.ts';
 import { Refusal } from '../../core/errors.ts';
-import { BOARD, type Route, route } from '../route.ts';
+import { BOARD, route } from '../route.ts';
 
-export const workerRoutes: Route[] = [
+export const workerRoutes = [
   route({
     name: 'findWorker',
     method: 'get',

@@ -1,10 +1,9 @@
 import type { Live } from '../../../live/live.ts';
-import type { RouteGroups } from '../../route.ts';
 import { invitationRoutes } from './invitations.ts';
 import { seatRoutes } from './seats.ts';
 import { sessionRoutes } from './sessions.ts';
 
-export const liveRoutes = (live: Live): RouteGroups => ({
+export const liveRoutes = (live: Live) => ({
   'Live sessions': [...sessionRoutes(live), ...invitationRoutes(live)],
   'Live seats': seatRoutes(live),
 });

@@ -7,10 +7,10 @@ import {
   newInvitationSchema,
   startedSchema,
 } from '../../../live/schema.ts';
-import { Created, type Route, route } from '../../route.ts';
+import { Created, route } from '../../route.ts';
 import { LIVE, withLinks } from './sessions.ts';
 
-export const invitationRoutes = (live: Live): Route[] => [
+export const invitationRoutes = (live: Live) => [
   route({
     name: 'createLiveInvitation',
     method: 'post',
@@ -50,21 +50,21 @@ export const invitationRoutes = (live: Live): Route[] => [
     method: 'get',
     path: `${LIVE}/invitation`,
     role: 'seat',
-    admit: (token) => live.invitations.admit(token),
+    authenticate: (token) => live.invitations.admit(token),
     summary: "With an invitation's token: what it may start",
     returns: catalogSchema,
-    handle: ({ holder }) => live.invitations.offer(holder),
+    handle: ({ principal: invitation }) => live.invitations.offer(invitation),
   }),
   route({
     name: 'startInvitedSession',
     method: 'post',
     path: `${LIVE}/invitation/sessions`,
     role: 'seat',
-    admit: (token) => live.invitations.admit(token),
+    authenticate: (token) => live.invitations.admit(token),
     summary: "With an invitation's token: start a session",
     body: invitedSessionSchema,
     returns: startedSchema,
     creates: true,
-    handle: async ({ holder, body, origin }) => withLinks(await live.start(body, holder), origin()),
+    handle: async ({ principal: invitation, body, origin }) => withLinks(await live.start(body, invitation), origin()),
   }),
 ];

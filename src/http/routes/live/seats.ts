@@ -1,10 +1,12 @@
 import { z } from 'zod';
 import { Refusal } from '../../../core/errors.ts';
+import type { Receipt } from '../../../gym/runtime/member.ts';
 import { LIVE_LIMITS } from '../../../live/limits.ts';
 import type { Live } from '../../../live/live.ts';
+import type { SeatView } from '../../../live/room.ts';
 import { actionRequestSchema, ratingsSchema, seatSchema } from '../../../live/schema.ts';
 import type { SeatKey } from '../../../live/store.ts';
-import { EVENT_STREAM, type Route, route } from '../../route.ts';
+import { EVENT_STREAM, route } from '../../route.ts';
 import { params, SESSION } from './sessions.ts';
 
 const index = z.coerce.number().int().min(-1);
@@ -17,13 +19,14 @@ const fileName = z
   )
   .regex(/\.(csv|tsv|txt)$/i, 'must end in .csv, .tsv or .txt. Save a spreadsheet as CSV');
 
-export function seatRoutes(live: Live): Route[] {
-  const admit = (token: string, { session }: Record<string, string>): Promise<SeatKey> => live.admit(token, session);
-  const anySeat = { role: 'seat', params, admit } as const;
+export function seatRoutes(live: Live) {
+  const authenticate = (token: string, { session }: Record<string, string>): Promise<SeatKey> =>
+    live.admit(token, session);
+  const anySeat = { role: 'seat', params, authenticate } as const;
   const person = {
     ...anySeat,
-    async admit(token: string, path: Record<string, string>): Promise<SeatKey> {
-      const seat = await admit(token, path);
+    async authenticate(token: string, path: Record<string, string>): Promise<SeatKey> {
+      const seat = await authenticate(token, path);
       if (seat.member !== 'user') throw new Refusal('forbidden', 'This is for the person, not the agent.');
       return seat;
     },
@@ -37,7 +40,7 @@ export function seatRoutes(live: Live): Route[] {
       path: `${SESSION}/seat`,
       summary: 'Read how the session stands',
       returns: seatSchema,
-      handle: ({ holder }) => live.seatSummary(holder),
+      handle: ({ principal: seat }) => live.seatSummary(seat),
     }),
     route({
       ...anySeat,
@@ -49,8 +52,8 @@ export function seatRoutes(live: Live): Route[] {
         'Server-sent events named `briefing`, `event` and, for the person, `status`. See docs/live-agents.md.',
       query: z.strictObject({ after: index.optional().describe('Skips up to this index, as Last-Event-ID does.') }),
       returns: EVENT_STREAM,
-      handle: ({ holder, query, header, signal }) =>
-        live.stream(holder, index.safeParse(header('last-event-id') || undefined).data ?? query.after ?? -1, signal()),
+      handle: ({ principal: seat, query, header, signal }) =>
+        live.stream(seat, index.safeParse(header('last-event-id') || undefined).data ?? query.after ?? -1, signal()),
     }),
     route({
       ...anySeat,
@@ -58,8 +61,8 @@ export function seatRoutes(live: Live): Route[] {
       method: 'get',
       path: `${SESSION}/view`,
       summary: 'Read the briefing, and all that this seat sees now',
-      returns: z.object({ briefing: z.unknown(), view: z.unknown(), seen: z.int() }),
-      handle: async ({ holder }) => (await live.room(holder.session)).view(holder.member),
+      returns: z.object({ briefing: z.unknown(), view: z.unknown(), seen: z.int() }) as z.ZodType<SeatView>,
+      handle: async ({ principal: seat }) => (await live.room(seat.session)).view(seat.member),
     }),
     route({
       ...anySeat,
@@ -70,8 +73,8 @@ export function seatRoutes(live: Live): Route[] {
       description:
         'It answers once the action has landed and is durable. One that the session declines has `ok: false`.',
       body: actionRequestSchema,
-      returns: z.object({ ok: z.boolean(), error: z.string().optional() }),
-      handle: async ({ holder, body }) => (await live.room(holder.session)).submit(holder.member, body),
+      returns: z.object({ ok: z.boolean(), error: z.string().optional() }) as z.ZodType<Receipt>,
+      handle: async ({ principal: seat, body }) => (await live.room(seat.session)).submit(seat.member, body),
     }),
     route({
       ...person,
@@ -92,7 +95,7 @@ export function seatRoutes(live: Live): Route[] {
       summary: 'Rate the outcome and the collaboration, once',
       body: ratingsSchema,
       returns: seatSchema,
-      handle: ({ holder, body }) => live.results.rate(holder.session, body).then(() => live.seatSummary(holder)),
+      handle: ({ principal: seat, body }) => live.results.rate(seat.session, body).then(() => live.seatSummary(seat)),
     }),
     route({
       ...person,
@@ -102,7 +105,7 @@ export function seatRoutes(live: Live): Route[] {
       summary: "Get the team's result and an autonomous agent's, unlabelled",
       description: 'The first call waits while that agent works.',
       returns: z.object({ first: z.string(), second: z.string() }),
-      handle: ({ holder }) => live.comparisons.pair(holder.session),
+      handle: ({ principal: seat }) => live.comparisons.pair(seat.session),
     }),
     route({
       ...person,
@@ -112,8 +115,8 @@ export function seatRoutes(live: Live): Route[] {
       summary: 'Say which of the two is better, once',
       body: z.strictObject({ better: z.enum(['first', 'second', 'tie']) }),
       returns: seatSchema,
-      handle: ({ holder, body }) =>
-        live.comparisons.choose(holder.session, body.better).then(() => live.seatSummary(holder)),
+      handle: ({ principal: seat, body }) =>
+        live.comparisons.choose(seat.session, body.better).then(() => live.seatSummary(seat)),
     }),
   ];
 }

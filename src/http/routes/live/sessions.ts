@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { SessionEvent } from '../../../gym/runtime/events.ts';
 import type { Live } from '../../../live/live.ts';
 import { summaryOf } from '../../../live/results.ts';
 import {
@@ -8,7 +9,7 @@ import {
   sessionSchema,
   startedSchema,
 } from '../../../live/schema.ts';
-import { API, ATTACHMENT, Attachment, Created, type Route, route } from '../../route.ts';
+import { API, ATTACHMENT, Attachment, Created, route } from '../../route.ts';
 
 export const LIVE = `${API}/live` as const;
 export const SESSION = `${LIVE}/sessions/{session}` as const;
@@ -19,7 +20,7 @@ export const params = z.object({ session: sessionId });
 export const withLinks = ({ id, person, agent }: StartedSession, origin: string): Created<StartedSession> =>
   new Created({ id, person: person && origin + person, agent: agent && origin + agent });
 
-export const sessionRoutes = (live: Live): Route[] => [
+export const sessionRoutes = (live: Live) => [
   route({
     name: 'getLiveCatalog',
     method: 'get',
@@ -60,7 +61,10 @@ export const sessionRoutes = (live: Live): Route[] => [
     role: 'operator',
     summary: "Read a live session with its whole log, both members' private parts included",
     params,
-    returns: sessionSchema.extend({ events: z.array(z.unknown()), utility: z.array(z.number()).optional() }),
+    returns: sessionSchema.extend({
+      events: z.array(z.unknown() as z.ZodType<SessionEvent>),
+      utility: z.array(z.number()).optional(),
+    }),
     async handle({ params: { session: id } }) {
       const session = await live.session(id);
       return { ...summaryOf(session), events: await live.log(id), utility: session.result?.effort.utility };

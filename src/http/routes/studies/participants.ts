@@ -6,13 +6,13 @@ import { listWorkers, workerSchema } from '../../../study/reports/progress.ts';
 import { snapshotOf } from '../../../study/reports/snapshot.ts';
 import type { StudyContext } from '../../../study/studies/context.ts';
 import { STUDY_LIMITS } from '../../../study/studies/limits.ts';
-import { Created, type Route, route } from '../../route.ts';
+import { Created, route } from '../../route.ts';
 import { STUDY, studyParams } from './studies.ts';
 
 const WORKER = `${STUDY}/workers/{worker}` as const;
 const SHOWN_ONCE = 'The link is in this answer and nowhere else: only its hash is stored.';
 
-export const invitationSchema = z.object({ id: z.string(), name: z.string(), link: z.string() });
+const invitationSchema = z.object({ id: z.string(), name: z.string(), link: z.string() });
 
 /** The token is in the fragment, which reaches no proxy's log. */
 const withLink = ({ id, name, token }: Invitation, origin: string): z.output<typeof invitationSchema> => ({
@@ -21,7 +21,7 @@ const withLink = ({ id, name, token }: Invitation, origin: string): z.output<typ
   link: `${origin}/study#${token}`,
 });
 
-export function participantRoutes(context: StudyContext): Route[] {
+export function participantRoutes(context: StudyContext) {
   const ofStudy = { role: 'operator', params: studyParams } as const;
   const ofWorker = { role: 'operator', params: studyParams.extend({ worker: label }) } as const;
   return [

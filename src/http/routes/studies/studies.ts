@@ -14,7 +14,7 @@ import {
   studyStatusSchema,
   updateStudy,
 } from '../../../study/studies/studies.ts';
-import { API, ATTACHMENT, Attachment, Created, type Route, route } from '../../route.ts';
+import { API, ATTACHMENT, Attachment, Created, route } from '../../route.ts';
 
 export const STUDY = `${API}/studies/{study}` as const;
 export const studyParams = z.object({ study: boardId });
@@ -23,7 +23,7 @@ async function* whole(bytes: Uint8Array): AsyncGenerator<Uint8Array> {
   yield bytes;
 }
 
-export function studyRoutes(context: StudyContext): Route[] {
+export function studyRoutes(context: StudyContext) {
   const ofStudy = { role: 'operator', params: studyParams } as const;
   return [
     route({

@@ -13,13 +13,13 @@ import {
 } from '../../../study/queue/review.ts';
 import type { StudyContext } from '../../../study/studies/context.ts';
 import { taskRubricSchema } from '../../../task-bank/rubric.ts';
-import { ATTACHMENT, Attachment, type Route, route } from '../../route.ts';
+import { ATTACHMENT, Attachment, route } from '../../route.ts';
 import { STUDY, studyParams } from './studies.ts';
 
 const SUBMISSION = `${STUDY}/submissions/{id}` as const;
 const params = studyParams.extend({ id: label });
 
-export function submissionRoutes(context: StudyContext): Route[] {
+export function submissionRoutes(context: StudyContext) {
   const ofSubmission = { role: 'operator', params } as const;
   return [
     route({

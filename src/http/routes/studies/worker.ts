@@ -13,18 +13,18 @@ import type { StudyContext } from '../../../study/studies/context.ts';
 import { MB, STUDY_LIMITS } from '../../../study/studies/limits.ts';
 import { type Participant, type Study, UPLOAD_KINDS } from '../../../study/studies/store.ts';
 import { answersSchema, MOMENTS } from '../../../study/studies/surveys.ts';
-import { API, ATTACHMENT, Attachment, Created, type Route, route } from '../../route.ts';
+import { API, ATTACHMENT, Attachment, Created, route } from '../../route.ts';
 
 const WORKER = `${API}/worker` as const;
 const TASK = `${WORKER}/tasks/{position}` as const;
 const OCCUPATIONS_SHOWN = 8;
 
-export const welcomeSchema = z.object({ title: z.string(), quota: z.int(), consent: consentSchema });
-export const jobsSchema = z.object({
+const welcomeSchema = z.object({ title: z.string(), quota: z.int(), consent: consentSchema });
+const jobsSchema = z.object({
   occupations: z.array(z.object({ code: z.string(), title: z.string() })),
   credit: z.string(),
 });
-export const handInSchema = z.strictObject({
+const handInSchema = z.strictObject({
   satisfaction: z.int('must be from 1 to 5').min(1).max(5),
   comment: prose.optional(),
 });
@@ -34,10 +34,10 @@ const taskParams = z.object({ position: z.coerce.number().int().min(1) });
 const uploadQuery = z.strictObject({ kind: z.enum(UPLOAD_KINDS), name: uploadName });
 
 /** For the token in a study's open link. */
-function newcomerRoutes(context: StudyContext): Route[] {
+function newcomerRoutes(context: StudyContext) {
   const asNewcomer = {
     role: 'worker',
-    admit: (token: string): Promise<Study> => admitNewcomer(context, token),
+    authenticate: (token: string): Promise<Study> => admitNewcomer(context, token),
   } as const;
   return [
     route({
@@ -47,9 +47,9 @@ function newcomerRoutes(context: StudyContext): Route[] {
       path: `${API}/enrolment`,
       summary: "Read a study's consent form, with the token of its open link",
       returns: welcomeSchema,
-      async handle({ holder }) {
-        checkPlace(holder, await context.store.participants.where('study', holder.id));
-        const { title, quota, consent: form } = holder.definition;
+      async handle({ principal: study }) {
+        checkPlace(study, await context.store.participants.where('study', study.id));
+        const { title, quota, consent: form } = study.definition;
         return { title, quota, consent: form };
       },
     }),
@@ -62,20 +62,20 @@ function newcomerRoutes(context: StudyContext): Route[] {
       body: z.strictObject({ participant: recruitedId, version: label }),
       returns: z.object({ token: z.string().describe("The worker's own, for all their other routes.") }),
       creates: true,
-      handle: async ({ holder, body }) =>
-        new Created({ token: await enrol(context, holder.id, body.participant, body.version) }),
+      handle: async ({ principal: study, body }) =>
+        new Created({ token: await enrol(context, study.id, body.participant, body.version) }),
     }),
   ];
 }
 
-export function workerRoutes(context: StudyContext): Route[] {
-  const admit = (token: string): Promise<Participant> => admitWorker(context, token);
-  const asWorker = { role: 'worker', admit } as const;
+export function workerRoutes(context: StudyContext) {
+  const authenticate = (token: string): Promise<Participant> => admitWorker(context, token);
+  const asWorker = { role: 'worker', authenticate } as const;
   /** A step answers with where it has led. */
   const step = { ...asWorker, method: 'post', returns: journeySchema } as const;
-  const after = async (holder: Participant, change: Promise<void>): Promise<Journey> => {
+  const after = async (worker: Participant, change: Promise<void>): Promise<Journey> => {
     await change;
-    return journeyOf(context, holder);
+    return journeyOf(context, worker);
   };
   /** A live session that has been played to its end counts, whatever the worker asks for next. */
   const collect = ({ id, assigned }: Participant): Promise<void> => collectSession(context, assignmentId(id, assigned));
@@ -88,7 +88,7 @@ export function workerRoutes(context: StudyContext): Route[] {
       method: 'get',
       path: WORKER,
       summary: "The worker's next step",
-      handle: ({ holder }) => journeyOf(context, holder),
+      handle: ({ principal: worker }) => journeyOf(context, worker),
     }),
     route({
       ...step,
@@ -96,7 +96,7 @@ export function workerRoutes(context: StudyContext): Route[] {
       path: `${WORKER}/consent`,
       summary: 'Agree to a version of the consent form',
       body: z.strictObject({ version: label }),
-      handle: ({ holder, body }) => after(holder, consent(context, holder, body.version)),
+      handle: ({ principal: worker, body }) => after(worker, consent(context, worker, body.version)),
     }),
     route({
       ...asWorker,
@@ -119,7 +119,7 @@ export function workerRoutes(context: StudyContext): Route[] {
       path: `${WORKER}/occupation`,
       summary: 'Choose an occupation, until the first task',
       body: z.strictObject({ occupation }),
-      handle: ({ holder, body }) => after(holder, chooseOccupation(context, holder, body.occupation)),
+      handle: ({ principal: worker, body }) => after(worker, chooseOccupation(context, worker, body.occupation)),
     }),
     route({
       ...step,
@@ -128,7 +128,8 @@ export function workerRoutes(context: StudyContext): Route[] {
       summary: 'Answer the first survey, or the closing one',
       params: z.object({ moment: z.enum(MOMENTS) }),
       body: z.strictObject({ answers: answersSchema }),
-      handle: ({ holder, params, body }) => after(holder, answer(context, holder, params.moment, body.answers)),
+      handle: ({ principal: worker, params, body }) =>
+        after(worker, answer(context, worker, params.moment, body.answers)),
     }),
     route({
       ...step,
@@ -136,7 +137,7 @@ export function workerRoutes(context: StudyContext): Route[] {
       path: `${WORKER}/tasks`,
       summary: 'Be given a task and an agent',
       description: 'With a task open, the answer is that same task and agent.',
-      handle: ({ holder }) => after(holder, assignNext(context, holder)),
+      handle: ({ principal: worker }) => after(worker, assignNext(context, worker)),
     }),
     route({
       ...asWorker,
@@ -147,8 +148,8 @@ export function workerRoutes(context: StudyContext): Route[] {
       params: taskParams,
       query: z.strictObject({ name: z.string() }),
       returns: ATTACHMENT,
-      async handle({ holder, params, query }) {
-        const { task, taskVersion } = await openTask(context, holder, params.position);
+      async handle({ principal: worker, params, query }) {
+        const { task, taskVersion } = await openTask(context, worker, params.position);
         const file = (await context.tasks.get(task, taskVersion)).referenceFiles.find(
           ({ name }) => name === query.name,
         );
@@ -165,8 +166,8 @@ export function workerRoutes(context: StudyContext): Route[] {
       params: taskParams,
       query: uploadQuery,
       uploadBytes: STUDY_LIMITS.fileMegabytes * MB,
-      handle: ({ holder, params, query, upload }) =>
-        after(holder, addUpload(context, holder, params.position, query, upload())),
+      handle: ({ principal: worker, params, query, upload }) =>
+        after(worker, addUpload(context, worker, params.position, query, upload())),
     }),
     route({
       ...step,
@@ -176,7 +177,8 @@ export function workerRoutes(context: StudyContext): Route[] {
       summary: 'Remove an upload',
       params: taskParams,
       query: uploadQuery,
-      handle: ({ holder, params, query }) => after(holder, removeUpload(context, holder, params.position, query)),
+      handle: ({ principal: worker, params, query }) =>
+        after(worker, removeUpload(context, worker, params.position, query)),
     }),
     route({
       ...asWorker,
@@ -186,7 +188,9 @@ export function workerRoutes(context: StudyContext): Route[] {
       summary: "Open a live task's workspace",
       params: taskParams,
       returns: z.object({ path: z.string() }),
-      handle: async ({ holder, params }) => ({ path: await openWorkspace(context, holder, params.position) }),
+      handle: async ({ principal: worker, params }) => ({
+        path: await openWorkspace(context, worker, params.position),
+      }),
     }),
     route({
       ...step,
@@ -195,7 +199,7 @@ export function workerRoutes(context: StudyContext): Route[] {
       summary: 'Hand in the open task',
       params: taskParams,
       body: handInSchema,
-      handle: ({ holder, params, body }) => after(holder, submit(context, holder, params.position, body)),
+      handle: ({ principal: worker, params, body }) => after(worker, submit(context, worker, params.position, body)),
     }),
     route({
       ...step,
@@ -204,9 +208,9 @@ export function workerRoutes(context: StudyContext): Route[] {
       summary: 'Skip the open task, and keep its agent',
       params: taskParams,
       body: z.strictObject({ reason: prose }),
-      async handle({ holder, params, body }) {
-        await collect(holder);
-        return after(holder, skip(context, holder, params.position, body.reason));
+      async handle({ principal: worker, params, body }) {
+        await collect(worker);
+        return after(worker, skip(context, worker, params.position, body.reason));
       },
     }),
     route({
@@ -214,9 +218,9 @@ export function workerRoutes(context: StudyContext): Route[] {
       name: 'stopTasks',
       path: `${WORKER}/stop`,
       summary: 'Take no more tasks, and go on to the closing survey',
-      async handle({ holder }) {
-        await collect(holder);
-        return after(holder, stop(context, holder));
+      async handle({ principal: worker }) {
+        await collect(worker);
+        return after(worker, stop(context, worker));
       },
     }),
     route({
@@ -227,8 +231,8 @@ export function workerRoutes(context: StudyContext): Route[] {
       summary: 'Withdraw from the study',
       description: "Erases the worker's identity, answers and files, and voids their episodes.",
       returns: z.object({}),
-      async handle({ holder }) {
-        await withdraw(context, holder.study, holder.id);
+      async handle({ principal: worker }) {
+        await withdraw(context, worker.study, worker.id);
         return {};
       },
     }),

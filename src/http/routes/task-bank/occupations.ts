@@ -3,14 +3,14 @@ import { occupation } from '../../../board/episodes/fields.ts';
 import type { Occupations } from '../../../occupations/occupations.ts';
 import { occupationSchema, releaseSchema } from '../../../occupations/release.ts';
 import { wholeNumber } from '../../query.ts';
-import { API, type Route, route } from '../../route.ts';
+import { API, route } from '../../route.ts';
 
 const credit = z.string().describe("To be shown with O*NET's titles.");
 
-export const foundOccupationsSchema = z.object({ occupations: z.array(occupationSchema), credit });
-export const importedOccupationsSchema = z.object({ occupations: z.int(), titles: z.int(), credit });
+const foundOccupationsSchema = z.object({ occupations: z.array(occupationSchema), credit });
+const importedOccupationsSchema = z.object({ occupations: z.int(), titles: z.int(), credit });
 
-export const occupationRoutes = (occupations: Occupations): Route[] => [
+export const occupationRoutes = (occupations: Occupations) => [
   route({
     name: 'importOccupations',
     method: 'put',

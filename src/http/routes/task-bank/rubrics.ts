@@ -2,13 +2,13 @@ import { z } from 'zod';
 import type { Grader } from '../../../task-bank/grading/grader.ts';
 import { draftRubricSchema, rubricSchema } from '../../../task-bank/rubric.ts';
 import { type TaskBank, taskRecordSchema } from '../../../task-bank/task-bank.ts';
-import { type Route, route } from '../../route.ts';
+import { route } from '../../route.ts';
 import { TASK, taskParams, versionQuery } from './tasks.ts';
 
 const common = { role: 'operator', params: taskParams, query: versionQuery, returns: taskRecordSchema } as const;
 const NEW_VERSION = 'If the rubric is frozen, the draft goes into a new version of the task.';
 
-export const rubricRoutes = (bank: TaskBank, grader: Grader): Route[] => [
+export const rubricRoutes = (bank: TaskBank, grader: Grader) => [
   route({
     ...common,
     name: 'editRubric',

@@ -5,19 +5,19 @@ import type { Grader } from '../../../task-bank/grading/grader.ts';
 import { LARGEST_REFERENCE, taskContentSchema, taskId, taskSummarySchema } from '../../../task-bank/task.ts';
 import { savedTaskSchema, type TaskBank, taskRecordSchema } from '../../../task-bank/task-bank.ts';
 import { wholeNumber } from '../../query.ts';
-import { API, ATTACHMENT, Attachment, Created, type Route, route } from '../../route.ts';
+import { API, ATTACHMENT, Attachment, Created, route } from '../../route.ts';
 
-export const TASK = `${API}/tasks/{id}`;
+export const TASK = `${API}/tasks/{id}` as const;
 export const taskParams = z.object({ id: taskId });
 export const versionQuery = z.strictObject({ version: wholeNumber(1).optional().describe('Default: the newest.') });
 
-export const taskListSchema = z.object({
+const taskListSchema = z.object({
   tasks: z.array(taskSummarySchema),
   judges: z.array(z.string()).describe('The models that grade. The first writes rubrics.'),
 });
 
-export function taskRoutes(bank: TaskBank, grader: Grader): Route[] {
-  const retirement = (verb: 'retire' | 'reinstate', summary: string): Route =>
+export function taskRoutes(bank: TaskBank, grader: Grader) {
+  const retirement = <Verb extends 'retire' | 'reinstate'>(verb: Verb, summary: string) =>
     route({
       name: `${verb}Task`,
       method: 'post',
