@@ -2,6 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { defineConfig, type Plugin } from 'vite';
+import { DEFAULT_MODEL, MODEL_NAMES, MODELS } from '../src/rating/models.ts';
 
 /** The server sends these as they are, and spends no time compressing. */
 const gzipAssets: Plugin = {
@@ -16,6 +17,10 @@ const gzipAssets: Plugin = {
 
 export default defineConfig({
   plugins: [gzipAssets],
+  // The models' labels are inlined, since importing their table would bundle the mathematics too.
+  define: {
+    RATING_MODELS: MODEL_NAMES.map((name) => ({ name, isDefault: name === DEFAULT_MODEL, ...MODELS[name].labels })),
+  },
   // No data: URLs, which the content security policy forbids.
   build: { outDir: '../dist/site', emptyOutDir: true, assetsInlineLimit: 0, license: { fileName: 'LICENSES.md' } },
 });

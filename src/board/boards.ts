@@ -4,7 +4,7 @@ import { isoTime } from '../core/time.ts';
 import { canRead } from './access/caller.ts';
 import { Analyses } from './leaderboard/analyses.ts';
 import type { Runner } from './leaderboard/jobs/index.ts';
-import { LiveStandings } from './leaderboard/live-standings.ts';
+import { liveStandingsOf } from './leaderboard/live-standings.ts';
 import { type Access, BoardView, type OpenBoard } from './leaderboard/view.ts';
 import { MAIN_BOARD, type NewBoard, withParameters } from './ledger/board.ts';
 import { chainEvents, EMPTY_HEAD } from './ledger/entry.ts';
@@ -75,7 +75,7 @@ export class Boards {
     let open = this.#open.get(settings.id);
     if (!open) {
       const ledger = new Ledger(settings.id, this.#store, this.#host, () => this.catalogue);
-      open = { ledger, live: new LiveStandings(ledger.state.data, this.#runner), analyses: this.#analyses };
+      open = { ledger, live: liveStandingsOf(ledger.state.data, this.#runner), analyses: this.#analyses };
       this.#open.set(settings.id, open);
     }
     await open.ledger.reach(head);

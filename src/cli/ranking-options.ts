@@ -1,9 +1,8 @@
 import { Option } from 'commander';
-import { MODELS, SIDES } from '../board/leaderboard/schema.ts';
+import { SIDES } from '../board/leaderboard/schema.ts';
+import { DEFAULT_MODEL, MODEL_CHOICES, MODEL_NAMES } from '../rating/models.ts';
 
 export const modelOption = (): Option =>
-  new Option('--model <model>', 'the published model, or the one that says how sure a rank is')
-    .choices(MODELS)
-    .default('collabskill');
+  new Option('--model <model>', MODEL_CHOICES).choices(MODEL_NAMES).default(DEFAULT_MODEL);
 
 export const sideOption = (): Option => new Option('--of <side>', 'whom to rank').choices(SIDES).default('agents');

@@ -1,20 +1,24 @@
-import { agentSkills } from '../../rating/published/posterior.ts';
-import { type Dated, type LedgerData, typeOf } from '../ledger/columns.ts';
-import type { Runner } from './jobs/index.ts';
-import { Replay, refitCost, stepCost } from './replay.ts';
-import { type Standings, skillStandings } from './standings.ts';
+import { type LiveFilter, MODEL_NAMES, type ModelName, modelNamed } from '../../rating/models.ts';
+import { type Dated, type LedgerData, parametersAt, typeOf } from '../ledger/columns.ts';
+import { type Runner, startFilter } from './jobs/index.ts';
+import { changeAt, refitCost, stepCost } from './replay.ts';
+import { type Standings, standingsOf } from './standings.ts';
 
 /** The most work to do between two other requests. Anything larger goes to the runner. */
 const INLINE_COST = 2e7;
 
-/** The default leaderboard: a Kalman update for each new episode, and a refit for anything else. */
+/** A board's present ranking of agents by one model: a filter update for each new episode, and a refit for anything else. */
 export class LiveStandings {
   readonly #data: LedgerData;
   readonly #runner: Runner;
-  #replay: Replay | undefined;
+  readonly #model: ModelName;
+  readonly #filter: LiveFilter;
+  #state: Dated<unknown> | undefined;
   #latest: Dated<Promise<Dated<Standings>>> | undefined;
 
-  constructor(data: LedgerData, runner: Runner) {
+  constructor(data: LedgerData, runner: Runner, model: ModelName, filter: LiveFilter) {
+    this.#model = model;
+    this.#filter = filter;
     this.#data = data;
     this.#runner = runner;
   }
@@ -32,20 +36,26 @@ export class LiveStandings {
   }
 
   async #advanceTo(sequence: number): Promise<Dated<Standings>> {
-    const data = this.#data;
-    if (this.#replay && this.#canStep(this.#replay.sequence, sequence)) {
-      while (this.#replay.sequence < sequence) this.#replay.step();
-    } else if (refitCost(data, sequence) <= INLINE_COST) {
-      this.#replay = new Replay(data, sequence);
-    } else {
-      this.#replay = new Replay(data, sequence, await this.#runner('refit', [data, sequence]));
-    }
-    const { posterior } = this.#replay;
-    const standings = skillStandings(agentSkills(posterior), posterior.parameters, posterior.tallies, data, 'agents');
-    return { sequence: this.#replay.sequence, value: standings };
+    const [data, model] = [this.#data, this.#model];
+    this.#state = { sequence, value: await this.#stateAt(sequence) };
+    const fitted = { model, ids: data, ...this.#filter.read(this.#state.value) };
+    return { sequence, value: standingsOf(fitted, 'agents', parametersAt(data, sequence).k) };
   }
 
-  /** Taking an episode back would leave rounding error behind. A refit leaves the board as if it was never posted. */
+  async #stateAt(sequence: number): Promise<unknown> {
+    const [data, state] = [this.#data, this.#state];
+    if (state && this.#canStep(state.sequence, sequence)) {
+      while (state.sequence < sequence) {
+        const change = changeAt(data.columns, ++state.sequence);
+        if (change?.in !== undefined) this.#filter.observe(state.value, change.agent, change.worker, change.in);
+      }
+      return state.value;
+    }
+    if (refitCost(data, sequence) <= INLINE_COST) return startFilter(data, sequence, this.#model);
+    return this.#runner('startFilter', [data, sequence, this.#model]);
+  }
+
+  /** Undoing an update would leave rounding error behind, so a void or a regrade takes a refit. */
   #canStep(after: number, until: number): boolean {
     if ((until - after) * stepCost(this.#data) > INLINE_COST) return false;
     for (let sequence = after + 1; sequence <= until; sequence++) {
@@ -53,4 +63,14 @@ export class LiveStandings {
     }
     return true;
   }
+}
+
+/** One for each model that has a live filter. None does any work before it is first asked. */
+export function liveStandingsOf(data: LedgerData, runner: Runner): Map<ModelName, LiveStandings> {
+  const live = new Map<ModelName, LiveStandings>();
+  for (const model of MODEL_NAMES) {
+    const { liveFilter } = modelNamed(model);
+    if (liveFilter) live.set(model, new LiveStandings(data, runner, model, liveFilter));
+  }
+  return live;
 }

@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { parseOrRefuse } from '../../core/errors.ts';
+import { modelNamed } from '../../rating/models.ts';
 import type { Parameters } from '../../rating/published/parameters.ts';
 import { parametersSchema, withParameters } from '../ledger/board.ts';
 import { namedById, present } from './present.ts';
-import { rateDesign, rateTallies } from './rate-design.ts';
 import { collect, type RatedEpisode, tallyEpisodes } from './rated-episode.ts';
-import { type Leaderboard, MODELS, type Model, SIDES, type Side } from './schema.ts';
-import type { Standings } from './standings.ts';
+import { type Leaderboard, type Model, modelQuery, SIDES, type Side } from './schema.ts';
+import { rateDesign, type Standings, standingsOf } from './standings.ts';
 import { similarIdsWarning } from './warnings.ts';
 
 export interface LeaderboardOptions {
@@ -27,7 +27,7 @@ export const leaderboardOptionsSchema = z.strictObject({
 });
 
 const rankOptionsSchema = leaderboardOptionsSchema.extend({
-  model: z.enum(MODELS).default('collabskill'),
+  model: modelQuery,
   ...parametersSchema.partial().shape,
 });
 
@@ -39,6 +39,11 @@ const rankOptionsSchema = leaderboardOptionsSchema.extend({
  *   { agent: 'orca-2', worker: 'w1', score: 81 },
  *   { agent: 'heron', worker: 'w1', score: 64 },
  * ]);
+ * entries.map(({ id }) => id); // ['orca-2', 'heron']
+ *
+ * @example
+ * // With 95% intervals, and the chance that one agent is better than another.
+ * const { entries, pairs } = rank(episodes, { model: 'calibrated', pairs: true });
  */
 export function rank<Episode extends RatedEpisode>(
   episodes: Iterable<Episode>,
@@ -46,16 +51,18 @@ export function rank<Episode extends RatedEpisode>(
 ): Leaderboard {
   const { model, of, pairs, ...changes } = parseOrRefuse(rankOptionsSchema, options);
   const parameters = withParameters(changes);
-  if (model === 'collabskill') {
+  const { fitTallies } = modelNamed(model);
+  if (fitTallies) {
     const { tallies, ...ids } = tallyEpisodes(episodes);
-    return presentAlone(rateTallies(tallies, ids, parameters, { of, pairs }), ids.agents, pairs);
+    const fit = fitTallies(tallies, parameters, { workers: of === 'workers', pairs });
+    return presentWithoutLedger(standingsOf({ model, fit, tallies, ids }, of, parameters.k), ids.agents, pairs);
   }
   const { design, agents } = collect(episodes);
-  return presentAlone(rateDesign(design, parameters, { model, of, pairs }), agents, pairs);
+  return presentWithoutLedger(rateDesign(design, parameters, { model, of, pairs }), agents, pairs);
 }
 
-/** With no ledger behind it, agents are named by their ids and nobody has checked those for look-alikes. */
-export function presentAlone(standings: Standings, agents: string[], pairs: boolean | undefined): Leaderboard {
+/** Names agents by their ids, and warns of look-alike ids, which a ledger would have refused. */
+export function presentWithoutLedger(standings: Standings, agents: string[], pairs: boolean | undefined): Leaderboard {
   const leaderboard = present(standings, { agents: agents.map(namedById), pairs });
   return { ...leaderboard, warnings: [...leaderboard.warnings, ...similarIdsWarning(agents)] };
 }

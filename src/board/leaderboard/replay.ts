@@ -19,7 +19,7 @@ export function talliesAt({ columns, agents, workers }: LedgerData, sequence: nu
   return tallies;
 }
 
-export const refit = (data: LedgerData, sequence: number): Posterior =>
+const refit = (data: LedgerData, sequence: number): Posterior =>
   fitPublished(talliesAt(data, sequence), parametersAt(data, sequence));
 
 /** What an entry does to the rated scores. A regrade takes one out and puts one in. */

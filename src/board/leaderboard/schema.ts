@@ -1,9 +1,14 @@
 import { z } from 'zod';
+import { DEFAULT_MODEL, MODEL_CHOICES, MODEL_NAMES } from '../../rating/models.ts';
 import { parametersSchema } from '../ledger/board.ts';
 
-export const MODELS = ['collabskill', 'calibrated'] as const;
+const modelSchema = z.enum(MODEL_NAMES);
+/** A caller's choice of model. */
+export const modelQuery = modelSchema
+  .default(DEFAULT_MODEL)
+  .describe(`${MODEL_CHOICES[0].toUpperCase()}${MODEL_CHOICES.slice(1)}.`);
 export const SIDES = ['agents', 'workers'] as const;
-export type Model = (typeof MODELS)[number];
+export type Model = z.output<typeof modelSchema>;
 export type Side = (typeof SIDES)[number];
 
 /** An entry with fewer episodes is provisional. */
@@ -71,7 +76,7 @@ export const calibratedParametersSchema = z
   .meta({ id: 'CalibratedParameters' });
 
 export const leaderboardSchema = z.object({
-  model: z.enum(MODELS),
+  model: modelSchema,
   of: z.enum(SIDES),
   episodes: z.int().describe('The episodes that were rated.'),
   parameters: z.union([parametersSchema, calibratedParametersSchema]),

@@ -1,20 +1,15 @@
-import type { CalibratedFit } from '../../rating/calibrated/result.ts';
+import type { Design } from '../../rating/design.ts';
+import { type Fit, type FitOf, type FitOptions, type ModelName, modelNamed } from '../../rating/models.ts';
 import type { Parameters } from '../../rating/published/parameters.ts';
-import {
-  type AgentCovariance,
-  agentSkills,
-  type Posterior,
-  type Skills,
-  workerSkills,
-} from '../../rating/published/posterior.ts';
-import { type Tallies, workerEpisodes, workerTotal } from '../../rating/published/tallies.ts';
+import { agentSkills, type Posterior, type Skills } from '../../rating/published/posterior.ts';
+import { type Tallies, tallyDesign, workerEpisodes, workerTotal } from '../../rating/published/tallies.ts';
 import { type Ranking, rankScores } from '../../rating/ranking.ts';
-import type { Leaderboard, Model, Side, Warning } from './schema.ts';
+import type { Leaderboard, Side, Warning } from './schema.ts';
 import { disconnectedWarning } from './warnings.ts';
 
 /** One side of a board, rated and ranked, in columns by index. Only the page that is shown becomes objects. */
-export interface Standings extends Skills, Ranking {
-  model: Model;
+export interface Standings<Name extends ModelName = ModelName> extends Skills, Ranking {
+  model: Name;
   of: Side;
   episodes: number;
   parameters: Leaderboard['parameters'];
@@ -23,63 +18,52 @@ export interface Standings extends Skills, Ranking {
   n: Float64Array;
   totalScore: Float64Array;
   warnings: Warning[];
-  /** What it takes to compare two agents: one or the other, by model. */
-  joint?: AgentCovariance;
-  fit?: CalibratedFit;
+  fit: FitOf<Name>;
 }
 
-export type Ids = Record<Side, string[]>;
-
-export function publishedStandings(posterior: Posterior, ids: Ids, of: Side): Standings {
-  const { parameters, tallies, covariance, stride } = posterior;
-  if (of === 'workers') return skillStandings(workerSkills(posterior), parameters, tallies, ids, of);
-  return {
-    ...skillStandings(agentSkills(posterior), parameters, tallies, ids, of),
-    joint: { parameters, covariance, stride },
-  };
+export interface StandingsRequest<Name extends ModelName = ModelName> {
+  model: Name;
+  of: Side;
+  /** Whether agents will be compared in pairs. */
+  pairs?: boolean;
 }
 
-/** The published model's standings, with no means to compare pairs. */
-export function skillStandings(
-  skills: Skills,
-  parameters: Parameters,
-  tallies: Tallies,
-  ids: Ids,
-  of: Side,
-): Standings {
-  return { model: 'collabskill', parameters: { ...parameters }, ...ranked(skills, parameters.k, tallies, ids, of) };
+/** A model's fit, with the episodes' tallies and the ids that its indexes stand for. */
+export interface Fitted {
+  model: ModelName;
+  fit: Fit;
+  tallies: Tallies;
+  ids: Record<Side, string[]>;
 }
 
-export function calibratedStandings(fit: CalibratedFit, k: number, tallies: Tallies, ids: Ids, of: Side): Standings {
-  const standings = ranked(fit[of], k, tallies, ids, of);
-  return {
-    model: 'calibrated',
-    parameters: { ...fit.parameters, k },
-    ...standings,
-    warnings: [...standings.warnings, ...fit.caveats],
-    fit,
-  };
+export function fitDesign(design: Design, parameters: Parameters, model: ModelName, options: FitOptions): Fitted {
+  const tallies = tallyDesign(design);
+  return { model, fit: modelNamed(model).fit({ design, tallies }, parameters, options), tallies, ids: design };
 }
 
-function ranked(
-  { mu, sigma }: Skills,
-  k: number,
-  tallies: Tallies,
-  ids: Ids,
-  of: Side,
-): Omit<Standings, 'model' | 'parameters'> {
+export function rateDesign(design: Design, parameters: Parameters, { model, of, pairs }: StandingsRequest): Standings {
+  return standingsOf(fitDesign(design, parameters, model, { workers: of === 'workers', pairs }), of, parameters.k);
+}
+
+/** Ranks one side of a fit by μ − kσ. */
+export function standingsOf({ model, tallies, ids, ...fitted }: Fitted, of: Side, k: number): Standings {
+  const fit = fitted.fit as FitOf<ModelName>;
+  const { mu, sigma } = fit[of] as Skills;
   const isAgents = of === 'agents';
   const n = mu.map((_, index) => (isAgents ? tallies.agentEpisodes[index] : workerEpisodes(tallies, index)));
   return {
+    model,
     of,
     episodes: tallies.episodes,
+    parameters: { ...fit.parameters, k },
     ids: ids[of],
     mu,
     sigma,
     n,
     totalScore: mu.map((_, index) => (isAgents ? tallies.agentTotal[index] : workerTotal(tallies, index))),
     ...rankSkills({ mu, sigma }, k, n, ids[of]),
-    warnings: disconnectedWarning(tallies, ids.agents),
+    warnings: [...disconnectedWarning(tallies, ids.agents), ...fit.caveats],
+    fit,
   };
 }
 

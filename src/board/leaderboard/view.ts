@@ -1,4 +1,5 @@
 import { Refusal } from '../../core/errors.ts';
+import { DEFAULT_MODEL, type ModelName, modelNamed } from '../../rating/models.ts';
 import { type Caller, canWrite, OPERATOR, sourceOf } from '../access/caller.ts';
 import type { Agent } from '../ledger/agents.ts';
 import { noSuchAgent } from '../ledger/agents.ts';
@@ -9,17 +10,17 @@ import type { Source } from '../ledger/store.ts';
 import type { Analyses, AnalysisRequest } from './analyses.ts';
 import type { JobArguments, JobName, JobResult } from './jobs/index.ts';
 import type { LiveStandings } from './live-standings.ts';
-import type { Wanted } from './rate-design.ts';
 import type { Stamp } from './schema.ts';
 import { type Filter, isFiltered } from './selection.ts';
-import type { Standings } from './standings.ts';
+import type { Standings, StandingsRequest } from './standings.ts';
 
 /** A point in a ledger. */
 export type Moment = { sequence: number } | { instant: number };
 
 export interface OpenBoard {
   ledger: Ledger;
-  live: LiveStandings;
+  /** For each model that has a live filter. */
+  live: Map<ModelName, LiveStandings>;
   analyses: Analyses;
 }
 
@@ -125,15 +126,19 @@ export class BoardView implements AnalysisRequest {
     return answer;
   }
 
-  async standings(
-    { model = 'collabskill', of = 'agents', pairs = false }: Partial<Wanted> = {},
+  standings<Name extends ModelName>(
+    { model = DEFAULT_MODEL as Name, of = 'agents', pairs = false }: Partial<StandingsRequest<Name>> = {},
     filter: Filter = {},
-  ): Promise<Dated<Standings>> {
-    if (model === 'calibrated') {
-      const { sequence, value } = await this.ask('calibrated', filter);
-      return { sequence, value: value[of] };
-    }
-    const isDefault = of === 'agents' && !pairs && this.isLatest && !isFiltered(filter);
-    return isDefault ? this.#open.live.at(this.sequence) : this.ask('published', filter, of, pairs);
+  ): Promise<Dated<Standings<Name>>> {
+    return this.#standings({ model, of, pairs }, filter) as Promise<Dated<Standings<Name>>>;
+  }
+
+  async #standings(request: StandingsRequest, filter: Filter): Promise<Dated<Standings>> {
+    const { model, of, pairs } = request;
+    const live = this.#open.live.get(model);
+    if (live && of === 'agents' && !pairs && this.isLatest && !isFiltered(filter)) return live.at(this.sequence);
+    if (!modelNamed(model).isSlow) return this.ask('quickFit', filter, request);
+    const { sequence, value } = await this.ask('slowFit', filter, model);
+    return { sequence, value: value[of] };
   }
 }

@@ -43,8 +43,3 @@ export function similarIdsWarning(agents: string[]): Warning[] {
     return lookAlike === undefined ? [] : { code: 'similar-ids', message };
   });
 }
-
-export const OVERCONFIDENT: Warning = {
-  code: 'overconfident',
-  message: 'These chances assume that scores have as little noise as beta says. The calibrated model learns the noise.',
-};

@@ -1,8 +1,8 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { present } from '../../board/leaderboard/present.ts';
-import { rateDesign } from '../../board/leaderboard/rate-design.ts';
 import type { Model, Side } from '../../board/leaderboard/schema.ts';
 import { selectDesign } from '../../board/leaderboard/selection.ts';
+import { rateDesign } from '../../board/leaderboard/standings.ts';
 import { readLines } from '../../files/lines.ts';
 import { checkFile } from '../../files/text-file.ts';
 import { leaderboardText } from '../leaderboard-text.ts';

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { agentId, label } from '../../board/episodes/fields.ts';
 import { answerComparison, comparisonSchema } from '../../board/leaderboard/answers/compare.ts';
 import { answerLeaderboard, boardLeaderboardSchema, EXTRAS } from '../../board/leaderboard/answers/leaderboard.ts';
-import { MODELS, SIDES } from '../../board/leaderboard/schema.ts';
+import { modelQuery, SIDES } from '../../board/leaderboard/schema.ts';
 import { LIMITS } from '../../board/limits.ts';
 import { datesInOrder, filterQuery, flag, listOf, pageSize, wholeNumber } from '../query.ts';
 import { BOARD, route } from '../route.ts';
@@ -17,10 +17,7 @@ export const leaderboardRoutes = [
     description: 'A filter refits the model on the matching episodes alone.',
     query: z
       .strictObject({
-        model: z
-          .enum(MODELS)
-          .default('collabskill')
-          .describe('The published model, or the one that says how sure a rank is.'),
+        model: modelQuery,
         of: z.enum(SIDES).default('agents'),
         ...filterQuery,
         search: label.optional().describe('Keeps entries whose id, name, model or vendor holds this text.'),

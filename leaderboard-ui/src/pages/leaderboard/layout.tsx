@@ -1,6 +1,7 @@
 import type { ComponentChildren, JSX } from 'preact';
 import type { Side } from '../../../../src/board/leaderboard/schema.ts';
 import type { BoardLeaderboard, LeaderboardQuery } from '../../../../src/client/index.ts';
+import type { ModelLabels, ModelName } from '../../../../src/rating/models.ts';
 import { filtersIn, isFiltered, type PageProps } from '../../api.ts';
 import { Search, Tabs } from '../../components/controls.tsx';
 import { Filters } from '../../components/filters.tsx';
@@ -12,17 +13,22 @@ import { href, hrefWith, type Query } from '../../location.ts';
 
 /* What the agents' tab and the workers' tab share. */
 
+/** Filled in from the table of rating models by `vite.config.ts`. */
+declare const RATING_MODELS: (ModelLabels & { name: ModelName; isDefault: boolean })[];
+
+/** The model that the address names, unless that is the default or unknown. */
+const modelIn = (query: Query): ModelName | undefined =>
+  RATING_MODELS.find(({ name, isDefault }) => name === query.model && !isDefault)?.name;
+
 export function questionIn(query: Query, of: Side): LeaderboardQuery {
-  const model = query.model === 'calibrated' ? 'calibrated' : undefined;
+  const model = modelIn(query);
   return { of, model, ...filtersIn(query), search: query.search?.trim(), offset: offsetIn(query), limit: PAGE_SIZE };
 }
 
 export function Top({ board, api, query, of }: PageProps & { of: Side }): JSX.Element {
   const { k } = board.parameters;
-  const isCalibrated = query.model === 'calibrated';
-  const mu = isCalibrated
-    ? `expected score with an average ${of === 'agents' ? 'worker' : 'agent'} on an average task`
-    : `estimated share of a team’s score, allowing for the ${of === 'agents' ? 'people it' : 'agents they'} worked with`;
+  const models = RATING_MODELS.map((model) => ({ ...model, choice: model.isDefault ? undefined : model.name }));
+  const mu = models.find(({ choice }) => choice === modelIn(query))?.mu[of];
   const kept = { model: query.model, ...filtersIn(query) };
 
   return (
@@ -42,10 +48,11 @@ export function Top({ board, api, query, of }: PageProps & { of: Side }): JSX.El
         />
         <Tabs
           label="Model"
-          tabs={[
-            { text: 'Published', to: hrefWith({ model: undefined }), isCurrent: !isCalibrated },
-            { text: 'Calibrated', to: hrefWith({ model: 'calibrated' }), isCurrent: isCalibrated },
-          ]}
+          tabs={models.map(({ title, choice }) => ({
+            text: title,
+            to: hrefWith({ model: choice }),
+            isCurrent: choice === modelIn(query),
+          }))}
         />
         <div class="search">
           <Search label="Search" name="search" query={query} />

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { compareAgents, episodesToSeparate } from '../../../rating/calibrated/compare.ts';
 import type { CalibratedFit } from '../../../rating/calibrated/result.ts';
-import { certaintyOf } from '../present.ts';
+import { MODELS } from '../../../rating/models.ts';
 import { calibratedParametersSchema, certaintySchema, interval, pairSchema, warningSchema } from '../schema.ts';
 import type { Filter } from '../selection.ts';
 import type { Standings } from '../standings.ts';
@@ -41,8 +41,8 @@ export class Confidence {
   readonly #fit: CalibratedFit;
   readonly #indexes: Map<string, number>;
 
-  private constructor(sequence: number, { fit, ids, parameters, warnings }: Standings) {
-    this.#fit = fit as CalibratedFit;
+  private constructor(sequence: number, { fit, ids, parameters, warnings }: Standings<'calibrated'>) {
+    this.#fit = fit;
     this.#indexes = new Map(ids.map((id, index) => [id, index]));
     this.summary = { sequence, parameters: { ...this.#fit.parameters, k: parameters.k }, warnings };
   }
@@ -56,7 +56,7 @@ export class Confidence {
     const [agent, { agents }] = [this.#indexes.get(id), this.#fit];
     return agent === undefined
       ? null
-      : { mu: agents.mu[agent], sigma: agents.sigma[agent], ...certaintyOf(this.#fit, agent) };
+      : { mu: agents.mu[agent], sigma: agents.sigma[agent], ...MODELS.calibrated.certainty(this.#fit, agent) };
   }
 
   gap(a: string, b: string | undefined): Gap | null {

@@ -1,12 +1,12 @@
 import { groupOf } from '../../../occupations/groups.ts';
+import { DEFAULT_MODEL } from '../../../rating/models.ts';
 import { type LedgerData, NONE, parametersAt } from '../../ledger/columns.ts';
-import { rateDesign } from '../rate-design.ts';
 import { designOf, selectEpisodes } from '../selection.ts';
-import type { Standings } from '../standings.ts';
+import { rateDesign, type Standings } from '../standings.ts';
 
 export type Breakdown = Record<'occupations' | 'sectors', { code: string; standings: Standings }[]>;
 
-/** The published model refitted within each occupation group and each sector, as a filter would show it. */
+/** The default model refitted within each occupation group and each sector, as a filter would show it. */
 export function breakDown(data: LedgerData, sequence: number): Breakdown {
   const episodes = selectEpisodes(data, sequence, {});
   const within = (column: ArrayLike<number>, codes: string[]): Breakdown['sectors'] => {
@@ -16,7 +16,7 @@ export function breakDown(data: LedgerData, sequence: number): Breakdown {
       const design = designOf(data, sequence, numbers);
       return {
         code,
-        standings: rateDesign(design, parametersAt(data, sequence), { model: 'collabskill', of: 'agents' }),
+        standings: rateDesign(design, parametersAt(data, sequence), { model: DEFAULT_MODEL, of: 'agents' }),
       };
     });
   };

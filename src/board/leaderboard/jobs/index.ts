@@ -1,12 +1,10 @@
-import { fitCalibrated } from '../../../rating/calibrated/fit.ts';
-import { tallyDesign } from '../../../rating/published/tallies.ts';
+import { type LiveFilter, type ModelName, modelNamed } from '../../../rating/models.ts';
 import { assessRobustness, type Robustness } from '../../../rating/robustness/robustness.ts';
 import { type LedgerData, parametersAt } from '../../ledger/columns.ts';
-import { rateDesign } from '../rate-design.ts';
-import { refit } from '../replay.ts';
+import { talliesAt } from '../replay.ts';
 import type { Side } from '../schema.ts';
 import { type Filter, selectDesign, selectSolo } from '../selection.ts';
-import { calibratedStandings, type Standings } from '../standings.ts';
+import { fitDesign, rateDesign, type Standings, type StandingsRequest, standingsOf } from '../standings.ts';
 import { breakDown } from './breakdown.ts';
 import { measureEffort } from './effort.ts';
 import { measureEffortScaling } from './effort-scaling.ts';
@@ -15,21 +13,21 @@ import { traceHistory } from './history.ts';
 import { findRankChanges } from './rank-changes.ts';
 import { rateTasks } from './tasks.ts';
 
-function published(data: LedgerData, sequence: number, filter: Filter, of: Side, pairs: boolean): Standings {
-  return rateDesign(selectDesign(data, sequence, filter), parametersAt(data, sequence), {
-    model: 'collabskill',
-    of,
-    pairs,
-  });
+/** The state of a model's live filter at `sequence`, computed from scratch. */
+export function startFilter(data: LedgerData, sequence: number, model: ModelName): unknown {
+  const filter = modelNamed(model).liveFilter as LiveFilter;
+  return filter.start(talliesAt(data, sequence), parametersAt(data, sequence));
 }
 
-/** Both sides, since the fit is the costly part. */
-function calibrated(data: LedgerData, sequence: number, filter: Filter): Record<Side, Standings> {
-  const design = selectDesign(data, sequence, filter);
-  const [fit, tallies] = [fitCalibrated(design), tallyDesign(design)];
-  const standingsOf = (of: Side): Standings =>
-    calibratedStandings(fit, parametersAt(data, sequence).k, tallies, design, of);
-  return { agents: standingsOf('agents'), workers: standingsOf('workers') };
+function quickFit(data: LedgerData, sequence: number, filter: Filter, request: StandingsRequest): Standings {
+  return rateDesign(selectDesign(data, sequence, filter), parametersAt(data, sequence), request);
+}
+
+/** Ranks both sides, since the fit is the costly part. */
+function slowFit(data: LedgerData, sequence: number, filter: Filter, model: ModelName): Record<Side, Standings> {
+  const parameters = parametersAt(data, sequence);
+  const fitted = fitDesign(selectDesign(data, sequence, filter), parameters, model, { workers: true, pairs: true });
+  return { agents: standingsOf(fitted, 'agents', parameters.k), workers: standingsOf(fitted, 'workers', parameters.k) };
 }
 
 function robustness(data: LedgerData, sequence: number, filter: Filter): Robustness {
@@ -40,14 +38,17 @@ function robustness(data: LedgerData, sequence: number, filter: Filter): Robustn
   );
 }
 
-/** Work too heavy for the main thread. Each is a pure function of a ledger and a sequence. No lane waits for another. */
+/**
+ * Work too heavy for the main thread. Each job is a pure function of a ledger and a sequence.
+ * Each lane has its own threads, so a slow job never holds up a quick one.
+ */
 export const JOBS = {
-  refit: { lane: 'live', run: refit },
-  published: { lane: 'quick', run: published },
+  startFilter: { lane: 'live', run: startFilter },
+  quickFit: { lane: 'quick', run: quickFit },
   episodeCounts: { lane: 'quick', run: countEpisodes },
   effort: { lane: 'quick', run: measureEffort },
   effortScaling: { lane: 'quick', run: measureEffortScaling },
-  calibrated: { lane: 'slow', run: calibrated },
+  slowFit: { lane: 'slow', run: slowFit },
   robustness: { lane: 'slow', run: robustness },
   breakdown: { lane: 'slow', run: breakDown },
   history: { lane: 'slow', run: traceHistory },

@@ -1,0 +1,153 @@
+import { compareAgents } from './calibrated/compare.ts';
+import { fitCalibrated } from './calibrated/fit.ts';
+import { normalCdf } from './calibrated/normal.ts';
+import type { CalibratedFit, Caveat } from './calibrated/result.ts';
+import type { Design } from './design.ts';
+import { fitAgentSkills, fitPublished } from './published/information-form.ts';
+import { observe } from './published/kalman.ts';
+import type { Parameters } from './published/parameters.ts';
+import {
+  type AgentCovariance,
+  agentSkills,
+  differenceSd,
+  type Posterior,
+  type Skills,
+  workerSkills,
+} from './published/posterior.ts';
+import type { Tallies } from './published/tallies.ts';
+
+/** What a model has estimated, indexed like its input. It is plain data, so it can be sent between threads. */
+export interface Fit {
+  /** Shown with the leaderboard. */
+  parameters: object;
+  agents: Skills;
+  /** May be left out unless it was asked for. */
+  workers?: Skills;
+  caveats: Caveat[];
+}
+
+/** What is wanted of a fit besides the agents' ratings. A model may skip the work for the rest. */
+export interface FitOptions {
+  workers?: boolean;
+  /** Agents will be compared, which takes their whole covariance. */
+  pairs?: boolean;
+}
+
+/** How the site and the command line speak of a model. */
+export interface ModelLabels {
+  title: string;
+  /** Names it in a list of choices. */
+  summary: string;
+  /** What μ means. It follows "its" for agents and "their" for workers. */
+  mu: { agents: string; workers: string };
+}
+
+/** Keeps the agents' ratings up to date one episode at a time, so that a new episode needs no refit. */
+export interface LiveFilter<State = unknown, Result extends Fit = Fit> {
+  /** The state after the tallied episodes. It is plain data, like a fit. */
+  start(tallies: Tallies, parameters: Parameters): State;
+  observe(state: State, agent: number, worker: number, score: number): void;
+  read(state: State): { fit: Result; tallies: Tallies };
+}
+
+export interface RatingModel<Result extends Fit = Fit, FilterState = unknown> {
+  labels: ModelLabels;
+  /** A fit can take seconds. It then runs beside the other slow jobs, once for agents, workers and pairs together. */
+  isSlow: boolean;
+  fit(episodes: { design: Design; tallies: Tallies }, parameters: Parameters, options: FitOptions): Result;
+  /** For a model that needs only the tallies. `rank` then keeps no episode in memory. */
+  fitTallies?(tallies: Tallies, parameters: Parameters, options: FitOptions): Result;
+  liveFilter?: LiveFilter<FilterState, Result>;
+  /** Agent a's rating minus agent b's, from a fit made with `pairs`. */
+  compare(fit: Result, a: number, b: number): { difference: number; sd: number; pBetter: number };
+  /** Shown wherever pairs are. */
+  pairsCaveat?: Caveat;
+  /** For a model that can say how sure an agent's rank is. The ranges hold 95%. */
+  certainty?(fit: Result, agent: number): { interval: [number, number]; rankRange: [number, number]; pFirst: number };
+}
+
+interface PublishedFit extends Fit {
+  parameters: Parameters;
+  joint?: AgentCovariance;
+}
+
+/** The published model's fit, from a posterior that the Kalman filter or the batch solver has reached. */
+export function fitOfPosterior(posterior: Posterior, { workers, pairs }: FitOptions): PublishedFit {
+  const { parameters, covariance, stride } = posterior;
+  return {
+    parameters,
+    agents: agentSkills(posterior),
+    workers: workers ? workerSkills(posterior) : undefined,
+    joint: pairs ? { parameters, covariance, stride } : undefined,
+    caveats: [],
+  };
+}
+
+function fitTallies(tallies: Tallies, parameters: Parameters, options: FitOptions): PublishedFit {
+  if (options.workers || options.pairs) return fitOfPosterior(fitPublished(tallies, parameters), options);
+  return { parameters, agents: fitAgentSkills(tallies, parameters), caveats: [] };
+}
+
+/** The CollabSkill paper's model: `score = agent + worker + noise`, with fixed priors. */
+const collabskill: RatingModel<PublishedFit, Posterior> = {
+  labels: {
+    title: 'Published',
+    summary: 'the published model',
+    mu: {
+      agents: 'estimated share of a team’s score, allowing for the people it worked with',
+      workers: 'estimated share of a team’s score, allowing for the agents they worked with',
+    },
+  },
+  isSlow: false,
+  fit: ({ tallies }, parameters, options) => fitTallies(tallies, parameters, options),
+  fitTallies,
+  liveFilter: {
+    start: fitPublished,
+    observe,
+    read: (posterior) => ({ fit: fitOfPosterior(posterior, {}), tallies: posterior.tallies }),
+  },
+  compare({ agents, joint }, a, b) {
+    const [difference, sd] = [agents.mu[a] - agents.mu[b], differenceSd(joint as AgentCovariance, a, b)];
+    return { difference, sd, pBetter: normalCdf(difference / sd) };
+  },
+  pairsCaveat: {
+    code: 'overconfident',
+    message:
+      'These chances assume that scores have as little noise as beta says. The calibrated model learns the noise.',
+  },
+};
+
+/** `score = intercept + agent + worker + task + noise`, with each term's variance learnt from the board. */
+const calibrated = {
+  labels: {
+    title: 'Calibrated',
+    summary: 'the one that says how sure a rank is',
+    mu: {
+      agents: 'expected score with an average worker on an average task',
+      workers: 'expected score with an average agent on an average task',
+    },
+  },
+  isSlow: true,
+  fit: ({ design }) => fitCalibrated(design),
+  compare: compareAgents,
+  certainty: ({ agents }, agent) => ({
+    interval: [agents.low[agent], agents.high[agent]],
+    rankRange: [agents.best[agent], agents.worst[agent]],
+    pFirst: agents.pFirst[agent],
+  }),
+} satisfies RatingModel<CalibratedFit>;
+
+/** Every rating model, by the name that users choose it by. The library, API, commands and site all follow this table. */
+export const MODELS = { collabskill, calibrated };
+
+export type ModelName = keyof typeof MODELS;
+export type FitOf<Name extends ModelName> = ReturnType<(typeof MODELS)[Name]['fit']>;
+
+export const MODEL_NAMES = Object.keys(MODELS) as ModelName[];
+export const DEFAULT_MODEL: ModelName = 'collabskill';
+
+/** The models' summaries as one phrase, for help texts. */
+export const MODEL_CHOICES = MODEL_NAMES.map((name) => MODELS[name].labels.summary).join(', or ');
+
+/** For code that works with any model. Pass a model only the fits that it made. */
+export const modelNamed = (name: ModelName): RatingModel => MODELS[name];
