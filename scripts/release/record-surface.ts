@@ -1,15 +1,14 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { withDatabase } from '../bench/databases.ts';
 import { serving, withServer } from '../bench/processes.ts';
-import { REQUIRED, SURFACE_FILE, surfaceOf } from './surface.ts';
+import { surfaceOf } from './surface.ts';
+import { nextRecord, recordedFacts, SURFACE_FILE } from './surface-changes.ts';
 
-/* Adds what is new to the record. It never forgets a promise, so running it cannot excuse a removal. */
+const HEADING = '# Written by `npm run surface`. A line leaves only with an entry in CHANGELOG.md.';
 
 const openApi = await withDatabase('sqlite', (db) =>
   withServer(serving(db), async ({ url }) => (await fetch(`${url}/api/v1/openapi.json`)).json()),
 );
-const promised = readFileSync(SURFACE_FILE, 'utf8')
-  .split('\n')
-  .filter((fact) => fact && !fact.endsWith(REQUIRED));
-const facts = new Set([...promised, ...surfaceOf(openApi as Parameters<typeof surfaceOf>[0])]);
-writeFileSync(SURFACE_FILE, `${[...facts].sort().join('\n')}\n`);
+const surface = surfaceOf(openApi as Parameters<typeof surfaceOf>[0]);
+const facts = nextRecord(recordedFacts(), surface, readFileSync('CHANGELOG.md', 'utf8'));
+writeFileSync(SURFACE_FILE, `${[HEADING, ...facts].join('\n')}\n`);

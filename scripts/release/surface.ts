@@ -1,12 +1,11 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Command } from 'commander';
 import ts from 'typescript';
 import manifest from '../../package.json' with { type: 'json' };
 import { createProgram } from '../../src/cli/program.ts';
-
-export const SURFACE_FILE = 'tests/releases/surface.txt';
-
-/** Marks an input that a caller must give. Unlike any other fact, it may go, and may not come to something released. */
-export const REQUIRED = ' is required';
+import { agentPath, PAGES } from '../../src/http/pages.ts';
+import { REQUIRED, type Surface } from './surface-changes.ts';
 
 interface Schema {
   $ref?: string;
@@ -39,9 +38,30 @@ interface OpenApi {
   >;
 }
 
-/** All that a program outside can depend on, one fact a line. */
-export const surfaceOf = (openApi: OpenApi): string[] =>
-  [...new Set([...apiFacts(openApi), ...commandFacts(createProgram(), 'command'), ...exportFacts()])].sort();
+const textsIn = (folder: string, extension: string): string[] =>
+  readdirSync(folder, { recursive: true, encoding: 'utf8' })
+    .filter((path) => path.endsWith(extension))
+    .map((path) => readFileSync(join(folder, path), 'utf8'));
+
+/** The words that the manual sets as code, and those of its examples. The pages for contributors promise nothing. */
+function wordsInManual(): Set<string> {
+  const pages = readdirSync('docs').filter((name) => /(?<!architecture|testing|performance)\.md$/.test(name));
+  const manual = ['README.md', ...pages.map((name) => `docs/${name}`)].map((path) => readFileSync(path, 'utf8'));
+  const code = manual.flatMap((page) => page.match(/```.+?```|`[^`]+`/gs) ?? []);
+  return new Set([...code, ...textsIn('examples', '.mjs')].join(' ').match(/\w+/g));
+}
+
+/** What the product offers, one fact a line, and how much of that the manual, `--help` and the OpenAPI document show. */
+export function surfaceOf(openApi: OpenApi): Surface {
+  const words = wordsInManual();
+  const pages = [...Object.keys(PAGES), decodeURI(agentPath('{id}'))].map((path) => `page ${path}: exists`);
+  const always = [...apiFacts(openApi), ...commandFacts(createProgram(), 'command'), ...pages];
+  const others = [...exportFacts(words), ...nameFacts(words)];
+  return {
+    offered: new Set([...always, ...others.map(({ fact }) => fact)]),
+    shown: new Set([...always, ...others.filter(({ isShown }) => isShown).map(({ fact }) => fact)]),
+  };
+}
 
 function* apiFacts({ paths, components }: OpenApi): Generator<string> {
   const inputs = new Set<string>();
@@ -92,8 +112,20 @@ function* commandFacts(command: Command, place: string): Generator<string> {
   for (const inner of command.commands) yield* commandFacts(inner, `${place} ${inner.name()}`);
 }
 
-/** From the built declarations, so types count too. A member that is itself one of our classes is opened in turn. */
-function* exportFacts(): Generator<string> {
+interface Offer {
+  fact: string;
+  isShown: boolean;
+}
+
+/** Names in capitals: the variables that no flag stands for, Cloudflare's settings, and environments' actions. */
+function nameFacts(words: Set<string>): Offer[] {
+  const source = [...textsIn('src', '.ts'), ...textsIn('tasks', '.ts')].join(' ');
+  const names = source.replace(/\/\*\*.*?\*\//gs, '').match(/\b[A-Z]+(_[A-Z]+)+\b/g) ?? [];
+  return names.map((name) => ({ fact: `name ${name}: exists`, isShown: words.has(name) }));
+}
+
+/** From the declarations, so types count too. The client's methods are all shown: the manual promises one for each route. */
+function* exportFacts(words: Set<string>): Generator<Offer> {
   const entries = Object.entries(manifest.exports).flatMap(([path, to]) =>
     typeof to === 'string' ? [] : { path, file: to.types },
   );
@@ -102,14 +134,20 @@ function* exportFacts(): Generator<string> {
     { module: ts.ModuleKind.NodeNext, types: [] },
   );
   const checker = program.getTypeChecker();
+  const isBuiltIn = ({ declarations = [] }: ts.Symbol): boolean =>
+    declarations.some((node) => program.isSourceFileDefaultLibrary(node.getSourceFile()));
 
-  function* members(place: string, type: ts.Type): Generator<string> {
-    if (!(type.flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection))) return;
-    for (const member of type.getProperties().filter(({ name }) => !name.startsWith('#'))) {
-      if (member.declarations?.some((node) => program.isSourceFileDefaultLibrary(node.getSourceFile()))) continue;
-      yield `${place}.${member.name}: member`;
-      const inner = checker.getTypeOfSymbol(member);
-      if (inner.isClass()) yield* members(`${place}.${member.name}`, inner);
+  /** A member that is one of our classes, or makes one as `client.board()` does, is opened in turn. */
+  function* members(place: string, type: ts.Type, isOwnerShown: boolean, within: ts.Type[] = []): Generator<Offer> {
+    if (!(type.flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection)) || within.includes(type)) return;
+    for (const member of type.getProperties().filter((one) => !one.name.startsWith('#') && !isBuiltIn(one))) {
+      const own = checker.getTypeOfSymbol(member);
+      const result = own.getCallSignatures()[0]?.getReturnType();
+      const inner = result ?? own;
+      const isClientMethod = place.startsWith('export ./client') && (result !== undefined || inner.isClass());
+      const isShown = isOwnerShown && (isClientMethod || words.has(member.name));
+      yield { fact: `${place}.${member.name}: member`, isShown };
+      if (inner.isClass()) yield* members(`${place}.${member.name}`, inner, isShown, [...within, type]);
     }
   }
 
@@ -117,11 +155,12 @@ function* exportFacts(): Generator<string> {
     const module = checker.getSymbolAtLocation(program.getSourceFile(file) as ts.SourceFile) as ts.Symbol;
     for (const exported of checker.getExportsOfModule(module)) {
       const symbol = exported.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(exported) : exported;
-      const place = `export ${path} ${exported.name}`;
-      yield `${place}: exists`;
-      // The fields of an answer's type are among the schemas already.
+      const [place, isShown] = [`export ${path} ${exported.name}`, words.has(exported.name)];
+      yield { fact: `${place}: exists`, isShown };
+      // The manual shows what the library and the gym take without naming the types. The client's are among the schemas.
+      const areMembersShown = isShown || path !== './client';
       if (symbol.flags & (ts.SymbolFlags.Class | ts.SymbolFlags.Interface))
-        yield* members(place, checker.getDeclaredTypeOfSymbol(symbol));
+        yield* members(place, checker.getDeclaredTypeOfSymbol(symbol), areMembersShown);
     }
   }
 }
