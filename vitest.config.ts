@@ -5,6 +5,9 @@ export const onStore = (store: string, include: string[]): NonNullable<ViteUserC
   name: store,
   include,
   provide: { store },
+  // Files share a worker's modules, since loading the product again costs more than most files' tests.
+  isolate: false,
+  restoreMocks: true,
   // Generous, so that a busy machine never fails a test. Speed is the benchmark's business.
   testTimeout: 180_000,
   hookTimeout: 180_000,
@@ -17,7 +20,7 @@ export default defineConfig({
   test: {
     ...onStore('sqlite', ['tests/**/*.test.ts']),
     exclude: ['tests/system/**'],
-    globalSetup: 'tests/support/prerequisites.ts',
+    globalSetup: 'tests/support/setup.ts',
     maxWorkers: '100%',
   },
 });

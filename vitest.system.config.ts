@@ -27,7 +27,7 @@ const cloudflare = {
 /** `npm run test:system`. */
 export default defineConfig({
   test: {
-    globalSetup: 'tests/support/system-setup.ts',
+    globalSetup: ['tests/support/system-setup.ts', 'tests/support/setup.ts'],
     maxWorkers: '100%',
     projects: [sqlite, ...(postgresPrograms() ? [postgres] : []), cloudflare].map((test) => ({ test })),
   },

@@ -2,7 +2,7 @@ import { AxeBuilder } from '@axe-core/playwright';
 import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
 import { CollabSkillClient } from '../../src/client/index.ts';
-import { cliJson, serve } from './cli.ts';
+import { operatorKey, serve } from './cli.ts';
 import { chromiumPath } from './prerequisites.ts';
 import { scratchPath } from './scratch.ts';
 
@@ -33,7 +33,7 @@ export function useSite(serving = () => ({})) {
 
   beforeAll(async () => {
     const db = scratchPath('site.db');
-    const { key } = await cliJson(['keys', 'create', '--role', 'operator', '--db', db]);
+    const key = await operatorKey(db);
     const server = await serve(db, await serving());
     Object.assign(site, server, { db, key, operator: new CollabSkillClient({ url: server.url, key }) });
     browser = await launchBrowser();

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { fileURLToPath } from 'node:url';
 import { onTestFinished } from 'vitest';
 import { CollabSkillClient } from '../../src/client/index.ts';
+import { openLocalClient } from '../../src/platform/local-client.ts';
 
 export const CLI = fileURLToPath(new URL('../../dist/cli.js', import.meta.url));
 
@@ -51,11 +52,17 @@ export async function serve(db, { args = [], env, within = [] } = {}) {
   return { url, greeting, stop, log: () => log };
 }
 
+/** What `collabskill keys create` makes, without the cost of a process. */
+export async function operatorKey(db) {
+  const { client, close } = await openLocalClient(db);
+  return (await client.createKey({ role: 'operator' }).finally(close)).key;
+}
+
 /** A server that stops with the test, and an operator's client for it. */
 export async function serveForTest(db, { key, demo = false, args = [], ...options } = {}) {
   const server = await serve(db, { args: demo ? args : ['--no-demo', ...args], ...options });
   onTestFinished(() => server.stop());
-  key ??= (await cli(['keys', 'create', '--role', 'operator', '--db', db])).stdout.trim();
+  key ??= await operatorKey(db);
   const client = new CollabSkillClient({ url: server.url, key });
   return { ...server, db, key, client, board: client.board() };
 }

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { afterAll } from 'vitest';
+import { onTestFinished } from 'vitest';
 import { startModelServer } from '../../scripts/model-server.ts';
 import { runSession } from '../../src/gym/runtime/session.ts';
 import { loadTravelCases } from '../../tasks/travel-planning/data/cases.ts';
@@ -21,12 +21,10 @@ export const readLines = (path) =>
     .split('\n')
     .map((line) => JSON.parse(line));
 
-const servers = [];
-afterAll(() => servers.map((server) => server.close()));
-
 export async function modelServer(respond) {
-  servers.push(await startModelServer(respond));
-  return servers.at(-1);
+  const server = await startModelServer(respond);
+  onTestFinished(server.close);
+  return server;
 }
 
 /** A model in process, which answers by the purpose of the call. */

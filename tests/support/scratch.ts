@@ -1,13 +1,9 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdtempSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll } from 'vitest';
+import { inject } from 'vitest';
 
-const root = mkdtempSync(join(tmpdir(), 'collabskill-test-'));
-afterAll(() => rmSync(root, { recursive: true, force: true }));
-
-/** A path in a folder of its own, which is removed after the test file. */
-export const scratchPath = (name) => join(mkdtempSync(join(root, 'case-')), name);
+/** A path in a folder of its own, which is removed after the run. */
+export const scratchPath = (name) => join(mkdtempSync(join(inject('scratch'), 'case-')), name);
 
 export function scratchFile(name, content) {
   const path = scratchPath(name);

@@ -1,13 +1,21 @@
 import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
 import { postgresPrograms } from '../../scripts/postgres-server.ts';
-import { chromiumPath, dataFolder, hasSandbox, INSTALL_SANDBOX, leaveOut } from './prerequisites.ts';
+import { leaveOut } from './setup.ts';
 
-export function setup() {
-  if (dataFolder && !existsSync(dataFolder)) throw new Error(`COLLABSKILL_TEST_DATA names no folder: ${dataFolder}`);
-  leaveOut(
-    !dataFolder && 'the real-data suites: set COLLABSKILL_TEST_DATA to the folder of reference data',
-    !chromiumPath && 'the browser suites: install Chromium, or set CHROMIUM to its path',
-    !postgresPrograms() && 'the PostgreSQL suites: install PostgreSQL',
-    !hasSandbox() && `the notebook's tests and the full disks: ${INSTALL_SANDBOX}`,
-  );
+const onPath = (program) =>
+  (process.env.PATH ?? '')
+    .split(delimiter)
+    .map((folder) => join(folder, program))
+    .find(existsSync);
+
+export function setup({ provide }) {
+  const { CHROMIUM, COLLABSKILL_TEST_DATA: data } = process.env;
+  if (data && !existsSync(data)) throw new Error(`COLLABSKILL_TEST_DATA names no folder: ${data}`);
+  if (!data) leaveOut('the real-data suites: set COLLABSKILL_TEST_DATA to the folder of reference data');
+  if (!postgresPrograms()) leaveOut('the PostgreSQL suites: install PostgreSQL');
+
+  const chromiumPath = CHROMIUM ?? ['chromium', 'chromium-browser', 'google-chrome'].map(onPath).find(Boolean);
+  if (!chromiumPath) leaveOut('the browser suites: install Chromium, or set CHROMIUM to its path');
+  provide('chromiumPath', chromiumPath);
 }

@@ -4,7 +4,7 @@ import { json } from 'node:stream/consumers';
 import { setImmediate } from 'node:timers/promises';
 import { afterAll, afterEach, beforeAll, expect, it } from 'vitest';
 import { CollabSkillClient } from '../../../../src/client/index.ts';
-import { cli, serve } from '../../../support/cli.ts';
+import { operatorKey, serve } from '../../../support/cli.ts';
 import { scratchPath } from '../../../support/scratch.ts';
 import { refusalOf } from '../../../support/service.ts';
 
@@ -35,7 +35,7 @@ export function cappedService(flags = []) {
   beforeAll(async () => {
     const db = scratchPath('test.db');
     server = await serve(db, { env, args: ['--no-demo', ...flags] });
-    const key = (await cli(['keys', 'create', '--role', 'operator', '--db', db])).stdout.trim();
+    const key = await operatorKey(db);
     Object.assign(service, { url: server.url, key, operator: new CollabSkillClient({ url: server.url, key }) });
   });
   afterEach(async () => expect((await fetch(`${service.url}/healthz?ready=true`)).status).toBe(200));
