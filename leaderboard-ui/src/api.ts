@@ -1,9 +1,10 @@
 import { type Board, type BoardClient, CollabSkillClient, type Filters } from '../../src/client/index.ts';
+import { pathOf } from '../../src/client/transport.ts';
 import type { Query } from './location.ts';
 
 const KEY = 'collabskill-key';
 
-/** A key lasts as long as its tab. */
+/** The key is kept in session storage, so it is forgotten when the tab closes. */
 export const storedKey = (): string | undefined => sessionStorage.getItem(KEY) ?? undefined;
 
 export function storeKey(key: string | undefined): void {
@@ -12,14 +13,14 @@ export function storeKey(key: string | undefined): void {
   location.reload();
 }
 
-export const clientWith = (key: string): CollabSkillClient => new CollabSkillClient({ url: '', key });
+export const clientWith = (key: string | undefined): CollabSkillClient => new CollabSkillClient({ url: '', key });
 
 export const client = new CollabSkillClient({
   url: '',
   key: storedKey(),
   async fetch(url, init) {
     const response = await fetch(url, init);
-    // A revoked key must not lock its holder out of the public pages.
+    // A revoked key must not lock its user out of the public pages.
     if (response.status === 401 && storedKey()) storeKey(undefined);
     return response;
   },
@@ -31,7 +32,8 @@ export interface PageProps {
   query: Query;
 }
 
-export const boardUrl = (board: Board, path: string): string => `/api/v1/boards/${board.id}${path}`;
+export const feedPath = ({ id }: Board, agent?: string): string =>
+  pathOf('GET /api/v1/boards/{board}/feed.atom', { params: { board: id }, query: { agent } });
 
 export const filtersIn = ({ occupation, sector, from, to, asOf }: Query): Filters => ({
   occupation,

@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 export interface Action {
   isBusy: boolean;
   outcome?: { text: string; isError: boolean };
-  /** Runs a change, and keeps the sentence that it returns or the error that it throws. */
+  /** Runs a change, and keeps the message that it returns or the error that it throws. */
   run(change: () => Promise<string>): Promise<void>;
   /** The same, as a form's submit handler. */
   submit(

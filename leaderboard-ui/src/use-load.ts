@@ -8,7 +8,7 @@ export interface Load<T> {
   reload(): void;
 }
 
-/** Calls `load` whenever `inputs` change, and ignores an answer that has been overtaken. */
+/** Calls `load` whenever `inputs` change, and ignores the answer to an outdated call. */
 export function useLoad<T>(load: () => Promise<T>, inputs: unknown[]): Load<T> {
   const [attempt, setAttempt] = useState(0);
   const [settled, setSettled] = useState<{ key?: string; data?: T; error?: Error }>({});

@@ -16,7 +16,7 @@ export const evaluation: Benchmark = async () => {
   const data = join(dataFolder(), 'travelplanner');
   const cases = join(data, 'cases/validation_with_hidden_profile.csv');
   return withScratch(async (scratch) => {
-    // Bundled like the command, so that neither pays for TypeScript.
+    // Bundled like the command, so that neither time includes compiling TypeScript.
     const peer = join(scratch, 'peer.cjs');
     await build({
       entryPoints: ['scripts/bench/peers/parse-and-score.ts'],
@@ -48,7 +48,7 @@ export const evaluation: Benchmark = async () => {
   });
 };
 
-/** The baseline team's sessions on the 102 trips, copied until there are enough. Co-Gym's are left with its files alone. */
+/** The baseline team's sessions on the 102 trips, copied until there are enough. The Co-Gym copies keep only Co-Gym's files. */
 async function thousandSessions(folder: string, flags: string[], format: string): Promise<string> {
   const [played, run] = [join(folder, 'played'), join(folder, 'run')];
   await node([CLI, 'simulate', 'travel-planning', ...flags, '--out', played]);
@@ -68,7 +68,7 @@ async function thousandSessions(folder: string, flags: string[], format: string)
   return run;
 }
 
-/** Whole processes, in turn. Both must come to the same mean of the best drafts. */
+/** Times both as whole processes, alternately. They must agree on the mean score of the best drafts. */
 async function compare(format: string, run: string, ours: string[], peer: string[]): Promise<Comparison> {
   const seconds: number[][] = [[], []];
   const answers: string[] = [];

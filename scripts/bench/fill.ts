@@ -4,10 +4,10 @@ import { type SyntheticEpisode, syntheticEpisodes } from './episodes.ts';
 
 export const BATCH = 10_000;
 
-type Pools = Omit<Shape, 'episodes'>;
+type BoardSize = Omit<Shape, 'episodes'>;
 
-export function* batchesOf(pools: Pools, episodes: number): Generator<(SyntheticEpisode & { id: string })[]> {
-  const episodeAt = syntheticEpisodes({ ...pools, episodes });
+export function* batchesOf(size: BoardSize, episodes: number): Generator<(SyntheticEpisode & { id: string })[]> {
+  const episodeAt = syntheticEpisodes({ ...size, episodes });
   for (let start = 0; start < episodes; start += BATCH)
     yield Array.from({ length: Math.min(BATCH, episodes - start) }, (_, index) => ({
       id: `e${start + index}`,
@@ -16,9 +16,9 @@ export function* batchesOf(pools: Pools, episodes: number): Generator<(Synthetic
 }
 
 /** Posts synthetic episodes to `main`, and returns an operator key. */
-export async function fill(db: string, pools: Pools, episodes: number): Promise<string> {
+export async function fill(db: string, size: BoardSize, episodes: number): Promise<string> {
   const { client, close } = await openLocalClient(db);
-  for (const batch of batchesOf(pools, episodes)) await client.board().post(batch);
+  for (const batch of batchesOf(size, episodes)) await client.board().post(batch);
   const { key } = await client.createKey({ role: 'operator' });
   await close();
   return key;

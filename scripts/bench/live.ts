@@ -12,7 +12,7 @@ import { CLI, here, run, serving, withServer } from './processes.ts';
 const SESSIONS = 200;
 const ROUNDS = 5;
 const ROUND_MS = 8000;
-/** Between a seat's messages, on average. People and models are far slower. */
+/** The mean time between a seat's messages. People and models are far slower. */
 const GAP_MS = 2000;
 const TARGET = 3;
 
@@ -28,7 +28,7 @@ async function ask(url: string, token: string, body?: object): Promise<IncomingM
   return response;
 }
 
-/** Opens every seat's stream. Each call of the result plays a round, and gives the delays until the teammate heard. */
+/** Opens every seat's stream. Each call of the result plays a round, and gives the delays until the teammate received each message. */
 async function seatEveryone(tables: Table[]): Promise<() => Promise<number[]>> {
   let delays: number[] = [];
   for (const { url, tokens } of tables)

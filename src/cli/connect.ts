@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import { engineOf } from '../../db/location.ts';
 import { type BoardClient, CollabSkillClient } from '../client/index.ts';
+import type { StudyClient } from '../client/studies-client.ts';
 import { type JsonOption, jsonOption, parseUrl, withServiceOptions } from './options.ts';
 import { tell } from './output.ts';
 
@@ -27,7 +28,7 @@ export function serviceCommand(parent: Command, usage: string, description: stri
 export const boardCommand: typeof serviceCommand = (...definition) =>
   serviceCommand(...definition).addOption(boardOption());
 
-/** One that prints links. */
+/** A subcommand that prints links, and so needs the service's public address. */
 export const linkCommand: typeof serviceCommand = (...definition) =>
   serviceCommand(...definition).addOption(
     new Option('--public-url <url>', 'with --db: where the service is reached (default: http://127.0.0.1:8787)')
@@ -40,7 +41,7 @@ export async function withClient<Result>(
   use: (client: CollabSkillClient) => Promise<Result>,
 ): Promise<Result> {
   if (url) return use(remoteClient(url));
-  // In the wrong folder, the default path would otherwise give an empty database without a word.
+  // In the wrong folder, the default path would otherwise silently give an empty database.
   const isNew = engineOf(db) === 'sqlite' && !existsSync(db);
   const { client, close } = await (await import('../platform/local-client.ts')).openLocalClient(db, publicUrl);
   if (isNew) tell(`Made a new database at ${resolve(db)}`);
@@ -56,6 +57,14 @@ export function withBoard<Result>(
   use: (board: BoardClient) => Promise<Result>,
 ): Promise<Result> {
   return withClient(options, (client) => use(client.board(options.board)));
+}
+
+export function withStudy<Result>(
+  id: string,
+  options: ServiceOptions,
+  use: (study: StudyClient) => Promise<Result>,
+): Promise<Result> {
+  return withClient(options, (client) => use(client.studies.study(id)));
 }
 
 function remoteClient(url: string): CollabSkillClient {

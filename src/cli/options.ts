@@ -28,7 +28,7 @@ export const withServiceOptions = (command: Command): Command =>
         command.error('error: give --db or --url, not both');
     });
 
-/** Given no path, SQLite would open a database that vanishes. */
+/** Given no path, SQLite would open a temporary database. */
 export function parsePath(text: string): string {
   if (text.trim() === '') throw new InvalidArgumentError('It cannot be empty.');
   return text;

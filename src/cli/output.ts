@@ -1,4 +1,4 @@
-/** Users' text must not steer the terminal. */
+/** Replaces control characters, so that users' text cannot send escape sequences to the terminal. */
 const printable = (text: string): string => text.replace(/[^\P{Cc}\n]/gu, '\uFFFD');
 
 /** Progress, notes and errors, on standard error. */

@@ -50,7 +50,7 @@ export function createProgram(): Command {
   const program = new Command('collabskill')
     .description('A Bayesian leaderboard for human–agent teams.')
     .version(VERSION)
-    // So that `agents set --version 2` is not a question about ours.
+    // So that `agents set --version 2` does not print this program's version.
     .enablePositionalOptions()
     .showHelpAfterError('Add --help for usage.')
     .exitOverride();

@@ -5,7 +5,7 @@ import type { RowProblem } from '../board/episodes/files/row-reader.ts';
 import { LIMITS } from '../board/limits.ts';
 import { ApiError, type BoardClient, type NewEpisode } from '../client/index.ts';
 
-/** Small enough that a server beside the import is never kept waiting for long. */
+/** Small, so that a server that shares the database never waits long for the write lock. */
 const BATCH_EPISODES = 1_000;
 
 type Source = Pick<EpisodeFile, 'episodes' | 'rows' | 'mapping'>;

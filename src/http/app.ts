@@ -4,7 +4,6 @@ import { Dispatcher, type Services } from './dispatch.ts';
 import { PREFLIGHT_HEADERS } from './headers.ts';
 import { problemReply } from './problem.ts';
 import { type Reply, send } from './reply.ts';
-import { requestIds } from './request-id.ts';
 import { API, type RouteGroups } from './route.ts';
 import { allRoutes } from './routes/index.ts';
 import { mountSite, type Site } from './site.ts';
@@ -15,9 +14,9 @@ export type Log = Record<'debug' | 'info' | 'error', LogMethod>;
 
 export interface AppOptions extends Services {
   log: Log;
-  /** Served beside the leaderboard's. */
+  /** Routes to serve as well as the base routes. */
   routes?: RouteGroups;
-  /** Said of a route that is not served. */
+  /** Added to the 404 message for an unknown route. */
   missingRouteHint?: string;
   site?: Site;
   observe?(route: string, status: number, seconds: number): void;
@@ -41,7 +40,7 @@ export function createApp(options: AppOptions): Hono {
     const { status } = response;
     const ms = performance.now() - start;
     observe?.(name, status, ms / 1000);
-    // No query, body or address, since they can identify a worker.
+    // Queries, bodies and addresses are not logged, since they can identify a worker.
     log[method === 'GET' && status < 400 ? 'debug' : 'info'](
       { id, method, path, status, ms: Math.round(ms) },
       'request',
@@ -62,4 +61,13 @@ export function createApp(options: AppOptions): Hono {
   );
   app.onError((error, c) => fail(c, error));
   return app;
+}
+
+const VALID_REQUEST_ID = /^[\w.:=-]{1,128}$/;
+
+/** Keeps the id that a proxy or client gave, so that their logs and ours can be joined. */
+function requestIds(): (given: string | undefined) => string {
+  const prefix = crypto.randomUUID().slice(0, 8);
+  let serial = 0;
+  return (given) => (given && VALID_REQUEST_ID.test(given) ? given : `${prefix}-${++serial}`);
 }

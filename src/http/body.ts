@@ -6,18 +6,18 @@ import { Refusal } from '../core/errors.ts';
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
-function refuseSize(what: 'body' | 'file', limit: number): never {
+function throwTooLarge(what: 'body' | 'file', limit: number): never {
   throw new Refusal('too-large', `The ${what} is larger than ${limit / 2 ** 20} MB.`);
 }
 
 /** The request's bytes as they arrive. */
 export async function* readUpload(c: Context, limit: number): AsyncGenerator<Uint8Array> {
-  if (Number(c.req.header('content-length')) > limit) refuseSize('file', limit);
+  if (Number(c.req.header('content-length')) > limit) throwTooLarge('file', limit);
   let size = 0;
-  for await (const piece of c.req.raw.body ?? []) {
-    size += piece.length;
-    if (size > limit) refuseSize('file', limit);
-    yield piece;
+  for await (const chunk of c.req.raw.body ?? []) {
+    size += chunk.length;
+    if (size > limit) throwTooLarge('file', limit);
+    yield chunk;
   }
 }
 
@@ -26,8 +26,8 @@ export async function readJson(c: Context, limit: number): Promise<unknown> {
   const length = c.req.header('content-length');
   // The middleware opens a web stream, which is slow, so it is kept for bodies of unknown length.
   if (length === undefined)
-    await bodyLimit({ maxSize: limit, onError: () => refuseSize('body', limit) })(c, async () => {});
-  else if (Number(length) > limit) refuseSize('body', limit);
+    await bodyLimit({ maxSize: limit, onError: () => throwTooLarge('body', limit) })(c, async () => {});
+  else if (Number(length) > limit) throwTooLarge('body', limit);
 
   try {
     const text = utf8.decode(await c.req.arrayBuffer());

@@ -7,8 +7,8 @@ import type { Boards } from '../board/boards.ts';
 import type { Access, BoardView, Moment } from '../board/leaderboard/view.ts';
 import { LIMITS } from '../board/limits.ts';
 import { parseOrRefuse, Refusal } from '../core/errors.ts';
+import { TokenBucket } from '../core/token-bucket.ts';
 import { readJson, readSmallJson, readUpload } from './body.ts';
-import { costlyReadLimiter } from './rate-limit.ts';
 import { type Reply, replyTo } from './reply.ts';
 import { BOARD, type Call, type Route } from './route.ts';
 
@@ -32,6 +32,7 @@ interface CachedReply {
 }
 
 const NO_QUERY = z.strictObject({});
+const MINUTE = 60_000;
 const CACHE_BYTES = 64 * 2 ** 20;
 
 /** Runs the steps that all routes share: authentication, finding the board, validation, and caching the reply. */
@@ -53,13 +54,13 @@ export class Dispatcher {
   async handle(route: Route, c: Context): Promise<Reply> {
     const authorization = c.req.header('authorization');
     if (route.authenticate)
-      return this.#answerToken(route, c, await route.authenticate(tokenIn(authorization), c.req.param()));
+      return this.#answerToken(route, c, await route.authenticate(bearerToken(authorization), c.req.param()));
 
     const { trustedCaller, keys } = this.#services;
-    const caller = trustedCaller ?? (authorization ? await keys.authenticate(tokenIn(authorization)) : PUBLIC);
+    const caller = trustedCaller ?? (authorization ? await keys.authenticate(bearerToken(authorization)) : PUBLIC);
     checkRole(route, caller);
 
-    const access: Access = { caller, charge: () => this.#charge(c, caller) };
+    const access: Access = { caller, charge: () => this.#checkRateLimit(c, caller) };
     const view = route.path.startsWith(BOARD)
       ? await this.#services.boards.view(c.req.param('board') as string, access)
       : undefined;
@@ -78,7 +79,7 @@ export class Dispatcher {
 
   /** Worker and seat tokens give only public access to boards. Their answers are still never cached or shared. */
   async #answerToken(route: Route, c: Context, principal: unknown): Promise<Reply> {
-    const access: Access = { caller: PUBLIC, charge: () => this.#charge(c, PUBLIC) };
+    const access: Access = { caller: PUBLIC, charge: () => this.#checkRateLimit(c, PUBLIC) };
     const result = await route.handle(await this.#parseRequest(route, c, access, principal));
     return replyTo(route, result, { isPublic: false, version: '' });
   }
@@ -122,13 +123,13 @@ export class Dispatcher {
     return reply;
   }
 
-  #charge(c: Context, caller: Caller): void {
+  #checkRateLimit(c: Context, caller: Caller): void {
     if (caller.role === 'vendor') this.#limit(`vendor ${caller.vendor}`);
     if (caller.role === 'public') this.#limit(this.#services.addressOf(c));
   }
 }
 
-function tokenIn(authorization = ''): string {
+function bearerToken(authorization = ''): string {
   const token = /^Bearer +(\S+)$/i.exec(authorization)?.[1];
   if (!token) throw new Refusal('unauthenticated', 'Send the key as "Authorization: Bearer KEY".');
   return token;
@@ -149,4 +150,17 @@ function queryOf(c: Context): Record<string, string> {
       .map(([name, values]) => [name, values.join(',')])
       .filter(([, value]) => value !== '' || c.req.method === 'POST'),
   );
+}
+
+function costlyReadLimiter(now: () => number): (client: string) => void {
+  const { costlyReadsPerMinute: allowed } = LIMITS;
+  const buckets = new LRUCache<string, TokenBucket>({
+    max: 50_000,
+    memoMethod: () => new TokenBucket(allowed, MINUTE / allowed),
+  });
+  return (client) => {
+    if (buckets.memo(client).take(now())) return;
+    const limit = `${allowed} refits and exports a minute`;
+    throw new Refusal('too-frequent', `That is more than ${limit}. The default leaderboard is not limited.`);
+  };
 }

@@ -1,4 +1,4 @@
-/* Constants, since the stock middleware for these costs more than answering a read. */
+/* These are constants because Hono's CORS and security middleware take longer than a cached read does. */
 
 const ALWAYS = {
   'x-content-type-options': 'nosniff',
@@ -8,7 +8,7 @@ const ALWAYS = {
 
 const DATA = { ...ALWAYS, 'content-security-policy': "default-src 'none'; frame-ancestors 'none'" };
 
-/** Any site may read it. A cache may keep it, but asks each time, so that a new episode shows at once. */
+/** Any site may read it. A cache may keep it, but must revalidate it, so that a new episode shows at once. */
 export const PUBLIC_HEADERS = {
   ...DATA,
   'access-control-allow-origin': '*',

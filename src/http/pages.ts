@@ -1,4 +1,4 @@
-/** The site's pages. The server names them for link previews, and the browser for its tabs, from this one table. */
+/** The site's pages. Link previews (on the server) and tab titles (in the browser) both come from this table. */
 export const PAGES = {
   '/': {
     title: 'Leaderboard',

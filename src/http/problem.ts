@@ -40,7 +40,7 @@ const KINDS: Record<RefusalKind, Kind> = {
   unavailable: { status: 503, title: 'Service Unavailable', headers: { 'retry-after': '5' } },
 };
 
-/** RFC 9457. The cause of anything but a refusal is for the log, not for the caller. */
+/** RFC 9457. An unexpected error's message goes to the log, never to the caller. */
 export function problemReply(error: unknown, isPublicRead: boolean): Reply {
   const refusal = error instanceof Refusal ? error : undefined;
   const { status, title, headers }: Kind = refusal

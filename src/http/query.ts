@@ -17,8 +17,8 @@ export const flag = z
   .optional()
   .transform((text) => text === 'true');
 
-export const pageSize = (usual: number): z.ZodDefault<z.ZodCoercedNumber> =>
-  wholeNumber(0, LIMITS.pageSize).default(usual);
+export const pageSize = (defaultSize: number): z.ZodDefault<z.ZodCoercedNumber> =>
+  wholeNumber(0, LIMITS.pageSize).default(defaultSize);
 
 export function listOf<Item extends string>(items: readonly Item[]): z.ZodDefault<z.ZodType<Item[], string>> {
   const parse = (text: string): Item[] | undefined => {

@@ -10,7 +10,7 @@ export interface Reply {
   body: Attachment['content'];
 }
 
-/** `version` stands in for a streamed body, which cannot be hashed before it is sent. */
+/** A streamed body cannot be hashed before it is sent, so its ETag comes from `version`. */
 export function replyTo(
   route: Route,
   result: unknown,
@@ -24,7 +24,7 @@ export function replyTo(
     'content-type': mediaType ? `${mediaType}; charset=utf-8` : 'application/json',
   };
   if (options.isPublic) headers.etag = `"${sha256(typeof body === 'string' ? body : options.version).slice(0, 24)}"`;
-  // Or nginx would hold events back until its buffer is full.
+  // Otherwise nginx delays events until its buffer is full.
   if (mediaType === EVENT_STREAM) headers['x-accel-buffering'] = 'no';
   if (route.download) headers['content-disposition'] = `attachment; filename="${options.board}-${route.download}"`;
   return { status: result instanceof Created ? 201 : 200, headers, body };
@@ -43,7 +43,7 @@ export function send({ status, body, ...reply }: Reply, ifNoneMatch: string | un
   return new Response(typeof body === 'string' ? body : streamOf(body), { status, headers });
 }
 
-/** Reads a page only when the client has taken the one before. */
+/** With backpressure: a page is read only when the client has taken the one before. */
 function streamOf(pages: AsyncIterable<string | Uint8Array>): ReadableStream<Uint8Array> {
   const iterator = pages[Symbol.asyncIterator]();
   const encoder = new TextEncoder();

@@ -10,7 +10,7 @@ export async function backUp(location: string, destination: string): Promise<voi
   await (await import('../../db/backup.ts')).backUpSqlite(location, destination);
 }
 
-/** The copy is unlinked before it is read, so a download that breaks off leaves nothing behind. */
+/** The copy is unlinked before it is read, so an interrupted download leaves nothing behind. */
 export async function streamBackup(location: string): Promise<AsyncIterable<Uint8Array>> {
   const folder = await mkdtemp(join(tmpdir(), 'collabskill-backup-'));
   try {

@@ -8,7 +8,7 @@ import { nodeHost } from './node-host.ts';
 
 const ignore = (): void => {};
 
-/** The API in this process, as the operator. A command then does just the same to a local database as to a remote service. */
+/** A client that calls the API in this process, as the operator, so that commands treat local and remote boards alike. */
 export async function openLocalClient(
   db: string,
   publicUrl = 'http://127.0.0.1:8787',

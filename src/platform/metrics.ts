@@ -8,7 +8,7 @@ export interface Metrics {
   report(): Promise<string>;
 }
 
-/** This node's. Labels hold routes' names and boards' ids, never a path, so their number is bounded. */
+/** This node's metrics. Labels hold route names and board ids, never a path, so their number is bounded. */
 export function collectMetrics(boards: Boards): Metrics {
   const registry = new Registry();
   collectDefaultMetrics({ register: registry });

@@ -46,7 +46,7 @@ function Canvas({ plot, description, draw }: { plot: Plot; description: string; 
       style: { font: 'inherit', fontSize: '12px' },
       ...draw(plot),
     });
-    // The wrapper describes the whole. Plot labels its groups without giving them a role, which ARIA forbids.
+    // The wrapper has the accessible name. Plot labels its groups without giving them a role, which ARIA forbids.
     for (const part of svg.querySelectorAll('[aria-label]')) part.removeAttribute('aria-label');
     box.current?.replaceChildren(svg);
   }, [plot, draw, width]);

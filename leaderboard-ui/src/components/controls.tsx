@@ -42,7 +42,7 @@ export function Choice({
 }
 
 export function DateField({ label, name, query }: Props): JSX.Element {
-  // A year is typed a digit at a time, and "0002" is not yet meant.
+  // A year is typed a digit at a time, so "0002" is an unfinished one.
   const change = ({ value }: HTMLInputElement): unknown => /^([12]\d{3}-|$)/.test(value) && setQuery({ [name]: value });
   return (
     <Field label={label}>

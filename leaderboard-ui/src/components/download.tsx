@@ -1,28 +1,35 @@
 import type { JSX } from 'preact';
-import type { Board } from '../../../src/client/index.ts';
-import { boardUrl, storedKey } from '../api.ts';
-import { href } from '../location.ts';
+import { ApiError, type Board, type Query } from '../../../src/client/index.ts';
+import { pathOf } from '../../../src/client/transport.ts';
+import { clientWith, storedKey } from '../api.ts';
 import { saveFile } from '../save-file.ts';
 
-interface Props {
-  board: Board;
-  file: string;
-  query?: object;
-  children: string;
-}
+type Props = { board: Board; children: string } & (
+  | { file: 'episodes.csv'; query?: Query<'exportEpisodes'> }
+  | { file: 'ledger.jsonl'; query?: Query<'exportLedger'> }
+);
 
 export function Download({ board, file, query, children }: Props): JSX.Element {
-  const url = href(boardUrl(board, `/${file}`), { ...query, board: undefined });
+  const endpoint = `GET /api/v1/boards/{board}/${file}` as const;
+  const input = { params: { board: board.id }, query };
   const name = `${board.id}-${file}`;
   // A link cannot carry the key that a private board needs.
   const fetchWithKey = async (event: Event): Promise<void> => {
     event.preventDefault();
-    const response = await fetch(url, { headers: { authorization: `Bearer ${storedKey()}` } });
-    if (!response.ok) return alert(`The download failed with status ${response.status}.`);
-    saveFile(name, await response.blob());
+    try {
+      saveFile(name, await (await clientWith(storedKey()).send(endpoint, input)).blob());
+    } catch (error) {
+      if (!(error instanceof ApiError)) throw error;
+      alert(`The download failed with status ${error.status}.`);
+    }
   };
   return (
-    <a class="button" href={url} download={name} onClick={board.visibility === 'private' ? fetchWithKey : undefined}>
+    <a
+      class="button"
+      href={pathOf(endpoint, input)}
+      download={name}
+      onClick={board.visibility === 'private' ? fetchWithKey : undefined}
+    >
       {children}
     </a>
   );

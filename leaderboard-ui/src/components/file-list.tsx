@@ -4,7 +4,7 @@ import './file-list.css';
 
 interface Props<File> {
   files: File[];
-  /** On each file's button. */
+  /** The label of each file's button. */
   verb: string;
   isBusy: boolean;
   onPress(file: File): void;

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import type { Board } from '../../../src/client/index.ts';
 import { PAGES, type PagePath } from '../../../src/http/pages.ts';
-import { boardUrl, storedKey } from '../api.ts';
+import { feedPath, storedKey } from '../api.ts';
 import { href, navigate } from '../location.ts';
 import logo from '../logo.svg';
 
@@ -61,7 +61,7 @@ export function Footer({ board }: { board?: Board }): JSX.Element {
       </p>
       <nav aria-label="More">
         <a href={href('/docs')}>API</a>
-        {board?.visibility === 'public' && <a href={boardUrl(board, '/feed.atom')}>Feed</a>}
+        {board?.visibility === 'public' && <a href={feedPath(board)}>Feed</a>}
         <a href={href('/console')}>Console</a>
       </nav>
     </footer>

@@ -19,3 +19,11 @@ export function Markdown({ text }: { text: string }): JSX.Element {
   const html = useMemo(() => renderer.render(text), [text]);
   return <div class="markdown" dangerouslySetInnerHTML={{ __html: html }} />;
 }
+
+/** A long line that stops in mid-sentence, before one that begins no list or table. */
+const HARD_WRAP = /(?<=.{79}[^.:!?|\s])\n *(?![-*+•#>|\s]|\d+[.)] )/g;
+
+/** Markdown that keeps its author's line breaks, but joins lines that an editor hard-wrapped. */
+export function Passage({ text }: { text: string }): JSX.Element {
+  return <Markdown text={text.includes('```') ? text : text.replace(HARD_WRAP, ' ')} />;
+}

@@ -1,4 +1,6 @@
 import type { JSX } from 'preact';
+import { pathOf } from '../../../src/client/transport.ts';
+import { client } from '../api.ts';
 import { Section } from '../components/figures.tsx';
 import { Heading } from '../components/heading.tsx';
 import { Loaded } from '../components/loaded.tsx';
@@ -24,22 +26,18 @@ interface OpenApi {
   components: { schemas: Definitions };
 }
 
-const DOCUMENT = '/api/v1/openapi.json';
+const DOCUMENT = 'GET /api/v1/openapi.json';
 const TOKEN_ROLES = ['worker', 'seat'];
 
 export function DocsPage(): JSX.Element {
-  const load = useLoad(async (): Promise<OpenApi> => {
-    const response = await fetch(DOCUMENT);
-    if (!response.ok) throw new Error(response.statusText);
-    return response.json();
-  }, []);
+  const load = useLoad(async (): Promise<OpenApi> => (await client.send(DOCUMENT)).json(), []);
 
   return (
     <>
       <Heading title="API">
         Public boards need no key, and any site may read them. Everything else takes{' '}
         <code>Authorization: Bearer KEY</code>. Errors are <code>application/problem+json</code> and name the field at
-        fault. This page is drawn from the <a href={DOCUMENT}>OpenAPI document</a>.
+        fault. This page is drawn from the <a href={pathOf(DOCUMENT)}>OpenAPI document</a>.
       </Heading>
       <Snippet label="Try it" text={`curl ${location.origin}/api/v1/boards/main/leaderboard`} />
       <Loaded load={load}>

@@ -14,7 +14,7 @@ import { count, day } from '../format.ts';
 import { href, type Query } from '../location.ts';
 import { useLoad } from '../use-load.ts';
 
-type Account = Transparency['agents'][number];
+type AgentRow = Transparency['agents'][number];
 
 const KINDS = { counted: 'Counted', pending: 'Pending', rejected: 'Rejected', voided: 'Voided', regraded: 'Regraded' };
 const ACTIONS = { reject: 'rejected', void: 'voided', regrade: 'regraded' };
@@ -71,11 +71,11 @@ export function TransparencyPage({ board, api, query }: PageProps): JSX.Element 
   );
 }
 
-function ByAgent({ accounts, query }: { accounts: Account[]; query: Query }): JSX.Element {
-  const notCounted = ({ counts }: Account): number =>
+function ByAgent({ accounts, query }: { accounts: AgentRow[]; query: Query }): JSX.Element {
+  const notCounted = ({ counts }: AgentRow): number =>
     counts.pending + counts.rejected + counts.voided + counts.regraded;
   const rows = accounts.toSorted((a, b) => notCounted(b) - notCounted(a) || b.counts.counted - a.counts.counted);
-  const status = (kind: 'pending' | 'rejected' | 'voided'): Column<Account> => [
+  const status = (kind: 'pending' | 'rejected' | 'voided'): Column<AgentRow> => [
     KINDS[kind],
     ({ id, counts }) =>
       counts[kind] ? <a href={href('/episodes', { agent: id, status: kind })}>{count(counts[kind])}</a> : 0,
@@ -114,7 +114,7 @@ function ByAgent({ accounts, query }: { accounts: Account[]; query: Query }): JS
   );
 }
 
-function Retired({ accounts }: { accounts: Account[] }): JSX.Element {
+function Retired({ accounts }: { accounts: AgentRow[] }): JSX.Element {
   return (
     <Section title="Retired agents" about="A retired agent takes no new episodes. It keeps its rank and its page.">
       {accounts.length === 0 ? (

@@ -19,7 +19,7 @@ export function addImport(program: Command): void {
       const file = await loadEpisodes(path, options);
       const total = file.episodes.length;
       const { problems, ...outcome } = await withBoard(options, async (board) => {
-        await tellOwners(board, file);
+        await warnOfVendorAgents(board, file);
         return run(new Upload(board, file), total, options);
       });
       const result = { board: options.board, ...outcome, skipped: badRows([...file.problems, ...problems]) };
@@ -37,21 +37,21 @@ export function addImport(program: Command): void {
 }
 
 /** A vendor may have registered an id that the file means for something else. */
-async function tellOwners(board: BoardClient, { episodes }: EpisodeFile): Promise<void> {
+async function warnOfVendorAgents(board: BoardClient, { episodes }: EpisodeFile): Promise<void> {
   const ids = new Set(episodes.map(({ agent }) => agent));
   const owned = (await board.agents()).filter(({ id, vendor }) => vendor && ids.has(id));
   for (const { id, name, vendor } of owned) tell(`The agent ${id} is "${name}", registered to ${vendor}.`);
 }
 
-/** A whole rehearsal comes first, so that a row refused late in the file leaves nothing behind. */
+/** A dry run of the whole file comes first, so that a row refused late in the file leaves nothing behind. */
 async function run(upload: Upload, total: number, options: Options): Promise<Outcome> {
   if (options.dryRun || !options.skipInvalid) {
-    const rehearsal = await upload.send(true, progress('Checked', total));
-    handleProblems(rehearsal.problems.length > 0 ? rehearsal.problems : await upload.checkRoomForAgents(), options);
-    if (options.dryRun) return rehearsal;
+    const checked = await upload.send(true, progress('Checked', total));
+    handleProblems(checked.problems.length > 0 ? checked.problems : await upload.checkRoomForAgents(), options);
+    if (options.dryRun) return checked;
   }
   const outcome = await upload.send(false, progress('Imported', total));
-  // Without --skip-invalid, only another writer since the rehearsal can cause these, and the rest is recorded by now.
+  // Without --skip-invalid, only another writer since the dry run can cause these, and the rest is recorded by now.
   handleProblems(outcome.problems, { skipInvalid: true });
   if (outcome.problems.length > 0 && !options.skipInvalid) process.exitCode = 1;
   return outcome;

@@ -4,11 +4,10 @@ import type { CollabSkillClient } from '../../client/index.ts';
 import { checkFile } from '../../files/text-file.ts';
 import type { StudyDefinition } from '../../study/studies/definition.ts';
 import type { StudyStatus, StudyView } from '../../study/studies/studies.ts';
-import { type ServiceOptions, serviceCommand, withClient } from '../connect.ts';
+import { type ServiceOptions, serviceCommand, withClient, withStudy } from '../connect.ts';
 import { report, table } from '../output.ts';
 import { progressText, surveysText } from '../study/study-text.ts';
 import { addSubmissionCommands } from '../study/submission-commands.ts';
-import { withStudy } from '../study/with-study.ts';
 import { addWorkerCommands } from '../study/worker-commands.ts';
 
 const STATUS_COMMANDS: Record<string, [description: string, status: StudyStatus]> = {

@@ -1,10 +1,9 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Command } from 'commander';
-import { type ServiceOptions, serviceCommand } from '../connect.ts';
+import { type ServiceOptions, serviceCommand, withStudy } from '../connect.ts';
 import { parseNumber } from '../options.ts';
 import { count, report, table } from '../output.ts';
-import { withStudy } from './with-study.ts';
 
 interface GradeOptions extends ServiceOptions {
   points: number[];

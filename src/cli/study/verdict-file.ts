@@ -5,7 +5,7 @@ import { verdictSchema } from '../../task-bank/grading/outcome.ts';
 import { taskRubricSchema } from '../../task-bank/rubric.ts';
 
 const contentSchema = z.strictObject({
-  /** Of the task and the deliverables. */
+  /** A hash of the task and the deliverables. */
   digest: z.string(),
   rubric: taskRubricSchema.nullable(),
   verdicts: z.array(verdictSchema),
@@ -13,7 +13,7 @@ const contentSchema = z.strictObject({
 
 type Content = z.output<typeof contentSchema>;
 
-/** What `grade` has learnt of one submission. With a path, it outlasts the command. */
+/** The rubric and verdicts for one submission. With a path they are saved, so that `grade` can resume. */
 export class VerdictFile {
   content: Content;
   readonly #path: string | undefined;

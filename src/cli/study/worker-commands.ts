@@ -1,8 +1,7 @@
 import type { Command } from 'commander';
 import type { InvitationLink, StudyClient } from '../../client/studies-client.ts';
-import { linkCommand, type ServiceOptions, serviceCommand } from '../connect.ts';
+import { linkCommand, type ServiceOptions, serviceCommand, withStudy } from '../connect.ts';
 import { report, table, tell } from '../output.ts';
-import { withStudy } from './with-study.ts';
 
 function reportLinks(links: InvitationLink[], options: ServiceOptions): void {
   report(links, options, () => table(links, { name: ({ name }) => name, link: ({ link }) => link }));

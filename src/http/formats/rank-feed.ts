@@ -6,7 +6,7 @@ import { API } from '../route.ts';
 import { atomXml, type FeedEntry } from './atom.ts';
 
 const ENTRIES = 50;
-const MOVES_TOLD = 20;
+const MOVES_LISTED = 20;
 
 export async function rankFeed(view: BoardView, origin: string, agent: string | undefined): Promise<string> {
   const { board, settings } = view;
@@ -17,7 +17,7 @@ export async function rankFeed(view: BoardView, origin: string, agent: string | 
   const id = `urn:collabskill:${await view.ledger.hashAt(1)}${agent === undefined ? '' : `:${encodeURIComponent(agent)}`}`;
   const timeOf = (sequence: number): string => isoTime(view.data.columns.recordedAt[sequence]);
 
-  const tell = ({ agent: mover, from, to }: RankChange['moves'][number]): string => {
+  const describe = ({ agent: mover, from, to }: RankChange['moves'][number]): string => {
     const { name } = view.agent(mover);
     if (from === 0) return `${name} enters at #${to}`;
     return to === 0
@@ -26,14 +26,14 @@ export async function rankFeed(view: BoardView, origin: string, agent: string | 
   };
   const { value: changes } = await view.ask('rankChanges', agent, ENTRIES);
   const entries = changes.map(({ sequence, moves }): FeedEntry => {
-    const told = moves.slice(0, MOVES_TOLD).map(tell);
+    const lines = moves.slice(0, MOVES_LISTED).map(describe);
     const more = (shown: number): string => (moves.length > shown ? `, and ${moves.length - shown} more` : '');
     return {
       id: `${id}:${sequence}`,
-      title: told.slice(0, 2).join('; ') + more(2),
+      title: lines.slice(0, 2).join('; ') + more(2),
       updated: timeOf(sequence),
       link: agent === undefined ? `${link}&asOf=${sequence}` : link,
-      text: `${told.join('; ')}${more(MOVES_TOLD)}. Ledger entry ${sequence}.`,
+      text: `${lines.join('; ')}${more(MOVES_LISTED)}. Ledger entry ${sequence}.`,
     };
   });
   return atomXml({

@@ -27,7 +27,7 @@ async function changed(
   return { sequence, ...view.after(sequence).agent(id) };
 }
 
-/** A badge travels without its page, so it carries its own caveats. */
+/** A badge is embedded in other sites, so it must show its own caveats. */
 function badgeOf({ settings }: BoardView, { rating, ranked, retired }: AgentReport): string {
   const scope = [
     settings.id !== 'main' && settings.id,

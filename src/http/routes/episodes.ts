@@ -17,8 +17,8 @@ import { FAULTS_LISTED, type Fault, faultsOf, parseOrRefuse, Refusal } from '../
 import { asOf, datesInOrder, filterQuery, flag, wholeNumber } from '../query.ts';
 import { BOARD, Created, route } from '../route.ts';
 
-/** Pages up to this size are free. A larger one counts as a costly read. */
-const USUAL_PAGE = 100;
+/** A larger page than this counts towards the rate limit. */
+const DEFAULT_PAGE_SIZE = 100;
 
 export const episodeParams = z.object({ number: wholeNumber(1) });
 
@@ -38,7 +38,7 @@ const episodePageSchema = stampSchema.extend({
 /** Three times as fast, where the platform allows generated code. */
 const episodeCheck = z.compile(postedEpisodeSchema);
 
-/** By hand and not as a union, so that each fault names its own episode and field. */
+/** Not parsed as a union, so that each error names its own episode and field. */
 function parseEpisodes(body: unknown): PostedEpisode[] {
   if (!Array.isArray(body)) return [parseOrRefuse(episodeCheck, body)];
   if (body.length > LIMITS.batchEpisodes) {
@@ -90,12 +90,12 @@ export const episodeRoutes = [
         status: statusQuery.default('all'),
         order: z.enum(['oldest', 'newest']).default('oldest'),
         after: wholeNumber(0).optional().describe('Continues after this episode number, in the chosen order.'),
-        limit: wholeNumber(1, LIMITS.pageSize).default(USUAL_PAGE),
+        limit: wholeNumber(1, LIMITS.pageSize).default(DEFAULT_PAGE_SIZE),
       })
       .check(datesInOrder),
     returns: episodePageSchema,
     async handle({ view, query }) {
-      if (query.limit > USUAL_PAGE) view.charge();
+      if (query.limit > DEFAULT_PAGE_SIZE) view.charge();
       const among = query.id === undefined ? undefined : await numbersPostedAs(view, query.id);
       const numbers = findEpisodes(view, { ...query, among }, query.limit + 1);
       const episodes = await readEpisodes(view, numbers.slice(0, query.limit));

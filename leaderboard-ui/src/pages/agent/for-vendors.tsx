@@ -1,7 +1,8 @@
 import type { JSX } from 'preact';
 import type { AgentReport, Board } from '../../../../src/client/index.ts';
+import { pathOf } from '../../../../src/client/transport.ts';
 import { agentPath } from '../../../../src/http/pages.ts';
-import { boardUrl, clientWith, storedKey } from '../../api.ts';
+import { clientWith, feedPath, storedKey } from '../../api.ts';
 import { Field } from '../../components/controls.tsx';
 import { Section } from '../../components/figures.tsx';
 import { Outcome } from '../../components/notices.tsx';
@@ -27,9 +28,10 @@ export function ForVendors(props: Props): JSX.Element {
 
 function Badge({ board, agent }: Props): JSX.Element {
   // Brackets would end a Markdown link early.
-  const path = agentPath(agent.id).replaceAll('(', '%28').replaceAll(')', '%29');
-  const badge = location.origin + boardUrl(board, `${path}/badge.svg`);
-  const page = `${location.origin}${path}?board=${board.id}`;
+  const urlOf = (path: string): string => location.origin + path.replaceAll('(', '%28').replaceAll(')', '%29');
+  const params = { board: board.id, id: agent.id };
+  const badge = urlOf(pathOf('GET /api/v1/boards/{board}/agents/{id}/badge.svg', { params }));
+  const page = urlOf(`${agentPath(agent.id)}?board=${board.id}`);
   return (
     <div class="card panel">
       <h3>Badge and feed</h3>
@@ -39,7 +41,7 @@ function Badge({ board, agent }: Props): JSX.Element {
       <Snippet label="Markdown" text={`[![CollabSkill rank](${badge})](${page})`} />
       <Snippet label="HTML" text={`<a href="${page}"><img src="${badge}" alt="CollabSkill rank"></a>`} />
       <p>
-        <a href={boardUrl(board, `/feed.atom?agent=${encodeURIComponent(agent.id)}`)}>Atom feed of its rank changes</a>
+        <a href={feedPath(board, agent.id)}>Atom feed of its rank changes</a>
       </p>
     </div>
   );

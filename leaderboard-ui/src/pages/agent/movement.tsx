@@ -63,7 +63,7 @@ export function Movement({ movement, until, agents, children }: Props): JSX.Elem
               ['Entry', ({ sequence }) => count(sequence), 'number'],
               ['Effect', ({ effect }) => signed(effect, 4), 'number'],
               ['Whose', ({ own: isOwn }) => (isOwn ? 'Its own' : 'Other')],
-              ['What happened', (effect) => story(effect, agents)],
+              ['What happened', (effect) => describeEffect(effect, agents)],
             ]}
           />
         </>
@@ -72,7 +72,7 @@ export function Movement({ movement, until, agents, children }: Props): JSX.Elem
   );
 }
 
-function story({ type, episode }: Effect, agents: Agents): ComponentChildren {
+function describeEffect({ type, episode }: Effect, agents: Agents): ComponentChildren {
   if (!episode) return 'The board’s parameters changed.';
   const team = `${agents.byId(episode.agent).name} with ${episode.worker}`;
   const score = Number(episode.score.toFixed(2));

@@ -2,15 +2,15 @@ import type { ComponentType, JSX } from 'preact';
 import { clientWith, type PageProps, storedKey, storeKey } from '../../api.ts';
 import { Field, Tabs } from '../../components/controls.tsx';
 import { Heading } from '../../components/heading.tsx';
-import { Empty } from '../../components/loaded.tsx';
+import { Empty, Loaded } from '../../components/loaded.tsx';
 import { Outcome } from '../../components/notices.tsx';
 import { href } from '../../location.ts';
 import { useAction } from '../../use-action.ts';
+import { useLoad } from '../../use-load.ts';
 import { AgentsTab } from './agents-tab.tsx';
 import { KeysTab } from './keys-tab.tsx';
 import { LiveTab } from './live/live-tab.tsx';
 import { ReviewTab } from './review-tab.tsx';
-import { StudiesTab } from './studies/studies-tab.tsx';
 import { TasksTab } from './tasks/tasks-tab.tsx';
 
 const TABS: Record<string, { text: string; Tab: ComponentType<PageProps>; isOfBoard?: boolean }> = {
@@ -23,7 +23,7 @@ const TABS: Record<string, { text: string; Tab: ComponentType<PageProps>; isOfBo
 };
 
 export function ConsolePage(props: PageProps): JSX.Element {
-  return storedKey() ? <Desk {...props} /> : <SignIn />;
+  return storedKey() ? <ConsoleTabs {...props} /> : <SignIn />;
 }
 
 function SignIn(): JSX.Element {
@@ -55,7 +55,7 @@ function SignIn(): JSX.Element {
   );
 }
 
-function Desk(props: PageProps): JSX.Element {
+function ConsoleTabs(props: PageProps): JSX.Element {
   const current = Object.hasOwn(TABS, props.query.tab ?? '') ? (props.query.tab as string) : 'review';
   const { Tab, isOfBoard } = TABS[current];
   const tabs = Object.entries(TABS).map(([tab, { text }]) => ({
@@ -75,4 +75,10 @@ function Desk(props: PageProps): JSX.Element {
       {props.board ? <Tab {...props} /> : <Empty>There is no such board.</Empty>}
     </>
   );
+}
+
+/** Loaded lazily, to keep the rest of the console small. */
+function StudiesTab({ query }: PageProps): JSX.Element {
+  const page = useLoad(() => import('./studies/studies.tsx'), []);
+  return <Loaded load={page}>{({ Studies }) => <Studies query={query} />}</Loaded>;
 }

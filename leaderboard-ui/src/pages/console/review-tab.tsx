@@ -29,7 +29,7 @@ export function ReviewTab({ api, query }: PageProps): JSX.Element {
     pending.reload();
   });
 
-  // Only what is listed now, so that a tick left behind under another filter decides nothing.
+  // Only episodes that are listed now, so that one ticked under another filter is not reviewed unseen.
   const listed = pending.data?.episodes.map((episode) => episode.number) ?? [];
   const chosen = listed.filter((episode) => ticked.has(episode));
   const toggle = (episode: number): void =>

@@ -11,7 +11,7 @@ interface Props {
   confidenceOf?(entry: LeaderboardEntry): ComponentChildren;
 }
 
-/** Round marks that hold every bar. They start at 0 unless a score is below it. */
+/** Round axis ticks that span every bar. They start at 0 unless a score is below it. */
 function ticksFor(entries: LeaderboardEntry[]): number[] {
   const lowest = Math.min(...entries.map(({ conservative }) => conservative));
   const highest = Math.max(0, ...entries.map(({ mu }) => mu));

@@ -25,7 +25,7 @@ export function questionIn(query: Query, of: Side): LeaderboardQuery {
   return { of, model, ...filtersIn(query), search: query.search?.trim(), offset: offsetIn(query), limit: PAGE_SIZE };
 }
 
-export function Top({ board, api, query, of }: PageProps & { of: Side }): JSX.Element {
+export function LeaderboardHeader({ board, api, query, of }: PageProps & { of: Side }): JSX.Element {
   const { k } = board.parameters;
   const models = RATING_MODELS.map((model) => ({ ...model, choice: model.isDefault ? undefined : model.name }));
   const mu = models.find(({ choice }) => choice === modelIn(query))?.mu[of];

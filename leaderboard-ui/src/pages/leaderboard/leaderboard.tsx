@@ -10,7 +10,7 @@ import { chance, count, rankRange } from '../../format.ts';
 import { href, type Query } from '../../location.ts';
 import { useLoad } from '../../use-load.ts';
 import { Bars } from './bars.tsx';
-import { Legend, NoEntries, questionIn, Top } from './layout.tsx';
+import { LeaderboardHeader, Legend, NoEntries, questionIn } from './layout.tsx';
 
 type Confidence = NonNullable<BoardLeaderboard['confidence']>;
 
@@ -27,7 +27,7 @@ export function LeaderboardPage(props: PageProps): JSX.Element {
 
   return (
     <>
-      <Top {...props} of="agents" />
+      <LeaderboardHeader {...props} of="agents" />
       <Loaded load={withConfidence ? full : ranks} waiting="Rating the episodes…">
         {(leaderboard) => (
           <>
@@ -70,7 +70,7 @@ function confidenceCell({ id, rank }: LeaderboardEntry, confidence: Confidence |
   );
 }
 
-/** The question that every visitor brings, answered before the table. */
+/** Says above the table which agent leads, and whether the lead is real. */
 function Verdict({
   leaderboard,
   confidence,

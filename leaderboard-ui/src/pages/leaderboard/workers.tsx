@@ -5,7 +5,7 @@ import { Warnings } from '../../components/notices.tsx';
 import { Pager } from '../../components/pager.tsx';
 import { useLoad } from '../../use-load.ts';
 import { Bars } from './bars.tsx';
-import { Legend, NoEntries, questionIn, Top } from './layout.tsx';
+import { LeaderboardHeader, Legend, NoEntries, questionIn } from './layout.tsx';
 
 export function WorkersPage(props: PageProps): JSX.Element {
   const { api, query } = props;
@@ -14,7 +14,7 @@ export function WorkersPage(props: PageProps): JSX.Element {
 
   return (
     <>
-      <Top {...props} of="workers" />
+      <LeaderboardHeader {...props} of="workers" />
       <p class="notice">
         <strong>These ratings are not for hiring decisions.</strong> They rest on a few tasks each, and exist to make
         the agents’ ratings fair. Workers appear under random pseudonyms.

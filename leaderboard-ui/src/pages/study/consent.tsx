@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact';
+import { Passage } from '../../components/markdown.tsx';
 import { Outcome } from '../../components/notices.tsx';
-import { Passage } from '../../components/passage.tsx';
 import { count } from '../../format.ts';
 import { useAction } from '../../use-action.ts';
 

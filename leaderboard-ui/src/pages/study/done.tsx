@@ -10,7 +10,7 @@ const REFRESH_MS = 15_000;
 export function DoneStep({ step: { code, url, rating, ungraded }, api, follow }: StepProps<'done'>): JSX.Element {
   useEffect(() => {
     if (ungraded === 0) return;
-    // A refresh that fails is made good by the next.
+    // A failed refresh is ignored, since the next one retries.
     const timer = setInterval(() => follow(api.journey()).catch(() => {}), REFRESH_MS);
     return () => clearInterval(timer);
   }, [ungraded]);

@@ -5,10 +5,10 @@ import { Heading } from '../../components/heading.tsx';
 import { navigate } from '../../location.ts';
 import { useLoad } from '../../use-load.ts';
 import { ConsentForm } from './consent.tsx';
-import { Opened } from './opened.tsx';
+import { LoadedLink } from './loaded-link.tsx';
 import { enrolledToken, personalPath, rememberEnrolment } from './tokens.ts';
 
-/** Where the open link leads. Nothing is stored until the newcomer agrees. */
+/** The page behind a study's open link. Nothing is stored until the worker consents. */
 export function Enrolment({ join, participant }: { join: string; participant?: string }): JSX.Element {
   const api = new WorkerClient({ url: '', key: join });
   const welcome = useLoad(() => api.welcome(), [join]);
@@ -20,7 +20,7 @@ export function Enrolment({ join, participant }: { join: string; participant?: s
   };
 
   return (
-    <Opened load={welcome}>
+    <LoadedLink load={welcome}>
       {({ title, quota, consent }) => (
         <>
           <Heading title={title} />
@@ -33,6 +33,6 @@ export function Enrolment({ join, participant }: { join: string; participant?: s
           </ConsentForm>
         </>
       )}
-    </Opened>
+    </LoadedLink>
   );
 }

@@ -5,6 +5,6 @@ export interface StepProps<Kind extends Journey['step']['kind']> {
   step: Extract<Journey['step'], { kind: Kind }>;
   journey: Journey;
   api: WorkerClient;
-  /** Shows where a request has led. It resolves to no message, since the new step speaks for itself. */
+  /** Shows the step that a request returns. Resolves to an empty status message, for `useAction`. */
   follow(request: Promise<Journey>): Promise<string>;
 }

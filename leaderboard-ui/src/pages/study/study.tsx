@@ -3,8 +3,8 @@ import { useState } from 'preact/hooks';
 import type { PageProps } from '../../api.ts';
 import { Heading } from '../../components/heading.tsx';
 import { Enrolment } from './enrolment.tsx';
-import { Path } from './path.tsx';
 import { forgetToken, participantIn, workerToken } from './tokens.ts';
+import { WorkerSteps } from './worker-steps.tsx';
 import './study.css';
 
 export function StudyPage({ query }: PageProps): JSX.Element {
@@ -18,7 +18,7 @@ export function StudyPage({ query }: PageProps): JSX.Element {
   return (
     <div class="study">
       {token ? (
-        <Path key={token} token={token} onWithdrawn={withdrawn} />
+        <WorkerSteps key={token} token={token} onWithdrawn={withdrawn} />
       ) : hasWithdrawn ? (
         <Heading title="You have withdrawn">
           Your name, answers and files are erased, and your work no longer counts. You can close this page.

@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import { FileList } from '../../components/file-list.tsx';
 import { Disclosure, Entry } from '../../components/form.tsx';
+import { Passage } from '../../components/markdown.tsx';
 import { Outcome } from '../../components/notices.tsx';
-import { Passage } from '../../components/passage.tsx';
 import { saveFile } from '../../save-file.ts';
 import { useAction } from '../../use-action.ts';
 import { HandIn } from './hand-in.tsx';

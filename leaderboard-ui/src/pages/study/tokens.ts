@@ -1,6 +1,6 @@
 import type { Query } from '../../location.ts';
 
-const IN_THIS_TAB = 'collabskill-worker';
+const SESSION_STORAGE_KEY = 'collabskill-worker';
 
 /** Prolific calls it PROLIFIC_PID unless told otherwise. */
 export const participantIn = (query: Query): string | undefined => query.participant ?? query.PROLIFIC_PID;
@@ -21,14 +21,14 @@ export function workerToken(query: Query): string | undefined {
   if (linked) return linked;
   return query.join
     ? enrolledToken(query.join, participantIn(query))
-    : (sessionStorage.getItem(IN_THIS_TAB) ?? undefined);
+    : (sessionStorage.getItem(SESSION_STORAGE_KEY) ?? undefined);
 }
 
 export const personalPath = (token: string): string => `/study#${token}`;
 
 /** The address bar then holds the personal link, ready for a bookmark. */
 export function keepToken(token: string): void {
-  sessionStorage.setItem(IN_THIS_TAB, token);
+  sessionStorage.setItem(SESSION_STORAGE_KEY, token);
   history.replaceState(null, '', personalPath(token));
 }
 

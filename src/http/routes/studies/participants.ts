@@ -14,7 +14,7 @@ const SHOWN_ONCE = 'The link is in this answer and nowhere else: only its hash i
 
 const invitationSchema = z.object({ id: z.string(), name: z.string(), link: z.string() });
 
-/** The token is in the fragment, which reaches no proxy's log. */
+/** The token is in the URL fragment, so that no proxy logs it. */
 const withLink = ({ id, name, token }: Invitation, origin: string): z.output<typeof invitationSchema> => ({
   id,
   name,

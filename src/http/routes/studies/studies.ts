@@ -19,7 +19,7 @@ import { API, ATTACHMENT, Attachment, Created, route } from '../../route.ts';
 export const STUDY = `${API}/studies/{study}` as const;
 export const studyParams = z.object({ study: boardId });
 
-async function* whole(bytes: Uint8Array): AsyncGenerator<Uint8Array> {
+async function* asStream(bytes: Uint8Array): AsyncGenerator<Uint8Array> {
   yield bytes;
 }
 
@@ -120,7 +120,7 @@ export function studyRoutes(context: StudyContext) {
       async handle({ params: { study }, query }) {
         const { researchData } = await import('../../../study/reports/exports.ts');
         const zip = await researchData(await snapshotOf(context, study), query.withText);
-        return new Attachment(`${study}-research.zip`, whole(zip));
+        return new Attachment(`${study}-research.zip`, asStream(zip));
       },
     }),
     route({

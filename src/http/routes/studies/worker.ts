@@ -71,7 +71,7 @@ function newcomerRoutes(context: StudyContext) {
 export function workerRoutes(context: StudyContext) {
   const authenticate = (token: string): Promise<Participant> => admitWorker(context, token);
   const asWorker = { role: 'worker', authenticate } as const;
-  /** A step answers with where it has led. */
+  /** Every step answers with the worker's new state. */
   const step = { ...asWorker, method: 'post', returns: journeySchema } as const;
   const after = async (worker: Participant, change: Promise<void>): Promise<Journey> => {
     await change;

@@ -8,9 +8,9 @@ import { count, fixed } from '../../../format.ts';
 import { useLoad } from '../../../use-load.ts';
 import { agentName, type StudyProps, studyHref } from './study-props.ts';
 
-type Tally = Omit<StudyProgress['tasks'][number], 'id' | 'title'>;
+type Counts = Omit<StudyProgress['tasks'][number], 'id' | 'title'>;
 
-const TALLY: Column<Tally>[] = [
+const COUNT_COLUMNS: Column<Counts>[] = [
   ['Assigned', ({ assigned }) => assigned, 'number'],
   ['Under way', ({ open }) => open, 'number'],
   ['Handed in', ({ submitted }) => submitted, 'number'],
@@ -56,7 +56,7 @@ export function ProgressView({ study, api }: StudyProps): JSX.Element {
               rows={agents}
               columns={[
                 ['Agent', ({ id }) => agentName(study, id)],
-                ...TALLY,
+                ...COUNT_COLUMNS,
                 ['Satisfaction, 1–5', ({ meanSatisfaction: mean }) => (mean === null ? '–' : fixed(mean, 1)), 'number'],
               ]}
             />
@@ -96,7 +96,7 @@ export function ProgressView({ study, api }: StudyProps): JSX.Element {
               ]}
             />
             <Disclosure summary={`Each of the ${count(tasks.length, 'task')}`}>
-              <Table label="Tasks" rows={tasks} columns={[['Task', ({ title }) => title], ...TALLY]} />
+              <Table label="Tasks" rows={tasks} columns={[['Task', ({ title }) => title], ...COUNT_COLUMNS]} />
             </Disclosure>
           </Section>
         </>

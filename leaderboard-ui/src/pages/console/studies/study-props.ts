@@ -9,7 +9,7 @@ export interface StudyProps {
   reload(): void;
 }
 
-/** A study's board has its id, and is then the one that the rest of the site shows. */
+/** Also selects the study's board, which has the same id, for the rest of the site. */
 export const studyHref = (id: string, more: Query = {}): string =>
   href('/console', { board: id, tab: 'studies', study: id, ...more });
 

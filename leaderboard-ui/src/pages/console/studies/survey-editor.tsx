@@ -7,11 +7,11 @@ type Survey = NewStudy['survey'];
 const WHEN = { both: 'Before and after', before: 'Before', after: 'After' };
 const KINDS = { scale: 'A scale', choices: 'One of several choices', text: 'Free text' };
 
-const filled = (lines: string[] | undefined): string[] | undefined => lines?.filter((line) => line.trim() !== '');
+const nonBlank = (lines: string[] | undefined): string[] | undefined => lines?.filter((line) => line.trim() !== '');
 
 /** Without the blank lines that were typed among the options. */
 export const tidySurvey = (survey: Survey): Survey =>
-  survey?.map((question) => ({ ...question, scale: filled(question.scale), choices: filled(question.choices) }));
+  survey?.map((question) => ({ ...question, scale: nonBlank(question.scale), choices: nonBlank(question.choices) }));
 
 export function SurveyEditor({ survey, onChange }: { survey: Survey; onChange(survey: Survey): void }): JSX.Element {
   if (!survey) {

@@ -1,18 +1,17 @@
 import type { JSX } from 'preact';
 import type { NamedFile } from '../../../../../src/task-bank/documents/named-file.ts';
-import type { Task } from '../../../../../src/task-bank/task.ts';
+import type { Task, TaskSummary } from '../../../../../src/task-bank/task.ts';
 import { client } from '../../../api.ts';
 import { Choice } from '../../../components/controls.tsx';
 import { Loaded } from '../../../components/loaded.tsx';
+import { Passage } from '../../../components/markdown.tsx';
 import { Outcome } from '../../../components/notices.tsx';
-import { Passage } from '../../../components/passage.tsx';
-import { day } from '../../../format.ts';
+import { count, day } from '../../../format.ts';
 import { href, type Query } from '../../../location.ts';
 import { saveFile } from '../../../save-file.ts';
 import { useAction } from '../../../use-action.ts';
 import { useLoad } from '../../../use-load.ts';
 import { RubricPanel } from './rubric-panel.tsx';
-import { TaskTags } from './task-tags.tsx';
 
 const { taskBank } = client;
 
@@ -108,6 +107,16 @@ function List({ title, items }: { title: string; items: string[] }): JSX.Element
           <li key={item}>{item}</li>
         ))}
       </ul>
+    </>
+  );
+}
+
+export function TaskTags({ task: { synthetic, live, retired, missingFiles } }: { task: TaskSummary }): JSX.Element {
+  return (
+    <>
+      {synthetic && <span class="tag caution">Synthetic</span>} {live && <span class="tag tie">Live</span>}{' '}
+      {retired && <span class="tag">Retired</span>}{' '}
+      {missingFiles.length > 0 && <span class="tag caution">Lacks {count(missingFiles.length, 'file')}</span>}
     </>
   );
 }

@@ -7,8 +7,7 @@ import { Pager, pageOf } from '../../../components/pager.tsx';
 import { Table } from '../../../components/table.tsx';
 import { href, type Query } from '../../../location.ts';
 import { useLoad } from '../../../use-load.ts';
-import { TaskTags } from './task-tags.tsx';
-import { TaskView } from './task-view.tsx';
+import { TaskTags, TaskView } from './task-view.tsx';
 import './tasks-tab.css';
 
 export function TasksTab({ query }: PageProps): JSX.Element {

@@ -1,14 +1,19 @@
 import { existsSync } from 'node:fs';
-import { copyDatabase } from '../../../db/copy.ts';
-import type { Database } from '../../../db/database.ts';
-import { SqlLedgerStore } from '../../../db/ledger-store.ts';
-import { engineOf, withoutSecrets } from '../../../db/location.ts';
-import { openDatabase } from '../../../db/open.ts';
-import { PAGE_LINES } from '../../board/ledger/follower.ts';
-import type { LedgerStore } from '../../board/ledger/store.ts';
-import { verifyLedger } from '../../board/ledger/verify.ts';
-import type { CopyOptions } from '../commands/db.ts';
-import { count, report, table } from '../output.ts';
+import { copyDatabase } from '../../db/copy.ts';
+import type { Database } from '../../db/database.ts';
+import { SqlLedgerStore } from '../../db/ledger-store.ts';
+import { engineOf, withoutSecrets } from '../../db/location.ts';
+import { openDatabase } from '../../db/open.ts';
+import { PAGE_LINES } from '../board/ledger/follower.ts';
+import type { LedgerStore } from '../board/ledger/store.ts';
+import { verifyLedger } from '../board/ledger/verify.ts';
+import type { JsonOption } from './options.ts';
+import { count, report, table } from './output.ts';
+
+export interface CopyOptions extends JsonOption {
+  db: string;
+  to: string;
+}
 
 interface CopiedBoard {
   board: string;
@@ -22,8 +27,8 @@ export async function runCopy(options: CopyOptions): Promise<void> {
   if (engineOf(to) !== 'postgres') throw new Error('--to must be a URL that starts with postgres://.');
   if (!existsSync(db)) throw new Error(`There is no database at ${db}.`);
 
-  const copied = await using(db, (source) =>
-    using(to, async (target) => ({
+  const copied = await withDatabase(db, (source) =>
+    withDatabase(to, async (target) => ({
       rows: await copyDatabase(source, target),
       boards: await checkLedgers(new SqlLedgerStore(source), new SqlLedgerStore(target)),
     })),
@@ -39,7 +44,7 @@ export async function runCopy(options: CopyOptions): Promise<void> {
   });
 }
 
-async function using<T>(location: string, use: (database: Database) => Promise<T>): Promise<T> {
+async function withDatabase<T>(location: string, use: (database: Database) => Promise<T>): Promise<T> {
   const database = await openDatabase(location);
   return use(database).finally(database.close);
 }

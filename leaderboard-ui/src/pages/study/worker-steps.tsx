@@ -11,18 +11,18 @@ import { useLoad } from '../../use-load.ts';
 import { BetweenStep } from './between.tsx';
 import { ConsentForm } from './consent.tsx';
 import { DoneStep } from './done.tsx';
+import { LoadedLink } from './loaded-link.tsx';
 import { OccupationStep } from './occupation.tsx';
-import { Opened } from './opened.tsx';
 import type { StepProps } from './step.ts';
 import { SurveyStep } from './survey.tsx';
 import { TaskStep } from './task.tsx';
 import { keepToken, personalPath } from './tokens.ts';
 
-/** Tells one screen from the next. An upload leaves it the same. */
-const screenOf = ({ step }: Journey): string =>
+/** Changes when the worker moves to another screen, but not on an upload. */
+const screenKey = ({ step }: Journey): string =>
   [step.kind, 'position' in step && step.position, 'moment' in step && step.moment].join();
 
-export function Path({ token, onWithdrawn }: { token: string; onWithdrawn(): void }): JSX.Element {
+export function WorkerSteps({ token, onWithdrawn }: { token: string; onWithdrawn(): void }): JSX.Element {
   const api = new WorkerClient({ url: '', key: token });
   const first = useLoad(() => api.journey(), []);
   const [latest, setLatest] = useState<Journey>();
@@ -30,19 +30,19 @@ export function Path({ token, onWithdrawn }: { token: string; onWithdrawn(): voi
   useEffect(() => {
     scrollTo(0, 0);
     document.querySelector('main')?.focus({ preventScroll: true });
-  }, [latest && screenOf(latest)]);
+  }, [latest && screenKey(latest)]);
 
   const follow = async (request: Promise<Journey>): Promise<string> => {
     setLatest(await request);
     return '';
   };
   return (
-    <Opened load={{ ...first, data: latest ?? first.data }}>
+    <LoadedLink load={{ ...first, data: latest ?? first.data }}>
       {(journey) => (
         <>
           <Heading title={journey.title} />
-          <Stages journey={journey} />
-          <Step key={screenOf(journey)} journey={journey} api={api} follow={follow} />
+          <ProgressSteps journey={journey} />
+          <Step key={screenKey(journey)} journey={journey} api={api} follow={follow} />
           <aside class="ways-out" aria-label="Taking a break or withdrawing">
             <Disclosure summary="Come back later">
               <p>
@@ -54,7 +54,7 @@ export function Path({ token, onWithdrawn }: { token: string; onWithdrawn(): voi
           </aside>
         </>
       )}
-    </Opened>
+    </LoadedLink>
   );
 }
 
@@ -92,7 +92,7 @@ function Step(props: Omit<StepProps<never>, 'step'>): JSX.Element {
   }
 }
 
-function Stages({ journey: { step, submitted, quota } }: { journey: Journey }): JSX.Element | null {
+function ProgressSteps({ journey: { step, submitted, quota } }: { journey: Journey }): JSX.Element | null {
   const survey = step.kind === 'survey' && step.moment === 'after' ? 3 : 1;
   const current = { consent: 0, occupation: 1, survey, between: 2, task: 2, done: 4, closed: -1, excluded: -1 }[
     step.kind
