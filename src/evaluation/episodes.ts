@@ -3,7 +3,7 @@ import { sha256 } from '../core/hash.ts';
 import { isoTime } from '../core/time.ts';
 import { JOBS } from '../gym/simulation/task-facts.ts';
 import type { RunEvaluation } from './evaluate-run.ts';
-import type { Measured } from './evaluate-session.ts';
+import type { MeasuredSession } from './evaluate-session.ts';
 import { agentIdOf, agentTokensOf, simulatedWorkerOf } from './folders/identities.ts';
 import { scoreOf } from './metrics/compare.ts';
 import { effortOf, toScore } from './rounds/episode-effort.ts';
@@ -18,7 +18,11 @@ export interface Names {
 export type Omission = 'person' | 'unknown-user' | 'no-score';
 
 /** The session as an episode for a simulated board, or why it has no place there. */
-export function episodeOf({ run, rules }: RunEvaluation, session: Measured, names: Names): PostedEpisode | Omission {
+export function episodeOf(
+  { run, rules }: RunEvaluation,
+  session: MeasuredSession,
+  names: Names,
+): PostedEpisode | Omission {
   const { name, task, caseId, team, isSolo, startedAt, endedAt, tokens, minutes, utility } = session;
   if (session.ratings) return 'person';
   const worker = isSolo ? undefined : (simulatedWorkerOf(run, session) ?? names.simulatedUser);

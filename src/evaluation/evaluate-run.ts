@@ -2,19 +2,19 @@ import { basename } from 'node:path';
 import { messageOf } from '../core/errors.ts';
 import type { Model } from '../llm/model.ts';
 import {
-  type Evaluated,
+  type EvaluatedSession,
   evaluateSession,
-  type Means,
-  type Measured,
+  type MeasuredSession,
   type OpenSession,
   openSession,
+  type ScoreSources,
 } from './evaluate-session.ts';
 import type { Run } from './folders/run.ts';
 import { readSession, type Session } from './folders/session.ts';
 import { StoredScores } from './folders/stored-scores.ts';
-import type { Scorer } from './rounds/utility.ts';
+import type { DraftScorer } from './rounds/utility.ts';
 
-export interface Problem {
+export interface SessionProblem {
   session: string;
   problem: string;
 }
@@ -23,9 +23,9 @@ export interface RunEvaluation {
   run: Run;
   /** Those that its scores follow. */
   rules: string;
-  sessions: Measured[];
+  sessions: MeasuredSession[];
   unfinished: string[];
-  broken: Problem[];
+  broken: SessionProblem[];
   /** What counts as a round's progress: a judge's rating of 3 or more, or a rise in utility. */
   progress: 'likert' | 'utility';
   /** The model that gave the labels. */
@@ -35,7 +35,7 @@ export interface RunEvaluation {
 
 export interface EvaluationOptions {
   /** A scorer for the session under these rules, or what it would take to have one. */
-  findScorer(session: Session, rules: string, run: Run): Promise<Scorer | string>;
+  findScorer(session: Session, rules: string, run: Run): Promise<DraftScorer | string>;
   /** By default the run's own. Under other rules everything is scored again. */
   rules?: string;
   rescore?: boolean;
@@ -43,7 +43,7 @@ export interface EvaluationOptions {
   /** How many logs may be in memory, waiting for a judge. */
   sessionsAtOnce: number;
   /** Called in the order of the sessions, while the log is still there. */
-  onSession?(evaluated: Evaluated): void;
+  onSession?(evaluated: EvaluatedSession): void;
 }
 
 /** A broken session is named, and the others are evaluated. Nothing is written. */
@@ -52,7 +52,12 @@ export async function evaluateRun(run: Run, options: EvaluationOptions): Promise
   const { rules = run.rules } = options;
   const stored = new StoredScores(run.results);
   const rescore = options.rescore || rules !== run.rules;
-  const means: Means = { stored, judge, rescore, findScorer: (session) => options.findScorer(session, rules, run) };
+  const means: ScoreSources = {
+    stored,
+    judge,
+    rescore,
+    findScorer: (session) => options.findScorer(session, rules, run),
+  };
 
   const evaluation: RunEvaluation = {
     run,
@@ -64,9 +69,9 @@ export async function evaluateRun(run: Run, options: EvaluationOptions): Promise
     judge: judge?.id,
     notes: [...stored.faults],
   };
-  const waiting: Promise<Evaluated>[] = [];
+  const waiting: Promise<EvaluatedSession>[] = [];
   const finishOldest = async (): Promise<void> => {
-    const evaluated = await (waiting.shift() as Promise<Evaluated>);
+    const evaluated = await (waiting.shift() as Promise<EvaluatedSession>);
     evaluation.sessions.push(evaluated.measured);
     onSession?.(evaluated);
   };

@@ -6,18 +6,18 @@ import { caseIdOf } from '../gym/simulation/task-facts.ts';
 import { BadReply, type Model } from '../llm/model.ts';
 import type { Result, Session } from './folders/session.ts';
 import type { Likert, StoredScores } from './folders/stored-scores.ts';
-import { type Failure, findFailures } from './judges/failures.ts';
+import { type AgentFailure, findFailures } from './judges/failures.ts';
 import { type ControlledAutonomy, controlledAutonomy, initiativeEntropy, messagesOf } from './judges/messages.ts';
 import { rateProgress } from './judges/progress.ts';
 import { minutesOf } from './rounds/episode-effort.ts';
-import { type Log, type Round, splitRounds } from './rounds/rounds.ts';
+import { type Round, type SessionLog, splitRounds } from './rounds/rounds.ts';
 import { tokensByRound } from './rounds/tokens.ts';
-import { type RoundScores, type Scorer, scoreRounds, utilityOf } from './rounds/utility.ts';
+import { type DraftScorer, type RoundScores, scoreRounds, utilityOf } from './rounds/utility.ts';
 
 type BySide = Record<MemberKind, number>;
 
 /** What needs neither a scorer nor a judge. */
-interface Tally extends Omit<Session, 'log'> {
+interface SessionCounts extends Omit<Session, 'log'> {
   task: string;
   /** The same in every run that played this case. */
   caseId: string;
@@ -33,7 +33,7 @@ interface Tally extends Omit<Session, 'log'> {
 }
 
 /** All that is kept of a session once its log is let go. What could not be computed is absent. */
-export interface Measured extends Tally {
+export interface MeasuredSession extends SessionCounts {
   utility?: number[];
   firstDraft?: number;
   /** What it would take to score its drafts. */
@@ -42,27 +42,27 @@ export interface Measured extends Tally {
   likert?: Likert[];
   initiativeEntropy?: number;
   controlledAutonomy?: ControlledAutonomy;
-  failures?: Failure[];
+  failures?: AgentFailure[];
   problems: string[];
 }
 
 export interface OpenSession {
   session: Session;
   rounds: Round[];
-  tally: Tally;
+  tally: SessionCounts;
 }
 
-export interface Evaluated {
-  measured: Measured;
-  log: Log;
+export interface EvaluatedSession {
+  measured: MeasuredSession;
+  log: SessionLog;
   rounds: Round[];
   scores: RoundScores;
 }
 
-export interface Means {
+export interface ScoreSources {
   stored: StoredScores;
   /** A scorer, or what it would take to have one. Called only if there is a draft to score. */
-  findScorer(session: Session): Promise<Scorer | string>;
+  findScorer(session: Session): Promise<DraftScorer | string>;
   /** Puts aside every score that the run holds. */
   rescore: boolean;
   /** Labels messages, rounds and failures. */
@@ -93,20 +93,25 @@ export function openSession(session: Session): OpenSession {
   return { session, rounds: splitRounds(log), tally };
 }
 
-export async function evaluateSession(open: OpenSession, means: Means): Promise<Evaluated> {
+export async function evaluateSession(open: OpenSession, means: ScoreSources): Promise<EvaluatedSession> {
   const [{ scores, ...outcome }, labels] = await Promise.all([score(open, means), label(open, means)]);
   const measured = { ...open.tally, ...outcome, ...labels, problems: [...outcome.problems, ...labels.problems] };
   return { measured, log: open.session.log, rounds: open.rounds, scores };
 }
 
-type Outcome = Pick<Measured, 'result' | 'utility' | 'firstDraft' | 'lacks' | 'problems'> & { scores: RoundScores };
+type Outcome = Pick<MeasuredSession, 'result' | 'utility' | 'firstDraft' | 'lacks' | 'problems'> & {
+  scores: RoundScores;
+};
 
-async function score({ session, rounds }: OpenSession, { stored, findScorer, rescore }: Means): Promise<Outcome> {
+async function score(
+  { session, rounds }: OpenSession,
+  { stored, findScorer, rescore }: ScoreSources,
+): Promise<Outcome> {
   const before = session.result;
   const known = !rescore && (before.status === 'scored' || before.status === 'undelivered') ? before : undefined;
   let lacks: string | undefined;
 
-  const scorer: Scorer = async (shared) => {
+  const scorer: DraftScorer = async (shared) => {
     const found = await findScorer(session);
     const given = typeof found === 'string' ? unscored(found) : await found(shared).catch(unscoredByOutage);
     if (given.status === 'unscored' && (typeof found === 'string' || given === NO_JUDGE)) lacks = given.reason;
@@ -143,11 +148,11 @@ function unscoredByOutage(error: unknown): Score {
 const withoutDetails = (given: Score): Score =>
   given.status === 'scored' ? { status: 'scored', performance: given.performance } : given;
 
-type Labels = Pick<Measured, 'likert' | 'initiativeEntropy' | 'controlledAutonomy' | 'failures' | 'problems'>;
+type Labels = Pick<MeasuredSession, 'likert' | 'initiativeEntropy' | 'controlledAutonomy' | 'failures' | 'problems'>;
 
 async function label(
   { session: { name, log }, rounds, tally }: OpenSession,
-  { stored, judge }: Means,
+  { stored, judge }: ScoreSources,
 ): Promise<Labels> {
   const storedLikert = rounds.length === 1 ? [] : stored.likertOf(name, rounds);
   if (!judge) return { likert: storedLikert, problems: [] };

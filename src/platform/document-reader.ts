@@ -1,7 +1,7 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import pLimit from 'p-limit';
 import { Outage } from '../core/errors.ts';
-import { DOCUMENT_LIMITS, type DocumentReader, type Reading } from '../task-bank/documents/content.ts';
+import { DOCUMENT_LIMITS, type DocumentReader, type ExtractionResult } from '../task-bank/documents/content.ts';
 import { packageFile } from './package-files.ts';
 
 const inTurn = pLimit(2);
@@ -50,12 +50,12 @@ function readIn(
   file: { name: string },
   { seconds, heapMegabytes }: Allowance,
   signal?: AbortSignal,
-): Promise<Reading> {
+): Promise<ExtractionResult> {
   const kill = (): boolean => child.kill('SIGKILL');
   const allowance = `${seconds} s or ${heapMegabytes} MB of memory`;
   const deadline = setTimeout(kill, seconds * 1000);
   signal?.addEventListener('abort', kill);
-  return new Promise<Reading>((resolve, reject) => {
+  return new Promise<ExtractionResult>((resolve, reject) => {
     child.removeAllListeners('close').removeAllListeners('error');
     child.once('message', resolve);
     child.on('error', ({ message }) => reject(new Outage(`The document reader did not start: ${message}`)));

@@ -1,6 +1,6 @@
 import type { DocumentReader } from '../task-bank/documents/content.ts';
 import { checkJudges } from '../task-bank/grading/families.ts';
-import type { Panel } from '../task-bank/grading/grader.ts';
+import type { JudgePanel } from '../task-bank/grading/grader.ts';
 
 export interface GradingSettings {
   /** Two models, as `PROVIDER/NAME`. */
@@ -20,7 +20,7 @@ export async function openPanel({
   judgeCharacters: mostCharacters = GRADING_DEFAULTS.judgeCharacters,
   judgeOutputTokens: maxOutputTokens = GRADING_DEFAULTS.judgeOutputTokens,
   judgeTimeout = GRADING_DEFAULTS.judgeTimeout,
-}: GradingSettings): Promise<Panel> {
+}: GradingSettings): Promise<JudgePanel> {
   if (ids.length === 0) return { judges: [], mostCharacters };
   checkJudges(ids);
   const [{ TokenBudget }, { connect }, { openModel }] = await Promise.all([

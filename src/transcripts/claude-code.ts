@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import {
+  type ContentBlock,
   content,
   lenient,
   modelName,
-  type Part,
   sumTokens,
-  type Tokens,
+  type TokenCounts,
   type TranscriptFormat,
   time,
   tokenCount,
@@ -22,7 +22,7 @@ const usageSchema = z
     output_tokens: tokenCount,
   })
   .transform(
-    (usage): Tokens => ({
+    (usage): TokenCounts => ({
       input: usage.input_tokens + usage.cache_creation_input_tokens + usage.cache_read_input_tokens,
       cached: usage.cache_read_input_tokens,
       output: usage.output_tokens,
@@ -58,7 +58,7 @@ function withoutContext(text: string): string {
   return rest;
 }
 
-function isPrompt(parts: Part[]): boolean {
+function isPrompt(parts: ContentBlock[]): boolean {
   if (parts.some(({ type }) => type === 'tool_result')) return false;
   const typed = parts.map(({ text = '' }) => withoutContext(text)).find(Boolean);
   return typed === undefined ? parts.some(({ type }) => type === 'image') : !NOT_A_PROMPT.test(typed);
@@ -80,7 +80,7 @@ export const claudeCode: TranscriptFormat = {
   count(records) {
     // By id: a resumed conversation repeats its history, and a reply takes a line for each block, the last with its usage.
     const [prompts, calls] = [new Set<string>(), new Set<string>()];
-    const replies = new Map<string, { model?: string; usage?: Tokens }>();
+    const replies = new Map<string, { model?: string; usage?: TokenCounts }>();
     const times: (number | undefined)[] = [];
 
     for (const record of records) {

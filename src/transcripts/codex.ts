@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import {
-  type Counts,
   content,
   lenient,
+  messageText,
   modelName,
   sumTokens,
-  type Tokens,
+  type TokenCounts,
+  type TranscriptCounts,
   type TranscriptFormat,
-  textOf,
   time,
   tokenCount,
 } from './format.ts';
@@ -21,7 +21,11 @@ const signature = z.union([
 const usageSchema = z
   .object({ input_tokens: tokenCount, cached_input_tokens: tokenCount, output_tokens: tokenCount })
   .transform(
-    (usage): Tokens => ({ input: usage.input_tokens, cached: usage.cached_input_tokens, output: usage.output_tokens }),
+    (usage): TokenCounts => ({
+      input: usage.input_tokens,
+      cached: usage.cached_input_tokens,
+      output: usage.output_tokens,
+    }),
   );
 
 const itemSchema = z.object({
@@ -44,7 +48,7 @@ export const codex: TranscriptFormat = {
   recognises: (record) => signature.safeParse(record).success,
 
   count(records) {
-    const counts: Counts = { models: [], humanTurns: 0, toolCalls: 0, tokens: sumTokens([]), times: [] };
+    const counts: TranscriptCounts = { models: [], humanTurns: 0, toolCalls: 0, tokens: sumTokens([]), times: [] };
     // A prompt is written in up to three layers. Only one of them may be counted.
     const prompts = { shown: 0, completed: 0, sent: 0 };
 
@@ -58,7 +62,7 @@ export const codex: TranscriptFormat = {
       if (type === 'token_count' && info) counts.tokens = info.total_token_usage;
       if (type === 'user_message') prompts.shown++;
       if (type === 'item_completed' && item?.type === 'UserMessage') prompts.completed++;
-      if (type === 'message' && role === 'user' && !INJECTED.test(textOf(parts))) prompts.sent++;
+      if (type === 'message' && role === 'user' && !INJECTED.test(messageText(parts))) prompts.sent++;
     }
     return { ...counts, humanTurns: prompts.shown || prompts.completed || prompts.sent };
   },

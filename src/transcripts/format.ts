@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-export interface Tokens {
+export interface TokenCounts {
   /** With the cached ones. */
   input: number;
   cached: number;
@@ -8,12 +8,12 @@ export interface Tokens {
   output: number;
 }
 
-export interface Counts {
+export interface TranscriptCounts {
   /** The model of each reply, where the log names it. */
   models: (string | undefined)[];
   humanTurns: number;
   toolCalls: number;
-  tokens: Tokens;
+  tokens: TokenCounts;
   /** When each record was written, in milliseconds since 1970. */
   times: (number | undefined)[];
 }
@@ -22,7 +22,7 @@ export interface TranscriptFormat {
   name: 'claude-code' | 'codex' | 'gemini-cli';
   recognises(record: unknown): boolean;
   /** Passes over the records that it does not know, since every release of an agent adds some. */
-  count(records: Iterable<unknown>): Counts;
+  count(records: Iterable<unknown>): TranscriptCounts;
 }
 
 /** A field that may be absent, or of a shape that a later release gave it. */
@@ -37,20 +37,20 @@ const partSchema = z
   .object({ type: lenient(z.string()), id: lenient(z.string()), text: lenient(z.string()) })
   .catch({});
 
-export type Part = z.output<typeof partSchema>;
+export type ContentBlock = z.output<typeof partSchema>;
 
 /** A message's content, which all three agents write as a string or as a list of parts. */
 export const content = z
-  .union([z.string().transform((text): Part[] => [{ type: 'text', text }]), z.array(partSchema)])
+  .union([z.string().transform((text): ContentBlock[] => [{ type: 'text', text }]), z.array(partSchema)])
   .catch([]);
 
-export const textOf = (parts: Part[]): string =>
+export const messageText = (parts: ContentBlock[]): string =>
   parts
     .map(({ text = '' }) => text)
     .join('\n')
     .trim();
 
-export function sumTokens(replies: Iterable<Tokens>): Tokens {
+export function sumTokens(replies: Iterable<TokenCounts>): TokenCounts {
   const sum = { input: 0, cached: 0, output: 0 };
   for (const { input, cached, output } of replies) {
     sum.input += input;

@@ -2,11 +2,11 @@ import { z } from 'zod';
 import {
   content,
   lenient,
+  messageText,
   modelName,
   sumTokens,
-  type Tokens,
+  type TokenCounts,
   type TranscriptFormat,
-  textOf,
   time,
   tokenCount,
 } from './format.ts';
@@ -15,7 +15,7 @@ const signature = z.object({ sessionId: z.string(), projectHash: z.string() });
 
 const usageSchema = z
   .object({ input: tokenCount, cached: tokenCount, output: tokenCount, thoughts: tokenCount })
-  .transform(({ input, cached, output, thoughts }): Tokens => ({ input, cached, output: output + thoughts }));
+  .transform(({ input, cached, output, thoughts }): TokenCounts => ({ input, cached, output: output + thoughts }));
 
 const messageSchema = z
   .object({
@@ -30,7 +30,7 @@ const messageSchema = z
   .transform(({ type, content: parts, toolCalls, ...message }) => ({
     ...message,
     // The results of tools come back as messages of the user that hold no text.
-    isPrompt: type === 'user' && /^(?!<session_context>)./.test(textOf(parts)),
+    isPrompt: type === 'user' && /^(?!<session_context>)./.test(messageText(parts)),
     toolCalls: toolCalls.length,
   }));
 

@@ -1,6 +1,6 @@
 import { claudeCode } from './claude-code.ts';
 import { codex } from './codex.ts';
-import type { Tokens, TranscriptFormat } from './format.ts';
+import type { TokenCounts, TranscriptFormat } from './format.ts';
 import { geminiCli } from './gemini-cli.ts';
 import { recordsOf } from './records.ts';
 
@@ -18,7 +18,7 @@ export interface TranscriptEffort {
   toolCalls: number;
   /** From the first record to the last, idle time included. */
   minutes: number;
-  tokens: Tokens;
+  tokens: TokenCounts;
 }
 
 /** Counts the effort in a log of Claude Code, Codex or Gemini CLI. Anything else gives undefined; nothing throws. */

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { TokenBudget } from '../../src/llm/budget.ts';
 import { connect } from '../../src/llm/connect.ts';
 import { openModel } from '../../src/platform/models.ts';
-import { askJudge } from '../../src/task-bank/grading/judge.ts';
+import { markSubmission } from '../../src/task-bank/grading/judge.ts';
 import { modelServer } from '../support/gym.ts';
 import { awkward, holdsFor, madeOf, spoilt, withTypo } from '../support/properties.ts';
 
@@ -82,7 +82,7 @@ it("a judge's marks count, in any order, only if each criterion has one within i
     const marks = numbers.map((criterion) => ({ criterion, evidence: 'Seen.', points: [0, a, b, c, 0][criterion] }));
     const isSound =
       numbers.toSorted().join() === '1,2,3' && a >= 0 && a <= 60 && b >= 0 && b <= 40 && c >= -20 && c <= 0;
-    expect(await askJudge(modelSaying(JSON.stringify({ marks, cannotJudge: null })), submitted)).toMatchObject(
+    expect(await markSubmission(modelSaying(JSON.stringify({ marks, cannotJudge: null })), submitted)).toMatchObject(
       isSound ? { kind: 'scored', score: Math.max(0, a + b + c) } : { kind: 'failed' },
     );
   });

@@ -32,7 +32,7 @@ interface Props {
 
 const strokeOf = ({ colour }: Series): string => `var(--series-${colour % COLOURS})`;
 
-export function Curves({ title, series, x, y, digits, keepsLast }: Props): JSX.Element {
+export function CurveChart({ title, series, x, y, digits, keepsLast }: Props): JSX.Element {
   const edge = Math.max(
     ...series.flatMap(({ points }) => (typeof points === 'number' ? [] : points.map((point) => point.x))),
   );

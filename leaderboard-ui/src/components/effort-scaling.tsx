@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import type { EffortScaling as Scaling } from '../../../src/board/leaderboard/jobs/effort-scaling.ts';
 import { count, fixed, span } from '../format.ts';
-import { Curves, countingAxis, type Series } from './curves.tsx';
+import { CurveChart, countingAxis, type Series } from './curves.tsx';
 import { Section } from './figures.tsx';
 import { type Column, Table } from './table.tsx';
 
@@ -13,7 +13,7 @@ const MEASURES: [string, Exclude<keyof Scaling, 'curve'>][] = [
 ];
 
 /** Nothing, unless one of the agents has episodes that carry their utility per round. */
-export function EffortScaling({
+export function EffortScalingSection({
   agents,
 }: {
   agents: { name: string; effortScaling?: Scaling | null }[];
@@ -33,7 +33,7 @@ export function EffortScaling({
       about="A new round begins each time that the worker replies. These are plain averages with 95% intervals, and an episode that is over keeps its last score."
     >
       <div class="pair">
-        <Curves
+        <CurveChart
           title="Score after each round"
           series={series}
           x={countingAxis('Round', series)}

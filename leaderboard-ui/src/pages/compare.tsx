@@ -4,7 +4,7 @@ import type { Comparison } from '../../../src/client/index.ts';
 import { filtersIn, type PageProps } from '../api.ts';
 import { AgentLink, makerOf } from '../components/agent-name.tsx';
 import { Choice } from '../components/controls.tsx';
-import { EffortScaling } from '../components/effort-scaling.tsx';
+import { EffortScalingSection } from '../components/effort-scaling.tsx';
 import { Filters } from '../components/filters.tsx';
 import { gapText, TieMark } from '../components/gap.tsx';
 import { Heading } from '../components/heading.tsx';
@@ -109,7 +109,7 @@ function Result({ comparison }: { comparison: Comparison }): JSX.Element {
           ),
         ]}
       />
-      <EffortScaling agents={agents} />
+      <EffortScalingSection agents={agents} />
     </>
   );
 }

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
-import type { Figure } from '../../../src/evaluation/metrics/bootstrap.ts';
-import type { RunSummary } from '../../../src/evaluation/metrics/summary.ts';
+import type { Estimate } from '../../../src/evaluation/metrics/bootstrap.ts';
+import type { EvaluationSummary } from '../../../src/evaluation/metrics/summary.ts';
 import {
   figureAt,
   formatInterval,
@@ -12,7 +12,7 @@ import {
 import { type Column, Table } from '../components/table.tsx';
 import { count } from '../format.ts';
 
-function Estimate({ figure, unit }: { figure: Figure | null; unit: Unit }): JSX.Element {
+function EstimateCell({ figure, unit }: { figure: Estimate | null; unit: Unit }): JSX.Element {
   if (!figure) return <span class="absent">{NOT_COMPUTED}</span>;
   return (
     <>
@@ -25,7 +25,7 @@ function Estimate({ figure, unit }: { figure: Figure | null; unit: Unit }): JSX.
 interface Props {
   label: string;
   measures: Measure[];
-  summaries: RunSummary[];
+  summaries: EvaluationSummary[];
 }
 
 export function MeasureTable({ label, measures, summaries }: Props): JSX.Element {
@@ -40,7 +40,7 @@ export function MeasureTable({ label, measures, summaries }: Props): JSX.Element
         ...summaries.map(
           (summary): Column<Measure> => [
             summary.run,
-            ([path, , unit]) => <Estimate figure={figureAt(summary, path)} unit={unit} />,
+            ([path, , unit]) => <EstimateCell figure={figureAt(summary, path)} unit={unit} />,
             'number',
           ],
         ),
@@ -50,7 +50,7 @@ export function MeasureTable({ label, measures, summaries }: Props): JSX.Element
 }
 
 /** Each pair once. */
-export function Comparisons({ summaries }: { summaries: RunSummary[] }): JSX.Element | null {
+export function ComparisonTable({ summaries }: { summaries: EvaluationSummary[] }): JSX.Element | null {
   const pairs = summaries.flatMap(({ run, comparisons }, at) =>
     comparisons
       .filter(({ against }) => summaries.slice(at).some((later) => later.run === against))
@@ -63,9 +63,13 @@ export function Comparisons({ summaries }: { summaries: RunSummary[] }): JSX.Ele
       rows={pairs}
       columns={[
         ['On the same cases', ({ run, against }) => `${run} against ${against}`],
-        ['Collaboration score, gap', (pair) => <Estimate figure={pair.collaborationScore} unit="utility" />, 'number'],
-        ['Overall utility, gap', (pair) => <Estimate figure={pair.overallUtility} unit="utility" />, 'number'],
-        ['Win rate', (pair) => <Estimate figure={pair.winRate} unit="share" />, 'number'],
+        [
+          'Collaboration score, gap',
+          (pair) => <EstimateCell figure={pair.collaborationScore} unit="utility" />,
+          'number',
+        ],
+        ['Overall utility, gap', (pair) => <EstimateCell figure={pair.overallUtility} unit="utility" />, 'number'],
+        ['Win rate', (pair) => <EstimateCell figure={pair.winRate} unit="share" />, 'number'],
       ]}
     />
   );

@@ -1,13 +1,13 @@
 import type { JSX } from 'preact';
-import type { EffortScaling } from '../../../src/evaluation/metrics/effort-scaling.ts';
-import type { RunSummary } from '../../../src/evaluation/metrics/summary.ts';
-import { type CurvePoint, Curves, countingAxis, type Series } from '../components/curves.tsx';
+import type { RunEffortScaling } from '../../../src/evaluation/metrics/effort-scaling.ts';
+import type { EvaluationSummary } from '../../../src/evaluation/metrics/summary.ts';
+import { CurveChart, type CurvePoint, countingAxis, type Series } from '../components/curves.tsx';
 
 const UTILITY = { label: 'Utility', domain: [0, 1] };
 
 /** An autonomous run takes no effort of the user's, so it is a level across every plot. */
-export function Plots({ summaries }: { summaries: RunSummary[] }): JSX.Element {
-  const seriesOf = (pointsOf: (scaling: EffortScaling) => CurvePoint[] | undefined): Series[] =>
+export function Plots({ summaries }: { summaries: EvaluationSummary[] }): JSX.Element {
+  const seriesOf = (pointsOf: (scaling: RunEffortScaling) => CurvePoint[] | undefined): Series[] =>
     summaries.flatMap(({ run: name, autonomous, effortScaling }, colour) => {
       const points = autonomous ? effortScaling.final?.value : pointsOf(effortScaling);
       return points === undefined ? [] : { name, colour, points };
@@ -42,7 +42,7 @@ export function Plots({ summaries }: { summaries: RunSummary[] }): JSX.Element {
       {plots
         .filter(({ series }) => series.some(({ points }) => typeof points !== 'number'))
         .map((plot) => (
-          <Curves key={plot.title} y={UTILITY} digits={3} {...plot} />
+          <CurveChart key={plot.title} y={UTILITY} digits={3} {...plot} />
         ))}
     </div>
   );

@@ -3,9 +3,9 @@ import { countsInWords, MEASURES, progressInWords } from '../../../src/evaluatio
 import type { ReportRun } from '../../../src/evaluation/output/report.ts';
 import { Section } from '../components/figures.tsx';
 import { count } from '../format.ts';
-import { Comparisons, MeasureTable } from './figures.tsx';
+import { ComparisonTable, MeasureTable } from './figures.tsx';
 import { Plots } from './plots.tsx';
-import { Sessions } from './sessions.tsx';
+import { SessionList } from './sessions.tsx';
 
 export function Report({ runs }: { runs: ReportRun[] }): JSX.Element {
   const summaries = runs.map(({ summary }) => summary);
@@ -54,10 +54,10 @@ export function Report({ runs }: { runs: ReportRun[] }): JSX.Element {
         <Section key={group} title={group} about={about[group]}>
           {group === 'Effort scaling' && <Plots summaries={summaries} />}
           <MeasureTable label={group} measures={measures} summaries={summaries} />
-          {group === 'Outcome' && <Comparisons summaries={summaries} />}
+          {group === 'Outcome' && <ComparisonTable summaries={summaries} />}
         </Section>
       ))}
-      <Sessions runs={runs} />
+      <SessionList runs={runs} />
     </main>
   );
 }

@@ -12,7 +12,7 @@ import { embedded } from './embedded.ts';
 const inBrief = ({ name, status, score, rounds, failures }: ReportSession): string =>
   `${name}: ${status === 'scored' ? fixed(100 * (score ?? 0), 1) : status}, ${count(rounds, 'round')}${failures?.length ? `, ${count(failures.length, 'failure')}` : ''}`;
 
-export function Sessions({ runs }: { runs: ReportRun[] }): JSX.Element {
+export function SessionList({ runs }: { runs: ReportRun[] }): JSX.Element {
   const [{ run, session }, choose] = useState({ run: 0, session: 0 });
   const { sessions } = runs[run];
   // Another run opens on the same case, so that the two can be compared.

@@ -19,7 +19,7 @@ export async function openJudge(
 }
 
 /** Nothing is recorded after an outage: an episode is permanent, and some would lack their utility per round. */
-export function tellOutage(judge: CachedJudge | undefined): void {
+export function reportOutage(judge: CachedJudge | undefined): void {
   if (!judge?.outage) return;
   tell(`The judge left questions unanswered. ${judge.outage.message}\nRun the same command again to resume.`);
   process.exitCode = 1;

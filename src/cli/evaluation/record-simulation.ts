@@ -3,7 +3,7 @@ import { findRuns } from '../../evaluation/folders/run.ts';
 import { isBuiltIn } from '../../platform/gym-tasks.ts';
 import type { SimulateOptions } from '../commands/simulate.ts';
 import { tell } from '../output.ts';
-import { openJudge, tellOutage } from './judge.ts';
+import { openJudge, reportOutage } from './judge.ts';
 import { record } from './record.ts';
 import type { RecordOptions } from './record-options.ts';
 import { scorers } from './scorers.ts';
@@ -15,6 +15,6 @@ export async function recordSimulation(task: string, options: SimulateOptions & 
   const findScorer = scorers({ ...options, task: isBuiltIn(task) ? undefined : task }, judge);
   const evaluation = await evaluateRun(run, { findScorer, sessionsAtOnce: judge ? options.concurrency : 1 });
   evaluation.notes.forEach(tell);
-  tellOutage(judge);
+  reportOutage(judge);
   if (!judge?.outage) await record([evaluation], options);
 }

@@ -2,13 +2,13 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { evaluateRun, type RunEvaluation } from '../../evaluation/evaluate-run.ts';
 import { findRuns } from '../../evaluation/folders/run.ts';
-import { type RunSummary, summarise } from '../../evaluation/metrics/summary.ts';
+import { type EvaluationSummary, summarise } from '../../evaluation/metrics/summary.ts';
 import { figuresCsv } from '../../evaluation/output/csv.ts';
 import { OutFolder, REPORT_FILE } from '../../evaluation/output/out-folder.ts';
 import { packageFile } from '../../platform/package-files.ts';
 import type { EvaluateOptions } from '../commands/evaluate.ts';
 import { count, progress, report, tell } from '../output.ts';
-import { openJudge, tellOutage } from './judge.ts';
+import { openJudge, reportOutage } from './judge.ts';
 import { record } from './record.ts';
 import { scorers } from './scorers.ts';
 import { summariesText } from './summary-text.ts';
@@ -58,12 +58,12 @@ export async function runEvaluation(paths: string[], options: EvaluateOptions): 
 
   if (!judge) tell('Initiative, controlled autonomy and failures need a model. Name one with --judge-model.');
   if (out) tell(`The report is ${join(out, REPORT_FILE)}`);
-  tellOutage(judge);
+  reportOutage(judge);
   if (evaluations.some(({ sessions }) => sessions.length === 0)) process.exitCode = 1;
   if (options.record && !judge?.outage) await record(evaluations, options);
 }
 
-function tellProblems({ run, problems, notes }: RunSummary): void {
+function tellProblems({ run, problems, notes }: EvaluationSummary): void {
   for (const { session, problem } of problems.slice(0, PROBLEMS_LISTED)) tell(`${run}/${session}: ${problem}`);
   if (problems.length > PROBLEMS_LISTED)
     tell(`… and ${count(problems.length - PROBLEMS_LISTED)} more. --json lists them all.`);

@@ -1,5 +1,5 @@
-import type { Figure } from '../../evaluation/metrics/bootstrap.ts';
-import type { RunSummary } from '../../evaluation/metrics/summary.ts';
+import type { Estimate } from '../../evaluation/metrics/bootstrap.ts';
+import type { EvaluationSummary } from '../../evaluation/metrics/summary.ts';
 import {
   countsInWords,
   figureAt,
@@ -12,7 +12,7 @@ import {
 } from '../../evaluation/output/measures.ts';
 import { table } from '../output.ts';
 
-type Row = { label: string; figure?: Figure | null; unit?: Unit };
+type Row = { label: string; figure?: Estimate | null; unit?: Unit };
 
 function rowsText(rows: Row[]): string {
   return table(rows, {
@@ -24,7 +24,7 @@ function rowsText(rows: Row[]): string {
   });
 }
 
-function runText(summary: RunSummary): string {
+function runText(summary: EvaluationSummary): string {
   const { run, tasks, rules, autonomous, winRate, comparisons } = summary;
   const groups = Object.entries(MEASURES).flatMap(([group, measures]): Row[] => {
     const rows = measures.map(([path, label, unit]) => ({
@@ -50,4 +50,4 @@ function runText(summary: RunSummary): string {
   ].join('\n');
 }
 
-export const summariesText = (summaries: RunSummary[]): string => summaries.map(runText).join('\n\n\n');
+export const summariesText = (summaries: EvaluationSummary[]): string => summaries.map(runText).join('\n\n\n');

@@ -1,15 +1,15 @@
 import { openAsBlob } from 'node:fs';
 import type { TaskBankClient } from '../../client/task-bank-client.ts';
 import { BUILT_IN_OCCUPATIONS } from '../../occupations/built-in.ts';
-import { checkDraft, type Draft } from '../../task-bank/import/draft.ts';
+import { checkDraft, type TaskDraft } from '../../task-bank/import/draft.ts';
 import type { SavedTask } from '../../task-bank/task-bank.ts';
 import { progress } from '../output.ts';
 
 export type ImportedTask = SavedTask & { missingFiles: string[] };
 
 /** Nothing is stored unless every task is valid. An import that is cut short can be run again. */
-export async function importTasks(bank: TaskBankClient, drafts: Draft[]): Promise<ImportedTask[]> {
-  const tasks = new Map<string, ReturnType<typeof checkDraft> & Draft>();
+export async function importTasks(bank: TaskBankClient, drafts: TaskDraft[]): Promise<ImportedTask[]> {
+  const tasks = new Map<string, ReturnType<typeof checkDraft> & TaskDraft>();
   for (const draft of drafts) {
     const occupations = await Promise.all(draft.fields.occupations.map((text) => codeOf(bank, text, draft.place)));
     const task = { ...draft, ...checkDraft({ ...draft, fields: { ...draft.fields, occupations } }) };

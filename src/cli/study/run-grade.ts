@@ -8,7 +8,7 @@ import { checkFile } from '../../files/text-file.ts';
 import { type GradingSettings, openPanel, readDocuments } from '../../platform/judges.ts';
 import { DOCUMENT_LIMITS } from '../../task-bank/documents/content.ts';
 import type { NamedFile } from '../../task-bank/documents/named-file.ts';
-import { Grader, type Panel } from '../../task-bank/grading/grader.ts';
+import { Grader, type JudgePanel } from '../../task-bank/grading/grader.ts';
 import type { GradeOutcome } from '../../task-bank/grading/outcome.ts';
 import { checkDraft, filesUnder, isFolder, type LocalFile } from '../../task-bank/import/draft.ts';
 import { readTaskFolder } from '../../task-bank/import/folder.ts';
@@ -44,7 +44,7 @@ export async function runGrade(task: string, paths: string[], options: GradeOpti
 async function grade(
   source: TaskSource,
   deliverables: FileOnDisk[],
-  panel: Panel,
+  panel: JudgePanel,
   options: GradeOptions,
 ): Promise<Result> {
   const { task } = source;

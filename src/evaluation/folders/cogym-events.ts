@@ -11,8 +11,11 @@ import {
   type StartEvent,
   type Teammate,
 } from '../../gym/runtime/events.ts';
+
+
 import type { Components } from '../../gym/runtime/workspace.ts';
-import type { Log } from '../rounds/rounds.ts';
+import type { SessionLog } from '../rounds/rounds.ts';
+
 
 const components = z.custom<Components>((value) => typeof value === 'object' && value !== null).catch({});
 
@@ -97,7 +100,7 @@ function actOf(line: Line, index: number, previous: Line, editor: string): ActEv
  * Turns Co-Gym's lines, each of which repeats the whole state, into our events. Records of other kinds are passed over.
  * `members` names those who may have neither acted nor had anything private.
  */
-export function eventsOfCogym(records: unknown[], task: string, members: string[]): Log {
+export function eventsOfCogym(records: unknown[], task: string, members: string[]): SessionLog {
   const [first, ...rest] = records.flatMap((record) => lineSchema.safeParse(record).data ?? []);
   if (!first?.action.startsWith('START(')) throw new Error('The log does not begin with a start event.');
   const lines = rest.filter(({ role }) => role !== ENVIRONMENT);

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { readBytes } from '../../files/text-file.ts';
 import { LOG_FORMAT, LOG_VERSION, type SessionEvent } from '../../gym/runtime/events.ts';
-import type { Log } from '../rounds/rounds.ts';
+import type { SessionLog } from '../rounds/rounds.ts';
 
 const LARGEST_LOG = 400 * 2 ** 20;
 
@@ -24,11 +24,11 @@ type Unchecked = Partial<SessionEvent> | null | undefined;
 export const isOurLog = ([first]: unknown[]): boolean => (first as { format?: unknown })?.format === LOG_FORMAT;
 
 /** Passes over records of a kind that a later release may add, but not over a gap. */
-export function ourEvents(records: unknown[]): Log {
-  const { version } = records[0] as Log[0];
+export function ourEvents(records: unknown[]): SessionLog {
+  const { version } = records[0] as SessionLog[0];
   if (version !== LOG_VERSION) throw new Error(`The log has version ${version}. Upgrade collabskill to read it.`);
   const numbered = (records as Unchecked[]).filter((record) => record?.index !== undefined) as SessionEvent[];
   const gap = numbered.findIndex(({ index }, position) => index !== position);
   if (gap >= 0) throw new Error(`Event ${gap} is missing from the log.`);
-  return numbered.filter(({ type }) => ['start', 'act', 'nudge', 'end'].includes(type)) as unknown as Log;
+  return numbered.filter(({ type }) => ['start', 'act', 'nudge', 'end'].includes(type)) as unknown as SessionLog;
 }

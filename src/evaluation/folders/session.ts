@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { readJsonFile } from '../../files/json-records.ts';
 import type { Score } from '../../gym/runtime/environment.ts';
 import { replay } from '../../gym/runtime/replay.ts';
-import type { Log } from '../rounds/rounds.ts';
+import type { SessionLog } from '../rounds/rounds.ts';
 import { eventsOfCogym } from './cogym-events.ts';
 import { isOurLog, ourEvents, readRecords } from './log-file.ts';
 
@@ -48,7 +48,7 @@ export interface Session {
   path: string;
   /** Its number in the task's data set. */
   case?: number;
-  log: Log;
+  log: SessionLog;
   result: Result;
   /** Present if, and only if, the user is known to have been a person. */
   ratings?: z.output<typeof ratingsSchema>;
@@ -94,10 +94,10 @@ const taskName = (name: string): string => (name === 'lit_survey' ? 'related-wor
 
 const isBlank = (text: unknown): boolean => typeof text === 'string' && text.trim() === '';
 
-const hasWork = (log: Log): boolean => !isBlank([...replay(log)][log.length - 1].state.shared[log[0].editor]);
+const hasWork = (log: SessionLog): boolean => !isBlank([...replay(log)][log.length - 1].state.shared[log[0].editor]);
 
 /** A session that died with nothing written has no result file, and still counts: leaving it out would flatter the run. */
-function cogymResult(stored: z.output<typeof cogymResultSchema> | undefined, log: Log): Result {
+function cogymResult(stored: z.output<typeof cogymResultSchema> | undefined, log: SessionLog): Result {
   if (!stored)
     return hasWork(log)
       ? { status: 'unscored', reason: 'It has no task_performance.json.' }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { type Model, sections } from '../../llm/model.ts';
-import type { Log } from '../rounds/rounds.ts';
+import type { SessionLog } from '../rounds/rounds.ts';
 import { listActs, ONLY_EVIDENCE, quoted } from './quoting.ts';
 
 const KINDS = {
@@ -14,7 +14,7 @@ const KINDS = {
 export type FailureKind = keyof typeof KINDS;
 export const FAILURE_KINDS = Object.keys(KINDS) as FailureKind[];
 
-export interface Failure {
+export interface AgentFailure {
   kind: FailureKind;
   explanation: string;
   /** The numbers of the events that show it. */
@@ -29,7 +29,7 @@ do not guess at them. If the agent did nothing wrong, give an empty list.
 ${ONLY_EVIDENCE}`;
 
 /** A label must cite events that exist. A reply with one that does not is refused, and asked for again. */
-export async function findFailures(log: Log, judge: Model): Promise<Failure[]> {
+export async function findFailures(log: SessionLog, judge: Model): Promise<AgentFailure[]> {
   const acts = log.filter((event) => event.type === 'act');
   if (acts.length === 0) return [];
   const numbers = new Set([0, ...acts.map(({ index }) => index)]);

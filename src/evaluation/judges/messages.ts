@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { MemberKind } from '../../gym/runtime/events.ts';
 import { type Model, sections } from '../../llm/model.ts';
-import type { Log } from '../rounds/rounds.ts';
+import type { SessionLog } from '../rounds/rounds.ts';
 import { ONLY_EVIDENCE, quoted } from './quoting.ts';
 
 const QUESTIONS = {
@@ -29,7 +29,7 @@ interface Message {
 }
 
 /** Those that were delivered. The opening request is the task, and is not among them. */
-export function messagesOf(log: Log): Message[] {
+export function messagesOf(log: SessionLog): Message[] {
   return log.flatMap((event) => {
     if (event.type !== 'act' || event.action.type !== 'message' || event.error !== undefined) return [];
     const kind = log[0].team.find(({ name }) => name === event.member)?.kind ?? 'agent';
@@ -45,7 +45,7 @@ function entropyOf(counts: number[]): number {
 }
 
 /** 1 if the members take the initiative equally often. The team must have two or more. */
-export async function initiativeEntropy(log: Log, judge: Model): Promise<number> {
+export async function initiativeEntropy(log: SessionLog, judge: Model): Promise<number> {
   const messages = messagesOf(log);
   const takes = await Promise.all(messages.map(({ text }) => holds(judge, 'initiative', { Message: text })));
   return entropyOf(log[0].team.map(({ name }) => messages.filter(({ from }, at) => takes[at] && from === name).length));
@@ -58,7 +58,7 @@ export interface ControlledAutonomy {
   halts: number;
 }
 
-export async function controlledAutonomy(log: Log, judge: Model): Promise<ControlledAutonomy> {
+export async function controlledAutonomy(log: SessionLog, judge: Model): Promise<ControlledAutonomy> {
   const messages = messagesOf(log);
   const countWhere = async (
     test: (message: Message, previous?: Message) => boolean | Promise<boolean>,

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { ActEvent } from '../../gym/runtime/events.ts';
 import { type Model, sections } from '../../llm/model.ts';
 import type { Likert } from '../folders/stored-scores.ts';
-import type { Log, Round } from '../rounds/rounds.ts';
+import type { Round, SessionLog } from '../rounds/rounds.ts';
 import { listActs, ONLY_EVIDENCE, quoted } from './quoting.ts';
 
 const SYSTEM = `A person and an agent work on a task in rounds. You see what the person said, what happened next, and how
@@ -17,7 +17,7 @@ ${ONLY_EVIDENCE}`;
 const schema = z.object({ explanation: z.string(), rating: z.int().min(1).max(5) });
 
 /** Rates every round that a reply of the user closes, and in which something happened. */
-export function rateProgress(log: Log, rounds: Round[], judge: Model): Promise<Likert[]> {
+export function rateProgress(log: SessionLog, rounds: Round[], judge: Model): Promise<Likert[]> {
   return Promise.all(
     rounds.slice(0, -1).map(({ opening, acts }, at) => {
       if (acts.length === 0) return null;

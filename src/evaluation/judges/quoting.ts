@@ -1,6 +1,6 @@
 import { formatAction } from '../../gym/runtime/action-string.ts';
 import type { ActEvent } from '../../gym/runtime/events.ts';
-import type { Log } from '../rounds/rounds.ts';
+import type { SessionLog } from '../rounds/rounds.ts';
 
 /** About 15,000 tokens, which any judge can read. */
 const PROMPT_CHARACTERS = 60_000;
@@ -14,7 +14,7 @@ export const quoted = (text: string, length = LONGEST_QUOTE): string =>
   JSON.stringify(text.length > length ? `${text.slice(0, length)}… (cut short)` : text);
 
 /** One line for each act, under its number in the log. The more acts, the shorter each is quoted. */
-export function listActs(acts: ActEvent[], [{ team }]: Log): string {
+export function listActs(acts: ActEvent[], [{ team }]: SessionLog): string {
   const length = Math.min(LONGEST_QUOTE, Math.max(SHORTEST_QUOTE, Math.floor(PROMPT_CHARACTERS / acts.length)));
   return acts
     .map(({ index, member, action, error }) => {

@@ -2,7 +2,7 @@ import { randomIndex, seededRandom } from '../../rating/random.ts';
 
 const RESAMPLES = 1000;
 
-export interface Figure {
+export interface Estimate {
   value: number;
   /** 95%, by the percentile bootstrap over sessions. */
   interval: [low: number, high: number];
@@ -34,7 +34,7 @@ export class Bootstrap {
   }
 
   /** Any statistic of the columns' means. Null where it is not defined, as with no sessions or a ratio to 0. */
-  figure(statistic: (means: number[]) => number): Figure | null {
+  figure(statistic: (means: number[]) => number): Estimate | null {
     const value = statistic(this.#means);
     if (this.#n === 0 || !Number.isFinite(value)) return null;
     const draws = Float64Array.from(this.#resampled.map(statistic).filter(Number.isFinite)).sort();
@@ -42,7 +42,7 @@ export class Bootstrap {
     return { value, interval: [draws[tail], draws[draws.length - 1 - tail]], n: this.#n };
   }
 
-  mean(column: number): Figure | null {
+  mean(column: number): Estimate | null {
     return this.figure((means) => means[column]);
   }
 }
@@ -54,7 +54,7 @@ function weightedMean(column: Float64Array, weights: Float64Array): number {
 }
 
 /** The mean of the values that there are. */
-export function meanOf(values: (number | null | undefined)[], seed: number): Figure | null {
+export function meanOf(values: (number | null | undefined)[], seed: number): Estimate | null {
   const known = values.filter((value) => typeof value === 'number');
   return known.length === 0 ? null : new Bootstrap([known], seed).mean(0);
 }

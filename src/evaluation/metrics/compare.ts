@@ -1,28 +1,28 @@
 import type { RunEvaluation } from '../evaluate-run.ts';
-import type { Measured } from '../evaluate-session.ts';
-import { type Figure, meanOf } from './bootstrap.ts';
+import type { MeasuredSession } from '../evaluate-session.ts';
+import { type Estimate, meanOf } from './bootstrap.ts';
 
 /** Closer scores are tied. */
 const TIE = 1e-9;
 
 /** This run minus another, over the cases that both have a result for. */
-export interface Comparison {
+export interface RunComparison {
   against: string;
-  collaborationScore: Figure;
-  overallUtility: Figure | null;
+  collaborationScore: Estimate;
+  overallUtility: Estimate | null;
   /** The share of cases on which this run scored higher. A tie is half a win. */
-  winRate: Figure;
+  winRate: Estimate;
 }
 
 /** Delivered × performance. Undefined while the session has no result. */
-export const scoreOf = ({ result }: Measured): number | undefined =>
+export const scoreOf = ({ result }: MeasuredSession): number | undefined =>
   result.status === 'scored' ? result.performance : result.status === 'undelivered' ? 0 : undefined;
 
 /** Where delivered work has no rating, only the zeros would be left to average. */
 export const isRated = ({ sessions }: RunEvaluation): boolean =>
   sessions.every(({ result }) => result.status !== 'unrated');
 
-type Measure = (session: Measured) => number | undefined;
+type Measure = (session: MeasuredSession) => number | undefined;
 
 /** A case that was played more than once counts once, with its mean. */
 function byCase({ sessions }: RunEvaluation, measure: Measure): Map<string, number> {
@@ -41,13 +41,13 @@ function differences(ours: RunEvaluation, theirs: RunEvaluation, measure: Measur
 }
 
 /** Undefined if the two share no case, or were scored under different rules. */
-export function compareRuns(ours: RunEvaluation, theirs: RunEvaluation, seed: number): Comparison | undefined {
+export function compareRuns(ours: RunEvaluation, theirs: RunEvaluation, seed: number): RunComparison | undefined {
   const gaps =
     ours.rules === theirs.rules && isRated(ours) && isRated(theirs) ? differences(ours, theirs, scoreOf) : [];
   if (gaps.length === 0) return undefined;
   return {
     against: theirs.run.name,
-    collaborationScore: meanOf(gaps, seed) as Figure,
+    collaborationScore: meanOf(gaps, seed) as Estimate,
     overallUtility: meanOf(
       differences(ours, theirs, ({ utility }) => utility && Math.max(...utility)),
       seed,
@@ -55,6 +55,6 @@ export function compareRuns(ours: RunEvaluation, theirs: RunEvaluation, seed: nu
     winRate: meanOf(
       gaps.map((gap) => (Math.abs(gap) < TIE ? 0.5 : Number(gap > 0))),
       seed,
-    ) as Figure,
+    ) as Estimate,
   };
 }

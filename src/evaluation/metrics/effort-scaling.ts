@@ -1,5 +1,5 @@
-import type { Measured } from '../evaluate-session.ts';
-import { Bootstrap, type Figure, meanOf } from './bootstrap.ts';
+import type { MeasuredSession } from '../evaluate-session.ts';
+import { Bootstrap, type Estimate, meanOf } from './bootstrap.ts';
 
 /** A curve has levelled off once no further effort adds more than this. */
 const LEVEL = 0.01;
@@ -15,41 +15,41 @@ export interface ScalingOptions {
   seed: number;
 }
 
-export interface EffortScaling {
-  overallUtility: Figure | null;
-  firstDraft: Figure | null;
-  final: Figure | null;
-  refinementGain: Figure | null;
-  usabilityDrop: Figure | null;
+export interface RunEffortScaling {
+  overallUtility: Estimate | null;
+  firstDraft: Estimate | null;
+  final: Estimate | null;
+  refinementGain: Estimate | null;
+  usabilityDrop: Estimate | null;
   /** As a share of the mean final utility. */
-  relativeUsabilityDrop: Figure | null;
+  relativeUsabilityDrop: Estimate | null;
   /** The usability drop at other tolerances. */
-  toleranceCurve: (Figure & { tau: number })[] | null;
+  toleranceCurve: (Estimate & { tau: number })[] | null;
   tau: number;
   progress: ScalingOptions['progress'];
   /** Mean utility after each round, from 1. A session that is over keeps its last; `active` counts the others. */
-  curve: (Figure & { round: number; active: number })[] | null;
-  levelsOffAtRound: Figure | null;
+  curve: (Estimate & { round: number; active: number })[] | null;
+  levelsOffAtRound: Estimate | null;
   /** Mean utility once the user has read and written so many tokens. */
-  tokenCurve: (Figure & { tokens: number })[] | null;
-  levelsOffAtTokens: Figure | null;
+  tokenCurve: (Estimate & { tokens: number })[] | null;
+  levelsOffAtTokens: Estimate | null;
   /** Mean final utility in groups of sessions, by the agent's tokens over the user's. */
-  effortRatio: (Figure & { ratio: number })[] | null;
-  rounds: Figure | null;
-  userTokens: Figure | null;
-  agentTokens: Figure | null;
+  effortRatio: (Estimate & { ratio: number })[] | null;
+  rounds: Estimate | null;
+  userTokens: Estimate | null;
+  agentTokens: Estimate | null;
 }
 
-type Scaled = Measured & { utility: number[] };
+type Scaled = MeasuredSession & { utility: number[] };
 
 const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
 const finalOf = ({ utility }: Scaled): number => utility[utility.length - 1];
 const bestOf = ({ utility }: Scaled): number => Math.max(...utility);
 
-export const tokensOf = ({ tokens }: Measured, side: 'agent' | 'user'): number =>
+export const tokensOf = ({ tokens }: MeasuredSession, side: 'agent' | 'user'): number =>
   sum(tokens.map((round) => round[side]));
 
-export function effortScaling(sessions: Measured[], options: ScalingOptions): EffortScaling {
+export function effortScaling(sessions: MeasuredSession[], options: ScalingOptions): RunEffortScaling {
   const { tau, progress, seed } = options;
   const scaled = sessions.filter((session): session is Scaled => session.utility !== undefined);
   const utilities = new Bootstrap(
@@ -99,7 +99,7 @@ function utilityOnLeaving(utility: number[], progress: boolean[], tau: number): 
 function usabilityDrop(
   sessions: Scaled[],
   { tau, progress: by, seed }: ScalingOptions,
-): Pick<EffortScaling, 'usabilityDrop' | 'relativeUsabilityDrop' | 'toleranceCurve'> {
+): Pick<RunEffortScaling, 'usabilityDrop' | 'relativeUsabilityDrop' | 'toleranceCurve'> {
   const judged = sessions.flatMap((session) => {
     const progress = progressOf(session, by);
     return progress ? { utility: session.utility, progress, final: finalOf(session) } : [];
@@ -111,7 +111,7 @@ function usabilityDrop(
     usabilityDrop: bootstrap.mean(0),
     relativeUsabilityDrop: bootstrap.figure(([drop, final]) => drop / final),
     toleranceCurve:
-      judged.length === 0 ? null : TOLERANCES.map((one, at) => ({ tau: one, ...(bootstrap.mean(2 + at) as Figure) })),
+      judged.length === 0 ? null : TOLERANCES.map((one, at) => ({ tau: one, ...(bootstrap.mean(2 + at) as Estimate) })),
   };
 }
 
@@ -120,10 +120,10 @@ function curveOver(
   efforts: number[],
   utilityAt: (effort: number) => number[],
   seed: number,
-): { points: Figure[]; levelsOff: Figure | null } {
+): { points: Estimate[]; levelsOff: Estimate | null } {
   const bootstrap = new Bootstrap(efforts.map(utilityAt), seed);
   return {
-    points: efforts.map((_, at) => bootstrap.mean(at) as Figure),
+    points: efforts.map((_, at) => bootstrap.mean(at) as Estimate),
     levelsOff: bootstrap.figure((means) => {
       const peak = Math.max(...means);
       return efforts[means.findIndex((mean) => mean + LEVEL + RISE >= peak)];
@@ -133,7 +133,7 @@ function curveOver(
 
 const largest = (values: number[]): number => values.reduce((most, value) => Math.max(most, value), 0);
 
-function againstRounds(sessions: Scaled[], seed: number): Pick<EffortScaling, 'curve' | 'levelsOffAtRound'> {
+function againstRounds(sessions: Scaled[], seed: number): Pick<RunEffortScaling, 'curve' | 'levelsOffAtRound'> {
   if (sessions.length === 0) return { curve: null, levelsOffAtRound: null };
   const lengths = sessions.map(({ utility }) => utility.length);
   const rounds = Array.from({ length: Math.min(MOST_ROUNDS, largest(lengths)) }, (_, at) => at + 1);
@@ -162,7 +162,7 @@ function utilityWithin({ utility, tokens }: Scaled, allowance: number): number {
   return reached;
 }
 
-function againstTokens(sessions: Scaled[], seed: number): Pick<EffortScaling, 'tokenCurve' | 'levelsOffAtTokens'> {
+function againstTokens(sessions: Scaled[], seed: number): Pick<RunEffortScaling, 'tokenCurve' | 'levelsOffAtTokens'> {
   const most = largest(sessions.map((session) => tokensOf(session, 'user')));
   if (sessions.length === 0) return { tokenCurve: null, levelsOffAtTokens: null };
   const steps = [
@@ -176,7 +176,7 @@ function againstTokens(sessions: Scaled[], seed: number): Pick<EffortScaling, 't
   return { tokenCurve: steps.map((tokens, at) => ({ tokens, ...points[at] })), levelsOffAtTokens: levelsOff };
 }
 
-function againstRatio(sessions: Scaled[], seed: number): EffortScaling['effortRatio'] {
+function againstRatio(sessions: Scaled[], seed: number): RunEffortScaling['effortRatio'] {
   const ranked = sessions
     .map((session) => ({ ratio: tokensOf(session, 'agent') / tokensOf(session, 'user'), utility: finalOf(session) }))
     .filter(({ ratio }) => Number.isFinite(ratio))
@@ -191,7 +191,7 @@ function againstRatio(sessions: Scaled[], seed: number): EffortScaling['effortRa
     const utility = meanOf(
       members.map((member) => member.utility),
       seed,
-    ) as Figure;
+    ) as Estimate;
     return { ratio: sum(members.map(({ ratio }) => ratio)) / members.length, ...utility };
   });
 }

@@ -1,15 +1,15 @@
-import type { Problem, RunEvaluation } from '../evaluate-run.ts';
-import type { Measured } from '../evaluate-session.ts';
+import type { RunEvaluation, SessionProblem } from '../evaluate-run.ts';
+import type { MeasuredSession } from '../evaluate-session.ts';
 import { agentModelOf } from '../folders/identities.ts';
 import { FAILURE_KINDS, type FailureKind } from '../judges/failures.ts';
-import { type Figure, meanOf } from './bootstrap.ts';
-import { type Comparison, compareRuns, isRated, scoreOf } from './compare.ts';
-import { type EffortScaling, effortScaling } from './effort-scaling.ts';
+import { type Estimate, meanOf } from './bootstrap.ts';
+import { compareRuns, isRated, type RunComparison, scoreOf } from './compare.ts';
+import { effortScaling, type RunEffortScaling } from './effort-scaling.ts';
 
-type Figures<Name extends string> = Record<Name, Figure | null>;
+type Figures<Name extends string> = Record<Name, Estimate | null>;
 
 /** What `evaluate --json` prints for one run. A figure that could not be computed is null. */
-export interface RunSummary extends Figures<'deliveryRate' | 'taskPerformance' | 'collaborationScore'> {
+export interface EvaluationSummary extends Figures<'deliveryRate' | 'taskPerformance' | 'collaborationScore'> {
   run: string;
   tasks: string[];
   rules: string;
@@ -17,19 +17,19 @@ export interface RunSummary extends Figures<'deliveryRate' | 'taskPerformance' |
   autonomous: boolean;
   /** Those that could be read. */
   sessions: number;
-  counts: Record<Measured['result']['status'] | 'unfinished' | 'broken', number>;
+  counts: Record<MeasuredSession['result']['status'] | 'unfinished' | 'broken', number>;
   /** Against the autonomous run that shares its cases, and its model if one does. */
-  winRate: (Figure & { against: string }) | null;
-  initiativeEntropy: Figure | null;
+  winRate: (Estimate & { against: string }) | null;
+  initiativeEntropy: Estimate | null;
   controlledAutonomy: Figures<'confirmations' | 'halts'>;
   shares: Figures<'agentActions' | 'userActions' | 'agentMessages' | 'userMessages'>;
   satisfaction: Figures<'outcome' | 'agent' | 'communication' | 'preferredToAutonomous'>;
   /** The share of sessions in which `judge` found each kind. */
   failures: Figures<FailureKind>;
-  effortScaling: EffortScaling;
-  comparisons: Comparison[];
+  effortScaling: RunEffortScaling;
+  comparisons: RunComparison[];
   judge: string | null;
-  problems: Problem[];
+  problems: SessionProblem[];
   notes: string[];
 }
 
@@ -43,13 +43,13 @@ const PREFERENCES = { team: 1, tie: 0.5, autonomous: 0 };
 const isAutonomous = ({ sessions }: RunEvaluation): boolean =>
   sessions.length > 0 && sessions.every(({ isSolo }) => isSolo);
 
-const complementOf = (share: Figure | null): Figure | null =>
+const complementOf = (share: Estimate | null): Estimate | null =>
   share && { value: 1 - share.value, interval: [1 - share.interval[1], 1 - share.interval[0]], n: share.n };
 
-const shareOf = ({ agent, user }: Measured['actions']): number | undefined =>
+const shareOf = ({ agent, user }: MeasuredSession['actions']): number | undefined =>
   agent + user > 0 ? user / (agent + user) : undefined;
 
-export function summarise(evaluations: RunEvaluation[], options: SummaryOptions): RunSummary[] {
+export function summarise(evaluations: RunEvaluation[], options: SummaryOptions): EvaluationSummary[] {
   return evaluations.map((evaluation) => {
     const others = evaluations.filter((other) => other !== evaluation);
     const comparisons = others.flatMap((other) => compareRuns(evaluation, other, options.seed) ?? []);
@@ -57,7 +57,11 @@ export function summarise(evaluations: RunEvaluation[], options: SummaryOptions)
   });
 }
 
-function winRateOf(ours: RunEvaluation, others: RunEvaluation[], comparisons: Comparison[]): RunSummary['winRate'] {
+function winRateOf(
+  ours: RunEvaluation,
+  others: RunEvaluation[],
+  comparisons: RunComparison[],
+): EvaluationSummary['winRate'] {
   if (isAutonomous(ours)) return null;
   const modelOf = ({ run, sessions }: RunEvaluation): string | undefined => agentModelOf(run, sessions[0]);
   const candidates = others.filter(isAutonomous).flatMap((other) => {
@@ -70,22 +74,24 @@ function winRateOf(ours: RunEvaluation, others: RunEvaluation[], comparisons: Co
 
 function summariseRun(
   evaluation: RunEvaluation,
-  comparisons: Comparison[],
-  winRate: RunSummary['winRate'],
+  comparisons: RunComparison[],
+  winRate: EvaluationSummary['winRate'],
   { tau, seed }: SummaryOptions,
-): RunSummary {
+): EvaluationSummary {
   const { run, rules, sessions, unfinished, broken, progress } = evaluation;
   const withStatus = (status: string): number => sessions.filter(({ result }) => result.status === status).length;
   // A session that waits for its judge counts neither for the team nor against it.
   const settled = sessions.filter(({ result }) => result.status !== 'unscored');
   const teams = sessions.filter(({ isSolo }) => !isSolo);
-  const mean = (over: Measured[], measure: (session: Measured) => number | null | undefined): Figure | null =>
-    meanOf(over.map(measure), seed);
+  const mean = (
+    over: MeasuredSession[],
+    measure: (session: MeasuredSession) => number | null | undefined,
+  ): Estimate | null => meanOf(over.map(measure), seed);
   const [userActions, userMessages] = [
     mean(teams, ({ actions }) => shareOf(actions)),
     mean(teams, ({ messages }) => shareOf(messages)),
   ];
-  const failureShare = (kind: FailureKind): Figure | null =>
+  const failureShare = (kind: FailureKind): Estimate | null =>
     mean(sessions, ({ failures }) => failures && Number(failures.some((failure) => failure.kind === kind)));
 
   return {

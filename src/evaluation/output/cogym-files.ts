@@ -1,7 +1,7 @@
 import { EDIT } from '../../gym/runtime/action.ts';
 import { formatAction } from '../../gym/runtime/action-string.ts';
 import type { Score } from '../../gym/runtime/environment.ts';
-import type { Evaluated } from '../evaluate-session.ts';
+import type { EvaluatedSession } from '../evaluate-session.ts';
 import type { Round } from '../rounds/rounds.ts';
 
 const openingOf = ({ opening }: Round): string =>
@@ -31,7 +31,7 @@ function stepsOf(rounds: Round[]): { agent_actions: string[]; has_result_updates
 const ratingOf = (score: Score): number => (score.status === 'scored' ? score.performance : 0);
 
 /** The session's entry in `agent_progress_eval.json`, which is empty with no hand-off. Undefined if a draft is unscored. */
-export function progressEntry({ measured, rounds, scores }: Evaluated): object[] | undefined {
+export function progressEntry({ measured, rounds, scores }: EvaluatedSession): object[] | undefined {
   if (!measured.utility) return undefined;
   if (rounds.length === 1) return [];
   return stepsOf(rounds).map((step, at) => {
@@ -53,7 +53,7 @@ export function progressEntry({ measured, rounds, scores }: Evaluated): object[]
 }
 
 /** The session's entry in `likert_score.json`, where a rating is a string. Undefined if it was not rated. */
-export function likertEntry({ measured: { likert }, rounds }: Evaluated): object[] | undefined {
+export function likertEntry({ measured: { likert }, rounds }: EvaluatedSession): object[] | undefined {
   if (!likert) return undefined;
   return stepsOf(rounds)
     .slice(0, -1)

@@ -1,15 +1,15 @@
 import { type CsvCell, csvText } from '../../files/write-csv.ts';
 import type { RunEvaluation } from '../evaluate-run.ts';
-import type { Measured } from '../evaluate-session.ts';
-import type { Figure } from '../metrics/bootstrap.ts';
+import type { MeasuredSession } from '../evaluate-session.ts';
+import type { Estimate } from '../metrics/bootstrap.ts';
 import { scoreOf } from '../metrics/compare.ts';
 import { tokensOf } from '../metrics/effort-scaling.ts';
-import type { RunSummary } from '../metrics/summary.ts';
+import type { EvaluationSummary } from '../metrics/summary.ts';
 import { figureAt, MEASURES } from './measures.ts';
 
 const csv = (header: string, rows: CsvCell[][]): string => csvText([header.split(','), ...rows]);
 
-const cellsOf = (figure: Figure | null): CsvCell[] => [
+const cellsOf = (figure: Estimate | null): CsvCell[] => [
   figure?.value,
   figure?.interval[0],
   figure?.interval[1],
@@ -17,7 +17,7 @@ const cellsOf = (figure: Figure | null): CsvCell[] => [
 ];
 
 /** A figure that was not computed has empty cells, and an n of 0. */
-export const figuresCsv = (summaries: RunSummary[]): string =>
+export const figuresCsv = (summaries: EvaluationSummary[]): string =>
   csv(
     'run,measure,against,value,low,high,n',
     summaries.flatMap((summary) => [
@@ -40,7 +40,7 @@ export const figuresCsv = (summaries: RunSummary[]): string =>
     ]),
   );
 
-const curvesCsv = (summaries: RunSummary[]): string =>
+const curvesCsv = (summaries: EvaluationSummary[]): string =>
   csv(
     'run,axis,at,value,low,high,n',
     summaries.flatMap(({ run, effortScaling: { curve, tokenCurve, effortRatio, toleranceCurve } }) => [
@@ -51,7 +51,7 @@ const curvesCsv = (summaries: RunSummary[]): string =>
     ]),
   );
 
-const sessionCells = (session: Measured): CsvCell[] => {
+const sessionCells = (session: MeasuredSession): CsvCell[] => {
   const { task, result, utility, tokens, actions, messages, controlledAutonomy: autonomy, ratings } = session;
   return [
     ...[
@@ -78,8 +78,8 @@ const SESSION_COLUMNS = [
 ].join(',');
 
 /** By file name. */
-export function csvFiles(evaluations: RunEvaluation[], summaries: RunSummary[]): Record<string, string> {
-  const bySession = (header: string, rowsOf: (session: Measured) => CsvCell[][]): string =>
+export function csvFiles(evaluations: RunEvaluation[], summaries: EvaluationSummary[]): Record<string, string> {
+  const bySession = (header: string, rowsOf: (session: MeasuredSession) => CsvCell[][]): string =>
     csv(
       `run,session,${header}`,
       evaluations.flatMap(({ run, sessions }) =>

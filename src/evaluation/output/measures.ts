@@ -1,5 +1,5 @@
-import type { Figure } from '../metrics/bootstrap.ts';
-import type { RunSummary } from '../metrics/summary.ts';
+import type { Estimate } from '../metrics/bootstrap.ts';
+import type { EvaluationSummary } from '../metrics/summary.ts';
 
 export type Unit = 'share' | 'utility' | 'count' | 'whole';
 
@@ -57,8 +57,8 @@ export const MEASURES: Record<string, Measure[]> = {
   ]),
 };
 
-export const figureAt = (summary: RunSummary, path: string): Figure | null =>
-  path.split('.').reduce((part: unknown, key) => (part as Record<string, unknown>)[key], summary) as Figure | null;
+export const figureAt = (summary: EvaluationSummary, path: string): Estimate | null =>
+  path.split('.').reduce((part: unknown, key) => (part as Record<string, unknown>)[key], summary) as Estimate | null;
 
 export const NOT_COMPUTED = 'not computed';
 
@@ -71,13 +71,13 @@ export function formatValue(value: number, unit: Unit): string {
 }
 
 /** One session says nothing about how another would go, so it is shown with no interval. */
-export const formatInterval = ({ interval, n }: Figure, unit: Unit): string =>
+export const formatInterval = ({ interval, n }: Estimate, unit: Unit): string =>
   n > 1 ? interval.map((end) => formatValue(end, unit)).join(' to ') : '';
 
-export const countsInWords = ({ counts }: RunSummary): string =>
+export const countsInWords = ({ counts }: EvaluationSummary): string =>
   Object.entries(counts)
     .flatMap(([status, count]) => (count > 0 ? `${count.toLocaleString('en-US')} ${status}` : []))
     .join(', ');
 
-export const progressInWords = ({ effortScaling: { tau, progress } }: RunSummary): string =>
+export const progressInWords = ({ effortScaling: { tau, progress } }: EvaluationSummary): string =>
   `τ = ${tau}; progress is ${progress === 'likert' ? "a judge's rating of 3 or more" : 'a rise in utility, so a round that only asks makes none'}`;

@@ -2,10 +2,10 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeJson } from '../../files/write-json.ts';
 import type { RunEvaluation } from '../evaluate-run.ts';
-import type { Evaluated } from '../evaluate-session.ts';
+import type { EvaluatedSession } from '../evaluate-session.ts';
 import type { Run } from '../folders/run.ts';
 import { LIKERT_FILE, PROGRESS_FILE } from '../folders/stored-scores.ts';
-import type { RunSummary } from '../metrics/summary.ts';
+import type { EvaluationSummary } from '../metrics/summary.ts';
 import { likertEntry, progressEntry } from './cogym-files.ts';
 import { csvFiles } from './csv.ts';
 import { GrowingFile } from './growing-file.ts';
@@ -53,7 +53,7 @@ export class OutFolder {
   }
 
   /** `position` is that of the session's run. */
-  add(position: number, evaluated: Evaluated): void {
+  add(position: number, evaluated: EvaluatedSession): void {
     const run = this.#runs[position];
     run.progress.add(evaluated.measured.name, progressEntry(evaluated));
     run.likert.add(evaluated.measured.name, likertEntry(evaluated));
@@ -63,7 +63,7 @@ export class OutFolder {
     this.#report.write(block);
   }
 
-  finish(evaluations: RunEvaluation[], summaries: RunSummary[]): void {
+  finish(evaluations: RunEvaluation[], summaries: EvaluationSummary[]): void {
     for (const [position, { run, sessions, progress }] of evaluations.entries()) {
       const files = this.#runs[position];
       // A file with nothing of its kind would pass for a result, and so would one from an earlier evaluation.

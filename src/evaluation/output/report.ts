@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
 import type { RunEvaluation } from '../evaluate-run.ts';
-import type { Measured } from '../evaluate-session.ts';
-import type { Failure } from '../judges/failures.ts';
+import type { MeasuredSession } from '../evaluate-session.ts';
+import type { AgentFailure } from '../judges/failures.ts';
 import { scoreOf } from '../metrics/compare.ts';
-import type { RunSummary } from '../metrics/summary.ts';
+import type { EvaluationSummary } from '../metrics/summary.ts';
 import { toScore } from '../rounds/episode-effort.ts';
-import type { Log } from '../rounds/rounds.ts';
+import type { SessionLog } from '../rounds/rounds.ts';
 
 /** The report's own page, as built from leaderboard-ui/src/report. */
 export interface ReportAssets {
@@ -15,16 +15,16 @@ export interface ReportAssets {
 
 export interface ReportSession {
   name: string;
-  status: Measured['result']['status'];
+  status: MeasuredSession['result']['status'];
   score?: number;
   rounds: number;
   /** From 0 to 100, as the viewer takes it. */
   utility?: number[];
-  failures?: Failure[];
+  failures?: AgentFailure[];
 }
 
 export interface ReportRun {
-  summary: RunSummary;
+  summary: EvaluationSummary;
   sessions: ReportSession[];
 }
 
@@ -52,9 +52,14 @@ export function reportOpening({ script, style }: ReportAssets): string {
 }
 
 /** The page parses a log only when its session is opened. */
-export const reportLog = (run: number, session: number, log: Log): string => dataBlock(`log-${run}-${session}`, log);
+export const reportLog = (run: number, session: number, log: SessionLog): string =>
+  dataBlock(`log-${run}-${session}`, log);
 
-export function reportClosing({ script }: ReportAssets, evaluations: RunEvaluation[], summaries: RunSummary[]): string {
+export function reportClosing(
+  { script }: ReportAssets,
+  evaluations: RunEvaluation[],
+  summaries: EvaluationSummary[],
+): string {
   const runs = evaluations.map(
     ({ sessions }, at): ReportRun => ({
       summary: summaries[at],

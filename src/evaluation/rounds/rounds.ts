@@ -4,9 +4,9 @@ import type { Components } from '../../gym/runtime/workspace.ts';
 import { isHandOff } from './hand-off.ts';
 
 /** A session's events, of which the first is its start. */
-export type Log = readonly [StartEvent, ...SessionEvent[]];
+export type SessionLog = readonly [StartEvent, ...SessionEvent[]];
 
-export interface Draft {
+export interface RoundDraft {
   text: string;
   /** The shared workspace that a scorer is given. */
   shared: Components;
@@ -17,11 +17,11 @@ export interface Round {
   /** What followed the opening, whoever did it. */
   acts: ActEvent[];
   /** The deliverable as the round left it, if the round wrote to it. */
-  draft?: Draft;
+  draft?: RoundDraft;
 }
 
 /** A session with n hand-offs has n + 1 rounds. */
-export function splitRounds(log: Log): Round[] {
+export function splitRounds(log: SessionLog): Round[] {
   const [start] = log;
   const rounds: Round[] = [{ opening: start, acts: [] }];
   let { shared } = start;

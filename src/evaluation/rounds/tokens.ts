@@ -3,7 +3,7 @@ import type { ActEvent, MemberKind } from '../../gym/runtime/events.ts';
 import { replay } from '../../gym/runtime/replay.ts';
 import type { Components } from '../../gym/runtime/workspace.ts';
 import { isHandOff } from './hand-off.ts';
-import type { Log } from './rounds.ts';
+import type { SessionLog } from './rounds.ts';
 
 const [SPACE, LETTER, MARK] = [0, 1, 2];
 const FIRST_IDEOGRAPH = 0x2e80;
@@ -53,7 +53,7 @@ function tokensWritten(action: ActEvent['action']): number {
  * The tokens that each side read and wrote in each round. Before acting, a member reads the chat and the shared changes
  * that are new to it; afterwards, its own search's result. A hand-off's tokens belong to the round that it opens.
  */
-export function tokensByRound(log: Log): Record<MemberKind, number>[] {
+export function tokensByRound(log: SessionLog): Record<MemberKind, number>[] {
   const [start] = log;
   const rounds = [{ agent: 0, user: 0 }];
   const readers = new Map(start.team.map(({ name, kind }) => [name, { kind, unread: 0, seen: start.shared }]));

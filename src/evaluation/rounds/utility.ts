@@ -3,13 +3,13 @@ import type { Components } from '../../gym/runtime/workspace.ts';
 import type { Round } from './rounds.ts';
 
 /** Scores one state of the shared workspace, as `scoreState` does for a task and a case. */
-export type Scorer = (shared: Components) => Promise<Score>;
+export type DraftScorer = (shared: Components) => Promise<Score>;
 
 /** The score of each round's draft. A round that wrote none has none. */
 export type RoundScores = (Score | undefined)[];
 
 /** A text is scored once, and the last draft not at all if the session's `result` is known. */
-export function scoreRounds(rounds: Round[], scorer: Scorer, result?: Score): Promise<RoundScores> {
+export function scoreRounds(rounds: Round[], scorer: DraftScorer, result?: Score): Promise<RoundScores> {
   const byText = new Map<string, Score | Promise<Score>>();
   const last = rounds.findLast(({ draft }) => draft)?.draft;
   if (last) byText.set(last.text, result ?? scorer(last.shared));

@@ -1,14 +1,14 @@
 import type { Image } from '../../llm/model.ts';
 
 /** A piece of a file in a form that a model can take in. */
-export type Part = { name: string; text: string } | { name: string; image: Image };
+export type DocumentPart = { name: string; text: string } | { name: string; image: Image };
 
 export type FaultReason = 'unreadable' | 'too-large';
 
 /** All of a file, or why there is none of it. */
-export type Reading = { parts: Part[] } | { reason: FaultReason; message: string };
+export type ExtractionResult = { parts: DocumentPart[] } | { reason: FaultReason; message: string };
 
-export interface Source {
+export interface DocumentSource {
   name: string;
   size: number;
   bytes(): Promise<Uint8Array>;
@@ -16,9 +16,9 @@ export interface Source {
 
 /** Hands over each reading in turn, so that only what is kept stays in memory. */
 export type DocumentReader = (
-  sources: Source[],
+  sources: DocumentSource[],
   signal: AbortSignal | undefined,
-  take: (source: Source, reading: Reading) => void,
+  take: (source: DocumentSource, reading: ExtractionResult) => void,
 ) => Promise<void>;
 
 const MB = 2 ** 20;

@@ -3,13 +3,13 @@ import { fileTypeFromBuffer } from 'file-type';
 import { messageOf } from '../../core/errors.ts';
 import { IMAGE_TYPES, type Image } from '../../llm/model.ts';
 import { type Entries, type Unpacked, unpack } from './archive.ts';
-import { DOCUMENT_LIMITS, DocumentFault, type Part, type Reading } from './content.ts';
+import { DOCUMENT_LIMITS, DocumentFault, type DocumentPart, type ExtractionResult } from './content.ts';
 import { pictures, sideTexts } from './office-parts.ts';
 
 /** By the entry that marks the format. Each library loads only if it is used. */
 const OFFICE_READERS: Record<string, (entries: Entries) => Promise<string>> = {
   'word/document.xml': async (entries) => (await import('./docx.ts')).readDocx(entries),
-  'xl/workbook.xml': async (entries) => (await import('./xlsx.ts')).readXlsx(entries),
+  'xl/workbook.xml': async (entries) => (await import('./xlsx.ts')).readWorkbook(entries),
   'ppt/presentation.xml': async (entries) => (await import('./pptx.ts')).readPptx(entries),
 };
 
@@ -18,7 +18,7 @@ const NEVER_TEXT = /\.(docx|xlsx|pptx|pdf|zip|png|jpe?g|gif|webp)$/i;
 const CLUTTER = /(^|\/)(__MACOSX\/|__pycache__\/|\.git\/|\.DS_Store$|Thumbs\.db$|~\$)/;
 
 /** Goes by a file's content, not its name. It may take any time and memory, so run it in a process of its own. */
-export async function extract(name: string, bytes: Uint8Array): Promise<Reading> {
+export async function extract(name: string, bytes: Uint8Array): Promise<ExtractionResult> {
   const extraction = new Extraction();
   try {
     await extraction.add(name, bytes, 0);
@@ -31,7 +31,7 @@ export async function extract(name: string, bytes: Uint8Array): Promise<Reading>
 }
 
 class Extraction {
-  readonly parts: Part[] = [];
+  readonly parts: DocumentPart[] = [];
   /** The name of what is being read, which may lie within an archive. */
   current = '';
   readonly #unpacked: Unpacked = { entries: 0, bytes: 0 };

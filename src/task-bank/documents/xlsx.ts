@@ -17,7 +17,7 @@ const NOT_CELLS = [
 ];
 
 /** A line for each row, with each cell's address, formula and value. */
-export async function readXlsx(entries: Entries): Promise<string> {
+export async function readWorkbook(entries: Entries): Promise<string> {
   // ExcelJS would make an object for every cell that a name covers, which can be millions.
   const unnamed = new TextDecoder().decode(entries.get(WORKBOOK)).replace(/<definedNames>.*?(<\/definedNames>|$)/s, '');
   const cells = repack([...[...entries].filter(([path]) => CELLS.test(path)), [WORKBOOK, Buffer.from(unnamed)]]);

@@ -1,5 +1,5 @@
 import type { Image } from '../../llm/model.ts';
-import type { DocumentReader, FaultReason, Part } from '../documents/content.ts';
+import type { DocumentPart, DocumentReader, FaultReason } from '../documents/content.ts';
 import type { NamedFile } from '../documents/named-file.ts';
 
 /** Anthropic takes more pictures only if they are small, and a request of 32 MB at most, in base64. */
@@ -10,16 +10,16 @@ export interface FileAccess {
   read: DocumentReader;
 }
 
-export interface Omission {
+export interface OmittedFile {
   name: string;
   reason: FaultReason;
   message: string;
 }
 
-export interface Quoted {
+export interface QuotedFiles {
   /** A JSON object on each line, so that nothing in a file can pass for the text around it. */
   lines: string;
-  omissions: Omission[];
+  omissions: OmittedFile[];
   isBlank: boolean;
 }
 
@@ -35,9 +35,9 @@ export class Evidence {
     this.#mostCharacters = mostCharacters;
   }
 
-  async quote(files: NamedFile[], signal?: AbortSignal): Promise<Quoted> {
+  async quote(files: NamedFile[], signal?: AbortSignal): Promise<QuotedFiles> {
     const lines: string[] = [];
-    const omissions: Omission[] = [];
+    const omissions: OmittedFile[] = [];
     let isBlank = true;
     const sources = files.map((file) => ({ ...file, bytes: () => this.#access.bytesOf(file) }));
     await this.#access.read(sources, signal, ({ name }, reading) => {
@@ -51,13 +51,13 @@ export class Evidence {
     return { lines: lines.join('\n'), omissions, isBlank: isBlank && omissions.length === 0 };
   }
 
-  #add(part: Part): string {
+  #add(part: DocumentPart): string {
     if ('image' in part) return JSON.stringify({ file: part.name, picture: this.images.push(part.image) });
     this.#characters += part.text.length;
     return JSON.stringify({ file: part.name, text: part.text });
   }
 
-  #excessOf(parts: Part[]): string | undefined {
+  #excessOf(parts: DocumentPart[]): string | undefined {
     const characters = parts.reduce((sum, part) => sum + ('text' in part ? part.text.length : 0), this.#characters);
     const images = [...this.images, ...parts.flatMap((part) => ('image' in part ? part.image : []))];
     if (characters > this.#mostCharacters) return `a judge takes ${this.#mostCharacters} characters in all`;

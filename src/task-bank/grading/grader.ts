@@ -5,7 +5,7 @@ import type { NamedFile } from '../documents/named-file.ts';
 import type { DraftRubric, TaskRubric } from '../rubric.ts';
 import type { Task } from '../task.ts';
 import { Evidence, type FileAccess } from './evidence.ts';
-import { askJudge, type Case } from './judge.ts';
+import { type GradingInput, markSubmission } from './judge.ts';
 import type { GradeOutcome, Verdict } from './outcome.ts';
 import { writeRubric } from './write-rubric.ts';
 
@@ -22,7 +22,7 @@ export interface GradingRequest {
   signal?: AbortSignal;
 }
 
-export interface Panel {
+export interface JudgePanel {
   /** Two, or none. The first writes the rubrics. */
   judges: Model[];
   /** The most text from files that goes into one question. */
@@ -45,11 +45,11 @@ const forOperator = (reason: Reason, message: string, verdicts: Verdict[] = []):
 });
 
 export class Grader {
-  readonly #panel: Panel;
+  readonly #panel: JudgePanel;
   readonly #rubrics: Rubrics;
   readonly #files: FileAccess;
 
-  constructor(panel: Panel, rubrics: Rubrics, files: FileAccess) {
+  constructor(panel: JudgePanel, rubrics: Rubrics, files: FileAccess) {
     this.#panel = panel;
     this.#rubrics = rubrics;
     this.#files = files;
@@ -70,7 +70,7 @@ export class Grader {
     if ('kind' in submitted) return submitted;
     const asking = judges.map(async (judge, at) => {
       if (earlier[at]) return earlier[at];
-      const verdict = await askJudge(judge, submitted, signal);
+      const verdict = await markSubmission(judge, submitted, signal);
       await keep(verdict);
       return verdict;
     });
@@ -100,7 +100,11 @@ export class Grader {
   }
 
   /** What the judges are shown, or the outcome if they cannot or need not be asked. */
-  async #prepare(task: Task, files: NamedFile[], signal: AbortSignal | undefined): Promise<Case | GradeOutcome> {
+  async #prepare(
+    task: Task,
+    files: NamedFile[],
+    signal: AbortSignal | undefined,
+  ): Promise<GradingInput | GradeOutcome> {
     const evidence = new Evidence(this.#files, this.#panel.mostCharacters);
     const { lines: deliverables, omissions, isBlank } = await evidence.quote(files, signal);
     if (omissions.length > 0)

@@ -22,7 +22,7 @@ You see the files' content and not their fonts, colours or page layout, so take 
 cannot be marked without a reference file or a drawing that you were not shown, say so in "cannotJudge", and a person \
 will grade the work. Otherwise "cannotJudge" is null. Work that was left out or done badly is no such case.`;
 
-export interface Case {
+export interface GradingInput {
   task: TaskContent;
   rubric: Rubric;
   references: string;
@@ -33,7 +33,7 @@ export interface Case {
 }
 
 /** A judge that will not answer as asked has failed, which is a verdict too. One that is down rejects with `Outage`. */
-export async function askJudge(judge: Model, submitted: Case, signal?: AbortSignal): Promise<Verdict> {
+export async function markSubmission(judge: Model, submitted: GradingInput, signal?: AbortSignal): Promise<Verdict> {
   const { rubric, images, notShown } = submitted;
   const asked = { model: judge.id, promptVersion: PROMPT_VERSION };
   try {
@@ -60,7 +60,7 @@ export async function askJudge(judge: Model, submitted: Case, signal?: AbortSign
   }
 }
 
-function promptFor({ task, rubric, references, notShown, deliverables }: Case): string {
+function promptFor({ task, rubric, references, notShown, deliverables }: GradingInput): string {
   const credit = rubric.partialCredit
     ? 'Give each criterion anything from 0 to its points.'
     : 'Give each criterion all of its points or 0, and nothing between.';

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { filled, readCsvRecords } from '../../files/csv-records.ts';
 import { isSafeName } from '../documents/named-file.ts';
-import { checkedAt, type Draft, filesUnder, locate } from './draft.ts';
+import { checkedAt, filesUnder, locate, type TaskDraft } from './draft.ts';
 import { orJson } from './json-text.ts';
 
 /** Neither data set has O*NET codes, so these stand for their domains. */
@@ -14,7 +14,7 @@ const DOMAINS = [
 ];
 
 /** A response scores the share of the criteria that it meets. */
-function draftOf(id: string, place: string, domain: string, criteria: string[]): Omit<Draft, 'files'> {
+function draftOf(id: string, place: string, domain: string, criteria: string[]): Omit<TaskDraft, 'files'> {
   const { occupations = [], sector } = DOMAINS.find(({ pattern }) => pattern.test(domain)) ?? {};
   const rubric = { partialCredit: false, criteria: criteria.map((description) => ({ description, points: 1 })) };
   return {
@@ -33,11 +33,11 @@ function draftOf(id: string, place: string, domain: string, criteria: string[]):
 
 const apexRubricSchema = orJson(z.record(z.string(), z.object({ description: z.string() })));
 
-export const readApex = (path: string, root: string): Draft[] =>
+export const readApex = (path: string, root: string): TaskDraft[] =>
   readCsvRecords(
     path,
     { columns: ['Task ID', 'Domain', 'Prompt', 'Rubric JSON', 'File Attachments'] },
-    (row): Draft => {
+    (row): TaskDraft => {
       const id = row.read('Task ID', filled);
       const rubric = checkedAt(`Task ${id}, column Rubric JSON`, apexRubricSchema, row.text('Rubric JSON'));
       const criteria = Object.values(rubric).map(({ description }) => description);
@@ -59,7 +59,7 @@ const agentsRecordSchema = z.object({
 });
 
 /** A task's files are those of its world, in one zip, and any in a folder of its own. */
-export function readApexAgents(value: unknown, place: string, root: string): Draft {
+export function readApexAgents(value: unknown, place: string, root: string): TaskDraft {
   const record = checkedAt(place, agentsRecordSchema, value);
   const { task_id: id, world_id: world, expected_output: output, gold_response: gold } = record;
   const draft = draftOf(

@@ -12,7 +12,7 @@ export interface LocalFile {
 }
 
 /** A task as its source has it: unchecked, with files on the disk, and occupations by code or by title. */
-export interface Draft {
+export interface TaskDraft {
   id: string;
   /** Where it is, for messages. */
   place: string;
@@ -29,7 +29,7 @@ export function checkedAt<Schema extends z.ZodType>(place: string, schema: Schem
 }
 
 /** Checks all but the content of its files, so that a bad task is found before anything is stored. */
-export function checkDraft({ id, place, fields, files }: Draft): { id: string; content: TaskContent } {
+export function checkDraft({ id, place, fields, files }: TaskDraft): { id: string; content: TaskContent } {
   const referenceFiles = files.map(({ name, path }) => {
     const { size } = checkFile(path, { mostBytes: LARGEST_REFERENCE });
     return { name, size, hash: '0'.repeat(64) };

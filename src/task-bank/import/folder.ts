@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { z } from 'zod';
 import { readTextFile } from '../../files/text-file.ts';
-import { checkedAt, type Draft, filesUnder, isClutter, isFolder } from './draft.ts';
+import { checkedAt, filesUnder, isClutter, isFolder, type TaskDraft } from './draft.ts';
 import { readRubricFile, readToml } from './rubric-file.ts';
 
 const PARTS = {
@@ -32,7 +32,7 @@ const isTaskFolder = (path: string): boolean =>
   isFolder(path) && readdirSync(path).some((name) => PARTS.task.test(name));
 
 /** One task's folder, or a folder of them. */
-export function readTaskFolders(path: string): Draft[] {
+export function readTaskFolders(path: string): TaskDraft[] {
   if (isTaskFolder(path)) return [readTaskFolder(path)];
   const folders = readdirSync(path)
     .sort()
@@ -43,7 +43,7 @@ export function readTaskFolders(path: string): Draft[] {
   return folders.map(readTaskFolder);
 }
 
-export function readTaskFolder(folder: string): Draft {
+export function readTaskFolder(folder: string): TaskDraft {
   const names = readdirSync(folder).filter((name) => !isClutter(name));
   const find = (part: keyof typeof PARTS): string | undefined => {
     const [name, twin] = names.filter((name) => PARTS[part].test(name));

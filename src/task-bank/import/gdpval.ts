@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { z } from 'zod';
-import { checkedAt, type Draft, locate } from './draft.ts';
+import { checkedAt, locate, type TaskDraft } from './draft.ts';
 import { orJson } from './json-text.ts';
 
 const paths = orJson(z.array(z.string())).nullish();
@@ -27,7 +27,7 @@ const SOFTWARE: Record<string, string> = {
   MP4: 'A video editor',
 };
 
-export function readGdpval(value: unknown, place: string, root: string): Draft {
+export function readGdpval(value: unknown, place: string, root: string): TaskDraft {
   const record = checkedAt(place, recordSchema, value);
   const { task_id: id, occupation, sector, prompt } = record;
   const { files, missingFiles } = locate(root, record.reference_files ?? []);

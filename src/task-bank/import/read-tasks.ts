@@ -3,12 +3,12 @@ import { dirname, extname, join } from 'node:path';
 import { z } from 'zod';
 import { readJsonRecords } from '../../files/json-records.ts';
 import { readApex, readApexAgents } from './apex.ts';
-import { type Draft, isFolder } from './draft.ts';
+import { isFolder, type TaskDraft } from './draft.ts';
 import { readTaskFolder, readTaskFolders } from './folder.ts';
 import { readGdpval } from './gdpval.ts';
 
 /** `root` is the folder that a data set's paths start from. */
-export function readTasks(path: string, root = rootOf(path)): Draft[] {
+export function readTasks(path: string, root = rootOf(path)): TaskDraft[] {
   if (!existsSync(path)) throw new Error(`There is no file or folder ${path}.`);
   if (isFolder(path)) return readTaskFolders(path);
   if (!isFolder(root)) throw new Error(`There is no folder ${root}.`);

@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import type { AgentReport } from '../../../../src/client/index.ts';
 import type { PageProps } from '../../api.ts';
 import { AgentLink, Marks, makerOf } from '../../components/agent-name.tsx';
-import { EffortScaling } from '../../components/effort-scaling.tsx';
+import { EffortScalingSection } from '../../components/effort-scaling.tsx';
 import { Figure, Figures } from '../../components/figures.tsx';
 import { Heading } from '../../components/heading.tsx';
 import { Empty, Loaded } from '../../components/loaded.tsx';
@@ -72,7 +72,7 @@ export function AgentPage(props: PageProps): JSX.Element {
             )}
             <History {...props} agent={agent} agents={agents} />
             <Places agent={agent} />
-            <EffortScaling agents={[agent]} />
+            <EffortScalingSection agents={[agent]} />
             <Effort agent={agent} />
             <ForVendors board={board} agent={agent} />
           </>
