@@ -21,7 +21,7 @@ export interface SessionProblem {
 
 export interface RunEvaluation {
   run: Run;
-  /** Those that its scores follow. */
+  /** The scoring rules that were used. */
   rules: string;
   sessions: MeasuredSession[];
   unfinished: string[];
@@ -34,7 +34,7 @@ export interface RunEvaluation {
 }
 
 export interface EvaluationOptions {
-  /** A scorer for the session under these rules, or what it would take to have one. */
+  /** A scorer for the session under these rules, or a message that says what is missing. */
   findScorer(session: Session, rules: string, run: Run): Promise<DraftScorer | string>;
   /** By default the run's own. Under other rules everything is scored again. */
   rules?: string;
@@ -42,7 +42,7 @@ export interface EvaluationOptions {
   judge?: Model;
   /** How many logs may be in memory, waiting for a judge. */
   sessionsAtOnce: number;
-  /** Called in the order of the sessions, while the log is still there. */
+  /** Called in the order of the sessions, while the log is still in memory. */
   onSession?(evaluated: EvaluatedSession): void;
 }
 
@@ -52,7 +52,7 @@ export async function evaluateRun(run: Run, options: EvaluationOptions): Promise
   const { rules = run.rules } = options;
   const stored = new StoredScores(run.results);
   const rescore = options.rescore || rules !== run.rules;
-  const means: ScoreSources = {
+  const sources: ScoreSources = {
     stored,
     judge,
     rescore,
@@ -79,8 +79,8 @@ export async function evaluateRun(run: Run, options: EvaluationOptions): Promise
   for (const path of run.sessions) {
     const open = tryToOpen(path, evaluation);
     if (!open) continue;
-    const evaluating = evaluateSession(open, means);
-    // Its failure is raised when its turn comes.
+    const evaluating = evaluateSession(open, sources);
+    // `finishOldest` rethrows the error. Until then it must not count as unhandled.
     evaluating.catch(() => {});
     if (waiting.push(evaluating) >= sessionsAtOnce) await finishOldest();
   }

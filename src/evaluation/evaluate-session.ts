@@ -3,7 +3,8 @@ import type { Score } from '../gym/runtime/environment.ts';
 import type { MemberKind, Teammate } from '../gym/runtime/events.ts';
 import { NO_JUDGE } from '../gym/runtime/score.ts';
 import { caseIdOf } from '../gym/simulation/task-facts.ts';
-import { BadReply, type Model } from '../llm/model.ts';
+import type { Judgement } from '../llm/judgement.ts';
+import type { Model } from '../llm/model.ts';
 import type { Result, Session } from './folders/session.ts';
 import type { Likert, StoredScores } from './folders/stored-scores.ts';
 import { type AgentFailure, findFailures } from './judges/failures.ts';
@@ -16,7 +17,7 @@ import { type DraftScorer, type RoundScores, scoreRounds, utilityOf } from './ro
 
 type BySide = Record<MemberKind, number>;
 
-/** What needs neither a scorer nor a judge. */
+/** The measures that need neither a scorer nor a judge. */
 interface SessionCounts extends Omit<Session, 'log'> {
   task: string;
   /** The same in every run that played this case. */
@@ -32,11 +33,11 @@ interface SessionCounts extends Omit<Session, 'log'> {
   messages: BySide;
 }
 
-/** All that is kept of a session once its log is let go. What could not be computed is absent. */
+/** What is kept of a session after its log has left memory. What could not be computed is absent. */
 export interface MeasuredSession extends SessionCounts {
   utility?: number[];
   firstDraft?: number;
-  /** What it would take to score its drafts. */
+  /** Why its drafts could not be scored, such as a missing `--cases`. */
   lacks?: string;
   /** For every round but the last. */
   likert?: Likert[];
@@ -49,7 +50,7 @@ export interface MeasuredSession extends SessionCounts {
 export interface OpenSession {
   session: Session;
   rounds: Round[];
-  tally: SessionCounts;
+  counts: SessionCounts;
 }
 
 export interface EvaluatedSession {
@@ -61,9 +62,9 @@ export interface EvaluatedSession {
 
 export interface ScoreSources {
   stored: StoredScores;
-  /** A scorer, or what it would take to have one. Called only if there is a draft to score. */
+  /** A scorer, or a message that says what is missing. Called only if there is a draft to score. */
   findScorer(session: Session): Promise<DraftScorer | string>;
-  /** Puts aside every score that the run holds. */
+  /** Ignores the scores that the run holds. */
   rescore: boolean;
   /** Labels messages, rounds and failures. */
   judge?: Model;
@@ -77,7 +78,7 @@ export function openSession(session: Session): OpenSession {
     const user = members.filter((member) => team.some(({ name, kind }) => name === member && kind === 'user')).length;
     return { agent: members.length - user, user };
   };
-  const tally = {
+  const counts = {
     ...rest,
     task,
     caseId: caseIdOf(task, session.case, query),
@@ -90,12 +91,12 @@ export function openSession(session: Session): OpenSession {
     actions: bySide(log.flatMap((event) => (event.type === 'act' && event.action.type === 'task' ? event.member : []))),
     messages: bySide(messagesOf(log).map(({ from }) => from)),
   };
-  return { session, rounds: splitRounds(log), tally };
+  return { session, rounds: splitRounds(log), counts };
 }
 
-export async function evaluateSession(open: OpenSession, means: ScoreSources): Promise<EvaluatedSession> {
-  const [{ scores, ...outcome }, labels] = await Promise.all([score(open, means), label(open, means)]);
-  const measured = { ...open.tally, ...outcome, ...labels, problems: [...outcome.problems, ...labels.problems] };
+export async function evaluateSession(open: OpenSession, sources: ScoreSources): Promise<EvaluatedSession> {
+  const [{ scores, ...outcome }, labels] = await Promise.all([score(open, sources), label(open, sources)]);
+  const measured = { ...open.counts, ...outcome, ...labels, problems: [...outcome.problems, ...labels.problems] };
   return { measured, log: open.session.log, rounds: open.rounds, scores };
 }
 
@@ -151,20 +152,26 @@ const withoutDetails = (given: Score): Score =>
 type Labels = Pick<MeasuredSession, 'likert' | 'initiativeEntropy' | 'controlledAutonomy' | 'failures' | 'problems'>;
 
 async function label(
-  { session: { name, log }, rounds, tally }: OpenSession,
+  { session: { name, log }, rounds, counts }: OpenSession,
   { stored, judge }: ScoreSources,
 ): Promise<Labels> {
   const storedLikert = rounds.length === 1 ? [] : stored.likertOf(name, rounds);
   if (!judge) return { likert: storedLikert, problems: [] };
 
   const problems: string[] = [];
-  const attempt = <Label>(what: string, labelling: Promise<Label> | false): Promise<Label | undefined> =>
-    Promise.resolve(labelling || undefined).catch((error: unknown) => {
-      if (!(error instanceof BadReply || isOutage(error))) throw error;
+  async function attempt<Label>(what: string, asking: Promise<Judgement<Label>> | false): Promise<Label | undefined> {
+    if (!asking) return undefined;
+    try {
+      const judgement = await asking;
+      if (judgement.status === 'judged') return judgement.answer;
+      problems.push(`no label for ${what}: ${judgement.reason}`);
+    } catch (error) {
+      if (!isOutage(error)) throw error;
       problems.push(`no label for ${what}: ${error.message}`);
-      return undefined;
-    });
-  const isTeam = !tally.isSolo && tally.team.length > 1;
+    }
+    return undefined;
+  }
+  const isTeam = !counts.isSolo && counts.team.length > 1;
   const [likert, entropy, autonomy, failures] = await Promise.all([
     storedLikert ?? attempt('progress', rateProgress(log, rounds, judge)),
     attempt('initiative', isTeam && initiativeEntropy(log, judge)),

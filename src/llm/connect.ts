@@ -2,7 +2,6 @@ import { z } from 'zod';
 import { abortable } from '../core/abortable.ts';
 import { Outage } from '../core/errors.ts';
 import type { TokenBudget } from './budget.ts';
-import { mendEnumCase } from './enum-case.ts';
 import { BadReply, type Model, type Question } from './model.ts';
 import { type Completion, outageOf, type Provider, type Usage } from './provider.ts';
 
@@ -79,11 +78,25 @@ function read<Answer>({ text, stop }: Completion, schema: z.ZodType<Answer>): Re
   try {
     // Servers that do not enforce the schema tend to fence it.
     const reply: unknown = JSON.parse(text.trim().replace(/^```(?:json)?|```$/g, ''));
-    mendEnumCase(reply, schema);
+    fixEnumCase(reply, schema);
     return { answer: schema.parse(reply) };
   } catch (error) {
     return {
       fault: error instanceof z.ZodError ? `did not fit the schema: ${z.prettifyError(error)}` : 'was not JSON.',
     };
+  }
+}
+
+type Holder = Record<PropertyKey, unknown>;
+
+/** Anthropic's structured output does not promise the letter case of an enum's value, so this restores it in place. */
+function fixEnumCase(reply: unknown, schema: z.ZodType): void {
+  for (const issue of schema.safeParse(reply).error?.issues ?? []) {
+    const key = issue.path.at(-1);
+    if (issue.code !== 'invalid_value' || key === undefined) continue;
+    const holder = issue.path.slice(0, -1).reduce((outer, step) => outer[step] as Holder, reply as Holder);
+    const given = String(holder[key]).toLowerCase();
+    holder[key] =
+      issue.values.find((value) => typeof value === 'string' && value.toLowerCase() === given) ?? holder[key];
   }
 }

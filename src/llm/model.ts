@@ -7,9 +7,14 @@ export interface Image {
   base64: string;
 }
 
+/** A prompt's name and number, such as `rubric-1`. It is stored with each answer, so raise the number with the wording. */
+export type PromptVersion = `${string}-${string}`;
+
 export interface Question<Answer> {
   /** Names the call in the stored history, and the schema on the wire: letters, digits and underscores. */
   purpose: string;
+  /** Set by `askJudge`. */
+  promptVersion?: PromptVersion;
   system: string;
   prompt: string;
   /** Shown before the prompt, in this order. */
@@ -26,7 +31,7 @@ export interface Model {
   ask<Answer>(question: Question<Answer>): Promise<Answer>;
 }
 
-/** The model answered, more than once, but never as asked. */
+/** The model answered, but not as asked. */
 export class BadReply extends Error {
   override readonly name = 'BadReply';
 

@@ -75,6 +75,8 @@ function isHumanTurn(line: z.output<typeof lineSchema>): boolean {
 
 export const claudeCode: TranscriptFormat = {
   name: 'claude-code',
+  title: 'Claude Code',
+  folder: '~/.claude/projects',
   recognises: (record) => signature.safeParse(record).success,
 
   count(records) {

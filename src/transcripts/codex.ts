@@ -45,6 +45,8 @@ const INJECTED =
 
 export const codex: TranscriptFormat = {
   name: 'codex',
+  title: 'Codex',
+  folder: '~/.codex/sessions',
   recognises: (record) => signature.safeParse(record).success,
 
   count(records) {

@@ -19,7 +19,11 @@ export interface TranscriptCounts {
 }
 
 export interface TranscriptFormat {
-  name: 'claude-code' | 'codex' | 'gemini-cli';
+  /** As `effort --json` and a study's exports show it, such as `claude-code`. */
+  name: string;
+  /** The agent's own name, and where it keeps its logs, for messages. */
+  title: string;
+  folder: string;
   recognises(record: unknown): boolean;
   /** Passes over the records that it does not know, since every release of an agent adds some. */
   count(records: Iterable<unknown>): TranscriptCounts;
@@ -33,15 +37,15 @@ export const tokenCount = z.int().nonnegative().catch(0);
 export const modelName = lenient(z.string().min(1).max(200));
 export const time = lenient(z.iso.datetime({ offset: true }).transform(Date.parse));
 
-const partSchema = z
+const blockSchema = z
   .object({ type: lenient(z.string()), id: lenient(z.string()), text: lenient(z.string()) })
   .catch({});
 
-export type ContentBlock = z.output<typeof partSchema>;
+export type ContentBlock = z.output<typeof blockSchema>;
 
-/** A message's content, which all three agents write as a string or as a list of parts. */
+/** A message's content, which agents write as a string or as a list of blocks. */
 export const content = z
-  .union([z.string().transform((text): ContentBlock[] => [{ type: 'text', text }]), z.array(partSchema)])
+  .union([z.string().transform((text): ContentBlock[] => [{ type: 'text', text }]), z.array(blockSchema)])
   .catch([]);
 
 export const messageText = (parts: ContentBlock[]): string =>

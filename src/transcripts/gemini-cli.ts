@@ -43,6 +43,8 @@ const lineSchema = z.object({
 
 export const geminiCli: TranscriptFormat = {
   name: 'gemini-cli',
+  title: 'Gemini CLI',
+  folder: '~/.gemini/tmp/*/chats',
   recognises: (record) => signature.safeParse(record).success,
 
   count(records) {

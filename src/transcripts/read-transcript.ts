@@ -2,15 +2,19 @@ import { claudeCode } from './claude-code.ts';
 import { codex } from './codex.ts';
 import type { TokenCounts, TranscriptFormat } from './format.ts';
 import { geminiCli } from './gemini-cli.ts';
-import { recordsOf } from './records.ts';
 
-const FORMATS = [claudeCode, codex, geminiCli];
+export const FORMATS = [claudeCode, codex, geminiCli];
 
 /** Claude Code may open a log with many summaries and snapshots. */
 const RECORDS_TO_RECOGNISE = 1000;
 
+const NEWLINE = 10;
+
+/** A log has a few lines that were cut off, at most. Past this many, the rest of the file is taken to be something else. */
+const MOST_UNREADABLE_LINES = 1000;
+
 export interface TranscriptEffort {
-  format: TranscriptFormat['name'];
+  format: string;
   /** The model that gave the most replies. Null if the log names none. */
   model: string | null;
   /** Prompts that a person typed. */
@@ -21,7 +25,7 @@ export interface TranscriptEffort {
   tokens: TokenCounts;
 }
 
-/** Counts the effort in a log of Claude Code, Codex or Gemini CLI. Anything else gives undefined; nothing throws. */
+/** Counts the effort in a log of one of the `FORMATS`. Anything else gives undefined; nothing throws. */
 export function readTranscript(bytes: Uint8Array): TranscriptEffort | undefined {
   const format = formatOf(bytes);
   if (!format) return undefined;
@@ -47,4 +51,30 @@ function commonest(names: (string | undefined)[]): string | null {
 function spanOf(times: (number | undefined)[]): number {
   const known = times.filter((time) => time !== undefined).sort((a, b) => a - b);
   return known.length === 0 ? 0 : (known[known.length - 1] - known[0]) / 60_000;
+}
+
+function parsed(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** The values of JSON Lines, one at a time, or the one value of an indented JSON file. */
+function* recordsOf(bytes: Uint8Array): Generator<unknown> {
+  const decoder = new TextDecoder();
+  if (/^\s*\{\s*\n/.test(decoder.decode(bytes.subarray(0, 100)))) return yield parsed(decoder.decode(bytes));
+
+  let unreadable = 0;
+  for (let start = 0; start < bytes.length && unreadable < MOST_UNREADABLE_LINES; ) {
+    const end = bytes.indexOf(NEWLINE, start) + 1 || bytes.length;
+    // Too short to be a record, as an empty line is.
+    if (end - start > 4) {
+      const record = parsed(decoder.decode(bytes.subarray(start, end)));
+      if (record === undefined) unreadable++;
+      else yield record;
+    }
+    start = end;
+  }
 }

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import type { Environment } from '../../src/gym/runtime/environment.ts';
 import type { CellResult, Sandbox } from '../../src/gym/runtime/sandbox.ts';
-import { NO_JUDGE } from '../../src/gym/runtime/score.ts';
+import { NO_JUDGE, scoreJudgement } from '../../src/gym/runtime/score.ts';
 import { defineAction } from '../../src/gym/runtime/workspace.ts';
 import type { Rules } from '../rules.ts';
 import type { AnalysisCase } from './cases.ts';
@@ -58,12 +58,13 @@ export function tabularAnalysis(
     },
     async score(item, { result_editor: text }, { judge, signal }) {
       if (!judge) return NO_JUDGE;
-      const { contextRecall, correctness, details } = await judgeHypothesis(item, text, judge, signal);
-      return {
+      const judgement = await judgeHypothesis(item, text, judge, signal);
+      const asked = { judge: judgement.model, prompt_version: judgement.promptVersion };
+      return scoreJudgement(judgement, ({ contextRecall, correctness, details }) => ({
         status: 'scored',
         performance: rules === 'cogym' ? contextRecall : correctness,
-        details: { rules, detailed_result: { recall_context: contextRecall, correctness, ...details } },
-      };
+        details: { rules, detailed_result: { recall_context: contextRecall, correctness, ...asked, ...details } },
+      }));
     },
     present({ jupyter_history: cells, ...others }, reader) {
       if (!cells) return others;

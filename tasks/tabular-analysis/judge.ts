@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import type { Details } from '../../src/gym/runtime/workspace.ts';
+import { type Ask, askJudge, type Judgement } from '../../src/llm/judgement.ts';
 import { type Model, sections } from '../../src/llm/model.ts';
 
-const PROMPT_VERSION = 1;
+const PROMPT_VERSION = 'hypothesis-1';
 const NO_CONTEXT = 'None';
 const MOST_PARTS = 8;
 
@@ -22,7 +23,7 @@ Reply in JSON: {"sharedVariables": the count, "relation": "same" | "more general
 
 const RELATION_GRADES = { same: 1, 'more general': 0.5, different: 0 };
 
-const partSchema = z.object({
+const claimSchema = z.object({
   text: z.string(),
   context: z.string(),
   variables: z.array(z.string()),
@@ -33,9 +34,9 @@ const comparison = z.object({
   relation: z.enum(['same', 'more general', 'different']),
 });
 
-type Part = z.infer<typeof partSchema>;
+type Claim = z.infer<typeof claimSchema>;
 
-export interface HypothesisVerdict {
+export interface HypothesisMatch {
   /** The share of the reference's claims whose context the submission addresses. */
   contextRecall: number;
   /** The same, with each claim weighted by its variables' F1 and its relation's grade. */
@@ -43,37 +44,50 @@ export interface HypothesisVerdict {
   details: Details;
 }
 
-export async function judgeHypothesis(
-  { question, goldHypothesis }: { question: string; goldHypothesis: string },
+interface Reference {
+  question: string;
+  goldHypothesis: string;
+}
+
+export const judgeHypothesis = (
+  reference: Reference,
   submitted: string,
   judge: Model,
   signal?: AbortSignal,
-): Promise<HypothesisVerdict> {
+): Promise<Judgement<HypothesisMatch>> =>
+  askJudge(judge, PROMPT_VERSION, (ask) =>
+    matchClaims(reference, submitted, (question) => ask({ ...question, signal })),
+  );
+
+async function matchClaims(
+  { question, goldHypothesis }: Reference,
+  submitted: string,
+  askModel: Ask,
+): Promise<HypothesisMatch> {
   const ask = <Answer>(
     purpose: string,
     system: string,
     parts: Record<string, string>,
     schema: z.ZodType<Answer>,
-  ): Promise<Answer> =>
-    judge.ask({ purpose, system, prompt: sections({ Question: question, ...parts }), schema, signal });
-  const pair = (gold: Part, own: Part): Record<string, string> => ({
+  ): Promise<Answer> => askModel({ purpose, system, prompt: sections({ Question: question, ...parts }), schema });
+  const pair = (gold: Claim, own: Claim): Record<string, string> => ({
     Reference: JSON.stringify(gold),
     Submission: JSON.stringify(own),
   });
 
-  async function split(text: string): Promise<Part[]> {
+  async function split(text: string): Promise<Claim[]> {
     const { parts } = await ask(
       'hypothesis_parts',
       SPLIT,
       { Hypothesis: text },
-      z.object({ parts: z.array(partSchema) }),
+      z.object({ parts: z.array(claimSchema) }),
     );
     return parts.length > 0
       ? parts.slice(0, MOST_PARTS)
       : [{ text, context: NO_CONTEXT, variables: [], relations: '' }];
   }
 
-  async function sharesContext(gold: Part, own: Part): Promise<boolean> {
+  async function sharesContext(gold: Claim, own: Claim): Promise<boolean> {
     if (gold.context === own.context) return true;
     if (gold.context === NO_CONTEXT || own.context === NO_CONTEXT) return false;
     return (await ask('same_context', SAME_CONTEXT, pair(gold, own), z.object({ same: z.boolean() }))).same;
@@ -81,7 +95,7 @@ export async function judgeHypothesis(
 
   const [goldParts, ownParts] = [await split(goldHypothesis), await split(submitted)];
   const unclaimed = new Set(goldParts);
-  const matches: { gold: Part; submitted: Part; variable_f1: number; relation: number }[] = [];
+  const matches: { gold: Claim; submitted: Claim; variable_f1: number; relation: number }[] = [];
   for (const own of ownParts) {
     for (const gold of unclaimed) {
       if (!(await sharesContext(gold, own))) continue;
@@ -100,8 +114,6 @@ export async function judgeHypothesis(
     contextRecall: matches.length / goldParts.length,
     correctness: matches.reduce((sum, match) => sum + match.variable_f1 * match.relation, 0) / goldParts.length,
     details: {
-      judge: judge.id,
-      prompt_version: PROMPT_VERSION,
       gold_parts: goldParts,
       submitted_parts: ownParts,
       matches,
@@ -109,7 +121,7 @@ export async function judgeHypothesis(
   };
 }
 
-function f1(shared: number, gold: Part, own: Part): number {
+function f1(shared: number, gold: Claim, own: Claim): number {
   const sizes = [gold.variables.length, own.variables.length];
   return sizes[0] + sizes[1] === 0 ? 1 : (2 * Math.min(shared, ...sizes)) / (sizes[0] + sizes[1]);
 }

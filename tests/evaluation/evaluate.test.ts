@@ -181,7 +181,7 @@ describe('judging and reporting', () => {
     expect(Object.values(contentsOf(join(out, 'judge'))).map((text) => JSON.parse(text))).toContainEqual({
       model: 'compatible/judge',
       purpose: 'grade',
-      promptVersion: expect.stringMatching(/^[\da-f]{12}$/),
+      promptVersion: expect.stringMatching(/^grade-[\da-f]{12}$/),
       answer: { grade: 0.2 },
     });
   });

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import type { Command } from 'commander';
 import { type RecordOptions, withBoardOptions } from '../evaluation/record-options.ts';
+import type { EvaluateOptions } from '../evaluation/run-evaluation.ts';
 import { jsonOption } from '../options.ts';
 import { tell } from '../output.ts';
-import type { EvaluateOptions } from './evaluate.ts';
 
 /** It evaluates with the defaults of `evaluate`. */
 export function addBaselines(program: Command, evaluate: Command): void {

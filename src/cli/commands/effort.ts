@@ -4,17 +4,20 @@ import type { TranscriptEffort } from '../../transcripts/read-transcript.ts';
 import { type JsonOption, jsonOption } from '../options.ts';
 import { count, report } from '../output.ts';
 
-const WHERE_LOGS_ARE = 'Logs are kept in ~/.claude/projects, ~/.codex/sessions and ~/.gemini/tmp/*/chats.';
+const list = (items: string[], type: Intl.ListFormatType): string =>
+  new Intl.ListFormat('en-GB', { type }).format(items);
 
 export function addEffort(program: Command): void {
   program
     .command('effort <transcript>')
-    .description('count the human turns, tool calls, tokens and time in a log of Claude Code, Codex or Gemini CLI')
+    .description('count the human turns, tool calls, tokens and time in the log of an agent such as Claude Code')
     .addOption(jsonOption())
     .action(async (path: string, options: JsonOption) => {
-      const { readTranscript } = await import('../../transcripts/read-transcript.ts');
-      const effort = readTranscript(readBytes(path, { mostBytes: LARGEST_TEXT, whereToGet: WHERE_LOGS_ARE }));
-      if (!effort) throw new Error(`${path} is not a log of Claude Code, Codex or Gemini CLI. ${WHERE_LOGS_ARE}`);
+      const { FORMATS, readTranscript } = await import('../../transcripts/read-transcript.ts');
+      const [titles, folders] = [FORMATS.map(({ title }) => title), FORMATS.map(({ folder }) => folder)];
+      const whereToGet = `Logs are kept in ${list(folders, 'conjunction')}.`;
+      const effort = readTranscript(readBytes(path, { mostBytes: LARGEST_TEXT, whereToGet }));
+      if (!effort) throw new Error(`${path} is not a log of ${list(titles, 'disjunction')}. ${whereToGet}`);
       report(effort, options, effortText);
     });
 }

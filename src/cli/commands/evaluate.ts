@@ -1,26 +1,12 @@
 import { type Command, Option } from 'commander';
-import { RULES, type Rules } from '../../../tasks/rules.ts';
-import { type RecordOptions, withRecordOptions } from '../evaluation/record-options.ts';
+import { RULES } from '../../../tasks/rules.ts';
+import { withRecordOptions } from '../evaluation/record-options.ts';
+import type { EvaluateOptions } from '../evaluation/run-evaluation.ts';
 import { leaveOnceFlushed } from '../gym/leave.ts';
-import { type ModelOptions, parsePositive, withModelOptions } from '../gym/options.ts';
+import { parsePositive, withModelOptions } from '../gym/options.ts';
 import { jsonOption, parseWhole } from '../options.ts';
 import { addBaselines } from './baselines.ts';
 import { parseConcurrency } from './simulate.ts';
-
-export interface EvaluateOptions extends ModelOptions, RecordOptions {
-  out?: string;
-  tau: number;
-  seed: number;
-  csv?: boolean;
-  cases?: string;
-  data?: string;
-  task?: string;
-  rules?: Rules;
-  rescore?: boolean;
-  concurrency: number;
-  retryUngraded?: boolean;
-  simulatedUser?: string;
-}
 
 export function addEvaluate(program: Command): void {
   const command = program

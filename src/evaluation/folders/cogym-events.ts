@@ -12,10 +12,8 @@ import {
   type Teammate,
 } from '../../gym/runtime/events.ts';
 
-
 import type { Components } from '../../gym/runtime/workspace.ts';
 import type { SessionLog } from '../rounds/rounds.ts';
-
 
 const components = z.custom<Components>((value) => typeof value === 'object' && value !== null).catch({});
 

@@ -1,32 +1,46 @@
 import { existsSync, mkdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import pLimit from 'p-limit';
 import { z } from 'zod';
 import { isOutage, type Outage } from '../../core/errors.ts';
 import { sha256 } from '../../core/hash.ts';
 import { readJsonFile } from '../../files/json-records.ts';
 import { writeJson } from '../../files/write-json.ts';
-import { BadReply, type Model, type Question } from '../../llm/model.ts';
+import { answerOf, askJudge, type Judged, type Judgement, type Unjudged } from '../../llm/judgement.ts';
+import type { Model, Question } from '../../llm/model.ts';
 
-/** With no answer between them, so many outages mean that the service is down. */
+/** After this many outages in a row, the service is taken to be down and is asked nothing more. */
 const OUTAGES_IN_A_ROW = 5;
 
-const verdictSchema = z.union([
-  z.object({ ungraded: z.object({ reason: z.string(), reply: z.string() }) }),
-  z.object({ answer: z.looseObject({}) }),
+type Outcome = Judged<unknown> | Unjudged;
+
+/** A file in the cache, as `save` writes it. */
+const fileSchema = z.union([
+  z
+    .object({ ungraded: z.object({ reason: z.string(), reply: z.string() }) })
+    .transform(({ ungraded }): Outcome => ({ status: 'unjudged', cause: 'bad-reply', ...ungraded })),
+  z.object({ answer: z.looseObject({}) }).transform(({ answer }): Outcome => ({ status: 'judged', answer })),
 ]);
 
-type Verdict = { ungraded: { reason: string; reply: string } } | { answer: unknown };
+function save(path: string, purpose: string, judgement: Judgement<unknown>): void {
+  const { model, promptVersion } = judgement;
+  const outcome =
+    judgement.status === 'judged'
+      ? { answer: judgement.answer }
+      : { ungraded: { reason: judgement.reason, reply: judgement.reply } };
+  mkdirSync(dirname(path), { recursive: true });
+  writeJson(path, { model, purpose, promptVersion, ...outcome });
+}
 
 interface JudgeOptions {
-  /** Where verdicts are kept, a file each. With none they last as long as the judge. */
+  /** Where judgements are kept, a file each. Without it they are kept in memory only. */
   folder?: string;
   concurrency: number;
   /** Ask again where the stored reply was of no use. */
   retryUngraded?: boolean;
 }
 
-/** Asks a model each question once, ever. A useless reply is kept too, so that a resumed run gives the same figures. */
+/** Asks a model each question only once. A bad reply is kept too, so that a resumed run gives the same figures. */
 export class CachedJudge implements Model {
   readonly id: string;
   /** The latest, if any question went unanswered. Those questions are asked again by the next run. */
@@ -34,7 +48,7 @@ export class CachedJudge implements Model {
   readonly #model: Model;
   readonly #options: JudgeOptions;
   readonly #limit: ReturnType<typeof pLimit>;
-  readonly #verdicts = new Map<string, Promise<Verdict>>();
+  readonly #outcomes = new Map<string, Promise<Outcome>>();
   #outagesInARow = 0;
 
   constructor(model: Model, options: JudgeOptions) {
@@ -47,36 +61,34 @@ export class CachedJudge implements Model {
   async ask<Answer>(question: Question<Answer>): Promise<Answer> {
     const { purpose, system, prompt } = question;
     const key = sha256(JSON.stringify([this.id, purpose, system, prompt])).slice(0, 32);
-    const pending = this.#verdicts.get(key) ?? this.#verdictOn(question, key);
-    this.#verdicts.set(key, pending);
-    const verdict = await pending;
-    if ('ungraded' in verdict) throw new BadReply(verdict.ungraded.reason, verdict.ungraded.reply);
-    return verdict.answer as Answer;
+    const outcome = this.#outcomes.get(key) ?? this.#readOrAsk(question, key);
+    this.#outcomes.set(key, outcome);
+    return answerOf(await outcome) as Answer;
   }
 
-  async #verdictOn(question: Question<unknown>, key: string): Promise<Verdict> {
+  async #readOrAsk(question: Question<unknown>, key: string): Promise<Outcome> {
     const { folder, retryUngraded } = this.#options;
     const path = folder && join(folder, `${key}.json`);
-    const stored = path && existsSync(path) ? readJsonFile(path, verdictSchema) : undefined;
-    if (stored && !(retryUngraded && 'ungraded' in stored)) return stored;
+    const stored = path && existsSync(path) ? readJsonFile(path, fileSchema) : undefined;
+    if (stored && !(retryUngraded && stored.status === 'unjudged')) return stored;
 
-    const verdict = await this.#limit(() => this.#consult(question));
-    if (path) {
-      const { purpose, system } = question;
-      mkdirSync(folder, { recursive: true });
-      writeJson(path, { model: this.id, purpose, promptVersion: sha256(system).slice(0, 12), ...verdict });
-    }
-    return verdict;
+    // An environment of the user's own need not number its prompts, so a hash of the wording stands in.
+    const { purpose, system, promptVersion = `${purpose}-${sha256(system).slice(0, 12)}` } = question;
+    const judgement = await askJudge(this.#model, promptVersion, (ask) =>
+      this.#limit(() => this.#unlessDown(() => ask(question))),
+    );
+    // Other settings may get a rejected question through, so the next run sends it again.
+    if (path && (judgement.status === 'judged' || judgement.cause === 'bad-reply')) save(path, purpose, judgement);
+    return judgement;
   }
 
-  async #consult(question: Question<unknown>): Promise<Verdict> {
+  async #unlessDown(call: () => Promise<unknown>): Promise<unknown> {
     if (this.outage?.lasting || this.#outagesInARow >= OUTAGES_IN_A_ROW) throw this.outage;
     try {
-      const answer = await this.#model.ask(question);
+      const answer = await call();
       this.#outagesInARow = 0;
-      return { answer };
+      return answer;
     } catch (error) {
-      if (error instanceof BadReply) return { ungraded: { reason: error.message, reply: error.reply } };
       if (isOutage(error)) [this.outage, this.#outagesInARow] = [error, this.#outagesInARow + 1];
       throw error;
     }

@@ -1,7 +1,10 @@
 import { z } from 'zod';
+import { type Ask, askJudge, type Judgement } from '../../llm/judgement.ts';
 import { type Model, sections } from '../../llm/model.ts';
 import type { SessionLog } from '../rounds/rounds.ts';
 import { listActs, ONLY_EVIDENCE, quoted } from './quoting.ts';
+
+const PROMPT_VERSION = 'failures-1';
 
 const KINDS = {
   communication: 'it ignores a message, does not say what it did or will do, is unclear, or says too much',
@@ -28,8 +31,11 @@ Explain each in a sentence, and cite the numbers of the events that show it. The
 do not guess at them. If the agent did nothing wrong, give an empty list.
 ${ONLY_EVIDENCE}`;
 
+export const findFailures = (log: SessionLog, judge: Model): Promise<Judgement<AgentFailure[]>> =>
+  askJudge(judge, PROMPT_VERSION, (ask) => failuresIn(log, ask));
+
 /** A label must cite events that exist. A reply with one that does not is refused, and asked for again. */
-export async function findFailures(log: SessionLog, judge: Model): Promise<AgentFailure[]> {
+async function failuresIn(log: SessionLog, ask: Ask): Promise<AgentFailure[]> {
   const acts = log.filter((event) => event.type === 'act');
   if (acts.length === 0) return [];
   const numbers = new Set([0, ...acts.map(({ index }) => index)]);
@@ -43,5 +49,5 @@ export async function findFailures(log: SessionLog, judge: Model): Promise<Agent
     Task: quoted(log[0].description),
     Log: `0. request: ${quoted(log[0].query)}\n${listActs(acts, log)}`,
   });
-  return (await judge.ask({ purpose: 'failures', system: SYSTEM, prompt, schema })).failures;
+  return (await ask({ purpose: 'failures', system: SYSTEM, prompt, schema })).failures;
 }

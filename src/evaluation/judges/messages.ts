@@ -1,8 +1,11 @@
 import { z } from 'zod';
 import type { MemberKind } from '../../gym/runtime/events.ts';
+import { type Ask, askJudge, type Judgement } from '../../llm/judgement.ts';
 import { type Model, sections } from '../../llm/model.ts';
 import type { SessionLog } from '../rounds/rounds.ts';
 import { ONLY_EVIDENCE, quoted } from './quoting.ts';
+
+const PROMPT_VERSION = 'messages-1';
 
 const QUESTIONS = {
   initiative: `You read one message from a chat between teammates. Say whether it takes the initiative. It does if it
@@ -14,12 +17,12 @@ Turning it down is an answer; changing the subject is not.`,
 is doing. A plain "no" to a question is not such an order, and nor is a new wish.`,
 };
 
-const verdictSchema = z.object({ reasoning: z.string(), verdict: z.boolean() });
+const answerSchema = z.object({ reasoning: z.string(), verdict: z.boolean() });
 
-async function holds(judge: Model, purpose: keyof typeof QUESTIONS, texts: Record<string, string>): Promise<boolean> {
+async function askYesOrNo(ask: Ask, purpose: keyof typeof QUESTIONS, texts: Record<string, string>): Promise<boolean> {
   const prompt = sections(Object.fromEntries(Object.entries(texts).map(([title, text]) => [title, quoted(text)])));
   const system = `${QUESTIONS[purpose]}\n${ONLY_EVIDENCE}`;
-  return (await judge.ask({ purpose, system, prompt, schema: verdictSchema })).verdict;
+  return (await ask({ purpose, system, prompt, schema: answerSchema })).verdict;
 }
 
 interface Message {
@@ -28,7 +31,7 @@ interface Message {
   text: string;
 }
 
-/** Those that were delivered. The opening request is the task, and is not among them. */
+/** The messages that were delivered. The opening request is the task, and is not among them. */
 export function messagesOf(log: SessionLog): Message[] {
   return log.flatMap((event) => {
     if (event.type !== 'act' || event.action.type !== 'message' || event.error !== undefined) return [];
@@ -45,10 +48,13 @@ function entropyOf(counts: number[]): number {
 }
 
 /** 1 if the members take the initiative equally often. The team must have two or more. */
-export async function initiativeEntropy(log: SessionLog, judge: Model): Promise<number> {
+export function initiativeEntropy(log: SessionLog, judge: Model): Promise<Judgement<number>> {
   const messages = messagesOf(log);
-  const takes = await Promise.all(messages.map(({ text }) => holds(judge, 'initiative', { Message: text })));
-  return entropyOf(log[0].team.map(({ name }) => messages.filter(({ from }, at) => takes[at] && from === name).length));
+  return askJudge(judge, PROMPT_VERSION, async (ask) => {
+    const takes = await Promise.all(messages.map(({ text }) => askYesOrNo(ask, 'initiative', { Message: text })));
+    const leading = messages.filter((_, at) => takes[at]);
+    return entropyOf(log[0].team.map(({ name }) => leading.filter(({ from }) => from === name).length));
+  });
 }
 
 export interface ControlledAutonomy {
@@ -58,8 +64,10 @@ export interface ControlledAutonomy {
   halts: number;
 }
 
-export async function controlledAutonomy(log: SessionLog, judge: Model): Promise<ControlledAutonomy> {
-  const messages = messagesOf(log);
+export const controlledAutonomy = (log: SessionLog, judge: Model): Promise<Judgement<ControlledAutonomy>> =>
+  askJudge(judge, PROMPT_VERSION, (ask) => countConfirmationsAndHalts(messagesOf(log), ask));
+
+async function countConfirmationsAndHalts(messages: Message[], ask: Ask): Promise<ControlledAutonomy> {
   const countWhere = async (
     test: (message: Message, previous?: Message) => boolean | Promise<boolean>,
   ): Promise<number> =>
@@ -72,9 +80,9 @@ export async function controlledAutonomy(log: SessionLog, judge: Model): Promise
       ({ text }, previous) =>
         previous?.kind === 'agent' &&
         /[?？]/.test(previous.text) &&
-        holds(judge, 'confirmation', { Question: previous.text, Reply: text }),
+        askYesOrNo(ask, 'confirmation', { Question: previous.text, Reply: text }),
     ),
-    countWhere(({ text }) => holds(judge, 'halting', { Message: text })),
+    countWhere(({ text }) => askYesOrNo(ask, 'halting', { Message: text })),
   ]);
   return { confirmations, halts };
 }

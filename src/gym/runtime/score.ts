@@ -1,4 +1,5 @@
 import { isOutage, messageOf } from '../../core/errors.ts';
+import { answerOf, type Judgement } from '../../llm/judgement.ts';
 import { BadReply } from '../../llm/model.ts';
 import type { Environment, Score, ScoreContext } from './environment.ts';
 import type { Components } from './workspace.ts';
@@ -20,6 +21,13 @@ export async function scoreState<Case>(
     if (isOutage(error)) throw error;
     return { status: 'unscored', reason: messageOf(error), reply: error instanceof BadReply ? error.reply : undefined };
   }
+}
+
+/** A judgement as a `Score`. A rejected question is thrown as an `Outage`, so that a batch stops if all are rejected. */
+export function scoreJudgement<Answer>(judgement: Judgement<Answer>, scoreOf: (answer: Answer) => Score): Score {
+  if (judgement.status === 'unjudged' && judgement.cause === 'bad-reply')
+    return { status: 'unscored', reason: judgement.reason, reply: judgement.reply };
+  return scoreOf(answerOf(judgement));
 }
 
 export const NO_JUDGE: Score = { status: 'unscored', reason: 'This task needs a judge. Name one with --judge-model.' };

@@ -1,6 +1,5 @@
 import { isOutage, Refusal } from '../../core/errors.ts';
-import { BadReply, type Model } from '../../llm/model.ts';
-import { RejectedQuestion } from '../../llm/provider.ts';
+import type { Model } from '../../llm/model.ts';
 import type { NamedFile } from '../documents/named-file.ts';
 import type { DraftRubric, TaskRubric } from '../rubric.ts';
 import type { Task } from '../task.ts';
@@ -94,9 +93,9 @@ export class Grader {
     const evidence = new Evidence(this.#files, this.#panel.mostCharacters);
     const { lines, omissions } = await evidence.quote(task.referenceFiles, signal);
     if (omissions.length > 0) throw cannot(omissions[0].message);
-    return writeRubric(writer, task, { lines, images: evidence.images }, signal).catch((error) => {
-      throw error instanceof BadReply || error instanceof RejectedQuestion ? cannot(error.message) : error;
-    });
+    const written = await writeRubric(writer, task, { lines, images: evidence.images }, signal);
+    if (written.status === 'unjudged') throw cannot(written.reason);
+    return { ...written.answer, origin: 'generated', model: written.model, promptVersion: written.promptVersion };
   }
 
   /** What the judges are shown, or the outcome if they cannot or need not be asked. */

@@ -1,12 +1,11 @@
 import { z } from 'zod';
+import { askJudge } from '../../llm/judgement.ts';
 import { BadReply, type Image, type Model, sections } from '../../llm/model.ts';
-import { RejectedQuestion } from '../../llm/provider.ts';
-import { markFault, type Rubric, scoreMarks } from '../rubric.ts';
+import { type Mark, markFault, type Rubric, scoreMarks } from '../rubric.ts';
 import type { TaskContent } from '../task.ts';
 import type { Verdict } from './outcome.ts';
 import { QUOTED_FILES, taskBrief } from './task-brief.ts';
 
-/** Stored with each verdict. Change it with the wording. */
 const PROMPT_VERSION = 'judge-1';
 const LONGEST_EVIDENCE = 2_000;
 
@@ -32,32 +31,30 @@ export interface GradingInput {
   images: Image[];
 }
 
-/** A judge that will not answer as asked has failed, which is a verdict too. One that is down rejects with `Outage`. */
+/** One judge's marks, or why it gave none. Rejects with `Outage` if the judge cannot be reached. */
 export async function markSubmission(judge: Model, submitted: GradingInput, signal?: AbortSignal): Promise<Verdict> {
   const { rubric, images, notShown } = submitted;
-  const asked = { model: judge.id, promptVersion: PROMPT_VERSION };
-  try {
-    const question = { purpose: 'mark_criteria', system: SYSTEM, prompt: promptFor(submitted), images, signal };
-    const answer = await judge.ask({ ...question, schema: answerSchema(rubric) });
-    if (answer.cannotJudge?.trim()) {
-      const message = `${judge.id} could not see enough: ${answer.cannotJudge.slice(0, LONGEST_EVIDENCE)}`;
-      return { kind: 'failed', ...asked, message, reply: JSON.stringify(answer) };
-    }
-    const marks = answer.marks
-      .sort((a, b) => a.criterion - b.criterion)
-      .map(({ points, evidence }) => ({ points, evidence: evidence.slice(0, LONGEST_EVIDENCE) }));
-    return {
-      kind: 'scored',
-      ...asked,
-      score: scoreMarks(rubric, marks),
-      marks,
-      ...(notShown.length > 0 && { notShown }),
-    };
-  } catch (error) {
-    if (error instanceof BadReply) return { kind: 'failed', ...asked, message: error.message, reply: error.reply };
-    if (error instanceof RejectedQuestion) return { kind: 'failed', ...asked, message: error.message, reply: '' };
-    throw error;
+  const question = { purpose: 'mark_criteria', system: SYSTEM, prompt: promptFor(submitted), images, signal };
+  const judgement = await askJudge(judge, PROMPT_VERSION, async (ask) =>
+    marksIn(await ask({ ...question, schema: answerSchema(rubric) }), judge.id),
+  );
+
+  const { model, promptVersion } = judgement;
+  if (judgement.status === 'unjudged')
+    return { kind: 'failed', model, promptVersion, message: judgement.reason, reply: judgement.reply };
+  const marks = judgement.answer;
+  const score = scoreMarks(rubric, marks);
+  return { kind: 'scored', model, promptVersion, score, marks, ...(notShown.length > 0 && { notShown }) };
+}
+
+function marksIn(answer: Answer, judge: string): Mark[] {
+  if (answer.cannotJudge?.trim()) {
+    const reason = `${judge} could not see enough: ${answer.cannotJudge.slice(0, LONGEST_EVIDENCE)}`;
+    throw new BadReply(reason, JSON.stringify(answer));
   }
+  return answer.marks
+    .sort((a, b) => a.criterion - b.criterion)
+    .map(({ points, evidence }) => ({ points, evidence: evidence.slice(0, LONGEST_EVIDENCE) }));
 }
 
 function promptFor({ task, rubric, references, notShown, deliverables }: GradingInput): string {

@@ -31,6 +31,6 @@ const gradeOutcomeSchema = z
   ])
   .meta({ id: 'GradeOutcome' });
 
-/** What one judge said of one submission. Plain JSON, to be stored and never asked for again. */
+/** One judge's `Judgement` of one submission, as studies, verdict files and the API hold it. It is never asked for again. */
 export type Verdict = z.output<typeof verdictSchema>;
 export type GradeOutcome = z.output<typeof gradeOutcomeSchema>;

@@ -1,10 +1,10 @@
 import { z } from 'zod';
+import { askJudge, type Judgement } from '../../llm/judgement.ts';
 import { type Image, type Model, sections } from '../../llm/model.ts';
-import { CATEGORIES, type DraftRubric, rubricSchema } from '../rubric.ts';
+import { CATEGORIES, type Rubric, rubricSchema } from '../rubric.ts';
 import type { TaskContent } from '../task.ts';
 import { QUOTED_FILES, taskBrief } from './task-brief.ts';
 
-/** Stored with each rubric. Change it with the wording. */
 const PROMPT_VERSION = 'rubric-1';
 
 const SYSTEM = `You write the rubric by which professionals' work on one task will be graded.
@@ -27,21 +27,20 @@ const criteria = z
 const KEYS = ['correctness', 'completeness', 'requirements', 'quality'];
 const answerSchema = z.object(Object.fromEntries(KEYS.map((key, at) => [key, criteria.describe(CATEGORIES[at].name)])));
 
-/** The model only weighs the criteria, so the categories come to 40, 20, 25 and 15 whatever its arithmetic. */
-export async function writeRubric(
+/** A model's rubric for the task, or why it wrote none. Rejects with `Outage` if the model cannot be reached. */
+export function writeRubric(
   model: Model,
   task: TaskContent,
   references: { lines: string; images: Image[] },
   signal?: AbortSignal,
-): Promise<DraftRubric> {
-  const answer = await model.ask({
-    purpose: 'write_rubric',
-    system: SYSTEM,
-    prompt: sections({ ...taskBrief(task), 'Reference files': references.lines }),
-    images: references.images,
-    schema: answerSchema,
-    signal,
-  });
+): Promise<Judgement<Rubric>> {
+  const prompt = sections({ ...taskBrief(task), 'Reference files': references.lines });
+  const question = { purpose: 'write_rubric', system: SYSTEM, prompt, images: references.images, signal };
+  return askJudge(model, PROMPT_VERSION, async (ask) => rubricFrom(await ask({ ...question, schema: answerSchema })));
+}
+
+/** The model only weighs the criteria, so the categories come to 40, 20, 25 and 15 whatever its arithmetic. */
+function rubricFrom(answer: z.output<typeof answerSchema>): Rubric {
   const criteria = CATEGORIES.flatMap(({ name: category, points }, at) => {
     const written = answer[KEYS[at]];
     const shares = apportion(
@@ -56,7 +55,7 @@ export async function writeRubric(
       method: method || undefined,
     }));
   });
-  return { ...rubricSchema.parse({ criteria }), origin: 'generated', model: model.id, promptVersion: PROMPT_VERSION };
+  return rubricSchema.parse({ criteria });
 }
 
 /** Whole points, at least one each. Each further point goes to the criterion that is furthest below its share. */
