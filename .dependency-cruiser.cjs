@@ -12,7 +12,7 @@ const LAYERS = {
   'task-bank': ['files', 'llm', 'occupations', 'board'],
   queue: ['board'],
   live: ['files', 'llm', 'board', 'gym', 'evaluation', 'queue'],
-  study: ['rating', 'files', 'occupations', 'board', 'transcripts', 'task-bank', 'queue', 'live'],
+  study: ['rating', 'files', 'occupations', 'board', 'transcripts', 'evaluation', 'task-bank', 'queue', 'live'],
   http: ['rating', 'files', 'occupations', 'board', 'gym', 'task-bank', 'live', 'study'],
 };
 

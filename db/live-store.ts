@@ -1,8 +1,10 @@
 import { type SelectQueryBuilder, sql } from 'kysely';
 import type { SessionEvent } from '../src/gym/runtime/events.ts';
 import type { Invitation } from '../src/live/schema.ts';
-import type { LiveStore, LogLine, SeatKey, StoredSession } from '../src/live/store.ts';
+import type { LiveStore, LogLine, SeatKey, SessionWithProblem, StoredSession } from '../src/live/store.ts';
+import { type QueueEntry, queuedAt } from '../src/queue/work.ts';
 import type { Database, Queries } from './database.ts';
+import { dueIds } from './due.ts';
 import type { Tables } from './tables/index.ts';
 
 const INVITATIONS = 'live invitations';
@@ -27,26 +29,48 @@ export class SqlLiveStore implements LiveStore {
     );
   }
 
-  session(id: string): Promise<StoredSession | undefined> {
-    return sessionIn(this.#database.read, id);
+  async session(id: string): Promise<SessionWithProblem | undefined> {
+    const row = await withEntries(this.#database.read).where('id', '=', id).executeTakeFirst();
+    return row && toSession(row);
   }
 
-  async sessions(limit: number, after?: StoredSession): Promise<StoredSession[]> {
-    const all = this.#database.read.selectFrom('live_sessions').select('data');
+  async sessions(limit: number, after?: StoredSession): Promise<SessionWithProblem[]> {
+    const all = withEntries(this.#database.read);
     const older = after
       ? all.where(({ eb, refTuple, tuple }) => eb(refTuple('created_at', 'id'), '<', tuple(after.createdAt, after.id)))
       : all;
     const rows = await older.orderBy('created_at', 'desc').orderBy('id', 'desc').limit(limit).execute();
-    return rows.map(({ data }) => JSON.parse(data));
+    return rows.map(toSession);
   }
 
-  change(id: string, change: (session: StoredSession) => Partial<StoredSession>): Promise<StoredSession | undefined> {
+  change(
+    id: string,
+    change: (session: StoredSession) => Partial<StoredSession>,
+    entry?: QueueEntry,
+  ): Promise<StoredSession | undefined> {
     return this.#database.write(topicOf(id), async (db) => {
       const session = await sessionIn(db, id);
       if (!session) return undefined;
       const data = JSON.stringify({ ...session, ...change(session) });
       await db.updateTable('live_sessions').set({ data }).where('id', '=', id).execute();
+      if (entry) await saveEntry(db, id, entry);
       return JSON.parse(data);
+    });
+  }
+
+  due(now: number): Promise<string[]> {
+    return dueIds(this.#database.read, 'live_queue', now);
+  }
+
+  updateEntry(
+    id: string,
+    change: (entry: QueueEntry) => Partial<QueueEntry> | undefined,
+  ): Promise<QueueEntry | undefined> {
+    return this.#database.write(topicOf(id), async (db) => {
+      const row = await db.selectFrom('live_queue').select('entry').where('id', '=', id).executeTakeFirst();
+      const current: QueueEntry | undefined = row && JSON.parse(row.entry);
+      const changes = current && change(current);
+      return changes && saveEntry(db, id, { ...current, ...changes });
     });
   }
 
@@ -55,7 +79,8 @@ export class SqlLiveStore implements LiveStore {
       // The lease goes first, so that its holder can append nothing after the log is gone.
       for (const table of ['live_leases', 'live_events', 'live_seats'] as const)
         await db.deleteFrom(table).where('session', '=', id).execute();
-      await db.deleteFrom('live_sessions').where('id', '=', id).execute();
+      for (const table of ['live_queue', 'live_sessions'] as const)
+        await db.deleteFrom(table).where('id', '=', id).execute();
     });
     await this.#database.scrub();
   }
@@ -95,6 +120,8 @@ export class SqlLiveStore implements LiveStore {
         position: event.index,
         event: JSON.stringify(event),
       }));
+      for (const { session, event } of allowed)
+        if (event.type === 'end') await saveEntry(db, session, queuedAt(event.at));
       return [...kept];
     });
   }
@@ -110,11 +137,6 @@ export class SqlLiveStore implements LiveStore {
     await this.#database.write(`live lease ${holder}`, (db) =>
       db.deleteFrom('live_leases').where('holder', '=', holder).execute(),
     );
-  }
-
-  async leasedSessions(): Promise<string[]> {
-    const leases = await this.#database.read.selectFrom('live_leases').select('session').orderBy('session').execute();
-    return leases.map(({ session }) => session);
   }
 
   async events(session: string, page?: { after: number; limit: number }): Promise<SessionEvent[]> {
@@ -177,6 +199,32 @@ export class SqlLiveStore implements LiveStore {
 async function sessionIn(db: Queries, id: string): Promise<StoredSession | undefined> {
   const row = await db.selectFrom('live_sessions').select('data').where('id', '=', id).executeTakeFirst();
   return row && JSON.parse(row.data);
+}
+
+interface SessionRow {
+  data: string;
+  entry: string | null;
+}
+
+const withEntries = (db: Queries): SelectQueryBuilder<Tables, 'live_sessions', SessionRow> =>
+  db
+    .selectFrom('live_sessions')
+    .select([
+      'data',
+      (eb) =>
+        eb.selectFrom('live_queue').select('entry').whereRef('live_queue.id', '=', 'live_sessions.id').as('entry'),
+    ]);
+
+const toSession = ({ data, entry }: SessionRow): SessionWithProblem => ({
+  ...JSON.parse(data),
+  problem: entry === null ? undefined : JSON.parse(entry).problem,
+});
+
+async function saveEntry(db: Queries, id: string, entry: QueueEntry): Promise<QueueEntry> {
+  const row = { id, due_at: entry.dueAt, entry: JSON.stringify(entry) };
+  const insert = db.insertInto('live_queue').values(row);
+  await insert.onConflict((conflict) => conflict.column('id').doUpdateSet(row)).execute();
+  return entry;
 }
 
 const toInvitation = ({ data, sessions_left }: { data: string; sessions_left: number }): Invitation => ({

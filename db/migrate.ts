@@ -6,6 +6,7 @@ import * as files from './migrations/002-files.ts';
 import * as taskBank from './migrations/003-task-bank.ts';
 import * as studies from './migrations/004-studies.ts';
 import * as live from './migrations/005-live.ts';
+import * as queue from './migrations/006-queue.ts';
 import { schemaOf } from './schema.ts';
 
 /** What a released migration builds never changes. Add the next one. */
@@ -15,6 +16,7 @@ const STEPS = {
   '003-task-bank': taskBank,
   '004-studies': studies,
   '005-live': live,
+  '006-queue': queue,
 };
 
 export async function migrate({ read, engine }: Pick<Database, 'read' | 'engine'>): Promise<void> {

@@ -1,6 +1,7 @@
 import type { Insertable } from 'kysely';
 import type { Collection, Items, Records, StudyStore } from '../src/study/studies/store.ts';
 import type { Database, Queries } from './database.ts';
+import { dueIds } from './due.ts';
 import type { Tables } from './tables/index.ts';
 
 const TABLES = {
@@ -10,7 +11,6 @@ const TABLES = {
   submissions: 'study_submissions',
 } as const;
 const COLUMNS = { study: 'study', participant: 'participant', tokenHash: 'token_hash' } as const;
-const DUE_AT_ONCE = 100;
 
 export function sqlStudyStore(database: Database): StudyStore {
   const { studies, participants, assignments, submissions } = recordsIn(database.read);
@@ -20,15 +20,7 @@ export function sqlStudyStore(database: Database): StudyStore {
     assignments,
     submissions,
     allStudies: async () => parsed(await database.read.selectFrom('studies').select('record').orderBy('id').execute()),
-    due: (chore, now) =>
-      database.read
-        .selectFrom(TABLES[chore])
-        .select(['id', 'study'])
-        .where('due_at', '<=', now)
-        .orderBy('due_at')
-        .orderBy('id')
-        .limit(DUE_AT_ONCE)
-        .execute(),
+    due: (name, now) => dueIds(database.read, TABLES[name], now),
     write: (study, work) => database.write(`study ${study}`, (db) => work(recordsIn(db))),
     scrub: () => database.scrub(),
   };
@@ -44,10 +36,9 @@ function recordsIn(db: Queries): Records {
       token_hash: tokenHash,
       due_at: dueAt,
     })),
-    assignments: collection(db, 'assignments', ({ study, participant, dueAt, agent, task, state, isVoid }) => ({
+    assignments: collection(db, 'assignments', ({ study, participant, agent, task, state, isVoid }) => ({
       study,
       participant,
-      due_at: dueAt,
       agent,
       task,
       counts: Number(!isVoid && (state === 'open' || state === 'submitted')),

@@ -5,5 +5,7 @@ export interface LiveTables {
   /** Apart from the session, since every commit rewrites it. */
   live_leases: { session: string; holder: string; expires_at: number };
   live_events: { session: string; position: number; event: string };
+  /** `id` is the session's, and `entry` a `QueueEntry` as JSON. The commit that ends the log adds the row. */
+  live_queue: { id: string; due_at: number | null; entry: string };
   live_invitations: { id: string; hash: string; created_at: string; sessions_left: number; data: string };
 }

@@ -12,7 +12,8 @@ interface ScheduledRow extends Row {
 export interface StudyTables {
   studies: Row & { token_hash: string | null };
   study_participants: ScheduledRow & { token_hash: string | null };
-  study_assignments: ScheduledRow & { participant: string; agent: string; task: string; counts: number };
+  /** It also has a `due_at`, which nothing reads or writes. */
+  study_assignments: Row & { study: string; participant: string; agent: string; task: string; counts: number };
   study_submissions: ScheduledRow & { participant: string };
   study_enrolments: { mark: string };
 }

@@ -1,7 +1,7 @@
 import type { PostedEpisode } from '../board/episodes/episode.ts';
 import { sha256 } from '../core/hash.ts';
-import { isoTime } from '../core/time.ts';
 import { JOBS } from '../gym/simulation/task-facts.ts';
+import { buildEpisode } from './build-episode.ts';
 import type { RunEvaluation } from './evaluate-run.ts';
 import type { MeasuredSession } from './evaluate-session.ts';
 import { agentIdOf, agentTokensOf, simulatedWorkerOf } from './folders/identities.ts';
@@ -25,23 +25,22 @@ export function episodeOf(
 ): PostedEpisode | Omission {
   const { name, task, caseId, team, isSolo, startedAt, endedAt, tokens, minutes, utility } = session;
   if (session.ratings) return 'person';
-  const worker = isSolo ? undefined : (simulatedWorkerOf(run, session) ?? names.simulatedUser);
-  if (!isSolo && !worker) return 'unknown-user';
+  const worker = isSolo ? null : (simulatedWorkerOf(run, session) ?? names.simulatedUser);
+  if (worker === undefined || worker === '') return 'unknown-user';
   const score = scoreOf(session);
   if (score === undefined) return 'no-score';
 
   const modelTokens = agentTokensOf(run, session);
-  return {
+  return buildEpisode({
     // From the log alone, so that a session is one episode wherever its folder is copied, and whatever it is called there.
     id: `session-${sha256(JSON.stringify([caseId, team, startedAt, endedAt, tokens])).slice(0, 32)}`,
     agent: names.agentId ?? agentIdOf(run, session),
-    ...(isSolo ? { solo: true } : { worker }),
+    worker,
     // Scores under other rules are on another scale, which the calibrated model takes for another task.
-    task: rules === 'standard' ? caseId : `${caseId}-${rules}`,
+    subject: { task: rules === 'standard' ? caseId : `${caseId}-${rules}`, ...JOBS.get(task) },
     score: toScore(score),
-    ...JOBS.get(task),
-    completedAt: endedAt > 0 ? isoTime(endedAt) : undefined,
+    endedAt,
     effort: { ...effortOf(tokens.length, minutes, utility), tokens: modelTokens || undefined },
     metadata: { session: name },
-  };
+  });
 }

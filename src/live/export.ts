@@ -1,6 +1,7 @@
 import { Zip, ZipDeflate } from 'fflate';
 import { sha256 } from '../core/hash.ts';
-import type { MemberKind, SessionEvent, StartEvent } from '../gym/runtime/events.ts';
+import type { Ending, MemberKind, SessionEvent, StartEvent } from '../gym/runtime/events.ts';
+import { jsonLine, resultFiles, tokenUsage } from '../gym/simulation/result-files.ts';
 import { sessionName } from '../gym/simulation/run-folder.ts';
 import { History } from './history.ts';
 import type { StoredSession } from './store.ts';
@@ -22,27 +23,12 @@ function sessionFiles({ session, events }: Played): File[] {
   const { team, query } = events[0] as StartEvent;
   const stepsOf = (kind: MemberKind): number =>
     events.filter((event) => event.type === 'act' && event.member === kind).length;
-  const { details, ...score } = {
-    details: {},
-    ...(result?.score ?? { status: 'unscored', reason: 'It awaits its rating.' }),
-  };
+  const score = result?.score ?? { status: 'unscored', reason: 'It awaits its rating.' };
   const steps = { agent: stepsOf('agent'), user: stepsOf('user') };
-  const performance = {
-    task_completion: Number(score.status === 'scored'),
-    performance_rating: 'performance' in score ? score.performance : 0,
-  };
+  const record = { case: session.case, team, ending: ending as Ending, steps, score };
   const files = {
-    'session.json': { format: 'collabskill-result', version: 1, case: session.case, team, ending, steps, score },
-    'task_performance.json': score.status !== 'unscored' && {
-      outcome: new History(events).text,
-      query,
-      ...details,
-      ...performance,
-    },
-    'agent/info.json': {
-      label: session.agent,
-      token_usage: { prompt_tokens: tokens.input, completion_tokens: tokens.output },
-    },
+    ...resultFiles(record, { outcome: new History(events).text, query }),
+    'agent/info.json': { label: session.agent, token_usage: tokenUsage(tokens) },
     'ratings.json': !session.simulatedUser && {
       outcomeRating: ratings?.outcome,
       agentRating: ratings?.collaboration,
@@ -51,7 +37,7 @@ function sessionFiles({ session, events }: Played): File[] {
     },
   };
   return [
-    ['event_log.jsonl', events.map((event) => `${JSON.stringify(event)}\n`).join('')],
+    ['event_log.jsonl', events.map(jsonLine).join('')],
     ...Object.entries(files).flatMap(([name, value]): File[] => (value ? [[name, json(value)]] : [])),
   ];
 }

@@ -1,6 +1,5 @@
 import { setMaxListeners } from 'node:events';
 import { LRUCache } from 'lru-cache';
-import type { Boards } from '../board/boards.ts';
 import { Refusal } from '../core/errors.ts';
 import { hashOfToken, newSecret } from '../core/secrets.ts';
 import { isoTime } from '../core/time.ts';
@@ -11,12 +10,12 @@ import { Comparisons } from './comparisons.ts';
 import type { Played } from './export.ts';
 import { Invitations } from './invitations.ts';
 import { LIVE_LIMITS } from './limits.ts';
-import { Results, summaryOf } from './results.ts';
+import { type RecordingOptions, Results, summaryOf } from './results.ts';
 import type { Room } from './room.ts';
 import { type LiveParts, noSession, Rooms } from './rooms.ts';
 import type { Invitation, NewLiveSession, SeatSummary } from './schema.ts';
 import { EVENTS_AT_ONCE, eventMessages } from './seat-stream.ts';
-import type { SeatKey, StoredSession } from './store.ts';
+import type { SeatKey, SessionWithProblem, StoredSession } from './store.ts';
 
 const PAGE = 100;
 
@@ -35,26 +34,20 @@ export class Live {
   /** A seat never changes hands, and one whose session is erased finds no session. */
   readonly #seats = new LRUCache<string, SeatKey>({ max: 10_000 });
 
-  constructor(parts: LiveParts, boards: Boards, files: FileStore) {
+  constructor(parts: LiveParts, files: FileStore, recording: RecordingOptions) {
     setMaxListeners(0, this.#stopping.signal);
     this.#parts = parts;
     this.#files = files;
     this.catalog = parts.catalog;
     this.invitations = new Invitations(parts);
-    this.results = new Results(parts, boards, this.#stopping.signal);
+    this.results = new Results(parts, recording);
     this.comparisons = new Comparisons(parts, this.#stopping.signal);
-    this.#rooms = new Rooms(parts, (id) => this.results.settle(id));
-  }
-
-  /** Scores what a node left between a session's end and its episode. */
-  async recover(): Promise<void> {
-    for (const id of await this.#parts.store.leasedSessions()) void this.results.settle(id).catch(this.#parts.onError);
+    this.#rooms = new Rooms(parts, (id) => void this.results.record(id).catch(parts.onError));
   }
 
   async stop(): Promise<void> {
-    this.#stopping.abort(new Error('The server stopped before the score was given.'));
+    this.#stopping.abort();
     await this.#rooms.stop();
-    await this.results.idle();
   }
 
   /** The paths of the seats that are taken from outside. Play begins when one of them connects. */
@@ -72,7 +65,7 @@ export class Live {
     };
   }
 
-  add(id: string, plan: NewLiveSession & { returnTo?: string }): Promise<void> {
+  add(id: string, plan: NewLiveSession & Pick<StoredSession, 'assignment' | 'returnTo'>): Promise<void> {
     const createdAt = isoTime(this.#parts.host.now());
     return this.#parts.store.addSession({ ...plan, id, createdAt, files: [], tokens: { input: 0, output: 0 } });
   }
@@ -92,11 +85,11 @@ export class Live {
     return seat;
   }
 
-  async session(id: string): Promise<StoredSession> {
+  async session(id: string): Promise<SessionWithProblem> {
     return (await this.#parts.store.session(id)) ?? Promise.reject(noSession());
   }
 
-  async list(limit: number, after?: string): Promise<StoredSession[]> {
+  async list(limit: number, after?: string): Promise<SessionWithProblem[]> {
     return this.#parts.store.sessions(limit, after === undefined ? undefined : await this.session(after));
   }
 
@@ -123,7 +116,7 @@ export class Live {
     const session = await this.session(id);
     const { worker: _, ...summary } = summaryOf(session);
     const { title, note } = this.catalog.task(session.task);
-    const isScoreHidden = member === 'user' ? !session.ratings || session.returnTo !== undefined : session.request;
+    const isScoreHidden = member === 'user' ? !session.ratings || session.assignment !== undefined : session.request;
     return {
       ...summary,
       ...(isScoreHidden && { score: null, episode: null }),

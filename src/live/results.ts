@@ -1,11 +1,9 @@
-import type { Boards } from '../board/boards.ts';
-import type { Effort, PostedEpisode } from '../board/episodes/episode.ts';
-import { SERVICE_ACCESS } from '../board/leaderboard/view.ts';
+import { setMaxListeners } from 'node:events';
+import type { Effort } from '../board/episodes/episode.ts';
 import type { NewBoard } from '../board/ledger/board.ts';
-import { OPERATOR_SOURCE } from '../board/ledger/store.ts';
 import { abortable } from '../core/abortable.ts';
-import { messageOf, Refusal } from '../core/errors.ts';
-import { isoTime } from '../core/time.ts';
+import { messageOf, Outage, Refusal } from '../core/errors.ts';
+import { buildEpisode } from '../evaluation/build-episode.ts';
 import { episodeEffort, toScore } from '../evaluation/rounds/episode-effort.ts';
 import type { Score } from '../gym/runtime/environment.ts';
 import type { SessionEvent, StartEvent } from '../gym/runtime/events.ts';
@@ -14,10 +12,12 @@ import { NO_JUDGE, scoreState } from '../gym/runtime/score.ts';
 import type { Components } from '../gym/runtime/workspace.ts';
 import { caseIdOf, JOBS } from '../gym/simulation/task-facts.ts';
 import { connect } from '../llm/connect.ts';
+import { EpisodeQueue, type QueueOptions } from '../queue/episode-queue.ts';
+import { type Attempt, NeedsOperator, type QueueEntry, queuedAt, type Recording } from '../queue/work.ts';
 import { LIVE_LIMITS } from './limits.ts';
 import { type LiveParts, noSession } from './rooms.ts';
 import type { LiveSession, Ratings } from './schema.ts';
-import type { StoredSession } from './store.ts';
+import type { SessionWithProblem, StoredSession } from './store.ts';
 
 /** A scorer's mark, a person's own rating and a simulated user's help are not on one scale. */
 const BOARDS = {
@@ -39,10 +39,20 @@ const BOARDS = {
 const pointsOf = (score?: Score): number | null =>
   score?.status === 'scored' ? toScore(score.performance) : score?.status === 'undelivered' ? 0 : null;
 
-export function summaryOf(session: StoredSession): LiveSession {
+type Result = NonNullable<StoredSession['result']>;
+
+const isFinal = (result?: Result): result is Result => pointsOf(result?.score) !== null;
+
+const awaitsRating = ({ request, ratings }: StoredSession): boolean => request !== undefined && !ratings;
+
+/** Why the agent's model was out of reach at the end, if it was. Such a session is never scored. */
+const outageOf = ({ ending, outage }: StoredSession): string | undefined =>
+  ending?.reason === 'outage' ? ending.detail : outage;
+
+export function summaryOf(session: SessionWithProblem): LiveSession {
   const { id, createdAt, task, agent, worker = null, ending, result, episode = null, ratings = null } = session;
   const score = pointsOf(result?.score);
-  const awaitsRating = session.request !== undefined && !ratings;
+  const unrecorded = session.problem && !episode ? `It has no episode yet. ${session.problem}` : null;
   return {
     id,
     createdAt,
@@ -50,106 +60,161 @@ export function summaryOf(session: StoredSession): LiveSession {
     case: session.case ?? null,
     agent,
     worker,
-    state: !ending ? 'playing' : score !== null ? 'scored' : awaitsRating ? 'unrated' : 'unscored',
+    state: !ending ? 'playing' : score !== null ? 'scored' : awaitsRating(session) ? 'unrated' : 'unscored',
     score,
-    problem: result?.score.status === 'unscored' ? result.score.reason : (session.unrecorded ?? null),
+    problem: result?.score.status === 'unscored' ? result.score.reason : unrecorded,
     episode,
     ratings,
     preferred: session.comparison?.preferred ?? null,
   };
 }
 
-/** Turns a session that has ended into its score and its episode. Each step can be repeated, on any node. */
+export interface RecordingOptions extends QueueOptions {
+  /** Tells a study that its assignment's session has ended, or been rated. It must be safe to repeat. */
+  notifyStudy(assignment: string): Promise<void>;
+}
+
+/** Scores sessions that have ended, and gives them to the queue. Each step can be repeated, on any node. */
 export class Results {
-  readonly #parts: LiveParts;
-  readonly #boards: Boards;
-  readonly #stopping: AbortSignal;
-  readonly #underWay = new Map<string, Promise<unknown>>();
+  readonly #parts: Pick<LiveParts, 'store' | 'catalog' | 'host'>;
+  readonly #options: RecordingOptions;
+  readonly #queue: EpisodeQueue;
 
-  constructor(parts: LiveParts, boards: Boards, stopping: AbortSignal) {
+  constructor(parts: Pick<LiveParts, 'store' | 'catalog' | 'host'>, options: RecordingOptions) {
+    const { store } = parts;
     this.#parts = parts;
-    this.#boards = boards;
-    this.#stopping = stopping;
+    this.#options = options;
+    this.#queue = new EpisodeQueue(
+      {
+        due: (now) => store.due(now),
+        update: (id, change) => store.updateEntry(id, change),
+        score: (attempt) => this.#recordingOf(attempt),
+        onRecorded: async ({ id }, episode) => void (await store.change(id, () => ({ episode }))),
+      },
+      options,
+    );
   }
 
-  /** Does what is still to do. One at a time for a session, so that a judge is not paid twice. */
-  settle(id: string): Promise<StoredSession | undefined> {
-    const settling = Promise.allSettled([this.#underWay.get(id)]).then(() => this.#settle(id));
-    this.#underWay.set(id, settling);
-    return settling.finally(() => this.#underWay.get(id) === settling && this.#underWay.delete(id));
+  /** Records a session that has just ended, without waiting for the queue's next poll. */
+  record(id: string): Promise<void> {
+    return this.#queue.runNow(id);
   }
 
-  async rate(id: string, ratings: Ratings): Promise<StoredSession> {
-    if ((await this.#parts.store.lastEvent(id))?.type !== 'end')
-      throw new Refusal('conflict', 'Finish the session before you rate it.');
-    await this.#parts.store.change(id, ({ ratings: given = ratings }) => {
+  /** Tries again at once, at the operator's request. A study's session is only scored: its study retries the rest. */
+  async retry(id: string): Promise<void> {
+    await this.#queue.retryNow(id);
+    const session = await this.ended(id);
+    if (session?.assignment !== undefined) await this.#withResult(session, this.#options.scheduler.signal);
+  }
+
+  /** Resolves once the session has been tried, so that the person sees their score in the reply. */
+  async rate(id: string, ratings: Ratings): Promise<void> {
+    const { store, host } = this.#parts;
+    const session = await this.ended(id);
+    if (!session) throw new Refusal('conflict', 'Finish the session before you rate it.');
+    // An own request is scored by its rating, and a study keeps it, so both go through the queue once more.
+    const isAwaited = !session.ratings && (session.request !== undefined || session.assignment !== undefined);
+    const addRatings = ({ ratings: given = ratings }: StoredSession): Partial<StoredSession> => {
       if (JSON.stringify(given) !== JSON.stringify(ratings)) throw new Refusal('conflict', 'It is already rated.');
       return { ratings };
-    });
-    return (await this.settle(id)) ?? Promise.reject(noSession());
+    };
+    await store.change(id, addRatings, isAwaited ? queuedAt(host.now()) : undefined);
+    await this.#queue.retryNow(id);
   }
 
-  async idle(): Promise<void> {
-    await Promise.allSettled(this.#underWay.values());
-  }
-
-  async #settle(id: string): Promise<StoredSession | undefined> {
+  /** The session, if its log has ended. It calls no judge. */
+  async ended(id: string): Promise<StoredSession | undefined> {
     const { store } = this.#parts;
-    let session = await store.session(id);
-    if (!session || session.episode) return session;
-    const end = await store.lastEvent(id);
-    if (end?.type !== 'end') return session;
+    const session = await store.session(id);
+    if (!session || session.ending) return session;
+    const last = await store.lastEvent(id);
+    if (last?.type !== 'end') return undefined;
+    const { reason, member, detail } = last;
+    return store.change(id, () => ({ ending: { reason, member, detail } }));
+  }
 
-    const events = await store.events(id);
-    const { reason, member, detail } = end;
-    if (!session.ending) session = await store.change(id, () => ({ ending: { reason, member, detail } }));
-    if (session && pointsOf(session.result?.score) === null) {
-      const score = await this.#score(session, events);
-      const result = score && { score, effort: await this.#effort(session, events, score) };
-      session = await store.change(id, (stored) => (pointsOf(stored.result?.score) === null ? { result } : {}));
+  /** Only the queue calls this, under a lease. If there is no score, the error says whether to try again. */
+  async score(id: string, signal: AbortSignal): Promise<{ score: number; effort: Effort }> {
+    const session = await this.ended(id);
+    if (!session) throw noSession();
+    const { score, effort } = await this.#withResult(session, signal);
+    if (score.status !== 'unscored') return { score: pointsOf(score) as number, effort };
+    throw outageOf(session) ? new NeedsOperator(score.reason) : new Outage(score.reason);
+  }
+
+  async #recordingOf({ id, signal }: Attempt<QueueEntry>): Promise<Recording | undefined> {
+    const session = await this.ended(id);
+    if (!session || session.episode || (awaitsRating(session) && !outageOf(session))) return undefined;
+    const { agent, worker, task, request, simulatedUser, assignment } = session;
+    if (assignment !== undefined) {
+      // It is queued as the study's submission, which the operator can regrade and the worker withdraw.
+      await this.#options.notifyStudy(assignment);
+      return undefined;
     }
-    if (!session || session.returnTo !== undefined || pointsOf(session.result?.score) === null) return session;
-    const recording = await this.#record(session, events).then(
-      (episode) => ({ episode, unrecorded: undefined }),
-      (error) =>
-        error instanceof Refusal ? { unrecorded: `It has no episode yet. ${error.message}` } : Promise.reject(error),
-    );
-    return store.change(id, () => recording);
+
+    const { score, effort } = await this.score(id, signal);
+    const [start] = await this.#parts.store.events(id, { after: -1, limit: 1 });
+    const end = await this.#parts.store.lastEvent(id);
+    if (!end) return undefined;
+    const taskId = request === undefined ? caseIdOf(task, session.case, (start as StartEvent).query) : task;
+    return {
+      board: BOARDS[simulatedUser ? 'simulated' : request === undefined ? 'cases' : 'own'],
+      episode: buildEpisode({
+        id: `live-${id}`,
+        agent,
+        worker: worker as string,
+        subject: { task: taskId, ...JOBS.get(task) },
+        score,
+        endedAt: end.at,
+        effort,
+      }),
+    };
   }
 
-  /** Nothing, while an own request awaits its rating. */
-  async #score(session: StoredSession, events: SessionEvent[]): Promise<Score | undefined> {
-    const { request, ratings, outage, ending } = session;
-    const excuse = ending?.reason === 'outage' ? ending.detail : outage;
-    if (excuse)
-      return { status: 'unscored', reason: `A model was out of reach, which counts against nobody. ${excuse}` };
-    if (request !== undefined) return ratings && { status: 'scored', performance: (ratings.outcome - 1) / 4 };
-    return this.#judge(session, [...replay(events)][events.length - 1].state.shared);
+  /** The first score is stored and final, so a judge is paid once however often recording is tried. */
+  async #withResult(session: StoredSession, signal: AbortSignal): Promise<Result> {
+    const { store } = this.#parts;
+    if (isFinal(session.result)) return session.result;
+    const events = await store.events(session.id);
+    if (events.length === 0) throw noSession();
+    // Every draft is judged at once, and each listens to the signal.
+    setMaxListeners(0, signal);
+    const score = await this.#finalScore(session, events, signal);
+    const result = { score, effort: await this.#effort(session, events, score, signal) };
+    const saved = await store.change(session.id, (stored) => (isFinal(stored.result) ? {} : { result }));
+    return saved?.result ?? Promise.reject(noSession());
   }
 
-  async #judge(session: StoredSession, shared: Components): Promise<Score> {
+  async #finalScore(session: StoredSession, events: SessionEvent[], signal: AbortSignal): Promise<Score> {
+    const { request, ratings } = session;
+    const outage = outageOf(session);
+    if (outage)
+      return { status: 'unscored', reason: `A model was out of reach, which counts against nobody. ${outage}` };
+    if (request !== undefined && ratings) return { status: 'scored', performance: (ratings.outcome - 1) / 4 };
+    return this.#judge(session, [...replay(events)][events.length - 1].state.shared, signal);
+  }
+
+  async #judge(session: StoredSession, shared: Components, signal: AbortSignal): Promise<Score> {
     const { catalog } = this.#parts;
     try {
       const { environment } = await catalog.load(session.task);
-      const context = { judge: catalog.judge && connect(catalog.judge), signal: this.#stopping };
-      const score = await abortable(
-        scoreState(environment, await catalog.item(session), shared, context),
-        this.#stopping,
-      );
+      const context = { judge: catalog.judge && connect(catalog.judge), signal };
+      const score = await abortable(scoreState(environment, await catalog.item(session), shared, context), signal);
       return score === NO_JUDGE
         ? { status: 'unscored', reason: 'This task needs a judge. Serve with --live-judge.' }
         : score;
     } catch (error) {
+      signal.throwIfAborted();
       return { status: 'unscored', reason: messageOf(error) };
     }
   }
 
   /** Earlier drafts are scored only where the last one was scored by the task. */
-  async #effort(session: StoredSession, events: SessionEvent[], score: Score): Promise<Effort> {
+  async #effort(session: StoredSession, events: SessionEvent[], score: Score, signal: AbortSignal): Promise<Effort> {
     const isJudged = session.request === undefined && score.status !== 'unscored';
     let draftsLeft = isJudged ? LIVE_LIMITS.draftsJudged : 0;
     const scorer = async (shared: Components): Promise<Score> =>
-      draftsLeft-- > 0 ? this.#judge(session, shared) : { status: 'unscored', reason: 'It was not judged.' };
+      draftsLeft-- > 0 ? this.#judge(session, shared, signal) : { status: 'unscored', reason: 'It was not judged.' };
     const { utility, ...effort } = await episodeEffort(events, scorer, score);
     const { input, output } = session.tokens;
     return {
@@ -157,26 +222,5 @@ export class Results {
       ...(isJudged && utility && { utility }),
       ...(input + output > 0 && { tokens: input + output }),
     };
-  }
-
-  async #record(session: StoredSession, events: SessionEvent[]): Promise<StoredSession['episode']> {
-    const { id, agent, worker, task, request, simulatedUser, result } = session;
-    const board = BOARDS[simulatedUser ? 'simulated' : request === undefined ? 'cases' : 'own'];
-    const episode: PostedEpisode = {
-      id: `live-${id}`,
-      agent,
-      worker,
-      task: request === undefined ? caseIdOf(task, session.case, (events[0] as StartEvent).query) : task,
-      ...JOBS.get(task),
-      score: pointsOf(result?.score) as number,
-      completedAt: isoTime(events[events.length - 1].at),
-      effort: result?.effort,
-    };
-    await this.#boards.createIfAbsent(board);
-    const { ledger, settings } = await this.#boards.view(board.id, SERVICE_ACCESS);
-    if (settings.kind !== board.kind)
-      throw new Refusal('conflict', `The board "${board.id}" is of the kind ${settings.kind}, not ${board.kind}.`);
-    const { episodes } = await ledger.post({ source: OPERATOR_SOURCE, episodes: [episode] });
-    return { board: board.id, number: episodes[0].number };
   }
 }

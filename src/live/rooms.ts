@@ -8,9 +8,9 @@ import { Room } from './room.ts';
 import { setUpSession } from './session-setup.ts';
 import type { LiveStore } from './store.ts';
 
-const BEAT_MS = 15_000;
+const HEARTBEAT_MS = 15_000;
 /** A session that nobody attends gives up its place and its notebook, and resumes if someone returns. */
-const DESERTED_MS = 15 * 60_000;
+const UNATTENDED_MS = 15 * 60_000;
 
 export interface LiveParts {
   store: LiveStore;
@@ -26,15 +26,15 @@ export const noSession = (): Refusal => new Refusal('not-found', 'There is no su
 export class Rooms {
   readonly #parts: LiveParts;
   readonly #journal: Journal;
-  readonly #settle: (id: string) => Promise<unknown>;
+  readonly #onClosed: (id: string) => void;
   readonly #open = new Map<string, { room: Promise<Room | undefined>; gone: Promise<void> }>();
   #isStopped = false;
 
-  /** `settle` is called whenever a session leaves this node, ended or not. */
-  constructor(parts: LiveParts, settle: (id: string) => Promise<unknown>) {
+  /** `onClosed` is called whenever a session leaves this node, ended or not. */
+  constructor(parts: LiveParts, onClosed: (id: string) => void) {
     this.#parts = parts;
     this.#journal = new Journal(parts.store, parts.host, parts.onError);
-    this.#settle = settle;
+    this.#onClosed = onClosed;
   }
 
   checkSpace(): void {
@@ -50,7 +50,7 @@ export class Rooms {
     if (open) return open.room;
     const session = await this.#parts.store.session(id);
     if (!session) throw noSession();
-    return session.ending ? undefined : (this.#open.get(id) ?? this.#enter(id)).room;
+    return session.ending ? undefined : (this.#open.get(id) ?? this.#openRoom(id)).room;
   }
 
   async suspend(id: string): Promise<void> {
@@ -64,13 +64,13 @@ export class Rooms {
     await Promise.all([...this.#open.keys()].map((id) => this.suspend(id)));
   }
 
-  #enter(id: string): { room: Promise<Room | undefined>; gone: Promise<void> } {
+  #openRoom(id: string): { room: Promise<Room | undefined>; gone: Promise<void> } {
     this.checkSpace();
     const lease = this.#journal.claim(id);
-    const room = lease.then((held) => this.#furnish(id, held));
+    const room = lease.then((held) => this.#createRoom(id, held));
     const gone = room
       .then(
-        (opened) => this.#attend(id, opened).catch(this.#parts.onError),
+        (opened) => this.#keepAlive(id, opened).catch(this.#parts.onError),
         () => {},
       )
       .then(async () => (await lease.catch(() => undefined))?.release())
@@ -79,7 +79,7 @@ export class Rooms {
     return { room, gone };
   }
 
-  async #furnish(id: string, lease: Lease): Promise<Room | undefined> {
+  async #createRoom(id: string, lease: Lease): Promise<Room | undefined> {
     const { store, catalog, host, limits } = this.#parts;
     // Read under the lease, so that they hold all that an earlier node wrote.
     const [session, earlier] = [await store.session(id), await store.events(id)];
@@ -94,14 +94,14 @@ export class Rooms {
     return new Room({ session, setup, earlier, lease, clock: { ...systemClock, now: host.now } });
   }
 
-  async #attend(id: string, room: Room | undefined): Promise<void> {
+  async #keepAlive(id: string, room: Room | undefined): Promise<void> {
     if (room) {
       const beat = setInterval(
-        () => (this.#parts.host.now() - room.lastVisited > DESERTED_MS ? room.suspend() : room.feed.beat()),
-        BEAT_MS,
+        () => (this.#parts.host.now() - room.lastVisited > UNATTENDED_MS ? room.suspend() : room.feed.beat()),
+        HEARTBEAT_MS,
       );
       await room.closed.finally(() => clearInterval(beat));
     }
-    await this.#settle(id);
+    this.#onClosed(id);
   }
 }

@@ -2,12 +2,15 @@ import type { Effort } from '../board/episodes/episode.ts';
 import type { Score } from '../gym/runtime/environment.ts';
 import type { Ending, MemberKind, SessionEvent } from '../gym/runtime/events.ts';
 import type { Usage } from '../llm/provider.ts';
+import type { QueueEntry, WorkSource } from '../queue/work.ts';
 import type { Invitation, LiveSession, NewLiveSession, Preference, Ratings } from './schema.ts';
 
 export interface StoredSession extends NewLiveSession {
   id: string;
   createdAt: string;
-  /** Set for a study's session, which records no episode of its own. */
+  /** For a study's session: the assignment that it plays. Its episode goes on that study's board. */
+  assignment?: string;
+  /** The page that the person is sent back to. */
   returnTo?: string;
   files: { name: string; hash: string }[];
   tokens: Usage;
@@ -18,11 +21,12 @@ export interface StoredSession extends NewLiveSession {
   ending?: Ending;
   result?: { score: Score; effort: Effort };
   episode?: NonNullable<LiveSession['episode']>;
-  /** Why it has a score and no episode. */
-  unrecorded?: string;
   ratings?: Ratings;
   comparison?: { autonomous: string; isTeamFirst: boolean; preferred?: Preference };
 }
+
+/** `problem` is why the queue's last attempt to record it failed. */
+export type SessionWithProblem = StoredSession & { problem?: string };
 
 /** What a session in play must remember besides its log. */
 export type Progress = Partial<Pick<StoredSession, 'tokens' | 'notes' | 'outage'>>;
@@ -43,13 +47,20 @@ export interface LogLine {
 export interface LiveStore {
   /** Keeps the session that is there, if the id is taken. */
   addSession(session: StoredSession): Promise<void>;
-  session(id: string): Promise<StoredSession | undefined>;
+  session(id: string): Promise<SessionWithProblem | undefined>;
   /** Newest first, from the one after `after`. */
-  sessions(limit: number, after?: StoredSession): Promise<StoredSession[]>;
-  /** Atomic. `change` gives the fields to replace, or throws to leave it. */
-  change(id: string, change: (session: StoredSession) => Partial<StoredSession>): Promise<StoredSession | undefined>;
-  /** With its seats, lease and log. */
+  sessions(limit: number, after?: StoredSession): Promise<SessionWithProblem[]>;
+  /** Atomic. `change` gives the fields to replace, or throws to leave it. `entry` queues the session again. */
+  change(
+    id: string,
+    change: (session: StoredSession) => Partial<StoredSession>,
+    entry?: QueueEntry,
+  ): Promise<StoredSession | undefined>;
+  /** With its seats, lease, log and place in the queue. */
   eraseSession(id: string): Promise<void>;
+
+  due: WorkSource<QueueEntry>['due'];
+  updateEntry: WorkSource<QueueEntry>['update'];
 
   addSeat(hash: string, seat: SeatKey): Promise<void>;
   seat(hash: string): Promise<SeatKey | undefined>;
@@ -58,11 +69,11 @@ export interface LiveStore {
   claim(session: string, holder: string, now: number, until: number): Promise<boolean>;
   /**
    * Extends the leases of `holders`, and appends the lines of those that still have theirs, in one transaction.
+   * An `end` event queues its session in the same transaction, so no crash can lose a finished session.
    * Resolves to those holders. `node` names the caller, whose calls never overlap.
    */
   renew(node: string, holders: string[], until: number, lines: LogLine[]): Promise<string[]>;
   release(holder: string): Promise<void>;
-  leasedSessions(): Promise<string[]>;
   /** The whole log, or `limit` events after the index `after`. */
   events(session: string, page?: { after: number; limit: number }): Promise<SessionEvent[]>;
   lastEvent(session: string): Promise<SessionEvent | undefined>;

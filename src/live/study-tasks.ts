@@ -1,29 +1,49 @@
+import type { Effort } from '../board/episodes/episode.ts';
 import { sha256 } from '../core/hash.ts';
-import type { LiveTask, LiveTasks } from '../study/live-tasks.ts';
 import type { Live } from './live.ts';
-import { summaryOf } from './results.ts';
 import type { NewLiveSession } from './schema.ts';
 
-const idOf = (reference: string): string => sha256(`study ${reference}`).slice(0, 24);
+/** A study's task that is played in the live workspace, not on the worker's own machine. */
+interface LiveTask {
+  /** Such as `travel-planning`. */
+  environment: string;
+  /** Counted from 0. */
+  case: number;
+}
+
+/** What a study needs of the live workspace. An assignment has at most one session. */
+export interface LiveTasks {
+  /** Refuses a task, or a built-in agent of the workspace, that this service cannot run. */
+  check(task: LiveTask, agent: string): Promise<void>;
+  /** The path of the person's seat, token included. */
+  open(request: { assignment: string; task: LiveTask; agent: string; returnTo: string }): Promise<string>;
+  /** Only reads. `satisfaction` is from 1 to 5. */
+  status(assignment: string): Promise<{ hasEnded: boolean; satisfaction?: number }>;
+  /** Scores a session that has ended, which may call a judge. It throws if there is no score. */
+  score(assignment: string, signal: AbortSignal): Promise<{ score: number; effort: Effort }>;
+  /** Ends the session, and erases its log and files. */
+  erase(assignment: string): Promise<void>;
+}
+
+const sessionOf = (assignment: string): string => sha256(`study ${assignment}`).slice(0, 24);
 
 const planOf = (task: LiveTask, agent: string): NewLiveSession => ({ task: task.environment, case: task.case, agent });
 
 export const studyTasks = (live: Live): LiveTasks => ({
   check: (task, agent) => live.catalog.check(planOf(task, agent)),
 
-  async open({ reference, task, agent, returnTo }) {
+  async open({ assignment, task, agent, returnTo }) {
     await live.catalog.check(planOf(task, agent));
-    await live.add(idOf(reference), { ...planOf(task, agent), returnTo });
-    return live.issueSeat(idOf(reference), 'user');
+    await live.add(sessionOf(assignment), { ...planOf(task, agent), assignment, returnTo });
+    return live.issueSeat(sessionOf(assignment), 'user');
   },
 
-  async outcome(reference) {
-    const session = await live.results.settle(idOf(reference));
-    if (!session?.result) return { state: 'playing' };
-    const { score, problem } = summaryOf(session);
-    if (score === null) return { state: 'unscored', reason: String(problem) };
-    return { state: 'scored', score, effort: session.result.effort, satisfaction: session.ratings?.collaboration };
+  async status(assignment) {
+    const session = await live.results.ended(sessionOf(assignment));
+    return { hasEnded: session !== undefined, satisfaction: session?.ratings?.collaboration };
   },
 
-  erase: (reference) => live.erase(idOf(reference)),
+  score: (assignment, signal) => live.results.score(sessionOf(assignment), signal),
+
+  erase: (assignment) => live.erase(sessionOf(assignment)),
 });

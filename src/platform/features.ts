@@ -1,8 +1,9 @@
+import { Scheduler } from '../core/scheduler.ts';
 import type { Log } from '../http/app.ts';
 import type { Feature } from './feature.ts';
 import type { Installation } from './installation.ts';
 import { type LiveFeature, type LiveSettings, openLive } from './live.ts';
-import { openStudies, type StudiesFeature } from './studies.ts';
+import { openStudies } from './studies.ts';
 import { type GradingSettings, openTaskBank, type TaskBankFeature } from './task-bank.ts';
 
 export type FeatureSettings = GradingSettings & LiveSettings;
@@ -10,25 +11,30 @@ export type FeatureSettings = GradingSettings & LiveSettings;
 export interface Features extends Feature {
   bank: TaskBankFeature;
   live: LiveFeature;
-  studies: StudiesFeature;
+  scheduler: Scheduler;
 }
 
 /** What the service offers on Node beyond the leaderboard. */
 export async function openFeatures(installation: Installation, settings: FeatureSettings, log: Log): Promise<Features> {
   const bank = await openTaskBank(installation, settings);
-  const live = await openLive(installation, settings, log);
-  const studies = openStudies(installation, bank, live.tasks, log);
+  const { boards, host } = installation;
+  const onError = (err: unknown): void => log.error({ err }, 'background work failed');
+  const scheduler = new Scheduler(host.now, onError);
+  const queueOptions = { boards, host, scheduler, onError };
+  const notifyStudy = (assignment: string): Promise<void> => studies.collectSession(assignment);
+  const live = await openLive(installation, settings, log, { ...queueOptions, notifyStudy });
+  const studies = openStudies(installation, bank, live.tasks, queueOptions);
   return {
     bank,
     live,
-    studies,
+    scheduler,
     routes: { ...bank.routes, ...studies.routes, ...live.routes },
     async start() {
       await live.start();
-      await studies.start();
+      scheduler.start();
     },
     async stop() {
-      await studies.stop();
+      await scheduler.stop();
       await live.stop();
     },
   };

@@ -8,10 +8,10 @@ import { liveRoutes } from '../http/routes/live/index.ts';
 import { Catalog, type CatalogOptions } from '../live/catalog.ts';
 import { LIVE_DEFAULTS } from '../live/limits.ts';
 import { Live } from '../live/live.ts';
-import { studyTasks } from '../live/study-tasks.ts';
+import type { RecordingOptions } from '../live/results.ts';
+import { type LiveTasks, studyTasks } from '../live/study-tasks.ts';
 import { TokenBudget } from '../llm/budget.ts';
 import type { Connection } from '../llm/connect.ts';
-import type { LiveTasks } from '../study/live-tasks.ts';
 import { launchProgram, programName } from './agent-program.ts';
 import type { Feature, Log } from './feature.ts';
 import type { Installation } from './installation.ts';
@@ -32,8 +32,13 @@ export interface LiveFeature extends Feature {
   tasks: LiveTasks;
 }
 
-export async function openLive(installation: Installation, settings: LiveSettings, log: Log): Promise<LiveFeature> {
-  const { database, host, boards, files } = installation;
+export async function openLive(
+  installation: Installation,
+  settings: LiveSettings,
+  log: Log,
+  recording: RecordingOptions,
+): Promise<LiveFeature> {
+  const { database, host, files } = installation;
   const { liveModel = [], liveJudge = liveModel[0], liveBaseUrl: baseUrl, agentCmd, agentName } = settings;
   const open = (id: string): Promise<Connection> =>
     openModel(id, { baseUrl, maxOutputTokens: 8192, timeoutMs: 300_000, budget: new TokenBudget() });
@@ -49,7 +54,7 @@ export async function openLive(installation: Installation, settings: LiveSetting
   const { liveSessions: sessions = LIVE_DEFAULTS.sessions, liveTokens: tokens = LIVE_DEFAULTS.tokens } = settings;
   const onError = (err: unknown): void => log.error({ err }, 'a live session failed');
   const parts = { store: new SqlLiveStore(database), catalog, host, limits: { sessions, tokens }, onError };
-  const live = new Live(parts, boards, files);
+  const live = new Live(parts, files, recording);
 
   return {
     routes: liveRoutes(live),
@@ -57,7 +62,6 @@ export async function openLive(installation: Installation, settings: LiveSetting
     async start() {
       // A wrong path should stop the server now, not a person later.
       for (const task of Object.keys({ ...settings.liveCases, ...settings.liveData })) await catalog.load(task);
-      await live.recover();
     },
     stop: () => live.stop(),
   };

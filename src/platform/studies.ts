@@ -1,47 +1,40 @@
 import { sqlStudyStore } from '../../db/study-store.ts';
+import type { RouteGroups } from '../http/route.ts';
 import { participantRoutes } from '../http/routes/studies/participants.ts';
 import { studyRoutes } from '../http/routes/studies/studies.ts';
 import { submissionRoutes } from '../http/routes/studies/submissions.ts';
 import { workerRoutes } from '../http/routes/studies/worker.ts';
-import type { LiveTasks } from '../study/live-tasks.ts';
-import { StudyQueue } from '../study/queue/queue.ts';
+import type { LiveTasks } from '../live/study-tasks.ts';
+import { EpisodeQueue, type QueueOptions } from '../queue/episode-queue.ts';
+import { sweep } from '../study/participation/departure.ts';
+import { collectSession } from '../study/participation/live-sessions.ts';
+import { submissionSource } from '../study/queue/submissions.ts';
 import type { StudyContext } from '../study/studies/context.ts';
-import type { Feature, Log } from './feature.ts';
 import type { Installation } from './installation.ts';
 import type { TaskBankFeature } from './task-bank.ts';
 
-export interface StudiesFeature extends Feature {
-  queue: StudyQueue;
+export interface StudiesFeature {
+  routes: RouteGroups;
+  /** Takes note that an assignment's live session has ended, or been rated. */
+  collectSession(assignment: string): Promise<void>;
 }
 
 export function openStudies(
-  installation: Installation,
-  bank: TaskBankFeature,
+  { database, boards, files, host }: Installation,
+  { tasks, occupations, grader, checkUpload }: TaskBankFeature,
   live: LiveTasks,
-  log: Log,
+  queueOptions: QueueOptions,
 ): StudiesFeature {
-  const { database, boards, files, host } = installation;
-  const { tasks, occupations, grader, checkUpload } = bank;
-  const context: StudyContext = {
-    store: sqlStudyStore(database),
-    boards,
-    files,
-    host,
-    tasks,
-    occupations,
-    grader,
-    checkUpload,
-    live,
-    logFailure: (err) => log.error({ err }, 'study work failed'),
-  };
-  const queue = new StudyQueue(context);
+  const { scheduler, onError: logFailure } = queueOptions;
+  const store = sqlStudyStore(database);
+  const services = { store, boards, files, host, tasks, occupations, grader, checkUpload, live, logFailure };
+  const context: StudyContext = { ...services, queue: new EpisodeQueue(submissionSource(services), queueOptions) };
+  scheduler.add({ concurrency: 1, due: (now) => store.due('participants', now), run: (id) => sweep(context, id) });
   return {
-    queue,
     routes: {
       Studies: [...studyRoutes(context), ...participantRoutes(context), ...submissionRoutes(context)],
       'Taking part in a study': workerRoutes(context),
     },
-    start: async () => queue.start(),
-    stop: () => queue.stop(),
+    collectSession: (assignment) => collectSession(context, assignment),
   };
 }

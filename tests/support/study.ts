@@ -91,7 +91,7 @@ export async function startNode(options) {
 
   function runQueue(minutesLater = 0) {
     service.clock.time += minutesLater * MINUTE;
-    return service.features.studies.queue.runDue();
+    return service.features.scheduler.runDue();
   }
 
   const board = service.operator.board('pilot');

@@ -11,8 +11,9 @@ import { scoreState } from '../runtime/score.ts';
 import { runSession, type SessionRules } from '../runtime/session.ts';
 import { workspaceFaults } from '../runtime/shape.ts';
 import { JUDGE } from '../runtime/team.ts';
+import type { SessionRecord } from './result-files.ts';
 import { sessionName, setAside } from './run-folder.ts';
-import { type LogFormat, SessionFiles, type SessionRecord } from './session-files.ts';
+import { type LogFormat, SessionFiles } from './session-files.ts';
 import type { Recruit } from './team-plan.ts';
 
 export interface Simulation {

@@ -8,23 +8,21 @@ import { TokenBudget } from '../../llm/budget.ts';
 import { type Connection, connect } from '../../llm/connect.ts';
 import type { Model } from '../../llm/model.ts';
 import { cogymLines } from '../runtime/cogym-log.ts';
-import type { Environment, Score } from '../runtime/environment.ts';
-import type { Ending, MemberKind, SessionEvent, Sink, Teammate } from '../runtime/events.ts';
+import type { Environment } from '../runtime/environment.ts';
+import type { SessionEvent, Sink } from '../runtime/events.ts';
 import type { Json } from '../runtime/json.ts';
 import { parseLog } from '../runtime/replay.ts';
+import {
+  type Deliverable,
+  jsonLine,
+  resultFiles,
+  SESSION_FORMAT,
+  type SessionRecord,
+  tokenUsage,
+} from './result-files.ts';
 
 export type LogFormat = 'compact' | 'cogym';
 
-/** `session.json`. It is written last, so a session without one is unfinished. */
-export interface SessionRecord {
-  case: number;
-  team: Teammate[];
-  ending: Ending;
-  steps: Record<MemberKind, number>;
-  score: Score;
-}
-
-const SESSION_FORMAT = { format: 'collabskill-result', version: 1 } as const;
 const recordSchema = z.looseObject({
   format: z.literal(SESSION_FORMAT.format),
   version: z.literal(SESSION_FORMAT.version),
@@ -53,7 +51,7 @@ export class SessionFiles {
       sink(event) {
         for (const { lineOf, file } of files) {
           const line = lineOf(event);
-          if (line) appendFileSync(file, `${JSON.stringify(line)}\n`);
+          if (line) appendFileSync(file, jsonLine(line));
         }
       },
       close: () => files.map(({ file }) => closeSync(file)),
@@ -76,7 +74,7 @@ export class SessionFiles {
     return connect(connection, (call) => {
       count.spend(call.usage);
       mkdirSync(this.#path(owner), { recursive: true });
-      appendFileSync(history, `${JSON.stringify(call)}\n`);
+      appendFileSync(history, jsonLine(call));
     });
   }
 
@@ -84,20 +82,14 @@ export class SessionFiles {
   saveRecords(owner: string, { info, ...others }: Record<string, Json> = {}): void {
     const { lm, count } = this.#tokens.get(owner) ?? {};
     if (info === undefined && !existsSync(this.#path(owner))) return;
-    const token_usage = { prompt_tokens: count?.spent.input ?? 0, completion_tokens: count?.spent.output ?? 0 };
+    const token_usage = tokenUsage(count?.spent ?? { input: 0, output: 0 });
     mkdirSync(this.#path(owner), { recursive: true });
     for (const [name, value] of Object.entries({ ...others, info: { lm, token_usage, ...(info as object) } }))
       writeJson(this.#path(owner, `${name.replace(/[^\w-]/g, '_')}.json`), value);
   }
 
-  /** A session that could not be scored gets no `task_performance.json`, so nothing can read it as a zero. */
-  saveResult(record: SessionRecord, { outcome, query }: { outcome: string; query: string }): void {
-    const { score } = record;
-    const path = this.#path('task_performance.json');
-    if (score.status === 'undelivered') writeJson(path, { outcome, query, task_completion: 0, performance_rating: 0 });
-    if (score.status === 'scored')
-      writeJson(path, { outcome, query, ...score.details, task_completion: 1, performance_rating: score.performance });
-    writeJson(this.#path('session.json'), { ...SESSION_FORMAT, ...record, score: { ...score, details: undefined } });
+  saveResult(record: SessionRecord, deliverable: Deliverable): void {
+    for (const [name, value] of Object.entries(resultFiles(record, deliverable))) writeJson(this.#path(name), value);
   }
 
   readResult(): SessionRecord | undefined {

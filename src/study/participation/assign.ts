@@ -1,7 +1,7 @@
 import { type Random, seededRandom } from '../../rating/random.ts';
 import { chooseAgent, EPISODES_TO_FIT, pick } from '../pairing/choose-agent.ts';
 import type { Meeting, Spread } from '../pairing/information.ts';
-import { type StudyContext, timeNow } from '../studies/context.ts';
+import { type Needs, timeNow } from '../studies/context.ts';
 import type { Participant, Study } from '../studies/store.ts';
 import { boardOf } from '../studies/study-board.ts';
 import { canTake } from '../studies/study-tasks.ts';
@@ -9,7 +9,10 @@ import { type Match, offerFor } from './matching.ts';
 import { assignmentId, atStage, movedOn, situationOf } from './situation.ts';
 
 /** Gives the worker their next task and agent, if one is left. With a task open, or asked twice at once, it adds none. */
-export async function assignNext(context: StudyContext, holder: Participant): Promise<void> {
+export async function assignNext(
+  context: Needs<'store' | 'boards' | 'tasks' | 'occupations' | 'host'>,
+  holder: Participant,
+): Promise<void> {
   const before = await situationOf(context.store, holder.id);
   const { matches, agents } = await offerFor(context, before);
   const spread = await spreadOf(context, before.study);
@@ -43,12 +46,11 @@ export async function assignNext(context: StudyContext, holder: Participant): Pr
       uploads: [],
       assignedAt: now,
       activeAt: now,
-      dueAt: null,
     });
   });
 }
 
-async function spreadOf(context: StudyContext, { id, definition }: Study): Promise<Spread | undefined> {
+async function spreadOf(context: Needs<'boards'>, { id, definition }: Study): Promise<Spread | undefined> {
   const view = await boardOf(context, id);
   if (definition.pairing === 'random' || view.ledger.state.rated < EPISODES_TO_FIT) return undefined;
   const spread = (await view.standings({ model: 'calibrated' })).value.fit?.parameters;

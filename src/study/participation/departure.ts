@@ -1,5 +1,5 @@
 import { Refusal } from '../../core/errors.ts';
-import { findIn, type StudyContext } from '../studies/context.ts';
+import { findIn, type Needs } from '../studies/context.ts';
 import type { Participant } from '../studies/store.ts';
 import { boardOf, episodesOf, pseudonymsOf } from '../studies/study-board.ts';
 import { assignmentIds } from './situation.ts';
@@ -19,7 +19,11 @@ const VOID_REASONS = {
 };
 
 /** Erases the worker's identity, answers and files, and voids their episodes. A random id and a count remain. */
-export async function withdraw(context: StudyContext, study: string, id: string): Promise<void> {
+export async function withdraw(
+  context: Needs<'store' | 'boards' | 'files' | 'live' | 'host' | 'logFailure'>,
+  study: string,
+  id: string,
+): Promise<void> {
   await context.store.write(study, async ({ participants, assignments, submissions }) => {
     const worker = await findIn(participants, study, 'worker', id);
     for (const assignment of assignmentIds(worker)) {
@@ -34,12 +38,17 @@ export async function withdraw(context: StudyContext, study: string, id: string)
 }
 
 /** Voids the worker's episodes, and takes no more. Their records stay. */
-export async function exclude(context: StudyContext, study: string, id: string, reason: string): Promise<void> {
+export async function exclude(
+  context: Needs<'store' | 'boards' | 'files' | 'live' | 'host' | 'logFailure'>,
+  study: string,
+  id: string,
+  reason: string,
+): Promise<void> {
   await context.store.write(study, async ({ participants, assignments, submissions }) => {
     const worker = await findIn(participants, study, 'worker', id);
     if (worker.state === 'withdrawn') throw new Refusal('conflict', 'That worker has withdrawn.');
     for (const assignment of await assignments.where('participant', id))
-      await assignments.save({ ...assignment, isVoid: true, dueAt: null });
+      await assignments.save({ ...assignment, isVoid: true });
     for (const submission of await submissions.where('participant', id))
       await submissions.save({ ...submission, state: 'dropped', dueAt: null, lease: null });
     await participants.save({ ...worker, state: 'excluded', exclusion: reason, ...leaving(context) });
@@ -47,13 +56,13 @@ export async function exclude(context: StudyContext, study: string, id: string, 
   await sweep(context, id).catch(context.logFailure);
 }
 
-function leaving({ host }: StudyContext): Pick<Participant, 'leftAt' | 'dueAt'> {
+function leaving({ host }: Needs<'host'>): Pick<Participant, 'leftAt' | 'dueAt'> {
   const now = host.now();
   return { leftAt: now, dueAt: now };
 }
 
 /** Clears up after a worker who has left. For anyone else it does nothing. */
-export async function sweep(context: StudyContext, id: string): Promise<void> {
+export async function sweep(context: Needs<'store' | 'boards' | 'files' | 'live' | 'host'>, id: string): Promise<void> {
   const startedAt = context.host.now();
   const worker = await context.store.participants.get(id);
   if (worker?.state !== 'withdrawn' && worker?.state !== 'excluded') return;
@@ -69,13 +78,13 @@ export async function sweep(context: StudyContext, id: string): Promise<void> {
   });
 }
 
-async function voidEpisodes(context: StudyContext, worker: Participant, reason: string): Promise<void> {
+async function voidEpisodes(context: Needs<'boards'>, worker: Participant, reason: string): Promise<void> {
   const view = await boardOf(context, worker.study);
   const episodes = [...(await episodesOf(view, assignmentIds(worker))).values()];
   await view.ledger.revise(episodes.map(({ number }) => ({ type: 'void', episode: number, reason })));
 }
 
-async function erase(context: StudyContext, worker: Participant): Promise<void> {
+async function erase(context: Needs<'store' | 'boards' | 'files' | 'live'>, worker: Participant): Promise<void> {
   for (const assignment of assignmentIds(worker)) {
     await context.files.release(assignment);
     if (worker.hasLiveTasks) await context.live.erase(assignment);

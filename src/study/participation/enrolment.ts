@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { Refusal } from '../../core/errors.ts';
 import { sha256 } from '../../core/hash.ts';
 import { hashOfToken, newSecret } from '../../core/secrets.ts';
-import { findIn, findStudy, type StudyContext, timeNow } from '../studies/context.ts';
+import { findIn, findStudy, type Needs, timeNow } from '../studies/context.ts';
 import { STUDY_LIMITS } from '../studies/limits.ts';
 import type { Participant, Records, Study } from '../studies/store.ts';
 
@@ -21,19 +21,19 @@ export interface Invitation {
 const unknownLink = (): Refusal =>
   new Refusal('unauthenticated', 'This link does not work. Check that you copied all of it, or ask for a new one.');
 
-export async function admitWorker({ store }: StudyContext, token: string): Promise<Participant> {
+export async function admitWorker({ store }: Needs<'store'>, token: string): Promise<Participant> {
   const [participant] = await store.participants.where('tokenHash', hashOfToken(token));
   if (!participant) throw unknownLink();
   return participant;
 }
 
-export async function admitNewcomer({ store }: StudyContext, token: string): Promise<Study> {
+export async function admitNewcomer({ store }: Needs<'store'>, token: string): Promise<Study> {
   const [study] = await store.studies.where('tokenHash', hashOfToken(token));
   if (!study) throw unknownLink();
   return study;
 }
 
-function newParticipant({ host }: StudyContext, study: string, tokenHash: string): Participant {
+function newParticipant({ host }: Needs<'host'>, study: string, tokenHash: string): Participant {
   const id = `p${host.randomHex(6)}`;
   return { id, study, state: 'invited', tokenHash, consents: [], answers: {}, assigned: 0, dueAt: null };
 }
@@ -43,7 +43,7 @@ function checkRoom(present: Participant[], more: number): void {
     throw new Refusal('conflict', `A study holds at most ${STUDY_LIMITS.participants} workers.`);
 }
 
-export function invite(context: StudyContext, study: string, names: string[]): Promise<Invitation[]> {
+export function invite(context: Needs<'store' | 'host'>, study: string, names: string[]): Promise<Invitation[]> {
   return context.store.write(study, async (records) => {
     await findStudy(records, study);
     const present = await records.participants.where('study', study);
@@ -64,7 +64,7 @@ export function invite(context: StudyContext, study: string, names: string[]): P
 }
 
 /** The worker's earlier link stops working. */
-export function relink(context: StudyContext, study: string, id: string): Promise<Invitation> {
+export function relink(context: Needs<'store' | 'host'>, study: string, id: string): Promise<Invitation> {
   return context.store.write(study, async ({ participants }) => {
     const participant = await findIn(participants, study, 'worker', id);
     if (participant.name === undefined) throw new Refusal('conflict', 'That worker has withdrawn.');
@@ -75,7 +75,7 @@ export function relink(context: StudyContext, study: string, id: string): Promis
 }
 
 /** The earlier open link stops working. */
-export function makeOpenLink(context: StudyContext, id: string): Promise<string> {
+export function makeOpenLink(context: Needs<'store' | 'host'>, id: string): Promise<string> {
   return context.store.write(id, async (records) => {
     const { token, hash: tokenHash } = newSecret(context.host, 'openLink');
     await records.studies.save({ ...(await findStudy(records, id)), tokenHash });
@@ -92,7 +92,7 @@ export function checkPlace({ isClosed, definition }: Study, present: Participant
 }
 
 /** Nothing is stored of a newcomer until they consent. Resolves to their personal token. */
-export function enrol(context: StudyContext, id: string, name: string, version: string): Promise<string> {
+export function enrol(context: Needs<'store' | 'host'>, id: string, name: string, version: string): Promise<string> {
   return context.store.write(id, async (records) => {
     const study = await findStudy(records, id);
     const present = await records.participants.where('study', id);
@@ -116,7 +116,7 @@ async function checkFirstEnrolment(records: Records, study: Study, id: string, p
 export const hasConsented = ({ definition }: Study, { consents }: Participant): boolean =>
   consents.some(({ version }) => version === definition.consent.version);
 
-export function withConsent(context: StudyContext, study: Study, worker: Participant, version: string): Participant {
+export function withConsent(context: Needs<'host'>, study: Study, worker: Participant, version: string): Participant {
   if (version !== study.definition.consent.version)
     throw new Refusal('conflict', 'The consent form has changed. Reload the page to read the new one.');
   return { ...worker, state: 'active', consents: [...worker.consents, { version, at: timeNow(context) }] };

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { findRanked } from '../../board/leaderboard/standings.ts';
 import { forWorker, workerTaskSchema } from '../../task-bank/task.ts';
-import type { StudyContext } from '../studies/context.ts';
+import type { Needs } from '../studies/context.ts';
 import { type Assignment, type Participant, UPLOAD_KINDS } from '../studies/store.ts';
 import { boardOf, pseudonymsOf } from '../studies/study-board.ts';
 import { askedAt, MOMENTS, questionSchema } from '../studies/surveys.ts';
@@ -59,14 +59,20 @@ export const journeySchema = z
 export type Journey = z.output<typeof journeySchema>;
 type Step = Journey['step'];
 
-export async function journeyOf(context: StudyContext, { id, assigned }: Participant): Promise<Journey> {
+export async function journeyOf(
+  context: Needs<'store' | 'boards' | 'tasks' | 'occupations' | 'live' | 'host'>,
+  { id, assigned }: Participant,
+): Promise<Journey> {
   await collectSession(context, assignmentId(id, assigned));
   const situation = await situationOf(context.store, id);
   const { title, quota } = situation.study.definition;
   return { title, quota, submitted: situation.submitted, step: await stepOf(context, situation) };
 }
 
-async function stepOf(context: StudyContext, situation: Situation): Promise<Step> {
+async function stepOf(
+  context: Needs<'store' | 'boards' | 'tasks' | 'occupations'>,
+  situation: Situation,
+): Promise<Step> {
   const { stage, study, worker } = situation;
   switch (stage) {
     case 'consent':
@@ -85,7 +91,7 @@ async function stepOf(context: StudyContext, situation: Situation): Promise<Step
   }
 }
 
-async function betweenStep(context: StudyContext, situation: Situation): Promise<Step> {
+async function betweenStep(context: Needs<'boards' | 'tasks' | 'occupations'>, situation: Situation): Promise<Step> {
   const { study, worker, assignments } = situation;
   const hasOffer = (await offerFor(context, situation)).matches.length > 0;
   const last = assignments.at(-1)?.state;
@@ -98,7 +104,7 @@ async function betweenStep(context: StudyContext, situation: Situation): Promise
   };
 }
 
-async function taskStep(context: StudyContext, situation: Situation): Promise<Step> {
+async function taskStep(context: Needs<'tasks'>, situation: Situation): Promise<Step> {
   const { position, task, taskVersion, agent, uploads } = situation.open as Assignment;
   const { name = agent, setup } = situation.study.definition.agents.find(({ id }) => id === agent) ?? {};
   return {
@@ -111,14 +117,14 @@ async function taskStep(context: StudyContext, situation: Situation): Promise<St
   };
 }
 
-async function doneStep(context: StudyContext, { study, worker }: Situation): Promise<Step> {
+async function doneStep(context: Needs<'store' | 'boards'>, { study, worker }: Situation): Promise<Step> {
   const submissions = await context.store.submissions.where('participant', worker.id);
   const ungraded = submissions.filter(({ state }) => state !== 'recorded').length;
   return { kind: 'done', ...study.definition.completion, rating: await ratingOf(context, worker), ungraded };
 }
 
 async function ratingOf(
-  context: StudyContext,
+  context: Needs<'boards'>,
   { id, study }: Participant,
 ): Promise<z.output<typeof ratingSchema> | undefined> {
   const view = await boardOf(context, study);

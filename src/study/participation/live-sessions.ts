@@ -1,13 +1,15 @@
 import { Refusal } from '../../core/errors.ts';
-import { type StudyContext, timeNow } from '../studies/context.ts';
+import { type Needs, timeNow } from '../studies/context.ts';
 import type { Participant } from '../studies/store.ts';
 import { atTask } from './situation.ts';
 import { handIn } from './steps.ts';
 
-const SOONEST_LOOK_MS = 30_000;
-
 /** The path of the worker's seat in the live workspace. */
-export async function openWorkspace(context: StudyContext, holder: Participant, position: number): Promise<string> {
+export async function openWorkspace(
+  context: Needs<'store' | 'tasks' | 'live' | 'host'>,
+  holder: Participant,
+  position: number,
+): Promise<string> {
   const { assignment, agent } = await atTask(context, holder, position, async (open, _records, { study }) => ({
     assignment: open,
     agent: study.definition.agents.find(({ id }) => id === open.agent)?.live,
@@ -15,32 +17,27 @@ export async function openWorkspace(context: StudyContext, holder: Participant, 
   const { live: task } = await context.tasks.get(assignment.task, assignment.taskVersion);
   if (!task || !agent) throw new Refusal('conflict', 'This task is done on your own computer.');
 
-  const path = await context.live.open({ reference: assignment.id, task, agent, returnTo: '/study' });
+  const path = await context.live.open({ assignment: assignment.id, task, agent, returnTo: '/study' });
   await atTask(context, holder, position, (open, { assignments }) =>
-    assignments.save({ ...open, activeAt: timeNow(context), dueAt: context.host.now() + SOONEST_LOOK_MS }),
+    assignments.save({ ...open, activeAt: timeNow(context) }),
   );
   return path;
 }
 
 /**
- * Hands in an assignment whose live session is over, and takes the worker's rating of it, which can come later.
- * The queue asks too, in case the worker never comes back.
+ * Hands in an assignment whose live session has ended, and copies the worker's rating of it. The queue calls this when
+ * the session ends and when it is rated. So do the worker's own requests, which may arrive first. It calls no judge.
  */
-export async function collectSession(context: StudyContext, id: string): Promise<void> {
-  const watched = await context.store.assignments.get(id);
-  if (watched?.dueAt == null) return;
-  // Between the end and the score, which brings the effort, it is for the queue alone to ask the scorer again.
-  const outcome = watched.state === 'open' || watched.effort ? await context.live.outcome(id) : undefined;
-  const satisfaction = outcome?.state === 'scored' ? outcome.satisfaction : undefined;
+export async function collectSession(context: Needs<'store' | 'live' | 'host'>, id: string): Promise<void> {
+  const assignment = await context.store.assignments.get(id);
+  if (!assignment?.isLive || assignment.satisfaction !== undefined) return;
+  const { hasEnded, satisfaction } = await context.live.status(id);
+  if (!hasEnded) return;
 
-  await context.store.write(watched.study, async (records) => {
+  await context.store.write(assignment.study, async (records) => {
     const current = await records.assignments.get(id);
-    if (current?.dueAt == null) return;
-    // The longer a session has been left, the less often it is looked at.
-    const now = context.host.now();
-    const wait = Math.max(SOONEST_LOOK_MS, Math.round((now - Date.parse(current.activeAt)) / 4));
-    const assignment = { ...current, satisfaction, dueAt: satisfaction === undefined ? now + wait : null };
-    const hasEnded = current.state === 'open' && outcome?.state !== 'playing';
-    await (hasEnded ? handIn(context, records, assignment) : records.assignments.save(assignment));
+    if (!current || current.isVoid) return;
+    if (current.state === 'open') await handIn(context, records, { ...current, satisfaction });
+    else if (satisfaction !== undefined) await records.assignments.save({ ...current, satisfaction });
   });
 }

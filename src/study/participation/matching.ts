@@ -1,6 +1,6 @@
 import { groupOf } from '../../occupations/groups.ts';
 import type { TaskSummary } from '../../task-bank/task.ts';
-import type { StudyContext } from '../studies/context.ts';
+import type { Needs } from '../studies/context.ts';
 import type { StudyAgent } from '../studies/definition.ts';
 import { type Assignment, MATCHES } from '../studies/store.ts';
 import { boardOf } from '../studies/study-board.ts';
@@ -37,7 +37,10 @@ function closestTasks(tasks: TaskSummary[], own: string, related: string[]): Mat
   return matches.filter(({ match }) => match === closest);
 }
 
-export async function offerFor(context: StudyContext, { study, worker, assignments }: Situation): Promise<Offer> {
+export async function offerFor(
+  context: Needs<'boards' | 'tasks' | 'occupations'>,
+  { study, worker, assignments }: Situation,
+): Promise<Offer> {
   if (study.isClosed || !worker.occupation) return { matches: [], agents: [] };
   const { state } = (await boardOf(context, study.id)).ledger;
   const active = study.definition.agents.filter(({ id }) => !state.agents.get(id)?.retired);

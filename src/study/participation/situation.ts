@@ -1,5 +1,5 @@
 import { Refusal } from '../../core/errors.ts';
-import { findStudy, type StudyContext } from '../studies/context.ts';
+import { findStudy, type Needs } from '../studies/context.ts';
 import type { Assignment, Participant, Readers, Records, Study } from '../studies/store.ts';
 import { askedAt } from '../studies/surveys.ts';
 import { hasConsented } from './enrolment.ts';
@@ -51,7 +51,7 @@ export const movedOn = (): Refusal =>
 
 /** Changes a worker's records, if they are still at one of `stages`. */
 export function atStage<T>(
-  { store }: StudyContext,
+  { store }: Needs<'store'>,
   { id, study }: Pick<Participant, 'id' | 'study'>,
   stages: Stage[],
   change: (situation: Situation, records: Records) => Promise<T>,
@@ -65,7 +65,7 @@ export function atStage<T>(
 
 /** The same for the task that the worker has open. Nobody else's can be named. */
 export function atTask<T>(
-  context: StudyContext,
+  context: Needs<'store'>,
   worker: Participant,
   position: number,
   change: (assignment: Assignment, records: Records, situation: Situation) => Promise<T>,
@@ -76,5 +76,5 @@ export function atTask<T>(
   });
 }
 
-export const openTask = (context: StudyContext, worker: Participant, position: number): Promise<Assignment> =>
+export const openTask = (context: Needs<'store'>, worker: Participant, position: number): Promise<Assignment> =>
   atTask(context, worker, position, async (assignment) => assignment);

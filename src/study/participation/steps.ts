@@ -1,5 +1,6 @@
 import { Refusal } from '../../core/errors.ts';
-import { type StudyContext, timeNow } from '../studies/context.ts';
+import { queuedAt } from '../../queue/work.ts';
+import { type Needs, timeNow } from '../studies/context.ts';
 import { STUDY_LIMITS } from '../studies/limits.ts';
 import type { Assignment, Participant, Records } from '../studies/store.ts';
 import { type Answers, askedAt, checkAnswers, type SurveyMoment } from '../studies/surveys.ts';
@@ -8,14 +9,14 @@ import { offerFor } from './matching.ts';
 import { atStage, atTask, movedOn, openTask, type Situation, situationOf } from './situation.ts';
 import { effortIn } from './uploads.ts';
 
-export function consent(context: StudyContext, holder: Participant, version: string): Promise<void> {
+export function consent(context: Needs<'store' | 'host'>, holder: Participant, version: string): Promise<void> {
   return atStage(context, holder, ['consent'], ({ study, worker }, { participants }) =>
     participants.save(withConsent(context, study, worker, version)),
   );
 }
 
 /** It can be corrected until the first task is given. */
-export function chooseOccupation(context: StudyContext, holder: Participant, occupation: string): Promise<void> {
+export function chooseOccupation(context: Needs<'store'>, holder: Participant, occupation: string): Promise<void> {
   return atStage(context, holder, ['occupation', 'before', 'between'], ({ worker }, { participants }) => {
     if (worker.assigned > 0) throw movedOn();
     return participants.save({ ...worker, occupation });
@@ -24,7 +25,7 @@ export function chooseOccupation(context: StudyContext, holder: Participant, occ
 
 /** The closing survey finishes the study. */
 export function answer(
-  context: StudyContext,
+  context: Needs<'store' | 'host'>,
   holder: Participant,
   moment: SurveyMoment,
   given: Answers,
@@ -37,7 +38,7 @@ export function answer(
 }
 
 export async function submit(
-  context: StudyContext,
+  context: Needs<'store' | 'files' | 'host'>,
   holder: Participant,
   position: number,
   { satisfaction, comment }: { satisfaction: number; comment?: string },
@@ -62,24 +63,14 @@ export async function submit(
 }
 
 /** Closes the assignment and queues it in one transaction, so that neither can happen without the other. */
-export async function handIn(context: StudyContext, records: Records, assignment: Assignment): Promise<void> {
+export async function handIn(context: Needs<'host'>, records: Records, assignment: Assignment): Promise<void> {
   const { id, study, participant } = assignment;
   await records.assignments.save({ ...assignment, state: 'submitted', endedAt: timeNow(context) });
-  const dueAt = context.host.now();
-  await records.submissions.save({
-    id,
-    study,
-    participant,
-    state: 'queued',
-    dueAt,
-    lease: null,
-    attempts: 0,
-    verdicts: [],
-  });
+  await records.submissions.save({ id, study, participant, ...queuedAt(context.host.now()), verdicts: [] });
 }
 
 export async function skip(
-  context: StudyContext,
+  context: Needs<'store' | 'files' | 'live' | 'host'>,
   holder: Participant,
   position: number,
   reason: string,
@@ -97,7 +88,10 @@ export async function skip(
 export const mayStop = ({ submitted, open }: Situation, hasOffer: boolean): boolean =>
   submitted > 0 || (!open && !hasOffer);
 
-export async function stop(context: StudyContext, holder: Participant): Promise<void> {
+export async function stop(
+  context: Needs<'store' | 'boards' | 'files' | 'tasks' | 'occupations' | 'live' | 'host'>,
+  holder: Participant,
+): Promise<void> {
   const { matches } = await offerFor(context, await situationOf(context.store, holder.id));
   const abandoned = await atStage(context, holder, ['between', 'task'], async (situation, records) => {
     if (!mayStop(situation, matches.length > 0)) throw new Refusal('conflict', 'Hand in a task before you finish.');
@@ -108,9 +102,9 @@ export async function stop(context: StudyContext, holder: Participant): Promise<
   if (abandoned) await discardWork(context, abandoned);
 }
 
-const setAside = (context: StudyContext, { assignments }: Records, assignment: Assignment): Promise<void> =>
-  assignments.save({ ...assignment, uploads: [], endedAt: timeNow(context), dueAt: null });
+const setAside = (context: Needs<'host'>, { assignments }: Records, assignment: Assignment): Promise<void> =>
+  assignments.save({ ...assignment, uploads: [], endedAt: timeNow(context) });
 
-async function discardWork({ files, live }: StudyContext, { id, isLive }: Assignment): Promise<void> {
+async function discardWork({ files, live }: Needs<'files' | 'live'>, { id, isLive }: Assignment): Promise<void> {
   await (isLive ? live.erase(id) : files.release(id));
 }

@@ -4,7 +4,7 @@ import { effort as effortSchema } from '../../board/episodes/fields.ts';
 import { Refusal } from '../../core/errors.ts';
 import type { Bytes } from '../../files/store.ts';
 import { fileName } from '../../task-bank/documents/named-file.ts';
-import { type StudyContext, timeNow } from '../studies/context.ts';
+import { type Needs, timeNow } from '../studies/context.ts';
 import { MB, STUDY_LIMITS } from '../studies/limits.ts';
 import type { Assignment, Participant, Upload } from '../studies/store.ts';
 import { atTask, openTask } from './situation.ts';
@@ -18,7 +18,7 @@ const without = (uploads: Upload[], key: UploadKey): Upload[] =>
 
 /** A file of the same name and kind is replaced. */
 export async function addUpload(
-  context: StudyContext,
+  context: Needs<'store' | 'files' | 'host' | 'checkUpload'>,
   holder: Participant,
   position: number,
   key: UploadKey,
@@ -42,7 +42,7 @@ export async function addUpload(
 }
 
 export function removeUpload(
-  context: StudyContext,
+  context: Needs<'store' | 'files' | 'host'>,
   holder: Participant,
   position: number,
   key: UploadKey,
@@ -51,7 +51,7 @@ export function removeUpload(
 }
 
 async function changeUploads(
-  context: StudyContext,
+  context: Needs<'store' | 'files' | 'host'>,
   holder: Participant,
   position: number,
   change: (assignment: Assignment) => Upload[],
@@ -64,7 +64,7 @@ async function changeUploads(
   await releaseUnused(context, before.id, hashes);
 }
 
-async function releaseUnused({ store, files }: StudyContext, id: string, hashes: string[]): Promise<void> {
+async function releaseUnused({ store, files }: Needs<'store' | 'files'>, id: string, hashes: string[]): Promise<void> {
   const assignment = await store.assignments.get(id);
   const unused = hashes.filter((hash) => !assignment?.uploads.some((upload) => upload.hash === hash));
   if (unused.length > 0) await files.release(id, unused);
@@ -81,7 +81,7 @@ function checkRoom({ uploads, isLive }: Assignment, added: UploadKey & { size: n
     throw new Refusal('too-large', `A task takes at most ${megabytesPerTask} MB of files in all.`);
 }
 
-async function effortOfLog({ files }: StudyContext, hash: string): Promise<Effort | undefined> {
+async function effortOfLog({ files }: Needs<'files'>, hash: string): Promise<Effort | undefined> {
   const { readTranscript } = await import('../../transcripts/read-transcript.ts');
   const log = readTranscript(await buffer(files.read(hash)));
   return log && { rounds: log.humanTurns, minutes: log.minutes, tokens: log.tokens.input + log.tokens.output };

@@ -2,20 +2,19 @@ import { z } from 'zod';
 import { effort, prose } from '../../board/episodes/fields.ts';
 import type { RecordedEpisode } from '../../board/leaderboard/answers/episodes.ts';
 import { Refusal } from '../../core/errors.ts';
+import { QUEUE_STATES, queuedAt } from '../../queue/work.ts';
 import { namedFileSchema } from '../../task-bank/documents/named-file.ts';
 import { verdictSchema } from '../../task-bank/grading/outcome.ts';
 import { MOST_CRITERIA, markSchema, scoreMarks, type TaskRubric } from '../../task-bank/rubric.ts';
 import { taskSchema } from '../../task-bank/task.ts';
-import { findIn, findStudy, type StudyContext } from '../studies/context.ts';
-import { type Assignment, GRADERS, SUBMISSION_STATES, type Submission, UPLOAD_KINDS } from '../studies/store.ts';
+import { findIn, findStudy, type Needs } from '../studies/context.ts';
+import { type Assignment, GRADERS, type Submission, UPLOAD_KINDS } from '../studies/store.ts';
 import { boardOf, episodesOf } from '../studies/study-board.ts';
-import { attempt } from './attempt.ts';
-import { leased } from './lease.ts';
 
 export const submissionSummarySchema = z
   .object({
     id: z.string(),
-    state: z.enum(SUBMISSION_STATES).describe("`review` waits for the operator; `dropped` is an excluded worker's."),
+    state: z.enum(QUEUE_STATES).describe("`review` waits for the operator; `dropped` is an excluded worker's."),
     problem: z.string().optional().describe('Why it waits.'),
     task: z.string(),
     submittedAt: z.string(),
@@ -63,7 +62,7 @@ function summarise(submission: Submission, assignment: Assignment, episode?: Rec
 }
 
 /** Oldest first. */
-export async function listSubmissions(context: StudyContext, study: string): Promise<SubmissionSummary[]> {
+export async function listSubmissions(context: Needs<'store' | 'boards'>, study: string): Promise<SubmissionSummary[]> {
   const { store } = context;
   await findStudy(store, study);
   const submissions = new Map((await store.submissions.where('study', study)).map((one) => [one.id, one]));
@@ -75,7 +74,11 @@ export async function listSubmissions(context: StudyContext, study: string): Pro
   return summaries.sort((a, b) => Date.parse(a.submittedAt) - Date.parse(b.submittedAt));
 }
 
-export async function showSubmission(context: StudyContext, study: string, id: string): Promise<SubmissionDetail> {
+export async function showSubmission(
+  context: Needs<'store' | 'boards' | 'tasks'>,
+  study: string,
+  id: string,
+): Promise<SubmissionDetail> {
   const submission = await findIn(context.store.submissions, study, 'submission', id);
   const assignment = await findIn(context.store.assignments, study, 'submission', id);
   const episode = (await episodesOf(await boardOf(context, study), [id])).get(id);
@@ -93,13 +96,17 @@ export async function showSubmission(context: StudyContext, study: string, id: s
   };
 }
 
-export async function rubricFor(context: StudyContext, study: string, id: string): Promise<TaskRubric> {
+export async function rubricFor(
+  context: Needs<'store' | 'boards' | 'tasks'>,
+  study: string,
+  id: string,
+): Promise<TaskRubric> {
   return context.tasks.freezeRubric((await showSubmission(context, study, id)).content);
 }
 
 /** It overrules the judges, even while they are at work. A recorded episode is regraded in the ledger. */
 export async function gradeByHand(
-  context: StudyContext,
+  context: Needs<'store' | 'boards' | 'tasks' | 'queue' | 'host'>,
   study: string,
   id: string,
   { marks, reason }: z.output<typeof operatorGradeSchema>,
@@ -110,33 +117,25 @@ export async function gradeByHand(
   if (episode && !reason) throw Refusal.of('invalid', [{ field: 'reason', message: 'is required for a regrade' }]);
   const score = scoreMarks(await context.tasks.freezeRubric(content), marks);
 
-  const mine = await context.store.write(study, async ({ submissions }) => {
+  await context.store.write(study, async ({ submissions }) => {
     const submission = await findIn(submissions, study, 'submission', id);
     if (submission.state === 'dropped') throw new Refusal('conflict', 'Its worker has been excluded.');
     // A grade that is on its way to the ledger cannot be called back, only regraded.
     if (submission.grade && (submission.state === 'queued' || submission.state !== before.state))
       throw new Refusal('conflict', 'Another grade is just being recorded. Reload it, and regrade it if need be.');
-    const graded = leased(context, { ...submission, attempts: 0, grade: { score, by: 'operator', marks, reason } });
-    await submissions.save(graded);
-    return graded;
+    const grade = { score, by: 'operator' as const, marks, reason };
+    await submissions.save({ ...submission, ...queuedAt(context.host.now()), grade });
   });
-  await attempt(context, mine);
+  await context.queue.runNow(id);
 }
 
 /** Back into the queue. Judges who gave a score are not asked again. */
-export function retry({ store, host }: StudyContext, study: string, id: string): Promise<void> {
+export function retry({ store, host }: Needs<'store' | 'host'>, study: string, id: string): Promise<void> {
   return store.write(study, async ({ submissions }) => {
     const submission = await findIn(submissions, study, 'submission', id);
     if (submission.state !== 'review')
       throw new Refusal('conflict', `It is ${submission.state}, not waiting for review.`);
     const verdicts = submission.verdicts.filter(({ kind }) => kind === 'scored');
-    await submissions.save({
-      ...submission,
-      state: 'queued',
-      dueAt: host.now(),
-      attempts: 0,
-      verdicts,
-      problem: undefined,
-    });
+    await submissions.save({ ...submission, ...queuedAt(host.now()), verdicts });
   });
 }

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { groupOf, OCCUPATION_GROUPS } from '../../occupations/groups.ts';
-import type { StudyContext } from '../studies/context.ts';
-import { PARTICIPANT_STATES, SUBMISSION_STATES } from '../studies/store.ts';
+import { QUEUE_STATES } from '../../queue/work.ts';
+import type { Needs } from '../studies/context.ts';
+import { PARTICIPANT_STATES } from '../studies/store.ts';
 import { tasksOf } from '../studies/study-tasks.ts';
 import { countWhere, isCounted, type Snapshot, type Work } from './snapshot.ts';
 import { meanOf } from './statistics.ts';
@@ -19,7 +20,7 @@ const tallySchema = z.object({
 export const progressSchema = z
   .object({
     workers: z.record(z.enum(PARTICIPANT_STATES), z.int()),
-    submissions: z.record(z.enum(SUBMISSION_STATES), z.int()),
+    submissions: z.record(z.enum(QUEUE_STATES), z.int()),
     undelivered: z.int().describe('Counted episodes whose files were all blank, and scored 0.'),
     judges: z.array(z.string()).describe('Those of the process that answers.'),
     agents: z.array(z.object({ id: z.string(), ...tallySchema.shape, meanSatisfaction: z.number().nullable() })),
@@ -63,7 +64,7 @@ function byState<State extends string>(items: { state: string }[], states: reado
 }
 
 export async function reportProgress(
-  context: StudyContext,
+  context: Needs<'tasks' | 'grader'>,
   { study, workers, included }: Snapshot,
 ): Promise<StudyProgress> {
   const work = included.flatMap((worker) => worker.work);
@@ -84,7 +85,7 @@ export async function reportProgress(
   const submissions = workers.flatMap((worker) => worker.work.flatMap(({ submission }) => submission ?? []));
   return {
     workers: byState(workers, PARTICIPANT_STATES),
-    submissions: byState(submissions, SUBMISSION_STATES),
+    submissions: byState(submissions, QUEUE_STATES),
     undelivered: countWhere(work, (one) => isCounted(one) && one.submission?.grade?.by === 'undelivered'),
     judges: context.grader.judges,
     agents: study.definition.agents.map(({ id }) => {

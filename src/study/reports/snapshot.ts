@@ -1,6 +1,6 @@
 import type { RecordedEpisode } from '../../board/leaderboard/answers/episodes.ts';
 import type { BoardView } from '../../board/leaderboard/view.ts';
-import { findStudy, type StudyContext } from '../studies/context.ts';
+import { findStudy, type Needs } from '../studies/context.ts';
 import type { Assignment, Participant, Study, Submission } from '../studies/store.ts';
 import { boardOf, episodesOf, pseudonymsOf } from '../studies/study-board.ts';
 
@@ -31,7 +31,7 @@ export const countWhere = <Item>(items: Item[], test: (item: Item) => unknown): 
 
 export const isCounted = ({ episode }: Work): boolean => episode?.status === 'counted';
 
-export async function snapshotOf(context: StudyContext, id: string): Promise<Snapshot> {
+export async function snapshotOf(context: Needs<'store' | 'boards' | 'host'>, id: string): Promise<Snapshot> {
   const { store, host } = context;
   const study = await findStudy(store, id);
   const participants = await store.participants.where('study', id);

@@ -3,11 +3,12 @@ import { Refusal } from '../../core/errors.ts';
 import type { Host } from '../../core/host.ts';
 import { isoTime } from '../../core/time.ts';
 import type { FileStore } from '../../files/store.ts';
+import type { LiveTasks } from '../../live/study-tasks.ts';
 import type { Occupations } from '../../occupations/occupations.ts';
+import type { EpisodeQueue } from '../../queue/episode-queue.ts';
 import type { NamedFile } from '../../task-bank/documents/named-file.ts';
 import type { Grader } from '../../task-bank/grading/grader.ts';
 import type { TaskBank } from '../../task-bank/task-bank.ts';
-import type { LiveTasks } from '../live-tasks.ts';
 import type { Reader, Readers, Study, StudyStore } from './store.ts';
 
 /** All that studies are built on. */
@@ -19,6 +20,7 @@ export interface StudyContext {
   occupations: Occupations;
   grader: Grader;
   live: LiveTasks;
+  queue: Pick<EpisodeQueue, 'runNow'>;
   host: Host;
   /** Refuses a stored file that unpacks to too much, or to names outside its folder. */
   checkUpload(file: NamedFile): Promise<void>;
@@ -26,7 +28,10 @@ export interface StudyContext {
   logFailure(error: unknown): void;
 }
 
-export const timeNow = ({ host }: StudyContext): string => isoTime(host.now());
+/** The slice of the context that a function uses. */
+export type Needs<Name extends keyof StudyContext> = Pick<StudyContext, Name>;
+
+export const timeNow = ({ host }: Needs<'host'>): string => isoTime(host.now());
 
 export async function findStudy({ studies }: Readers, id: string): Promise<Study> {
   const study = await studies.get(id);

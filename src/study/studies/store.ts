@@ -1,4 +1,5 @@
 import type { Effort } from '../../board/episodes/episode.ts';
+import type { QueueEntry } from '../../queue/work.ts';
 import type { NamedFile } from '../../task-bank/documents/named-file.ts';
 import type { Verdict } from '../../task-bank/grading/outcome.ts';
 import type { Mark } from '../../task-bank/rubric.ts';
@@ -7,7 +8,6 @@ import type { StudyDefinition } from './definition.ts';
 import type { Answers, SurveyMoment } from './surveys.ts';
 
 export const PARTICIPANT_STATES = ['invited', 'active', 'finished', 'excluded', 'withdrawn'] as const;
-export const SUBMISSION_STATES = ['queued', 'review', 'recorded', 'dropped'] as const;
 export const UPLOAD_KINDS = ['deliverable', 'log'] as const;
 export const MATCHES = ['exact', 'related', 'group', 'anyone'] as const;
 export const GRADERS = ['judges', 'operator', 'workspace', 'undelivered'] as const;
@@ -77,8 +77,6 @@ export interface Assignment {
   /** The reason for a skip, or a comment on a submission. */
   remark?: string;
   effort?: Effort;
-  /** When to look at its live session again. Null until one is opened, and once it has been rated. */
-  dueAt: number | null;
 }
 
 export interface Grade {
@@ -89,20 +87,13 @@ export interface Grade {
   reason?: string;
 }
 
-/** A submitted assignment's way to the ledger. It has the assignment's id. */
-export interface Submission {
+/** A submitted assignment's entry in the queue, with its grading so far. It has the assignment's id. */
+export interface Submission extends QueueEntry {
   id: string;
   study: string;
   participant: string;
-  state: (typeof SUBMISSION_STATES)[number];
-  /** When the queue may next take it. While a node holds `lease`, that is when the lease runs out. */
-  dueAt: number | null;
-  lease: string | null;
-  attempts: number;
   verdicts: Verdict[];
   grade?: Grade;
-  /** Why it waits. */
-  problem?: string;
 }
 
 export interface Reader<Item> {
@@ -132,12 +123,10 @@ export type Records = { [Name in keyof Items]: Collection<Items[Name]> } & {
   meetings(study: string): Promise<Meeting[]>;
 };
 
-export type Chore = Exclude<keyof Items, 'studies'>;
-
 export interface StudyStore extends Readers {
   allStudies(): Promise<Study[]>;
-  /** Those that have waited longest. */
-  due(chore: Chore, now: number): Promise<{ id: string; study: string }[]>;
+  /** The ids of those that have been due for longest. */
+  due(name: 'participants' | 'submissions', now: number): Promise<string[]>;
   /** One transaction. A study's run one at a time on all nodes. `work` may be run again, and may use only `records`. */
   write<T>(study: string, work: (records: Records) => Promise<T>): Promise<T>;
   /** Makes sure that no copy of a deleted row is left on disk. */

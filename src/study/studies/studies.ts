@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { OPERATOR_SOURCE } from '../../board/ledger/store.ts';
 import { Refusal } from '../../core/errors.ts';
-import { findStudy, type StudyContext, timeNow } from './context.ts';
+import { findStudy, type Needs, timeNow } from './context.ts';
 import { type StudyDefinition, studyDefinitionSchema } from './definition.ts';
 import type { Records, Study } from './store.ts';
 import { boardOf } from './study-board.ts';
@@ -25,13 +25,16 @@ export type StudyStatus = z.output<typeof studyStatusSchema>;
 
 const refuse = (field: string, message: string): Refusal => Refusal.of('conflict', [{ field, message }]);
 
-export async function describeStudy(context: StudyContext, study: Study): Promise<StudyView> {
+export async function describeStudy(context: Needs<'boards'>, study: Study): Promise<StudyView> {
   const { id, definition, isClosed, tokenHash, createdAt } = study;
   const published = (await boardOf(context, id)).settings.visibility === 'public';
   return { definition, closed: isClosed, published, hasOpenLink: tokenHash !== null, createdAt };
 }
 
-export async function createStudy(context: StudyContext, definition: StudyDefinition): Promise<Study> {
+export async function createStudy(
+  context: Needs<'store' | 'boards' | 'tasks' | 'live' | 'host'>,
+  definition: StudyDefinition,
+): Promise<Study> {
   const { id, title, consent } = definition;
   const taken = refuse('id', `there is already a study "${id}"`);
   if (await context.store.studies.get(id)) throw taken;
@@ -52,7 +55,11 @@ export async function createStudy(context: StudyContext, definition: StudyDefini
   return study;
 }
 
-export async function updateStudy(context: StudyContext, id: string, definition: StudyDefinition): Promise<Study> {
+export async function updateStudy(
+  context: Needs<'store' | 'boards' | 'tasks' | 'live'>,
+  id: string,
+  definition: StudyDefinition,
+): Promise<Study> {
   if (definition.id !== id) throw refuse('id', `cannot change from "${id}"`);
   await checkTasks(context, definition, (await findStudy(context.store, id)).definition.tasks);
   // Once before the board changes, so that a refusal changes nothing.
@@ -95,14 +102,18 @@ async function revised(records: Records, definition: StudyDefinition): Promise<S
   return { ...study, definition, consents: [...others, consent] };
 }
 
-async function describeOnBoard(context: StudyContext, { id, title, agents }: StudyDefinition): Promise<void> {
+async function describeOnBoard(context: Needs<'boards'>, { id, title, agents }: StudyDefinition): Promise<void> {
   const { ledger } = await boardOf(context, id);
   for (const { id: agent, name = agent, model = null, version = null } of agents)
     await ledger.describeAgent(OPERATOR_SOURCE, agent, { name, model, version });
   await ledger.change({ title });
 }
 
-export async function setStatus(context: StudyContext, id: string, { closed, published }: StudyStatus): Promise<Study> {
+export async function setStatus(
+  context: Needs<'store' | 'boards'>,
+  id: string,
+  { closed, published }: StudyStatus,
+): Promise<Study> {
   const study = await context.store.write(id, async (records) => {
     const current = await findStudy(records, id);
     const changed = { ...current, isClosed: closed ?? current.isClosed };

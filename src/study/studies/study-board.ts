@@ -1,9 +1,9 @@
 import { type RecordedEpisode, readPublicEpisodes } from '../../board/leaderboard/answers/episodes.ts';
 import { type BoardView, SERVICE_ACCESS } from '../../board/leaderboard/view.ts';
 import { OPERATOR_SOURCE } from '../../board/ledger/store.ts';
-import type { StudyContext } from './context.ts';
+import type { Needs } from './context.ts';
 
-export const boardOf = ({ boards }: StudyContext, study: string): Promise<BoardView> =>
+export const boardOf = ({ boards }: Needs<'boards'>, study: string): Promise<BoardView> =>
   boards.view(study, SERVICE_ACCESS);
 
 /** By assignment. The ledger has the last word on a score, since an episode can also be regraded or voided there. */

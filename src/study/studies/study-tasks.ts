@@ -1,6 +1,6 @@
 import { type Fault, Refusal } from '../../core/errors.ts';
 import type { TaskSummary } from '../../task-bank/task.ts';
-import type { StudyContext } from './context.ts';
+import type { Needs } from './context.ts';
 import type { StudyAgent, StudyDefinition } from './definition.ts';
 
 export const canTake = (agent: StudyAgent, task: TaskSummary): boolean => Boolean(agent.live) === Boolean(task.live);
@@ -14,14 +14,18 @@ function objectionTo(task: TaskSummary | undefined, agents: StudyAgent[]): strin
 }
 
 /** The tasks that can be handed out now. One with no occupation suits anyone, so it takes part only if it is named. */
-export async function tasksOf(context: StudyContext, { tasks, agents }: StudyDefinition): Promise<TaskSummary[]> {
+export async function tasksOf(context: Needs<'tasks'>, { tasks, agents }: StudyDefinition): Promise<TaskSummary[]> {
   const named = tasks && new Set(tasks);
   const isWanted = ({ id, occupations }: TaskSummary): boolean => (named ? named.has(id) : occupations.length > 0);
   return (await context.tasks.list()).filter((task) => isWanted(task) && !objectionTo(task, agents));
 }
 
 /** Refuses a study whose tasks could not be handed out. Tasks that it has had all along may since have been retired. */
-export async function checkTasks(context: StudyContext, study: StudyDefinition, known: string[] = []): Promise<void> {
+export async function checkTasks(
+  context: Needs<'tasks' | 'live'>,
+  study: StudyDefinition,
+  known: string[] = [],
+): Promise<void> {
   const bank = new Map((await context.tasks.list()).map((task) => [task.id, task]));
   const faults = (study.tasks ?? []).flatMap((id): Fault[] => {
     const objection = known.includes(id) ? undefined : objectionTo(bank.get(id), study.agents);

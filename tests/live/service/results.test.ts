@@ -1,6 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { SeatClient } from '../../../src/client/index.ts';
-import { edit, eventually, FINISH, REMOTE_TRIP, run, sit, TRIP, withModel } from '../../support/live.ts';
+import { edit, eventually, FINISH, REMOTE_TRIP, run, TRIP, withModel } from '../../support/live.ts';
 import { scriptedTeam } from '../../support/scripted-team.ts';
 import { refusalOf } from '../../support/service.ts';
 import { OWN_TRIP, planAndFinish, startLive } from './start-live.ts';
@@ -97,24 +96,5 @@ describe('results', () => {
     isDown = false;
     // One citation caps the rating at 1 of 5.
     expect(await live.score(id)).toMatchObject({ state: 'scored', score: 20, episode: { board: 'live' } });
-  });
-
-  it("serves a study's task under its reference, with no episode", async () => {
-    const { features, fetch, operator, live } = await startLive();
-    const { tasks } = features.live;
-    const task = { environment: 'travel-planning', case: 0 };
-    await expect(tasks.check({ ...task, case: 4 }, 'baseline')).rejects.toThrow('no case 4');
-    await expect(tasks.check(task, 'heron')).rejects.toThrow('must be one of baseline');
-    const request = { reference: 'a/1', task, agent: 'baseline', returnTo: '/study' };
-    const [first, second] = [await tasks.open(request), await tasks.open(request)];
-    expect(await tasks.outcome('a/1')).toEqual({ state: 'playing' });
-    await planAndFinish(sit(`http://localhost${first}`, fetch));
-    const again = new SeatClient(`http://localhost${second}`, { fetch });
-    expect(await again.rate({ outcome: 5, collaboration: 4 })).toMatchObject({ returnTo: '/study', score: null });
-    expect(await tasks.outcome('a/1')).toMatchObject({ state: 'scored', score: 100, satisfaction: 4 });
-    expect((await operator.boards()).map(({ id }) => id)).toEqual(['main']);
-    await tasks.erase('a/1');
-    expect(await live.sessions()).toEqual([]);
-    expect((await refusalOf(again.summary())).status).toBe(404);
   });
 });

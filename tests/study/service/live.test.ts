@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { SeatClient } from '../../../src/client/seat-client.ts';
 import { refusalOf } from '../../support/service.ts';
-import { definitionOf, startStudy } from '../../support/study.ts';
+import { definitionOf, startStudy, taskOf } from '../../support/study.ts';
 
 const TRIP = { occupations: [], rubric: undefined, live: { environment: 'travel-planning', case: 0 } };
 const AGENTS = [
@@ -43,17 +43,35 @@ describe('a live task in a study', () => {
     await playOut(seat);
     await runQueue(1);
     await runQueue();
-    await seat.rate({ outcome: 5, collaboration: 2 });
+    expect(await episodes()).toHaveLength(1);
+    expect(await seat.rate({ outcome: 5, collaboration: 2 })).toMatchObject({ returnTo: '/study', score: null });
+    expect((await study.progress()).agents[0].meanSatisfaction).toBe(2);
     const [{ score }] = await operator.live.sessions();
     expect(score).toBeGreaterThan(0);
     expect((await worker.journey()).step).toMatchObject({ kind: 'survey', moment: 'after' });
     await runQueue(60);
     expect(await episodes()).toMatchObject([{ agent: 'planner', task: 'trip', score, effort: expect.any(Object) }]);
-    expect((await study.progress()).agents[0].meanSatisfaction).toBe(2);
     expect((await operator.boards()).map(({ id }) => id)).toEqual(['main', 'pilot']);
 
     await worker.withdraw();
     expect(await operator.live.sessions()).toEqual([]);
+    expect((await refusalOf(seat.summary())).status).toBe(404);
+  });
+
+  it('has one session, however often its workspace is opened', async () => {
+    const { worker, operator } = await inWorkspace();
+    await worker.openWorkspace(1);
+    expect(await operator.live.sessions()).toHaveLength(1);
+  });
+
+  it('is recorded nowhere if its worker is excluded during play', async () => {
+    const { worker, seat, study, runQueue, episodes, operator } = await inWorkspace();
+    await study.exclude(worker.id, 'A test account');
+    await playOut(seat);
+    await runQueue(1);
+    await runQueue(60);
+    expect([await study.submissions(), await episodes()]).toEqual([[], []]);
+    expect((await operator.boards()).map(({ id }) => id)).toEqual(['main', 'pilot']);
   });
 
   it('cannot be skipped once it has been played', async () => {
@@ -64,8 +82,13 @@ describe('a live task in a study', () => {
   });
 
   it('is refused with an agent that the workspace does not have', async () => {
-    const { study } = await startStudy({ tasks: { trip: TRIP }, agents: AGENTS });
+    const { study, operator } = await startStudy({ tasks: { trip: TRIP }, agents: AGENTS });
     const changed = definitionOf({ tasks: ['trip'], agents: [{ id: 'planner', live: 'nobody' }] });
     expect((await refusalOf(study.update(changed))).detail).toContain('must be one of baseline');
+    const live = { ...TRIP.live, case: 4 };
+    await operator.taskBank.putTask('far', taskOf({ ...TRIP, live }));
+    expect((await refusalOf(study.update(definitionOf({ tasks: ['far'], agents: AGENTS })))).detail).toContain(
+      'no case 4',
+    );
   });
 });

@@ -88,8 +88,10 @@ export const sessionRoutes = (live: Live) => [
     summary: 'Try again to score and record a session that has ended',
     params,
     returns: sessionSchema,
-    handle: async ({ params: { session } }) =>
-      summaryOf((await live.results.settle(session)) ?? (await live.session(session))),
+    handle: async ({ params: { session } }) => {
+      await live.results.retry(session);
+      return summaryOf(await live.session(session));
+    },
   }),
   route({
     name: 'eraseLiveSession',
