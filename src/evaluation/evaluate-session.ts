@@ -36,7 +36,8 @@ interface SessionCounts extends Omit<Session, 'log'> {
 /** What is kept of a session after its log has left memory. What could not be computed is absent. */
 export interface MeasuredSession extends SessionCounts {
   utility?: number[];
-  firstDraft?: number;
+  /** Its round counts from 0. Absent if nothing was drafted. */
+  firstDraft?: { round: number; utility: number };
   /** Why its drafts could not be scored, such as a missing `--cases`. */
   lacks?: string;
   /** For every round but the last. */
@@ -124,6 +125,7 @@ async function score(
 
   const latest = scores.findLast(Boolean) ?? { status: 'undelivered' };
   const result: Result = known ?? (lacks ? before : withoutDetails(latest));
+  const first = scores.find((given) => given?.status === 'scored');
   const failed = scores.find((given) => given?.status === 'unscored');
   const problem =
     result.status === 'unscored'
@@ -134,7 +136,7 @@ async function score(
     result,
     lacks,
     utility: utilityOf(scores),
-    firstDraft: scores.find((given) => given?.status === 'scored')?.performance ?? 0,
+    firstDraft: first && { round: scores.indexOf(first), utility: first.performance },
     problems: problem ? [problem] : [],
   };
 }

@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { eventsOfCogym } from '../../src/evaluation/folders/cogym-events.ts';
-import { meanOf } from '../../src/evaluation/metrics/bootstrap.ts';
 import { episodeEffort } from '../../src/evaluation/rounds/episode-effort.ts';
 import { countTokens, tokensByRound } from '../../src/evaluation/rounds/tokens.ts';
 import { fakeModel, notes, openSession } from '../support/gym.ts';
@@ -57,9 +56,9 @@ describe('four sessions worked on paper', () => {
     ]);
   });
 
-  // At τ = 1 the users leave with 0.4, 0, 0.7 and 0. At τ = 2 only the second leaves early, with 0.5.
+  // At τ = 1 the users leave with 0.4, 0.5, 0.7 and 0. At τ = 2 only the second leaves early, with 0.5.
   it.each([
-    [1, -1.1],
+    [1, -0.6],
     [2, -0.4],
     [3, 0],
   ])('gives the usability drop at τ = %i', async (tau, total) => {
@@ -68,6 +67,12 @@ describe('four sessions worked on paper', () => {
       usabilityDrop: near(total / 4, 4),
       relativeUsabilityDrop: near(total / 2.2),
     });
+  });
+
+  it('with no judge, holds no question before the first draft against the agent, but does a worthless draft', async () => {
+    const dropOf = async (...drafts) =>
+      (await summaryOf(cogymRun([roundsOf(...drafts)]))).effortScaling.relativeUsabilityDrop.value;
+    expect([await dropOf(null, null, 0.5, 0.8), await dropOf(null, 0, 0.8)]).toEqual([0, -1]);
   });
 
   it('takes scores and ratings from the files that are there, and asks no scorer', async () => {
@@ -241,16 +246,38 @@ describe('process', () => {
   });
 });
 
-describe('the bootstrap', () => {
-  it("gives a coin's binomial interval, and the same one for a seed", () => {
-    const tosses = Array.from({ length: 400 }, (_, at) => at % 2);
-    const { interval } = meanOf(tosses, 0);
-    // 0.5 ± 1.96 × 0.025
-    expect(interval).toEqual([expect.closeTo(0.451, 2), expect.closeTo(0.549, 2)]);
-    const uneven = tosses.map((_, at) => Math.sin(at));
-    expect(meanOf(uneven, 0)).toEqual(meanOf(uneven, 0));
-    expect(meanOf(uneven, 1).interval).not.toEqual(meanOf(uneven, 0).interval);
+describe('intervals', () => {
+  it('four deliveries in four are no certainty', async () => {
+    const { deliveryRate } = await summaryOf(cogymRun(Array(4).fill(roundsOf(0.5))));
+    expect(deliveryRate).toEqual({ value: 1, interval: [expect.closeTo(0.3976, 4), 1], n: 4 });
   });
+
+  it('ten sessions on one case say no more than one', async () => {
+    const session = { task: 'numbers', event_log: cogymLog(roundsOf(1)), outcomeRating: 5 };
+    const files = Object.fromEntries(Array.from({ length: 10 }, (_, at) => [`${at}.json`, session]));
+    expect(
+      await summaryOf(writeFiles(scratchPath('real'), files), { findScorer: async () => 'No case.' }),
+    ).toMatchObject({
+      deliveryRate: { interval: [expect.closeTo(0.025, 6), 1], n: 10 },
+      satisfaction: { outcome: { interval: [expect.closeTo(1.1, 6), 5] } },
+    });
+  });
+
+  it.each([1, 4])(
+    'every figure of %i identical sessions has a finite interval around it, and none is a point',
+    async (n) => {
+      const alone = cogymRun(Array(n).fill([writes('agent', 0.5)]), { name: 'alone', members: ['agent'] });
+      const figures = [];
+      JSON.stringify(await summariesOf([cogymRun(Array(n).fill(roundsOf(0.5, 1))), alone]), (_, part) => {
+        if (part?.interval) figures.push(part);
+        return part;
+      });
+      expect(figures.length).toBeGreaterThan(50);
+      const isSound = ({ value, interval: [low, high] }) =>
+        low <= value && value <= high && high - low > 0.1 && Number.isFinite(high);
+      expect(figures.filter((figure) => !isSound(figure))).toEqual([]);
+    },
+  );
 });
 
 describe('reading logs', () => {

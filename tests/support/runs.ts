@@ -66,11 +66,11 @@ export function cogymRun(sessions, { name = 'run', members, files = {} } = {}) {
 export const numberScorer = async ({ number_editor }) => ({ status: 'scored', performance: Number(number_editor) });
 
 /** Evaluates in this process. */
-export async function summariesOf(folders, { tau = 1, seed = 0, ...options } = {}) {
+export async function summariesOf(folders, { tau = 1, ...options } = {}) {
   const evaluations = [];
   for (const run of findRuns(folders))
     evaluations.push(await evaluateRun(run, { findScorer: async () => numberScorer, sessionsAtOnce: 1, ...options }));
-  return summarise(evaluations, { tau, seed });
+  return summarise(evaluations, { tau });
 }
 
 export const summaryOf = async (folder, options) => (await summariesOf([folder], options))[0];

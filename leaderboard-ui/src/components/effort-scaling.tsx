@@ -30,7 +30,7 @@ export function EffortScalingSection({
   return (
     <Section
       title="What more effort buys"
-      about="A new round begins each time that the worker replies. These are plain averages with 95% intervals, and an episode that is over keeps its last score."
+      about="A new round begins each time that the worker replies. An episode that is over keeps its last score. These are plain averages with 95% intervals, which stay wide until many different tasks have been played."
     >
       <div class="pair">
         <CurveChart
@@ -65,7 +65,7 @@ export function EffortScalingSection({
 function Mean({ mean }: { mean: Scaling['solo'] }): JSX.Element {
   return (
     <>
-      {mean ? fixed(mean.value, 1) : '–'} {mean && mean.n > 1 && <small>{span(mean.interval)}</small>}
+      {mean ? fixed(mean.value, 1) : '–'} {mean && <small>{span(mean.interval)}</small>}
     </>
   );
 }

@@ -1,5 +1,4 @@
 import type { JSX } from 'preact';
-import type { Estimate } from '../../../src/evaluation/metrics/bootstrap.ts';
 import type { EvaluationSummary } from '../../../src/evaluation/metrics/summary.ts';
 import {
   figureAt,
@@ -9,6 +8,7 @@ import {
   NOT_COMPUTED,
   type Unit,
 } from '../../../src/evaluation/output/measures.ts';
+import type { Estimate } from '../../../src/rating/mean-interval.ts';
 import { type Column, Table } from '../components/table.tsx';
 import { count } from '../format.ts';
 
@@ -17,7 +17,7 @@ function EstimateCell({ figure, unit }: { figure: Estimate | null; unit: Unit })
   return (
     <>
       {formatValue(figure.value, unit)}
-      <small>{[formatInterval(figure, unit), `n = ${count(figure.n)}`].filter(Boolean).join(', ')}</small>
+      <small>{`${formatInterval(figure, unit)}, n = ${count(figure.n)}`}</small>
     </>
   );
 }

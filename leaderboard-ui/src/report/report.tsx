@@ -31,7 +31,10 @@ export function Report({ runs }: { runs: ReportRun[] }): JSX.Element {
     <main>
       <p class="eyebrow">CollabSkill</p>
       <h1>Evaluation of {count(runs.length, 'run')}</h1>
-      <p class="lede">Under each figure are its 95% bootstrap interval and the number of sessions behind it.</p>
+      <p class="lede">
+        Under each figure are its 95% interval and the number of sessions behind it. Only more cases narrow an interval
+        much: repeats of one case count together.
+      </p>
       <ul class="runs">
         {summaries.map((summary) => (
           <li key={summary.run}>

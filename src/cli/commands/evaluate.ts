@@ -15,7 +15,7 @@ export function addEvaluate(program: Command): void {
     .argument('<dir...>', "a run's folder, or its results folder")
     .option('--out <dir>', "for the report, CSV files and the judge's verdicts; nothing is written elsewhere")
     .option('--tau <n>', 'the user gives up before this many rounds in a row without progress', parsePositive, 1)
-    .option('--seed <n>', 'for the bootstrap', parseWhole, 0)
+    .option('--seed <n>', 'has no effect, since no figure is drawn at random', parseWhole, 0)
     .addOption(jsonOption())
     .addOption(new Option('--csv', 'print the figures as CSV').conflicts('json'))
     .optionsGroup('Scoring drafts:')

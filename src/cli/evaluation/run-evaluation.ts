@@ -18,7 +18,6 @@ import { summariesText } from './summary-text.ts';
 export interface EvaluateOptions extends ModelOptions, RecordOptions, TaskSources {
   out?: string;
   tau: number;
-  seed: number;
   csv?: boolean;
   rules?: Rules;
   rescore?: boolean;

@@ -1,4 +1,3 @@
-import type { Estimate } from '../../evaluation/metrics/bootstrap.ts';
 import type { EvaluationSummary } from '../../evaluation/metrics/summary.ts';
 import {
   countsInWords,
@@ -10,6 +9,7 @@ import {
   progressInWords,
   type Unit,
 } from '../../evaluation/output/measures.ts';
+import type { Estimate } from '../../rating/mean-interval.ts';
 import { table } from '../output.ts';
 
 type Row = { label: string; figure?: Estimate | null; unit?: Unit };

@@ -1,6 +1,7 @@
+import { type Estimate, estimateMean } from '../../rating/mean-interval.ts';
 import type { RunEvaluation } from '../evaluate-run.ts';
 import type { MeasuredSession } from '../evaluate-session.ts';
-import { type Estimate, meanOf } from './bootstrap.ts';
+import { RANGES } from './cases.ts';
 
 /** Closer scores are tied. */
 const TIE = 1e-9;
@@ -35,26 +36,23 @@ function byCase({ sessions }: RunEvaluation, measure: Measure): Map<string, numb
   return new Map([...totals].map(([id, { sum, n }]) => [id, sum / n]));
 }
 
-function differences(ours: RunEvaluation, theirs: RunEvaluation, measure: Measure): number[] {
+/** One gap for each case that both runs have, as a cluster of its own. */
+function gapsByCase(ours: RunEvaluation, theirs: RunEvaluation, measure: Measure): [gap: number][] {
   const other = byCase(theirs, measure);
-  return [...byCase(ours, measure)].flatMap(([id, value]) => (other.has(id) ? value - (other.get(id) as number) : []));
+  return [...byCase(ours, measure)]
+    .filter(([id]) => other.has(id))
+    .map(([id, value]) => [value - (other.get(id) as number)]);
 }
 
 /** Undefined if the two share no case, or were scored under different rules. */
-export function compareRuns(ours: RunEvaluation, theirs: RunEvaluation, seed: number): RunComparison | undefined {
-  const gaps =
-    ours.rules === theirs.rules && isRated(ours) && isRated(theirs) ? differences(ours, theirs, scoreOf) : [];
+export function compareRuns(ours: RunEvaluation, theirs: RunEvaluation): RunComparison | undefined {
+  const gaps = ours.rules === theirs.rules && isRated(ours) && isRated(theirs) ? gapsByCase(ours, theirs, scoreOf) : [];
   if (gaps.length === 0) return undefined;
+  const utilityGaps = gapsByCase(ours, theirs, ({ utility }) => utility && Math.max(...utility));
   return {
     against: theirs.run.name,
-    collaborationScore: meanOf(gaps, seed) as Estimate,
-    overallUtility: meanOf(
-      differences(ours, theirs, ({ utility }) => utility && Math.max(...utility)),
-      seed,
-    ),
-    winRate: meanOf(
-      gaps.map((gap) => (Math.abs(gap) < TIE ? 0.5 : Number(gap > 0))),
-      seed,
-    ) as Estimate,
+    collaborationScore: estimateMean(gaps, (gap) => gap, RANGES.gap) as Estimate,
+    overallUtility: estimateMean(utilityGaps, (gap) => gap, RANGES.gap),
+    winRate: estimateMean(gaps, (gap) => (Math.abs(gap) < TIE ? 0.5 : Number(gap > 0)), RANGES.unit) as Estimate,
   };
 }

@@ -1,5 +1,6 @@
+import { type Clusters, type Estimate, estimateMean, estimateRatio } from '../../rating/mean-interval.ts';
 import type { MeasuredSession } from '../evaluate-session.ts';
-import { Bootstrap, type Estimate, meanOf } from './bootstrap.ts';
+import { groupByCase, RANGES } from './cases.ts';
 
 /** A curve has levelled off once no further effort adds more than this. */
 const LEVEL = 0.01;
@@ -12,7 +13,6 @@ const [MOST_ROUNDS, TOKEN_STEPS, RATIO_GROUPS] = [100, 12, 5];
 export interface ScalingOptions {
   tau: number;
   progress: 'likert' | 'utility';
-  seed: number;
 }
 
 export interface RunEffortScaling {
@@ -40,50 +40,51 @@ export interface RunEffortScaling {
   agentTokens: Estimate | null;
 }
 
-type Scaled = MeasuredSession & { utility: number[] };
+type ScoredSession = MeasuredSession & { utility: number[] };
 
 const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
-const finalOf = ({ utility }: Scaled): number => utility[utility.length - 1];
-const bestOf = ({ utility }: Scaled): number => Math.max(...utility);
+const firstOf = ({ firstDraft }: ScoredSession): number => firstDraft?.utility ?? 0;
+const finalOf = ({ utility }: ScoredSession): number => utility[utility.length - 1];
+const bestOf = ({ utility }: ScoredSession): number => Math.max(...utility);
 
 export const tokensOf = ({ tokens }: MeasuredSession, side: 'agent' | 'user'): number =>
   sum(tokens.map((round) => round[side]));
 
 export function effortScaling(sessions: MeasuredSession[], options: ScalingOptions): RunEffortScaling {
-  const { tau, progress, seed } = options;
-  const scaled = sessions.filter((session): session is Scaled => session.utility !== undefined);
-  const utilities = new Bootstrap(
-    [scaled.map(bestOf), scaled.map(({ firstDraft = 0 }) => firstDraft), scaled.map(finalOf)],
-    seed,
-  );
-  const spent = new Bootstrap(
-    [
-      sessions.map(({ tokens }) => tokens.length),
-      ...(['user', 'agent'] as const).map((side) => sessions.map((session) => tokensOf(session, side))),
-    ],
-    seed,
-  );
+  const scored = sessions.filter((session): session is ScoredSession => session.utility !== undefined);
+  const [scoredCases, allCases] = [groupByCase(scored), groupByCase(sessions)];
+  const meanUtility = (measure: (session: ScoredSession) => number): Estimate | null =>
+    estimateMean(scoredCases, measure, RANGES.unit);
+  const meanCount = (measure: (session: MeasuredSession) => number): Estimate | null =>
+    estimateMean(allCases, measure, RANGES.count);
   return {
-    overallUtility: utilities.mean(0),
-    firstDraft: utilities.mean(1),
-    final: utilities.mean(2),
-    refinementGain: utilities.figure(([best, first]) => best - first),
-    ...usabilityDrop(scaled, options),
-    tau,
-    progress,
-    ...againstRounds(scaled, seed),
-    ...againstTokens(scaled, seed),
-    effortRatio: againstRatio(scaled, seed),
-    rounds: spent.mean(0),
-    userTokens: spent.mean(1),
-    agentTokens: spent.mean(2),
+    overallUtility: meanUtility(bestOf),
+    firstDraft: meanUtility(firstOf),
+    final: meanUtility(finalOf),
+    refinementGain: meanUtility((session) => bestOf(session) - firstOf(session)),
+    ...usabilityDrop(scored, options),
+    tau: options.tau,
+    progress: options.progress,
+    ...againstRounds(scored),
+    ...againstTokens(scored),
+    effortRatio: againstRatio(scored),
+    rounds: estimateMean(allCases, ({ tokens }) => tokens.length, RANGES.rounds),
+    userTokens: meanCount((session) => tokensOf(session, 'user')),
+    agentTokens: meanCount((session) => tokensOf(session, 'agent')),
   };
 }
 
-/** Whether each round made progress. One that a judge does not rate, being empty or the last, is not held against it. */
-function progressOf({ utility, likert }: Scaled, by: ScalingOptions['progress']): boolean[] | undefined {
-  if (by === 'utility') return utility.map((value, round) => value > (utility[round - 1] ?? 0) + RISE);
-  return likert && utility.map((_, round) => (likert[round]?.rating ?? GOOD_LIKERT) >= GOOD_LIKERT);
+/** Whether each round made progress. */
+function progressOf(
+  { utility, likert, firstDraft }: ScoredSession,
+  by: ScalingOptions['progress'],
+): boolean[] | undefined {
+  // A judge rates neither an empty round nor the last, and those are not held against the agent.
+  if (by === 'likert')
+    return likert && utility.map((_, round) => (likert[round]?.rating ?? GOOD_LIKERT) >= GOOD_LIKERT);
+  // Utility cannot tell a good question from a stall, so the rounds before the first draft are not held against it either.
+  const drafted = firstDraft?.round ?? utility.length;
+  return utility.map((value, round) => round < drafted || value > (utility[round - 1] ?? 0) + RISE);
 }
 
 /** The utility that a user leaves with, who gives up before the τ-th round in a row without progress. */
@@ -97,50 +98,86 @@ function utilityOnLeaving(utility: number[], progress: boolean[], tau: number): 
 }
 
 function usabilityDrop(
-  sessions: Scaled[],
-  { tau, progress: by, seed }: ScalingOptions,
+  sessions: ScoredSession[],
+  { tau, progress: by }: ScalingOptions,
 ): Pick<RunEffortScaling, 'usabilityDrop' | 'relativeUsabilityDrop' | 'toleranceCurve'> {
-  const judged = sessions.flatMap((session) => {
-    const progress = progressOf(session, by);
-    return progress ? { utility: session.utility, progress, final: finalOf(session) } : [];
-  });
-  const dropsAt = (tolerance: number): number[] =>
-    judged.map(({ utility, progress, final }) => utilityOnLeaving(utility, progress, tolerance) - final);
-  const bootstrap = new Bootstrap([dropsAt(tau), judged.map(({ final }) => final), ...TOLERANCES.map(dropsAt)], seed);
+  const cases = groupByCase(
+    sessions.flatMap((session) => {
+      const progress = progressOf(session, by);
+      return progress ? { ...session, progress } : [];
+    }),
+  );
+  const dropAt = (tolerance: number): Estimate | null =>
+    estimateMean(
+      cases,
+      (session) => utilityOnLeaving(session.utility, session.progress, tolerance) - finalOf(session),
+      RANGES.gap,
+    );
+  const kept = estimateRatio(cases, ({ utility, progress }) => utilityOnLeaving(utility, progress, tau), finalOf);
   return {
-    usabilityDrop: bootstrap.mean(0),
-    relativeUsabilityDrop: bootstrap.figure(([drop, final]) => drop / final),
-    toleranceCurve:
-      judged.length === 0 ? null : TOLERANCES.map((one, at) => ({ tau: one, ...(bootstrap.mean(2 + at) as Estimate) })),
+    usabilityDrop: dropAt(tau),
+    relativeUsabilityDrop: kept && {
+      value: kept.value - 1,
+      interval: [kept.interval[0] - 1, kept.interval[1] - 1],
+      n: kept.n,
+    },
+    toleranceCurve: cases.length === 0 ? null : TOLERANCES.map((one) => ({ tau: one, ...(dropAt(one) as Estimate) })),
   };
 }
 
-/** The mean utility at each effort, and the first effort that no later one betters by more than `LEVEL`. */
+/** The mean utility at each effort, and the effort at which that levels off. */
 function curveOver(
+  sessions: ScoredSession[],
   efforts: number[],
-  utilityAt: (effort: number) => number[],
-  seed: number,
-): { points: Estimate[]; levelsOff: Estimate | null } {
-  const bootstrap = new Bootstrap(efforts.map(utilityAt), seed);
-  return {
-    points: efforts.map((_, at) => bootstrap.mean(at) as Estimate),
-    levelsOff: bootstrap.figure((means) => {
-      const peak = Math.max(...means);
-      return efforts[means.findIndex((mean) => mean + LEVEL + RISE >= peak)];
-    }),
-  };
+  utilityAt: (session: ScoredSession, effort: number) => number,
+): { points: Estimate[]; levelsOff: Estimate } {
+  const curves = groupByCase(sessions).map((repeats) =>
+    repeats.map((session) => efforts.map((effort) => utilityAt(session, effort))),
+  );
+  const points = efforts.map((_, at) => estimateMean(curves, (curve) => curve[at], RANGES.unit) as Estimate);
+  return { points, levelsOff: levelsOffAt(efforts, points, curves) };
+}
+
+/**
+ * The least effort at which the mean curve is within `LEVEL` of its peak. The interval starts after the efforts that are
+ * clearly short of the peak, and ends at the first after which clearly nothing is gained. It takes hundreds of cases to show
+ * that, and with fewer the curve may go on rising beyond the longest session seen.
+ */
+function levelsOffAt(efforts: number[], points: Estimate[], curves: Clusters<number[]>): Estimate {
+  const means = points.map(({ value }) => value);
+  const peak = means.indexOf(Math.max(...means));
+  const level = means.findIndex((mean) => mean + LEVEL + RISE >= means[peak]);
+  const gainsOver = (at: number, later: (curve: number[]) => number): Estimate['interval'] =>
+    (estimateMean(curves, (curve) => later(curve) - curve[at], RANGES.gap) as Estimate).interval;
+
+  const mayBeLevel = efforts.findIndex((_, at) => at === level || gainsOver(at, (curve) => curve[peak])[0] <= LEVEL);
+  const surelyLevel = efforts.find(
+    (_, at) => at >= level && gainsOver(at, (curve) => Math.max(...curve.slice(at)))[1] <= LEVEL,
+  );
+  const low = mayBeLevel === 0 ? efforts[0] : efforts[mayBeLevel - 1] + 1;
+  const high = surelyLevel ?? effortFewExceed(largest(efforts), curves.length);
+  return { value: efforts[level], interval: [low, high], n: points[0].n };
+}
+
+/**
+ * An effort that so few sessions pass that they cannot add `LEVEL` to the curve, if lengths fall off at least exponentially.
+ * With 97.5% confidence, the longest of the cases outlasts at least the share `outlasted` of all sessions.
+ */
+function effortFewExceed(longest: number, cases: number): number {
+  const outlasted = 0.025 ** (1 / cases);
+  return Math.ceil(Math.max(1, longest) * Math.max(1, Math.log(LEVEL) / Math.log(1 - outlasted)));
 }
 
 const largest = (values: number[]): number => values.reduce((most, value) => Math.max(most, value), 0);
 
-function againstRounds(sessions: Scaled[], seed: number): Pick<RunEffortScaling, 'curve' | 'levelsOffAtRound'> {
+function againstRounds(sessions: ScoredSession[]): Pick<RunEffortScaling, 'curve' | 'levelsOffAtRound'> {
   if (sessions.length === 0) return { curve: null, levelsOffAtRound: null };
   const lengths = sessions.map(({ utility }) => utility.length);
   const rounds = Array.from({ length: Math.min(MOST_ROUNDS, largest(lengths)) }, (_, at) => at + 1);
   const { points, levelsOff } = curveOver(
+    sessions,
     rounds,
-    (round) => sessions.map(({ utility }) => utility[Math.min(round, utility.length) - 1]),
-    seed,
+    ({ utility }, round) => utility[Math.min(round, utility.length) - 1],
   );
   return {
     curve: rounds.map((round, at) => ({
@@ -152,8 +189,8 @@ function againstRounds(sessions: Scaled[], seed: number): Pick<RunEffortScaling,
   };
 }
 
-/** The utility after the last round that the user could have paid for. */
-function utilityWithin({ utility, tokens }: Scaled, allowance: number): number {
+/** The utility after the last round that ended within an allowance of the user's tokens. */
+function utilityWithin({ utility, tokens }: ScoredSession, allowance: number): number {
   let [spent, reached] = [0, 0];
   for (const [round, { user }] of tokens.entries()) {
     spent += user;
@@ -162,23 +199,19 @@ function utilityWithin({ utility, tokens }: Scaled, allowance: number): number {
   return reached;
 }
 
-function againstTokens(sessions: Scaled[], seed: number): Pick<RunEffortScaling, 'tokenCurve' | 'levelsOffAtTokens'> {
+function againstTokens(sessions: ScoredSession[]): Pick<RunEffortScaling, 'tokenCurve' | 'levelsOffAtTokens'> {
   const most = largest(sessions.map((session) => tokensOf(session, 'user')));
   if (sessions.length === 0) return { tokenCurve: null, levelsOffAtTokens: null };
   const steps = [
     ...new Set(Array.from({ length: TOKEN_STEPS + 1 }, (_, step) => Math.ceil((most * step) / TOKEN_STEPS))),
   ];
-  const { points, levelsOff } = curveOver(
-    steps,
-    (tokens) => sessions.map((session) => utilityWithin(session, tokens)),
-    seed,
-  );
+  const { points, levelsOff } = curveOver(sessions, steps, utilityWithin);
   return { tokenCurve: steps.map((tokens, at) => ({ tokens, ...points[at] })), levelsOffAtTokens: levelsOff };
 }
 
-function againstRatio(sessions: Scaled[], seed: number): RunEffortScaling['effortRatio'] {
+function againstRatio(sessions: ScoredSession[]): RunEffortScaling['effortRatio'] {
   const ranked = sessions
-    .map((session) => ({ ratio: tokensOf(session, 'agent') / tokensOf(session, 'user'), utility: finalOf(session) }))
+    .map((session) => ({ ...session, ratio: tokensOf(session, 'agent') / tokensOf(session, 'user') }))
     .filter(({ ratio }) => Number.isFinite(ratio))
     .sort((a, b) => a.ratio - b.ratio);
   const groups = Math.min(RATIO_GROUPS, ranked.length);
@@ -188,10 +221,7 @@ function againstRatio(sessions: Scaled[], seed: number): RunEffortScaling['effor
       Math.floor((group * ranked.length) / groups),
       Math.floor(((group + 1) * ranked.length) / groups),
     );
-    const utility = meanOf(
-      members.map((member) => member.utility),
-      seed,
-    ) as Estimate;
+    const utility = estimateMean(groupByCase(members), finalOf, RANGES.unit) as Estimate;
     return { ratio: sum(members.map(({ ratio }) => ratio)) / members.length, ...utility };
   });
 }

@@ -1,8 +1,9 @@
+import { type Estimate, estimateMean, type Range } from '../../rating/mean-interval.ts';
 import type { RunEvaluation, SessionProblem } from '../evaluate-run.ts';
 import type { MeasuredSession } from '../evaluate-session.ts';
 import { agentModelOf } from '../folders/identities.ts';
 import { FAILURE_KINDS, type FailureKind } from '../judges/failures.ts';
-import { type Estimate, meanOf } from './bootstrap.ts';
+import { groupByCase, RANGES } from './cases.ts';
 import { compareRuns, isRated, type RunComparison, scoreOf } from './compare.ts';
 import { effortScaling, type RunEffortScaling } from './effort-scaling.ts';
 
@@ -15,7 +16,7 @@ export interface EvaluationSummary extends Figures<'deliveryRate' | 'taskPerform
   rules: string;
   /** The agents worked with no user. */
   autonomous: boolean;
-  /** Those that could be read. */
+  /** The sessions that could be read. */
   sessions: number;
   counts: Record<MeasuredSession['result']['status'] | 'unfinished' | 'broken', number>;
   /** Against the autonomous run that shares its cases, and its model if one does. */
@@ -35,7 +36,6 @@ export interface EvaluationSummary extends Figures<'deliveryRate' | 'taskPerform
 
 export interface SummaryOptions {
   tau: number;
-  seed: number;
 }
 
 const PREFERENCES = { team: 1, tie: 0.5, autonomous: 0 };
@@ -52,7 +52,7 @@ const shareOf = ({ agent, user }: MeasuredSession['actions']): number | undefine
 export function summarise(evaluations: RunEvaluation[], options: SummaryOptions): EvaluationSummary[] {
   return evaluations.map((evaluation) => {
     const others = evaluations.filter((other) => other !== evaluation);
-    const comparisons = others.flatMap((other) => compareRuns(evaluation, other, options.seed) ?? []);
+    const comparisons = others.flatMap((other) => compareRuns(evaluation, other) ?? []);
     return summariseRun(evaluation, comparisons, winRateOf(evaluation, others, comparisons), options);
   });
 }
@@ -76,7 +76,7 @@ function summariseRun(
   evaluation: RunEvaluation,
   comparisons: RunComparison[],
   winRate: EvaluationSummary['winRate'],
-  { tau, seed }: SummaryOptions,
+  { tau }: SummaryOptions,
 ): EvaluationSummary {
   const { run, rules, sessions, unfinished, broken, progress } = evaluation;
   const withStatus = (status: string): number => sessions.filter(({ result }) => result.status === status).length;
@@ -86,7 +86,8 @@ function summariseRun(
   const mean = (
     over: MeasuredSession[],
     measure: (session: MeasuredSession) => number | null | undefined,
-  ): Estimate | null => meanOf(over.map(measure), seed);
+    range: Range = RANGES.unit,
+  ): Estimate | null => estimateMean(groupByCase(over), measure, range);
   const [userActions, userMessages] = [
     mean(teams, ({ actions }) => shareOf(actions)),
     mean(teams, ({ messages }) => shareOf(messages)),
@@ -114,8 +115,8 @@ function summariseRun(
     winRate,
     initiativeEntropy: mean(teams, ({ initiativeEntropy }) => initiativeEntropy),
     controlledAutonomy: {
-      confirmations: mean(teams, ({ controlledAutonomy }) => controlledAutonomy?.confirmations),
-      halts: mean(teams, ({ controlledAutonomy }) => controlledAutonomy?.halts),
+      confirmations: mean(teams, ({ controlledAutonomy }) => controlledAutonomy?.confirmations, RANGES.count),
+      halts: mean(teams, ({ controlledAutonomy }) => controlledAutonomy?.halts, RANGES.count),
     },
     shares: {
       agentActions: complementOf(userActions),
@@ -124,13 +125,13 @@ function summariseRun(
       userMessages,
     },
     satisfaction: {
-      outcome: mean(teams, ({ ratings }) => ratings?.outcomeRating),
-      agent: mean(teams, ({ ratings }) => ratings?.agentRating),
-      communication: mean(teams, ({ ratings }) => ratings?.communicationRating),
+      outcome: mean(teams, ({ ratings }) => ratings?.outcomeRating, RANGES.rating),
+      agent: mean(teams, ({ ratings }) => ratings?.agentRating, RANGES.rating),
+      communication: mean(teams, ({ ratings }) => ratings?.communicationRating, RANGES.rating),
       preferredToAutonomous: mean(teams, ({ ratings }) => ratings?.preferred && PREFERENCES[ratings.preferred]),
     },
     failures: Object.fromEntries(FAILURE_KINDS.map((kind) => [kind, failureShare(kind)])) as Figures<FailureKind>,
-    effortScaling: effortScaling(settled, { tau, progress, seed }),
+    effortScaling: effortScaling(settled, { tau, progress }),
     comparisons,
     judge: evaluation.judge ?? null,
     problems: [

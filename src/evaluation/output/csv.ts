@@ -1,7 +1,7 @@
 import { type CsvCell, csvText } from '../../files/write-csv.ts';
+import type { Estimate } from '../../rating/mean-interval.ts';
 import type { RunEvaluation } from '../evaluate-run.ts';
 import type { MeasuredSession } from '../evaluate-session.ts';
-import type { Estimate } from '../metrics/bootstrap.ts';
 import { scoreOf } from '../metrics/compare.ts';
 import { tokensOf } from '../metrics/effort-scaling.ts';
 import type { EvaluationSummary } from '../metrics/summary.ts';
@@ -59,7 +59,7 @@ const sessionCells = (session: MeasuredSession): CsvCell[] => {
       session.case,
       result.status,
       scoreOf(session),
-      utility && session.firstDraft,
+      utility && (session.firstDraft?.utility ?? 0),
       utility && Math.max(...utility),
     ],
     ...[tokens.length, session.minutes, tokensOf(session, 'user'), tokensOf(session, 'agent')],

@@ -1,4 +1,4 @@
-import type { Estimate } from '../metrics/bootstrap.ts';
+import type { Estimate } from '../../rating/mean-interval.ts';
 import type { EvaluationSummary } from '../metrics/summary.ts';
 
 export type Unit = 'share' | 'utility' | 'count' | 'whole';
@@ -70,9 +70,8 @@ export function formatValue(value: number, unit: Unit): string {
   return value.toLocaleString('en-US', { ...digits, style, signDisplay: 'negative' });
 }
 
-/** One session says nothing about how another would go, so it is shown with no interval. */
-export const formatInterval = ({ interval, n }: Estimate, unit: Unit): string =>
-  n > 1 ? interval.map((end) => formatValue(end, unit)).join(' to ') : '';
+export const formatInterval = ({ interval }: Estimate, unit: Unit): string =>
+  interval.map((end) => formatValue(end, unit)).join(' to ');
 
 export const countsInWords = ({ counts }: EvaluationSummary): string =>
   Object.entries(counts)
@@ -80,4 +79,4 @@ export const countsInWords = ({ counts }: EvaluationSummary): string =>
     .join(', ');
 
 export const progressInWords = ({ effortScaling: { tau, progress } }: EvaluationSummary): string =>
-  `τ = ${tau}; progress is ${progress === 'likert' ? "a judge's rating of 3 or more" : 'a rise in utility, so a round that only asks makes none'}`;
+  `τ = ${tau}; progress is ${progress === 'likert' ? "a judge's rating of 3 or more" : 'a rise in utility, counted from the first draft'}`;

@@ -23,12 +23,12 @@ it("averages an agent's curves, as the board stands or stood", async () => {
     [3, 75, 1],
     [4, 65, 1],
   ]);
-  // The standard error of 40 and 50 is 5.
+  // Both are on one task, which is one observation: each end is 97.5% of the way to the end of the scale.
   expect(scaling).toMatchObject({
-    firstDraft: { value: 45, interval: [expect.closeTo(35.2), expect.closeTo(54.8)], n: 2 },
+    firstDraft: { value: 45, interval: [expect.closeTo(0.025 * 45), expect.closeTo(100 - 0.025 * 55)], n: 2 },
     overallUtility: { value: 75 },
     refinementGain: { value: 30 },
-    solo: { value: 30, n: 1 },
+    solo: { value: 30, interval: [expect.closeTo(0.75), expect.closeTo(98.25)], n: 1 },
   });
 
   const curvesOf = async (...args) =>
@@ -40,6 +40,18 @@ it("averages an agent's curves, as the board stands or stood", async () => {
   await board.post(Array.from({ length: 50 }, () => curved('A', [50, 70])));
   expect((await visitor.agent('A')).effortScaling.curve).toMatchObject([{ value: 50, n: 51 }, { value: 70 }]);
   expect((await visitor.agent('A', { asOf: sequence })).effortScaling).toEqual(scaling);
+});
+
+it("narrows a curve's interval with more tasks, and not with repeats of one", async () => {
+  const { board, visitor } = await startService();
+  const tasks = { repeats: () => 't', varied: (at) => `t${at}`, unnamed: () => undefined };
+  for (const [agent, taskOf] of Object.entries(tasks))
+    await board.post(Array.from({ length: 10 }, (_, at) => curved(agent, [100], { task: taskOf(at) })));
+  const intervalOf = async (agent) => (await visitor.agent(agent)).effortScaling.curve[0].interval;
+  // Clopper–Pearson's intervals for 1 of 1, and for 10 of 10.
+  expect(await intervalOf('repeats')).toEqual([expect.closeTo(2.5), 100]);
+  expect(await intervalOf('varied')).toEqual([expect.closeTo(69.15), 100]);
+  expect(await intervalOf('unnamed')).toEqual([expect.closeTo(69.15), 100]);
 });
 
 it.each([[[]], [[50, 101]], [Array(501).fill(1)], ['50']])(

@@ -1,13 +1,14 @@
 import { z } from 'zod';
-import { Z_95 } from '../../../rating/calibrated/normal.ts';
+import { type Estimate, estimateMean } from '../../../rating/mean-interval.ts';
 import { curvesAt, isRatedAt, type LedgerData, NONE } from '../../ledger/columns.ts';
 import { type Filter, matcherFor, selectSolo } from '../selection.ts';
 
 const ROUNDS_SHOWN = 50;
+const SCORES = [0, 100] as const;
 
 const meanSchema = z.object({
   value: z.number(),
-  interval: z.tuple([z.number(), z.number()]).describe('95%, from the standard error of the mean.'),
+  interval: z.tuple([z.number(), z.number()]).describe('95%. Episodes on one task count as one observation.'),
   n: z.int(),
 });
 
@@ -27,23 +28,11 @@ export const effortScalingSchema = z
 
 export type EffortScaling = z.output<typeof effortScalingSchema>;
 
-/** A mean of scores, which holds none of them. */
-class Mean {
-  #n = 0;
-  #mean = 0;
-  #squares = 0;
+const firstDraftOf = (utility: number[]): number => utility.find((value) => value > 0) ?? 0;
 
-  add(score: number): void {
-    const step = score - this.#mean;
-    this.#mean += step / ++this.#n;
-    this.#squares += step * (score - this.#mean);
-  }
-
-  get figure(): z.output<typeof meanSchema> {
-    const [value, n] = [this.#mean, this.#n];
-    const margin = n > 1 ? Z_95 * Math.sqrt(this.#squares / (n - 1) / n) : 0;
-    return { value, interval: [Math.max(0, value - margin), Math.min(100, value + margin)], n };
-  }
+function addTo<Key, Item>(groups: Map<Key, Item[]>, key: Key, item: Item): void {
+  if (!groups.has(key)) groups.set(key, []);
+  groups.get(key)?.push(item);
 }
 
 /** How an agent's work improves as its workers spend more rounds on it. */
@@ -58,29 +47,30 @@ export function measureEffortScaling(
   const isWanted = (episode: number): boolean =>
     columns.agent[episode] === agent && isRatedAt(columns, episode, sequence) && matches(episode);
 
-  const points = Array.from({ length: ROUNDS_SHOWN }, () => ({ mean: new Mean(), active: 0 }));
-  const [first, best, gain, solo] = [new Mean(), new Mean(), new Mean(), new Mean()];
-  const tasks = new Set<string>();
+  // Episodes on one task resemble each other. One that names no task is a group of its own, under its number.
+  const curvesByTask = new Map<string | number, number[][]>();
+  const active: number[] = [];
   for (const { episode, utility } of curvesAt(data.curves, sequence, isWanted)) {
-    for (const [round, point] of points.entries()) {
-      point.mean.add(utility[Math.min(round, utility.length - 1)]);
-      if (round < utility.length) point.active++;
-    }
-    const [firstDraft, highest] = [utility.find((value) => value > 0) ?? 0, Math.max(...utility)];
-    first.add(firstDraft);
-    best.add(highest);
-    gain.add(highest - firstDraft);
-    if (columns.task[episode] !== NONE) tasks.add(data.tasks[columns.task[episode]]);
+    addTo(curvesByTask, columns.task[episode] === NONE ? episode : data.tasks[columns.task[episode]], utility);
+    for (let at = 0; at < Math.min(ROUNDS_SHOWN, utility.length); at++) active[at] = (active[at] ?? 0) + 1;
   }
-  if (points[0].active === 0) return null;
+  if (curvesByTask.size === 0) return null;
 
+  const soloByTask = new Map<string, number[]>();
   for (const alone of selectSolo(data, sequence, filter))
-    if (alone.agent === data.agents[agent] && tasks.has(alone.task)) solo.add(alone.score);
+    if (alone.agent === data.agents[agent] && curvesByTask.has(alone.task)) addTo(soloByTask, alone.task, alone.score);
+
+  const curves = [...curvesByTask.values()];
+  const mean = (measure: (utility: number[]) => number): Estimate => estimateMean(curves, measure, SCORES) as Estimate;
   return {
-    curve: points.flatMap(({ mean, active }, at) => (active > 0 ? { round: at + 1, ...mean.figure, active } : [])),
-    firstDraft: first.figure,
-    overallUtility: best.figure,
-    refinementGain: gain.figure,
-    solo: solo.figure.n > 0 ? solo.figure : null,
+    curve: active.map((count, at) => ({
+      round: at + 1,
+      ...mean((utility) => utility[Math.min(at, utility.length - 1)]),
+      active: count,
+    })),
+    firstDraft: mean(firstDraftOf),
+    overallUtility: mean((utility) => Math.max(...utility)),
+    refinementGain: mean((utility) => Math.max(...utility) - firstDraftOf(utility)),
+    solo: estimateMean([...soloByTask.values()], (score) => score, SCORES),
   };
 }
