@@ -3,7 +3,6 @@ import type { BoardSettings } from '../src/board/ledger/board.ts';
 import type {
   Erasure,
   LedgerStore,
-  Lines,
   PrivateEpisode,
   PrivateRows,
   PrivateWorker,
@@ -45,7 +44,7 @@ export class SqlLedgerStore implements LedgerStore {
     );
   }
 
-  append(board: string, expectedHead: number, lines: Lines, rows: PrivateRows): Promise<boolean> {
+  append(board: string, expectedHead: number, lines: string[], rows: PrivateRows): Promise<boolean> {
     const { episodes = [], workers = [], erasure } = rows;
     const { insertAll } = this.#database;
     return this.#database.write(`board ${board}`, async (db) => {
@@ -65,7 +64,7 @@ export class SqlLedgerStore implements LedgerStore {
         completed_at: completedAt,
         metadata,
       }));
-      await insertAll(db, 'entries', await lines, (line, index) => ({
+      await insertAll(db, 'entries', lines, (line, index) => ({
         board,
         sequence: expectedHead + index + 1,
         line,

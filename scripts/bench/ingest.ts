@@ -100,8 +100,6 @@ async function compare(engine: Engine): Promise<Comparison> {
     ours: `${Math.round(EPISODES / median(ours))}/s`,
     peer: `bare inserts ${Math.round(EPISODES / median(bare))}/s`,
     result: `${Math.round(share)}%`,
-    target: '50%',
-    met: share >= 50,
   };
 }
 

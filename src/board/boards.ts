@@ -12,27 +12,28 @@ import { Ledger } from './ledger/ledger.ts';
 import type { LedgerStore, StoredBoard } from './ledger/store.ts';
 import type { TaskCatalogue } from './task-catalogue.ts';
 
-/** Every board in a store, each followed from the first time that someone asks for it. */
+/** Every board in a store, each loaded when it is first asked for. */
 export class Boards {
-  /** Set where the service has a task bank. */
-  catalogue: TaskCatalogue | undefined;
   readonly #store: LedgerStore;
   readonly #host: Host;
   readonly #runner: Runner;
+  readonly #catalogue: TaskCatalogue | undefined;
   readonly #analyses: Analyses;
   readonly #open = new Map<string, OpenBoard>();
   readonly #lookUp: (id: string) => Promise<StoredBoard | undefined>;
 
-  private constructor(store: LedgerStore, host: Host, runner: Runner) {
+  private constructor(store: LedgerStore, host: Host, runner: Runner, catalogue?: TaskCatalogue) {
     this.#store = store;
     this.#host = host;
     this.#runner = runner;
+    this.#catalogue = catalogue;
     this.#analyses = new Analyses(runner, host.cacheBytes);
     this.#lookUp = sharedPerTurn(host, (id) => store.board(id));
   }
 
-  static async open(store: LedgerStore, host: Host, runner: Runner): Promise<Boards> {
-    const boards = new Boards(store, host, runner);
+  /** `catalogue` is given where the service has a task bank. */
+  static async open(store: LedgerStore, host: Host, runner: Runner, catalogue?: TaskCatalogue): Promise<Boards> {
+    const boards = new Boards(store, host, runner, catalogue);
     await boards.createIfAbsent({ id: MAIN_BOARD, title: 'Human–agent teams' });
     return boards;
   }
@@ -48,8 +49,12 @@ export class Boards {
   }: NewBoard): Promise<boolean> {
     const parameters = withParameters(rest.parameters);
     if (await this.#store.board(id)) return false;
-    const [line] = chainEvents(EMPTY_HEAD, [{ type: 'board', board: id, kind, parameters }], isoTime(this.#host.now()));
-    return this.#store.createBoard({ id, title, description, kind, visibility }, line);
+    const { lines } = chainEvents(
+      EMPTY_HEAD,
+      [{ type: 'board', board: id, kind, parameters }],
+      isoTime(this.#host.now()),
+    );
+    return this.#store.createBoard({ id, title, description, kind, visibility }, lines[0]);
   }
 
   /** The board as the store has it now. A private board does not exist for those who may not read it. */
@@ -74,11 +79,11 @@ export class Boards {
   async #viewOf({ head, ...settings }: StoredBoard, access: Access): Promise<BoardView> {
     let open = this.#open.get(settings.id);
     if (!open) {
-      const ledger = new Ledger(settings.id, this.#store, this.#host, () => this.catalogue);
+      const ledger = new Ledger(settings.id, this.#store, this.#host, this.#catalogue);
       open = { ledger, live: liveStandingsOf(ledger.state.data, this.#runner), analyses: this.#analyses };
       this.#open.set(settings.id, open);
     }
-    await open.ledger.reach(head);
+    await open.ledger.catchUpTo(head);
     return new BoardView(settings, open, access, head);
   }
 }

@@ -2,18 +2,22 @@ import type { Database } from '../../db/database.ts';
 import { SqlFileStore } from '../../db/file-store.ts';
 import { SqlKeyStore } from '../../db/key-store.ts';
 import { SqlLedgerStore } from '../../db/ledger-store.ts';
+import { SqlOccupationStore } from '../../db/occupation-store.ts';
 import { openDatabase } from '../../db/open.ts';
+import { SqlTaskStore } from '../../db/task-store.ts';
 import { Keys } from '../board/access/keys.ts';
 import { Boards } from '../board/boards.ts';
 import type { Runner } from '../board/leaderboard/jobs/index.ts';
 import type { Host } from '../core/host.ts';
 import type { FileStore } from '../files/store.ts';
+import { Occupations } from '../occupations/occupations.ts';
 
 /** One database, opened and migrated. */
 export interface Installation {
   boards: Boards;
   keys: Keys;
   files: FileStore;
+  occupations: Occupations;
   database: Database;
   host: Host;
   close(): Promise<void>;
@@ -21,11 +25,17 @@ export interface Installation {
 
 export async function openInstallation(location: string, host: Host, runner: Runner): Promise<Installation> {
   const database = await openDatabase(location);
-  const boards = await Boards.open(new SqlLedgerStore(database), host, runner);
+  const tasks = new SqlTaskStore(database);
+  const occupations = new Occupations(new SqlOccupationStore(database));
+  const boards = await Boards.open(new SqlLedgerStore(database), host, runner, {
+    tagsOf: (ids) => tasks.tagsOf(ids),
+    list: () => tasks.list(),
+    occupationTitle: (code) => occupations.titleOf(code),
+  });
   const keys = new Keys(new SqlKeyStore(database), host);
   const close = async (): Promise<void> => {
     await boards.settled();
     await database.close();
   };
-  return { boards, keys, files: new SqlFileStore(database, host), database, host, close };
+  return { boards, keys, files: new SqlFileStore(database, host), occupations, database, host, close };
 }

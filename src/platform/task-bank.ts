@@ -1,11 +1,10 @@
 import { buffer } from 'node:stream/consumers';
-import { SqlOccupationStore } from '../../db/occupation-store.ts';
 import { SqlTaskStore } from '../../db/task-store.ts';
 import type { RouteGroups } from '../http/route.ts';
 import { occupationRoutes } from '../http/routes/task-bank/occupations.ts';
 import { rubricRoutes } from '../http/routes/task-bank/rubrics.ts';
 import { taskRoutes } from '../http/routes/task-bank/tasks.ts';
-import { Occupations } from '../occupations/occupations.ts';
+import type { Occupations } from '../occupations/occupations.ts';
 import type { NamedFile } from '../task-bank/documents/named-file.ts';
 import { Grader } from '../task-bank/grading/grader.ts';
 import { TaskBank } from '../task-bank/task-bank.ts';
@@ -24,19 +23,12 @@ export interface TaskBankFeature {
 }
 
 export async function openTaskBank(installation: Installation, settings: GradingSettings): Promise<TaskBankFeature> {
-  const { boards, database, files, host } = installation;
-  const store = new SqlTaskStore(database);
-  const tasks = new TaskBank(store, files, host);
-  const occupations = new Occupations(new SqlOccupationStore(database));
+  const { database, files, host, occupations } = installation;
+  const tasks = new TaskBank(new SqlTaskStore(database), files, host);
   const grader = new Grader(await openPanel(settings), tasks, {
     bytesOf: ({ hash }) => buffer(files.read(hash)),
     read: readDocuments,
   });
-  boards.catalogue = {
-    tagsOf: (ids) => store.tagsOf(ids),
-    list: () => store.list(),
-    occupationTitle: (code) => occupations.titleOf(code),
-  };
   return {
     tasks,
     occupations,

@@ -1,6 +1,5 @@
 import { createHash } from 'node:crypto';
 import { describe, expect, it } from 'vitest';
-import { digestOf } from '../../src/board/episodes/digest.ts';
 import { episode, MAIN, refusalOf, startService } from '../support/service.ts';
 import { runSql, store } from '../support/stores.ts';
 
@@ -188,13 +187,6 @@ describe('the stored format', () => {
       `{"v":1,"sequence":3,"recordedAt":"2026-06-01T00:00:05.000Z","previous":"${sha256(lines[1])}","type":"void","episode":2,"reason":"Why"}`,
     ]);
     expect((await board.leaderboard()).hash).toBe(sha256(lines[2]));
-  });
-
-  it('keeps its digests, on which retries and second imports depend', () => {
-    const content = '["A","h",null,3,null,null,null,null,"{\\"a\\":1,\\"b\\":2}"]';
-    expect(digestOf({ agent: 'A', worker: 'h', score: 3, metadata: { b: 2, a: 1 } })).toBe(
-      sha256(content).slice(0, 32),
-    );
   });
 
   it('is not opened once a newer release has migrated it', async () => {

@@ -2,6 +2,29 @@ import { z } from 'zod';
 import type { Fault } from '../../core/errors.ts';
 import * as fields from './fields.ts';
 
+/**
+ * Optional, public fields that go into the ledger and come back to readers just as they were posted.
+ * A field added here is validated, stored, verified and returned with no other change.
+ */
+const DETAILS = {
+  effort: fields.effort,
+};
+
+export const detailsSchema = z.object(DETAILS).partial();
+
+type DetailName = keyof typeof DETAILS;
+type Details = z.output<typeof detailsSchema>;
+const DETAIL_NAMES = Object.keys(DETAILS) as DetailName[];
+
+/** The details of a posted episode or a ledger entry. */
+export const detailsOf = (episode: { [Name in DetailName]?: Details[Name] | null }): Details =>
+  Object.fromEntries(DETAIL_NAMES.map((name) => [name, episode[name] ?? undefined]));
+
+/** A post may spell an absent detail as null. */
+const postedDetails = Object.fromEntries(DETAIL_NAMES.map((name) => [name, DETAILS[name].nullish()])) as {
+  [Name in DetailName]: z.ZodOptional<z.ZodNullable<(typeof DETAILS)[Name]>>;
+};
+
 const shape = {
   agent: fields.agentId.describe('Each version of an agent is its own id.'),
   worker: fields.label.nullish().describe('Required unless `solo`. Private: the public sees a pseudonym.'),
@@ -11,7 +34,7 @@ const shape = {
   occupation: fields.occupation.nullish().describe('An O*NET code, such as 13-2011.00.'),
   sector: fields.sector.nullish().describe('A NAICS sector, such as 52.'),
   completedAt: fields.isoInstant.nullish().describe('ISO 8601; UTC if it has no zone. Only the date is public.'),
-  effort: fields.effort.nullish(),
+  ...postedDetails,
   metadata: fields.metadata.nullish().describe('Private.'),
 };
 

@@ -21,12 +21,9 @@ export function parsedText<T>(parse: (text: string) => T | undefined, what: stri
 const LINE = /^[^\p{Cc}\p{Cs}\uFFFE\uFFFF]*$/u;
 const PARAGRAPHS = /^(?:[^\p{Cc}\p{Cs}\uFFFE\uFFFF]|[\t\n\r])*$/u;
 
-const PLAIN = /^[!-~]+$/;
-
-/** Without the spaces around it, and with é spelt one way. One check, which is faster than a chain of them. */
+/** Text that is trimmed and Unicode-normalized. Only its first fault is reported. */
 function tidyText(maxLength: number, faultOf: (text: string) => string | false): z.ZodString {
   const check = (payload: z.core.ParsePayload<string>): void => {
-    if (payload.value.length <= maxLength && PLAIN.test(payload.value)) return;
     const text = payload.value.trim().normalize();
     const message =
       text === '' ? 'is empty' : text.length > maxLength ? `is longer than ${maxLength} characters` : faultOf(text);

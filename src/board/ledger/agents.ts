@@ -13,13 +13,13 @@ export interface Agent extends Profile {
   retired?: { at: string; reason: string };
 }
 
-/** A board's agents, each with everything it has been called. */
+/** A board's agents, each with the history of its profile. */
 export class AgentRegistry {
   readonly #index = new IdIndex();
   readonly #histories: Dated<Agent>[][] = [];
-  /** By index: the look of each agent's present name. */
-  readonly #nameLooks: string[] = [];
-  readonly #idByLook = new Map<string, string>();
+  /** By index: each agent's present name, normalized. */
+  readonly #normalizedNames: string[] = [];
+  readonly #idsByNormalizedId = new Map<string, string>();
 
   /** By index. */
   get ids(): string[] {
@@ -41,13 +41,15 @@ export class AgentRegistry {
 
   /** The known id that a reader would take for `id`. */
   lookAlike(id: string): string | undefined {
-    return this.#idByLook.get(normalizeName(id));
+    return this.#idsByNormalizedId.get(normalizeName(id));
   }
 
   /** The agents whose present name a reader would take for `name`. */
   named(name: string): Agent[] {
-    const look = normalizeName(name);
-    return this.ids.filter((_, index) => this.#nameLooks[index] === look).map((id) => this.get(id) as Agent);
+    const normalized = normalizeName(name);
+    return this.ids
+      .filter((_, index) => this.#normalizedNames[index] === normalized)
+      .map((id) => this.get(id) as Agent);
   }
 
   /** By index. */
@@ -55,7 +57,7 @@ export class AgentRegistry {
     return this.#histories;
   }
 
-  /** Fills an empty agents from another's `histories`. */
+  /** Fills an empty registry from another's `histories`. */
   load(histories: Dated<Agent>[][]): void {
     for (const [first, ...later] of histories) {
       this.register(first.value.id, first.sequence);
@@ -68,8 +70,8 @@ export class AgentRegistry {
     const index = this.#index.intern(id);
     if (index === this.#histories.length) {
       this.#histories.push([{ sequence, value: { id, name: id } }]);
-      this.#nameLooks.push(normalizeName(id));
-      this.#idByLook.set(normalizeName(id), id);
+      this.#normalizedNames.push(normalizeName(id));
+      this.#idsByNormalizedId.set(normalizeName(id), id);
     }
     return index;
   }
@@ -78,32 +80,33 @@ export class AgentRegistry {
     const index = this.register(id, sequence);
     const value = change(this.get(id) as Agent);
     this.#histories[index].push({ sequence, value });
-    this.#nameLooks[index] = normalizeName(value.name);
+    this.#normalizedNames[index] = normalizeName(value.name);
   }
 }
 
-export interface Objection {
+/** Why an agent cannot be added, or cannot gain an episode. */
+export interface AgentFault {
   kind: 'forbidden' | 'invalid' | 'conflict';
   message: string;
 }
 
-/** Decides which agents may join a board or gain episodes, counting those admitted earlier in the same commit. */
-export class Admissions {
+/** Checks that agents may join a board or gain episodes. It remembers the new agents that it has let through. */
+export class AgentChecker {
   readonly #agents: AgentRegistry;
-  /** Ids by their look. */
-  readonly #newcomers: Map<string, string>;
+  /** By normalized id. */
+  readonly #newAgents: Map<string, string>;
 
-  constructor(agents: AgentRegistry, newcomers: Map<string, string> = new Map()) {
+  constructor(agents: AgentRegistry, newAgents: Map<string, string> = new Map()) {
     this.#agents = agents;
-    this.#newcomers = newcomers;
+    this.#newAgents = newAgents;
   }
 
   /** A copy to try a post on, and to throw away if the post is refused. */
-  fork(): Admissions {
-    return new Admissions(this.#agents, new Map(this.#newcomers));
+  copy(): AgentChecker {
+    return new AgentChecker(this.#agents, new Map(this.#newAgents));
   }
 
-  objectionToEpisode(id: string, source: Source): Objection | undefined {
+  checkEpisode(id: string, source: Source): AgentFault | undefined {
     const agent = this.#agents.get(id);
     if (source !== OPERATOR_SOURCE && agent?.vendor !== source) {
       return {
@@ -113,24 +116,24 @@ export class Admissions {
     }
     if (agent?.retired) return { kind: 'conflict', message: `"${id}" is retired and takes no new episodes` };
     if (agent) return undefined;
-    // A newcomer is named by its id, and would be shown as a second row of that name.
+    // A new agent is named by its id, and would be shown as a second row of that name.
     const namesake = this.#agents.named(id)[0];
     if (namesake && !this.#agents.lookAlike(id))
       return {
         kind: 'conflict',
         message: `"${id}" is the display name of "${namesake.id}"; use that id, or a clearly different one`,
       };
-    return this.objectionToNewcomer(id);
+    return this.checkNewAgent(id);
   }
 
-  objectionToNewcomer(id: string): Objection | undefined {
-    const lookAlike = this.#agents.lookAlike(id) ?? this.#newcomers.get(normalizeName(id));
+  checkNewAgent(id: string): AgentFault | undefined {
+    const lookAlike = this.#agents.lookAlike(id) ?? this.#newAgents.get(normalizeName(id));
     if (lookAlike !== undefined)
       return lookAlike === id ? undefined : { kind: 'conflict', message: lookAlikeMessage(id, lookAlike) };
-    if (this.#agents.ids.length + this.#newcomers.size >= LIMITS.agentsPerBoard) {
+    if (this.#agents.ids.length + this.#newAgents.size >= LIMITS.agentsPerBoard) {
       return { kind: 'invalid', message: `a board holds at most ${LIMITS.agentsPerBoard} agents` };
     }
-    this.#newcomers.set(normalizeName(id), id);
+    this.#newAgents.set(normalizeName(id), id);
     return undefined;
   }
 }
@@ -162,7 +165,7 @@ export function planProfile(agents: AgentRegistry, source: Source, id: string, c
   if (owner && before.vendor !== owner) throw refuse('forbidden', 'id', `"${id}" is not registered to ${owner}`);
   if (owner && profile.vendor !== owner) throw refuse('forbidden', 'vendor', 'can be changed only by an operator');
   if (owner && current?.retired) throw refuse('forbidden', 'id', `"${id}" is retired, so only an operator can edit it`);
-  if (!current) checkNewcomer(agents, id, owner);
+  if (!current) checkRegistration(agents, id, owner);
   checkName(agents, source, id, profile);
   if (profile.supersedes !== before.supersedes) checkLineage(agents, id, profile, owner);
 
@@ -188,9 +191,9 @@ function profileOf({ name, vendor, model, version, supersedes }: ProfileChanges 
   };
 }
 
-function checkNewcomer(agents: AgentRegistry, id: string, owner: string | undefined): void {
-  const objection = new Admissions(agents).objectionToNewcomer(id);
-  if (objection) throw refuse(objection.kind, 'id', objection.message);
+function checkRegistration(agents: AgentRegistry, id: string, owner: string | undefined): void {
+  const fault = new AgentChecker(agents).checkNewAgent(id);
+  if (fault) throw refuse(fault.kind, 'id', fault.message);
   if (owner && agents.list().filter(({ vendor }) => vendor === owner).length >= LIMITS.agentsPerVendor) {
     throw refuse('invalid', 'id', `a vendor can register at most ${LIMITS.agentsPerVendor} agents on a board`);
   }

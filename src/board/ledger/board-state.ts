@@ -16,22 +16,18 @@ import {
   parametersAt,
   statusAt,
 } from './columns.ts';
-import { Directory } from './directory.ts';
-import type { EventOf, LedgerEvent } from './entry.ts';
+import type { Entry, EventOf } from './entry.ts';
 import { EMPTY_HEAD, type Head } from './entry.ts';
 import { OPERATOR_SOURCE, type Source } from './store.ts';
 
-/** All of a state but its typed arrays, as JSON. */
+/** The part of a snapshot that is JSON: everything but the typed arrays. */
 export interface SavedState extends Pick<BoardState, 'head' | 'rated' | 'hasErasures'> {
   data: Omit<LedgerData, 'columns' | 'curves'>;
   agents: AgentRegistry['histories'];
   pending: [Source, number][];
 }
 
-/** When the event at an index was recorded. Given apart, so that a writer need not copy each event to add it. */
-export type TimeOf = (index: number) => string;
-
-/** A board as its entries so far leave it. */
+/** The state of a board, built by applying its entries in order. */
 export class BoardState {
   readonly agents = new AgentRegistry();
   readonly workers = new IdIndex();
@@ -42,8 +38,8 @@ export class BoardState {
   readonly #reasons = new IdIndex();
   readonly #curves = new CurveWriter();
   readonly #pending = new Map<Source, number>();
-  readonly #parseTime = rememberLast(Date.parse);
-  readonly #parseDate = rememberLast(Date.parse);
+  readonly #parseTime = memoizeLast(Date.parse);
+  readonly #parseDate = memoizeLast(Date.parse);
 
   readonly data: LedgerData = {
     columns: allocateColumns(64),
@@ -62,11 +58,6 @@ export class BoardState {
   /** Team episodes that count now. */
   rated = 0;
   hasErasures = false;
-  directory: Directory;
-
-  constructor(cacheBytes?: number) {
-    this.directory = new Directory(this.workers.ids, cacheBytes);
-  }
 
   get columns(): Columns {
     return this.data.columns;
@@ -112,16 +103,16 @@ export class BoardState {
       this.data.columns = allocateColumns(Math.ceil(sequence * 1.25), this.columns);
   }
 
-  /** Takes in the events that follow the head. `lastLine` is the text of the last. */
-  apply(events: LedgerEvent[], lastLine: string, timeOf: TimeOf): void {
-    const first = this.head.sequence + 1;
-    const sequence = this.head.sequence + events.length;
+  /** Applies the entries that follow the head. `lastLine` is the text of the last, whose hash becomes the head's. */
+  apply(entries: Entry[], lastLine: string): void {
+    const sequence = this.head.sequence + entries.length;
     this.reserve(sequence);
-    for (let index = 0; index < events.length; index++) this.#apply(events[index], first + index, timeOf(index));
+    for (const entry of entries) this.#apply(entry);
     this.head = { sequence, hash: sha256(lastLine), recordedAt: this.columns.recordedAt[sequence] };
   }
 
-  #apply(event: LedgerEvent, sequence: number, recordedAt: string): void {
+  #apply(event: Entry): void {
+    const { sequence, recordedAt } = event;
     this.columns.recordedAt[sequence] = this.#parseTime(recordedAt);
     this.columns.type[sequence] = Math.max(0, ENTRY_TYPES.indexOf(event.type as ColumnEntryType));
     switch (event.type) {
@@ -150,7 +141,6 @@ export class BoardState {
       }
       case 'erase':
         this.hasErasures = true;
-        this.directory = this.directory.emptied();
         break;
     }
   }
@@ -202,7 +192,7 @@ export class BoardState {
 const indexIn = (index: IdIndex, id: string | undefined): number => (id === undefined ? NONE : index.intern(id));
 
 /** Neighbouring entries mostly share their time and date, and parsing them is slow. */
-function rememberLast(parse: (text: string) => number): (text: string) => number {
+function memoizeLast(parse: (text: string) => number): (text: string) => number {
   let [lastText, lastValue] = ['', 0];
   return (text) => {
     if (text !== lastText) [lastText, lastValue] = [text, parse(text)];

@@ -129,7 +129,7 @@ export function sequenceAtTime(columns: Columns, instant: number, head: number):
 }
 
 /** A utility is kept in millionths of a point. The ledger has the exact values. */
-const PARTS = 1e6;
+const MILLIONTHS = 1e6;
 
 /**
  * The utility per round of the episodes that carry it, in the ledger's order: an episode's number, its count of rounds,
@@ -141,9 +141,9 @@ export class CurveWriter {
   curves: Curves = new Int32Array(0);
   #used = 0;
 
-  /** The curves with this one, which are another array if they had to grow. */
+  /** Appends a curve. Returns all the curves, in a new array if the old one was full. */
   add(episode: number, utility: number[]): Curves {
-    const record = [episode, utility.length, ...utility.map((value) => Math.round(value * PARTS))];
+    const record = [episode, utility.length, ...utility.map((value) => Math.round(value * MILLIONTHS))];
     const needed = this.#used + record.length;
     if (needed > this.curves.length) {
       const larger = new Int32Array(new SharedArrayBuffer(2 * needed * Int32Array.BYTES_PER_ELEMENT));
@@ -165,6 +165,6 @@ export function* curvesAt(
   for (let at = 0; curves[at] > 0 && curves[at] <= sequence; at += 2 + curves[at + 1]) {
     if (!isWanted(curves[at])) continue;
     const parts = curves.subarray(at + 2, at + 2 + curves[at + 1]);
-    yield { episode: curves[at], utility: Array.from(parts, (value) => value / PARTS) };
+    yield { episode: curves[at], utility: Array.from(parts, (value) => value / MILLIONTHS) };
   }
 }

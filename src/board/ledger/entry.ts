@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Refusal } from '../../core/errors.ts';
 import { sha256 } from '../../core/hash.ts';
+import { detailsSchema } from '../episodes/episode.ts';
 import * as fields from '../episodes/fields.ts';
 import { boardId, boardKind, parametersSchema } from './board.ts';
 
@@ -17,7 +18,7 @@ const profileSchema = z.object({
 const episodeNumber = z.int().positive();
 const reason = fields.prose;
 
-/** Everything that can happen to a board. The chain is permanent and public, so nothing personal is among it. */
+/** Everything that can happen to a board. The chain is permanent and public, so no event holds personal data. */
 export const eventSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('board'), board: boardId, kind: boardKind, parameters: parametersSchema }),
   z.object({ type: z.literal('parameters'), parameters: parametersSchema, reason: reason.optional() }),
@@ -31,7 +32,7 @@ export const eventSchema = z.discriminatedUnion('type', [
     occupation: fields.occupation.optional(),
     sector: fields.sector.optional(),
     date: z.iso.date(),
-    effort: fields.effort.optional(),
+    ...detailsSchema.shape,
     /** Who posted it, if not the operator. It is then pending until accepted. */
     vendor: fields.label.optional(),
   }),
@@ -78,13 +79,20 @@ export interface Head {
 
 export const EMPTY_HEAD: Head = { sequence: 0, hash: null, recordedAt: 0 };
 
-/** Chains events onto `head`. The lines are what is stored, exported and hashed, byte for byte. */
-export function chainEvents(head: Head, events: LedgerEvent[], recordedAt: string): string[] {
+/** Links events to `head` by hash. The lines are what is stored, exported and hashed, byte for byte. */
+export function chainEvents(
+  head: Head,
+  events: LedgerEvent[],
+  recordedAt: string,
+): { entries: Entry[]; lines: string[] } {
+  const entries: Entry[] = [];
   const lines: string[] = [];
   for (const event of events) {
     const sequence = head.sequence + lines.length + 1;
     const previous = lines.length === 0 ? head.hash : sha256(lines[lines.length - 1]);
-    lines.push(JSON.stringify({ v: FORMAT_VERSION, sequence, recordedAt, previous, ...event } satisfies Entry));
+    const entry: Entry = { v: FORMAT_VERSION, sequence, recordedAt, previous, ...event };
+    entries.push(entry);
+    lines.push(JSON.stringify(entry));
   }
-  return lines;
+  return { entries, lines };
 }

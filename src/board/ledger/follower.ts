@@ -1,20 +1,20 @@
 import { Refusal } from '../../core/errors.ts';
 import type { Host } from '../../core/host.ts';
-import { BoardState, type TimeOf } from './board-state.ts';
-import { type LedgerEvent, parseLine } from './entry.ts';
+import { BoardState } from './board-state.ts';
+import { type Entry, parseLine } from './entry.ts';
 import { Snapshots } from './snapshots.ts';
 import type { LedgerStore } from './store.ts';
 
 export const PAGE_LINES = 2_000;
 
-/** Writing on would fork the chain. */
-export const rewound = (board: string): Refusal =>
+/** The store is behind this process, so a further write would fork the chain. */
+export const lostEntries = (board: string): Refusal =>
   new Refusal(
     'unavailable',
     `The database has lost entries of "${board}" that this node has seen, as after a restore. Restart the node.`,
   );
 
-/** Keeps a board's state level with its ledger, whichever process writes to it. */
+/** Keeps a board's state up to date with its ledger, whichever process writes to it. */
 export class Follower {
   readonly state: BoardState;
   readonly #snapshots: Snapshots | undefined;
@@ -25,12 +25,12 @@ export class Follower {
     readonly store: LedgerStore,
     readonly host: Host,
   ) {
-    this.state = new BoardState(host.cacheBytes);
+    this.state = new BoardState();
     this.#snapshots = store.snapshots && new Snapshots(board, store, store.snapshots);
   }
 
   /** Resolves once the state has every entry up to `sequence`. */
-  async reach(sequence: number): Promise<void> {
+  async catchUpTo(sequence: number): Promise<void> {
     while (this.state.head.sequence < sequence) {
       this.#reading ??= this.#read(sequence).finally(() => {
         this.#reading = undefined;
@@ -40,12 +40,12 @@ export class Follower {
     this.#snapshots?.saveIfDue(this.state);
   }
 
-  /** Takes in entries that this process has just appended, which saves reading them back. */
-  adopt(events: LedgerEvent[], lines: string[], timeOf: TimeOf): void {
-    const { sequence, previous } = parseLine(lines[0]);
+  /** Applies entries that follow the head, and ignores ones that it has. A writer calls it to save reading them back. */
+  apply(entries: Entry[], lines: string[]): void {
+    const [{ sequence, previous }] = entries;
     if (sequence !== this.state.head.sequence + 1) return;
-    if (previous !== this.state.head.hash) throw rewound(this.board);
-    this.state.apply(events, lines[lines.length - 1], timeOf);
+    if (previous !== this.state.head.hash) throw lostEntries(this.board);
+    this.state.apply(entries, lines[lines.length - 1]);
   }
 
   async #read(until: number): Promise<void> {
@@ -57,8 +57,7 @@ export class Follower {
       const lines = await this.store.lines(this.board, after, last);
       if (lines.length !== last - after)
         throw new Error(`The ledger of "${this.board}" has a gap after entry ${after}`);
-      const entries = lines.map(parseLine);
-      this.adopt(entries, lines, (index) => entries[index].recordedAt);
+      this.apply(lines.map(parseLine), lines);
       if (last < until) await this.host.nextTurn();
     }
   }

@@ -21,15 +21,15 @@ export class Ledger {
     readonly board: string,
     readonly store: LedgerStore,
     readonly host: Host,
-    readonly catalogue: () => TaskCatalogue | undefined,
+    readonly catalogue: TaskCatalogue | undefined,
   ) {
     this.#follower = new Follower(board, store, host);
     this.#writer = new Writer(this.#follower, this);
     this.state = this.#follower.state;
   }
 
-  reach(sequence: number): Promise<void> {
-    return this.#follower.reach(sequence);
+  catchUpTo(sequence: number): Promise<void> {
+    return this.#follower.catchUpTo(sequence);
   }
 
   post(post: Post): Promise<Receipt> {

@@ -50,6 +50,6 @@ export async function planErasure(
   }
   const posted = await store.episodesByNumber(board, episodes);
   const tombstones = posted.map(({ source, id }) => tombstoneOf(board, source, id));
-  // The entry moves the head, so a writer that has just looked this worker up must plan again.
+  // The entry moves the head, so a concurrent post that has looked this worker up is planned again.
   return { events: [{ type: 'erase' }], erasure: { pseudonym, episodes, tombstones } };
 }

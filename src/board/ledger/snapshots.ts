@@ -5,7 +5,7 @@ import type { LedgerStore, SnapshotStore } from './store.ts';
 
 /** Raise it whenever `SavedState` or the meaning of a column changes. Snapshots of any other format are ignored. */
 const FORMAT = 1;
-/** The most entries that waking has to replay, give or take one commit. */
+/** The most entries that a restart has to replay, give or take one commit. */
 const SNAPSHOT_EVERY = 5_000;
 
 const SUMMARY = 'summary';
@@ -15,7 +15,7 @@ interface Summary extends SavedState {
   curvesLength: number;
 }
 
-/** Saves one board's state now and then, for a host that often loses its memory. A snapshot is never needed, only faster. */
+/** Saves a board's state now and then, so that a restart replays few entries. A snapshot is only a cache. */
 export class Snapshots {
   readonly #board: string;
   readonly #store: LedgerStore;
@@ -38,7 +38,7 @@ export class Snapshots {
     this.#snapshots.put(this.#board, { [SUMMARY]: summary, ...bytesOf(state.data, sequence) });
   }
 
-  /** Leaves an empty state as it is unless the snapshot is whole and of this very chain. */
+  /** Fills an empty state from the snapshot, if that is complete and matches the stored chain. */
   async restore(state: BoardState): Promise<void> {
     const saved = this.#summary();
     if (saved?.format !== FORMAT) return;

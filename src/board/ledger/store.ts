@@ -30,7 +30,7 @@ export interface PrivateWorker {
 export interface Erasure {
   pseudonym: string;
   episodes: number[];
-  /** One-way marks of the erased episode ids, tied to no worker or score. They stop a retry from counting twice. */
+  /** Hashes of the erased episode ids, tied to no worker or score. They stop a retry from counting twice. */
   tombstones: string[];
 }
 
@@ -39,9 +39,6 @@ export interface PrivateRows {
   workers?: PrivateWorker[];
   erasure?: Erasure;
 }
-
-/** They may still be being sealed while the private rows are written. */
-export type Lines = string[] | Promise<string[]>;
 
 export interface SnapshotStore {
   /** Empty if there is no such part. */
@@ -52,7 +49,7 @@ export interface SnapshotStore {
 
 /** Where boards live. Only a store opens transactions. */
 export interface LedgerStore {
-  /** Only where the process is often evicted. */
+  /** Given on a host that often evicts the process, to make starting again quick. */
   readonly snapshots?: SnapshotStore;
   boards(): Promise<StoredBoard[]>;
   board(id: string): Promise<StoredBoard | undefined>;
@@ -61,7 +58,7 @@ export interface LedgerStore {
   updateBoard(id: string, changes: Partial<Pick<BoardSettings, 'title' | 'description' | 'visibility'>>): Promise<void>;
 
   /** Atomic and durable. False, with nothing written, if the head is no longer `expectedHead`. */
-  append(board: string, expectedHead: number, lines: Lines, privateRows: PrivateRows): Promise<boolean>;
+  append(board: string, expectedHead: number, lines: string[], privateRows: PrivateRows): Promise<boolean>;
   /** Makes sure that no copy of an erased row is left on disk. */
   scrub(): Promise<void>;
   /** The lines after sequence `after`, up to and including `until`. */

@@ -29,7 +29,7 @@ export async function verifyLedger(
     try {
       const entry = checkEntry(line, state);
       if (entry.type === 'board') board = entry.board;
-      state.apply([entry], line, () => entry.recordedAt);
+      state.apply([entry], line);
       if (state.head.hash === trustedHash) trustedUntil = entry.sequence;
       if (state.agents.ids.length > LIMITS.agentsPerBoard)
         throw new Error('The board has more agents than a board can.');

@@ -4,16 +4,16 @@ import { LIMITS } from '../limits.ts';
 import type { BoardState } from './board-state.ts';
 import type { LedgerEvent } from './entry.ts';
 import { chainEvents } from './entry.ts';
-import { type Follower, rewound } from './follower.ts';
+import { type Follower, lostEntries } from './follower.ts';
 import { type Post, type PostContext, planPosts, type Receipt } from './posts.ts';
 import type { PrivateRows } from './store.ts';
 
-export interface Plan extends PrivateRows {
+interface Plan extends PrivateRows {
   events: LedgerEvent[];
 }
 
 /** Decides what to append, or throws a refusal. It runs again if another process appends first. */
-export type Planner<P extends Plan = Plan> = (state: BoardState) => P | Promise<P>;
+type Planner<P extends Plan = Plan> = (state: BoardState) => P | Promise<P>;
 
 interface WaitingPost extends Post {
   resolve(receipt: Receipt): void;
@@ -45,10 +45,10 @@ export class Writer {
 
   /** Resolves to the head's sequence after the write. */
   async write(planner: Planner): Promise<number> {
-    return (await this.#inTurn(() => this.#commit(planner))).sequence;
+    return (await this.#enqueue(() => this.#commit(planner))).sequence;
   }
 
-  /** Posts that arrive together share a commit, and each is accepted or refused on its own. */
+  /** Group commit: posts that arrive together share a transaction, and each is accepted or refused on its own. */
   post(post: Post): Promise<Receipt> {
     return new Promise((resolve, reject) => {
       if (!this.#group || this.#group.episodes >= LIMITS.batchEpisodes) this.#group = this.#openGroup();
@@ -65,7 +65,7 @@ export class Writer {
   #openGroup(): Group {
     const group: Group = { posts: [], episodes: 0 };
     const { host } = this.#follower;
-    this.#inTurn(async () => {
+    this.#enqueue(async () => {
       for (let turn = 0; turn < GATHERING_TURNS; turn++) await host.nextTurn();
       if (this.#group === group) this.#group = undefined;
       const { plan, sequence } = await this.#commit(() => planPosts(this.#context, group.posts));
@@ -79,7 +79,7 @@ export class Writer {
     return group;
   }
 
-  #inTurn<T>(task: () => Promise<T>): Promise<T> {
+  #enqueue<T>(task: () => Promise<T>): Promise<T> {
     const result = this.#lastTask.then(task);
     this.#lastTask = result.catch(() => {});
     return result;
@@ -91,21 +91,18 @@ export class Writer {
     for (;;) {
       const known = state.head.sequence;
       const stored = (await store.board(board))?.head ?? 0;
-      if (stored < known) throw rewound(board);
-      await this.#follower.reach(stored);
+      if (stored < known) throw lostEntries(board);
+      await this.#follower.catchUpTo(stored);
       const { head } = state;
       const plan = await planner(state);
       if (plan.events.length === 0) return { plan, sequence: state.head.sequence };
 
       // Clocks can step back; the ledger's time cannot.
       const recordedAt = isoTime(Math.max(host.now(), head.recordedAt));
-      const sealing = chainEvents(head, plan.events, recordedAt);
-      const [isAppended, lines] = await Promise.all([store.append(board, head.sequence, sealing, plan), sealing]);
-      if (isAppended) {
-        const sequence = head.sequence + lines.length;
-        this.#follower.adopt(plan.events, lines, () => recordedAt);
-        if (state.head.sequence === sequence) state.directory.adopt(plan.workers ?? []);
-        return { plan, sequence };
+      const { entries, lines } = chainEvents(head, plan.events, recordedAt);
+      if (await store.append(board, head.sequence, lines, plan)) {
+        this.#follower.apply(entries, lines);
+        return { plan, sequence: head.sequence + lines.length };
       }
     }
   }

@@ -1,10 +1,10 @@
 import type { Database } from '../../../db/database.ts';
 import { SqlLedgerStore } from '../../../db/ledger-store.ts';
 import { JOBS, type Runner, runInline } from '../../board/leaderboard/jobs/index.ts';
-import type { Lines, PrivateRows, SnapshotStore } from '../../board/ledger/store.ts';
+import type { PrivateRows, SnapshotStore } from '../../board/ledger/store.ts';
 import { Refusal } from '../../core/errors.ts';
 
-/** An object has 128 MB and one thread. One that outgrew them could not even wake, so it refuses to grow that far. */
+/** A Durable Object has 128 MB and one thread. One that outgrew them could not start again, so these limits stop it first. */
 export const CAPACITY = {
   /** Over all boards. */
   entries: 250_000,
@@ -25,9 +25,9 @@ export class BoundedStore extends SqlLedgerStore {
     super(database);
   }
 
-  override async append(board: string, expectedHead: number, lines: Lines, rows: PrivateRows): Promise<boolean> {
+  override async append(board: string, expectedHead: number, lines: string[], rows: PrivateRows): Promise<boolean> {
     const held = rows.episodes?.length ? (await this.boards()).reduce((sum, { head }) => sum + head, 0) : 0;
-    if (held + (await lines).length > CAPACITY.entries) {
+    if (held + lines.length > CAPACITY.entries) {
       const limit = `${figure(CAPACITY.entries)} ledger entries`;
       throw new Refusal('conflict', `On Cloudflare the service holds at most ${limit}. Run it on Node to hold more.`);
     }

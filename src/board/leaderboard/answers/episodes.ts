@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { isoTime } from '../../../core/time.ts';
 import { canSeePrivate, canWrite } from '../../access/caller.ts';
-import * as fields from '../../episodes/fields.ts';
+import { detailsOf, detailsSchema } from '../../episodes/episode.ts';
 import {
   isEpisode,
   NONE,
@@ -46,7 +46,7 @@ export const recordedEpisodeSchema = z
     sector: z.string().optional(),
     date: z.string().describe('The completion date in UTC, or the recording date if none was posted.'),
     recordedAt: z.string(),
-    effort: fields.effort.optional(),
+    ...detailsSchema.shape,
     vendor: z.string().optional().describe('Who posted it, if not the operator.'),
     revisions: z.array(revisionSchema),
     posted: postedSchema.optional().describe("Only with the operator's key or the poster's, and only until erased."),
@@ -138,7 +138,7 @@ function publicEpisode(
   { data: { columns, reasons }, sequence }: BoardView,
   entry: EntryOf<'episode'>,
 ): RecordedEpisode {
-  const { sequence: number, agent, worker, task, occupation, sector, date, recordedAt, effort, vendor } = entry;
+  const { sequence: number, agent, worker, task, occupation, sector, date, recordedAt, vendor } = entry;
   const revisions = revisionsAt(columns, number, sequence).map((at): RecordedEpisode['revisions'][number] => {
     const type = typeOf(columns, at) as RecordedEpisode['revisions'][number]['type'];
     return {
@@ -162,7 +162,7 @@ function publicEpisode(
     sector,
     date,
     recordedAt,
-    effort,
+    ...detailsOf(entry),
     vendor,
     revisions,
   };

@@ -35,7 +35,7 @@ export type BoardTasks = z.output<typeof boardTasksSchema>;
 
 /** The bank's tasks, and any others that the board's episodes name. */
 export async function answerTasks(view: BoardView, filter: Filter): Promise<BoardTasks> {
-  const catalogue = view.ledger.catalogue();
+  const { catalogue } = view.ledger;
   const rated = new Map((await view.ask('tasks', filter)).value.map((task) => [task.id, task]));
   const tasks = new Map([...rated].map(([id, task]) => [id, asListed(task)]));
   if (catalogue) {
