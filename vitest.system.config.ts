@@ -15,7 +15,7 @@ const postgres = {
     ...ON_EVERY_STORE,
     ...ON_BOTH_DATABASES,
     'tests/system/postgres/*.test.ts',
-    'tests/system/faults/kills.test.ts',
+    'tests/system/faults/{kills,queue}.test.ts',
   ]),
   globalSetup: 'tests/support/postgres-setup.ts',
 };

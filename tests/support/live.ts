@@ -43,3 +43,17 @@ export async function withModel(respond, more = {}) {
   vi.stubEnv('COMPATIBLE_API_KEY', '');
   return { ...server, settings: { liveModel: ['compatible/m'], liveBaseUrl: `${server.url}/v1`, ...more } };
 }
+
+export const REMOTE_PAPERS = { ...REMOTE_TRIP, task: 'related-work' };
+export const isJudging = ({ fields }) => fields.includes('rating');
+
+/** Finishes a related-work session with one citation, which caps the judge's rating at 1 of 5: a score of 20. */
+export async function citeAndFinish(person) {
+  await person.act({ type: 'sleep' });
+  await person.act(run('SEARCH_ARXIV', { query: 'frost' }));
+  const [{ title, link }] = (await person.view()).private.search_window.results;
+  await person.act(run('ADD_PAPER_TO_LIBRARY', { titles: [title], links: [link] }));
+  await person.act(edit('Frost [1].'));
+  await person.act(FINISH);
+  await person.following;
+}

@@ -34,3 +34,16 @@ export async function runSql(location, text) {
     sqlite.close();
   }
 }
+
+/** Makes the database refuse a kind of write, such as `delete on files`, until the returned function is called. */
+export async function failWrites(location, write, when = 'true') {
+  const statements =
+    store === 'postgres'
+      ? [
+          `create function fail() returns trigger language plpgsql as $$ begin raise 'Cut off'; end $$`,
+          `create trigger fail before ${write} for each row when (${when}) execute function fail()`,
+        ]
+      : [`create trigger fail before ${write} when ${when} begin select raise(abort, 'Cut off'); end`];
+  for (const statement of statements) await runSql(location, statement);
+  return () => runSql(location, store === 'postgres' ? 'drop function fail cascade' : 'drop trigger fail');
+}

@@ -3,7 +3,7 @@ import { dirname, join as joinPath } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
 import { Ledger } from '../../../src/board/ledger/ledger.ts';
 import { refusalOf } from '../../support/service.ts';
-import { runSql, store } from '../../support/stores.ts';
+import { failWrites, runSql, store } from '../../support/stores.ts';
 import { handIn, startStudy } from '../../support/study.ts';
 
 const MARKS = { marks: [{ points: 60, evidence: 'Zebulon got it' }, { points: 20 }] };
@@ -91,25 +91,32 @@ describe('withdrawal', () => {
   it('keeps nothing of a file that was on its way', async () => {
     const service = await withZebulon();
     await service.worker.startTask();
-    const { files } = service.installation;
-    const put = files.put.bind(files);
-    vi.spyOn(files, 'put').mockImplementationOnce((owner, bytes) =>
-      service.worker.withdraw().then(() => put(owner, bytes)),
-    );
-    const late = service.worker.upload(2, { kind: 'log', name: 'b.txt' }, new Blob(['Late, by Zebulon']));
-    expect((await refusalOf(late)).status).toBe(401);
+    const pull = async (stream) => {
+      await service.worker.withdraw();
+      stream.enqueue(Buffer.from('Late, by Zebulon'));
+      stream.close();
+    };
+    const late = await service.app.request('/api/v1/worker/tasks/2/uploads?kind=log&name=b.txt', {
+      method: 'PUT',
+      headers: { authorization: `Bearer ${service.worker.token}` },
+      // The worker withdraws once the server starts to read.
+      body: new ReadableStream({ pull }, { highWaterMark: 0 }),
+      duplex: 'half',
+    });
+    expect(await late.json()).toMatchObject({ status: 401, detail: 'You have withdrawn from this study.' });
     await expectErased(service, []);
   });
 
   it.each([
-    ['voiding', () => [Ledger.prototype, 'revise']],
-    ['the files', ({ files }) => [files, 'release']],
-    ["the ledger's private rows", () => [Ledger.prototype, 'eraseWorker']],
-  ])('is finished by another node if it is cut off before %s', async (_step, targetIn) => {
+    ['voiding', 'insert on entries'],
+    ['the files', 'delete on file_references'],
+    ["the ledger's private rows", 'delete on private_workers'],
+  ])('is finished by another node if it is cut off before %s', async (_step, write) => {
     const first = await withZebulon();
     await first.study.grade(first.submission, MARKS);
-    vi.spyOn(...targetIn(first.installation)).mockRejectedValueOnce(new Error('Cut off'));
+    const repair = await failWrites(first.db, write);
     await first.worker.withdraw();
+    await repair();
     expect((await first.episodes())[0].posted).toBeDefined();
     await first.stop();
     const second = await first.anotherNode();

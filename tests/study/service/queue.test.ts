@@ -1,7 +1,7 @@
-import { describe, expect, it, vi } from 'vitest';
-import { Ledger } from '../../../src/board/ledger/ledger.ts';
+import { describe, expect, it } from 'vitest';
 import { gate } from '../../support/gate.ts';
 import { refusalOf } from '../../support/service.ts';
+import { failWrites } from '../../support/stores.ts';
 import { CLAUDE_CODE_LOG, handIn, startStudy } from '../../support/study.ts';
 
 const isOpenAi = ({ wire }) => wire === 'openai';
@@ -117,15 +117,12 @@ describe('the grading queue', () => {
   });
 
   it('posts no second episode after a failure just past the ledger', async () => {
-    const { join, runQueue, episodes, study, judges } = await startStudy({ mark: () => 0.8 });
+    const { db, join, runQueue, episodes, study, judges } = await startStudy({ mark: () => 0.8 });
     await handIn(await join('Ada'));
-    const { post } = Ledger.prototype;
-    vi.spyOn(Ledger.prototype, 'post').mockImplementationOnce(async function (episode) {
-      await post.call(this, episode);
-      throw new Error('Cut off');
-    });
+    const repair = await failWrites(db, 'update on study_submissions', `new.record like '%"recorded"%'`);
     await runQueue();
-    expect(await study.submissions()).toMatchObject([{ state: 'queued' }]);
+    await repair();
+    expect(await study.submissions()).toMatchObject([{ state: 'queued', episode: { score: 80 } }]);
     await runQueue(1);
     expect(await study.submissions()).toMatchObject([{ state: 'recorded' }]);
     expect([(await episodes()).length, judges.asked.length]).toEqual([1, 2]);
