@@ -48,7 +48,7 @@ function recordsIn(db: Queries): Records {
       participant,
       due_at: dueAt,
     })),
-    meetings: (study) =>
+    assignedEpisodes: (study) =>
       db
         .selectFrom('study_assignments')
         .select(['agent', 'participant as worker', 'task'])

@@ -3,7 +3,7 @@ import { fitCalibrated, fitParameters } from '../../src/rating/calibrated/fit.ts
 import { DesignBuilder } from '../../src/rating/design.ts';
 import { randomIndex, randomNormal, seededRandom } from '../../src/rating/random.ts';
 import { chooseAgent, EPISODES_TO_FIT, type PairingQuestion } from '../../src/study/pairing/choose-agent.ts';
-import type { Meeting, Spread } from '../../src/study/pairing/information.ts';
+import type { AssignedEpisode, Spread } from '../../src/study/pairing/information.ts';
 import { TRUTH } from '../synthetic-board.ts';
 
 /** The paper's study: 5 agents, 165 tasks, and about 4.15 tasks a worker. */
@@ -26,7 +26,7 @@ export function simulateStudy(pairing: PairingQuestion['pairing'], sizes: number
   const ease = Array.from({ length: TASKS }, () => TRUTH.taskSd * randomNormal(world));
   const skillOf = (agent: string): number => skills.get(agent) as number;
   const builder = new DesignBuilder();
-  const history: Meeting[] = [];
+  const history: AssignedEpisode[] = [];
   const results: Uncertainty[] = [];
   let spread: Spread | undefined;
 

@@ -1,7 +1,7 @@
 import type { CollabSkillClient } from '../../src/client/index.ts';
 
 /** A request whose answer a later release must still give. */
-export interface Question {
+export interface RecordedRequest {
   path: string;
   key?: string;
   method?: string;
@@ -9,7 +9,7 @@ export interface Question {
 }
 
 /** A little of everything that a ledger and its private tables hold. `as` gives a client with the operator's key or another. */
-export async function fillBoards(as: (key?: string) => CollabSkillClient, key: string): Promise<Question[]> {
+export async function fillBoards(as: (key?: string) => CollabSkillClient, key: string): Promise<RecordedRequest[]> {
   const board = as(key).board();
   const episodes = Array.from({ length: 12 }, (_, at) => ({
     id: `e${at}`,

@@ -4,7 +4,7 @@ import { CollabSkillClient } from '../../src/client/index.ts';
 import { withDatabase } from '../bench/databases.ts';
 import { CLI, run, serving, withServer } from '../bench/processes.ts';
 import { fillBoards } from './fill-boards.ts';
-import { fillLive, fillStudy, fillTaskBank } from './fill-parts.ts';
+import { fillLive, fillStudy, fillTaskBank } from './fill-features.ts';
 
 /* Run once for each release that adds a migration. See tests/releases/databases.test.ts. */
 
@@ -15,19 +15,19 @@ await withDatabase('sqlite', async (db) => {
   const key = (await run(process.execPath, CLI, 'keys', 'create', '--role', 'operator', '--db', db)).trim();
   await withServer(serving(db), async ({ url }) => {
     const as = (holder?: string): CollabSkillClient => new CollabSkillClient({ url, key: holder });
-    const questions = [
+    const requests = [
       ...(await fillBoards(as, key)),
       ...(await fillTaskBank(as(key), key)),
       ...(await fillStudy(as(key), url, key)),
       ...(await fillLive(as(key), key)),
     ];
     const answered = [];
-    for (const question of questions) {
-      const { path, key: holder, method, body } = question;
+    for (const request of requests) {
+      const { path, key: holder, method, body } = request;
       const headers = holder ? { authorization: `Bearer ${holder}` } : undefined;
       const response = await fetch(url + path, { method, headers, body: JSON.stringify(body) });
       const isJson = response.headers.get('content-type')?.match(/[/+]json$/);
-      answered.push(JSON.stringify({ ...question, answer: await (isJson ? response.json() : response.text()) }));
+      answered.push(JSON.stringify({ ...request, answer: await (isJson ? response.json() : response.text()) }));
     }
     writeFileSync(`${fixture}.jsonl`, `${answered.join('\n')}\n`);
   });

@@ -9,7 +9,7 @@ import { setUpSession } from './session-setup.ts';
 import type { LiveStore } from './store.ts';
 
 const HEARTBEAT_MS = 15_000;
-/** A session that nobody attends gives up its place and its notebook, and resumes if someone returns. */
+/** A session with no visit for this long is suspended, which frees its slot and notebook. It resumes on the next. */
 const UNATTENDED_MS = 15 * 60_000;
 
 export interface LiveParts {

@@ -38,7 +38,7 @@ export interface SeatKey {
 }
 
 export interface LogLine {
-  /** Of the lease under which it is written. */
+  /** The holder of the lease under which it is written. */
   holder: string;
   session: string;
   event: SessionEvent;

@@ -6,9 +6,9 @@ import { submissionRoutes } from '../http/routes/studies/submissions.ts';
 import { workerRoutes } from '../http/routes/studies/worker.ts';
 import type { LiveTasks } from '../live/study-tasks.ts';
 import { EpisodeQueue, type QueueOptions } from '../queue/episode-queue.ts';
-import { sweep } from '../study/participation/departure.ts';
+import { submissionSource } from '../study/grading/submissions.ts';
+import { cleanUpAfterLeaving } from '../study/participation/departure.ts';
 import { collectSession } from '../study/participation/live-sessions.ts';
-import { submissionSource } from '../study/queue/submissions.ts';
 import type { StudyContext } from '../study/studies/context.ts';
 import type { Installation } from './installation.ts';
 import type { TaskBankFeature } from './task-bank.ts';
@@ -29,7 +29,11 @@ export function openStudies(
   const store = sqlStudyStore(database);
   const services = { store, boards, files, host, tasks, occupations, grader, checkUpload, live, logFailure };
   const context: StudyContext = { ...services, queue: new EpisodeQueue(submissionSource(services), queueOptions) };
-  scheduler.add({ concurrency: 1, due: (now) => store.due('participants', now), run: (id) => sweep(context, id) });
+  scheduler.add({
+    concurrency: 1,
+    due: (now) => store.due('participants', now),
+    run: (id) => cleanUpAfterLeaving(context, id),
+  });
   return {
     routes: {
       Studies: [...studyRoutes(context), ...participantRoutes(context), ...submissionRoutes(context)],

@@ -18,7 +18,7 @@ const SPREAD = { agentSd: 4, workerSd: 9, taskSd: 7, noiseSd: 12 };
 function uncertainty(history) {
   const effects = ['intercept', ...AGENTS, ...WORKERS, ...TASKS];
   const sds = [1e4, ...AGENTS.map(() => 4), ...WORKERS.map(() => 9), ...TASKS.map(() => 7)];
-  const rows = history.map((meeting) => ['intercept', ...Object.values(meeting)]);
+  const rows = history.map((episode) => ['intercept', ...Object.values(episode)]);
   const together = (a, b) => rows.filter((row) => row.includes(a) && row.includes(b)).length;
   const covariance = inv(
     effects.map((a, i) => effects.map((b) => together(a, b) + (a === b ? (12 / sds[i]) ** 2 : 0))),
@@ -36,12 +36,12 @@ function uncertainty(history) {
 
 describe('pairing', () => {
   it('knows what an episode would teach, as a dense inverse before and after it does', () => {
-    const meeting = fc.record({
+    const episode = fc.record({
       agent: fc.constantFrom(...AGENTS),
       worker: fc.constantFrom(...WORKERS),
       task: fc.constantFrom(...TASKS),
     });
-    const property = fc.property(fc.array(meeting, { minLength: 1, maxLength: 15 }), meeting, (history, next) => {
+    const property = fc.property(fc.array(episode, { minLength: 1, maxLength: 15 }), episode, (history, next) => {
       const gain = informationGains(AGENTS, next, history, SPREAD)[AGENTS.indexOf(next.agent)];
       expect(gain).toBeCloseTo(uncertainty(history) - uncertainty([...history, next]), 6);
     });
@@ -65,7 +65,7 @@ describe('pairing', () => {
         const next = { worker, task: `task-${at % 7}` };
         history.push({ ...next, agent: chooseAgent({ pairing: 'informative', agents, history, ...next }, random) });
       }
-      const { entries, warnings } = rank(history.map((meeting) => ({ ...meeting, score: 50 })));
+      const { entries, warnings } = rank(history.map((episode) => ({ ...episode, score: 50 })));
       expect(entries).toHaveLength(6);
       expect(warnings.map(({ code }) => code)).not.toContain('disconnected');
     }

@@ -1,19 +1,19 @@
 import { type Random, randomIndex } from '../../rating/random.ts';
-import { informationGains, type Meeting, type Spread } from './information.ts';
+import { type AssignedEpisode, informationGains, type Spread } from './information.ts';
 
 export const PAIRINGS = ['random', 'informative'] as const;
 
 /** With fewer graded episodes than this, a study goes by `TYPICAL_SPREAD` and not by its own fit. */
 export const EPISODES_TO_FIT = 30;
 const TYPICAL_SPREAD: Spread = { agentSd: 5, workerSd: 10, taskSd: 12, noiseSd: 16 };
-/** Gains this close to the best are a tie, which chance breaks. */
+/** Gains this close to the best are a tie, broken at random. */
 const TIE = 0.999;
 
-export interface PairingQuestion extends Omit<Meeting, 'agent'> {
+export interface PairingQuestion extends Omit<AssignedEpisode, 'agent'> {
   pairing: (typeof PAIRINGS)[number];
   /** Those that can take this task. */
   agents: string[];
-  history: Meeting[];
+  history: AssignedEpisode[];
   spread?: Spread;
 }
 
@@ -23,7 +23,7 @@ export function chooseAgent(question: PairingQuestion, random: Random): string {
   const { pairing, agents, worker, history, spread = TYPICAL_SPREAD } = question;
   if (pairing === 'random' || agents.length === 1 || history.length === 0) return pick(agents, random);
 
-  // Only a worker who has met one agent can link it to another, so that chance is never passed up.
+  // Agents are compared through shared workers, so prefer an agent that is not yet connected to this worker's.
   const linked = agentsLinkedTo(worker, history);
   const apart = agents.filter((agent) => !linked.has(agent));
   const gains = informationGains(agents, question, history, spread);
@@ -36,8 +36,8 @@ export function chooseAgent(question: PairingQuestion, random: Random): string {
   );
 }
 
-/** The worker's agents, and all that shared workers join to them. */
-function agentsLinkedTo(start: string, history: Meeting[]): Set<string> {
+/** The agents that are connected to this worker's through shared workers. */
+function agentsLinkedTo(start: string, history: AssignedEpisode[]): Set<string> {
   const [agents, workers] = [new Set<string>(), new Set([start])];
   for (let known = -1; known < agents.size; ) {
     known = agents.size;

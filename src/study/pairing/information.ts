@@ -3,8 +3,8 @@ import { conjugateGradients, type LinearMap } from '../../rating/conjugate-gradi
 import { IdIndex } from '../../rating/id-index.ts';
 import { dot, mean } from '../../rating/vectors.ts';
 
-/** An episode that has been assigned. What it will teach does not depend on its score, so it counts before it has one. */
-export interface Meeting {
+/** An episode that has been assigned. Its information does not depend on its score, so it counts before it is graded. */
+export interface AssignedEpisode {
   agent: string;
   worker: string;
   task: string;
@@ -24,13 +24,13 @@ const [FLAT, PINNED] = [1e-6, 1e4];
  */
 export function informationGains(
   agents: string[],
-  next: Omit<Meeting, 'agent'>,
-  history: Meeting[],
+  next: Omit<AssignedEpisode, 'agent'>,
+  history: AssignedEpisode[],
   spread: Spread,
 ): number[] {
   const effects = new IdIndex();
   const prior: number[] = [];
-  const indexOf = (kind: keyof Meeting, id: string): number => {
+  const indexOf = (kind: keyof AssignedEpisode, id: string): number => {
     const index = effects.intern(`${kind} ${id}`);
     prior[index] = Math.min(PINNED, (spread.noiseSd / spread[`${kind}Sd`]) ** 2);
     return index;

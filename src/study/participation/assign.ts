@@ -1,6 +1,6 @@
 import { type Random, seededRandom } from '../../rating/random.ts';
 import { chooseAgent, EPISODES_TO_FIT, pick } from '../pairing/choose-agent.ts';
-import type { Meeting, Spread } from '../pairing/information.ts';
+import type { AssignedEpisode, Spread } from '../pairing/information.ts';
 import { type Needs, timeNow } from '../studies/context.ts';
 import type { Participant, Study } from '../studies/store.ts';
 import { boardOf } from '../studies/study-board.ts';
@@ -21,8 +21,8 @@ export async function assignNext(
   await atStage(context, holder, ['between', 'task'], async ({ study, worker, open }, records) => {
     if (open || matches.length === 0) return;
     if (worker.assigned !== before.worker.assigned || worker.occupation !== before.worker.occupation) throw movedOn();
-    // Read in the transaction, so that workers who arrive together are paired in view of each other.
-    const history = await records.meetings(study.id);
+    // Read in the transaction, so that workers who arrive together see each other's assignments.
+    const history = await records.assignedEpisodes(study.id);
     const { task, match, occupation } = leastAssigned(matches, history, random);
     const able = agents.filter((agent) => canTake(agent, task)).map(({ id }) => id);
     const { pairing } = study.definition;
@@ -57,7 +57,7 @@ async function spreadOf(context: Needs<'boards'>, { id, definition }: Study): Pr
   return spread && spread.agentSd > 0 && spread.noiseSd > 0 ? spread : undefined;
 }
 
-function leastAssigned(matches: Match[], history: Meeting[], random: Random): Match {
+function leastAssigned(matches: Match[], history: AssignedEpisode[], random: Random): Match {
   const uses = new Map<string, number>();
   for (const { task } of history) uses.set(task, (uses.get(task) ?? 0) + 1);
   const usesOf = ({ task }: Match): number => uses.get(task.id) ?? 0;

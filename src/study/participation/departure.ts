@@ -5,14 +5,14 @@ import { boardOf, episodesOf, pseudonymsOf } from '../studies/study-board.ts';
 import { assignmentIds } from './situation.ts';
 
 /*
- * A departure spans the study's records, the ledger and the files, which share no transaction. So one transaction
- * ends the worker's part and schedules a sweep, and the sweep can be repeated until it has been done in full.
+ * A withdrawal or exclusion changes the study's records, the ledger and the files, which share no transaction. So one
+ * transaction marks the worker as gone and schedules a clean-up, which is repeated until it has run in full.
  */
 
-/** Longer than an upload or a lease can last. What was under way at the departure has landed by then, or never will. */
-const STRAGGLERS_MS = 15 * 60_000;
+/** The clean-up runs once more after this long, to catch an upload or an episode that was in flight. */
+const FINAL_CLEAN_UP_MS = 15 * 60_000;
 
-/** Public and permanent, so they say nothing of the person. */
+/** These go in the public ledger, so they say nothing of the person. */
 const VOID_REASONS = {
   withdrawn: 'The worker withdrew from the study.',
   excluded: 'The operator excluded the worker from the study.',
@@ -34,10 +34,10 @@ export async function withdraw(
     const erased = { id, study, tokenHash: null, consents: [], answers: {}, assigned, hasLiveTasks };
     await participants.save({ ...erased, state: 'withdrawn', ...leaving(context) });
   });
-  await sweep(context, id).catch(context.logFailure);
+  await cleanUpAfterLeaving(context, id).catch(context.logFailure);
 }
 
-/** Voids the worker's episodes, and takes no more. Their records stay. */
+/** Voids the worker's episodes, and records no new ones. Their records stay. */
 export async function exclude(
   context: Needs<'store' | 'boards' | 'files' | 'live' | 'host' | 'logFailure'>,
   study: string,
@@ -53,7 +53,7 @@ export async function exclude(
       await submissions.save({ ...submission, state: 'dropped', dueAt: null, lease: null });
     await participants.save({ ...worker, state: 'excluded', exclusion: reason, ...leaving(context) });
   });
-  await sweep(context, id).catch(context.logFailure);
+  await cleanUpAfterLeaving(context, id).catch(context.logFailure);
 }
 
 function leaving({ host }: Needs<'host'>): Pick<Participant, 'leftAt' | 'dueAt'> {
@@ -62,7 +62,10 @@ function leaving({ host }: Needs<'host'>): Pick<Participant, 'leftAt' | 'dueAt'>
 }
 
 /** Clears up after a worker who has left. For anyone else it does nothing. */
-export async function sweep(context: Needs<'store' | 'boards' | 'files' | 'live' | 'host'>, id: string): Promise<void> {
+export async function cleanUpAfterLeaving(
+  context: Needs<'store' | 'boards' | 'files' | 'live' | 'host'>,
+  id: string,
+): Promise<void> {
   const startedAt = context.host.now();
   const worker = await context.store.participants.get(id);
   if (worker?.state !== 'withdrawn' && worker?.state !== 'excluded') return;
@@ -73,8 +76,8 @@ export async function sweep(context: Needs<'store' | 'boards' | 'files' | 'live'
   await context.store.write(worker.study, async ({ participants }) => {
     const current = await participants.get(id);
     if (current?.state !== worker.state) return;
-    const lastSweep = (current.leftAt ?? 0) + STRAGGLERS_MS;
-    await participants.save({ ...current, dueAt: startedAt < lastSweep ? lastSweep : null });
+    const finalAt = (current.leftAt ?? 0) + FINAL_CLEAN_UP_MS;
+    await participants.save({ ...current, dueAt: startedAt < finalAt ? finalAt : null });
   });
 }
 

@@ -105,7 +105,7 @@ export function enrol(context: Needs<'store' | 'host'>, id: string, name: string
   });
 }
 
-/** An id is no secret, so it never opens the enrolment that it made. */
+/** A recruit's id is not a secret, so using it again is refused and does not sign them back in. */
 async function checkFirstEnrolment(records: Records, study: Study, id: string, present: Participant[]): Promise<void> {
   const isNew = await records.addEnrolment(sha256(JSON.stringify([study.id, study.createdAt, id])));
   if (isNew && !present.some(({ name }) => name?.toLowerCase() === id)) return;

@@ -10,7 +10,7 @@ import type { Situation } from './situation.ts';
 export interface Match {
   task: TaskSummary;
   match: Assignment['match'];
-  /** The one among the task's that matched. */
+  /** Which of the task's occupations matched. */
   occupation?: string;
 }
 
@@ -21,7 +21,7 @@ export interface Offer {
   agents: StudyAgent[];
 }
 
-/** The tasks that are closest to an occupation: its own, else a related one's, else its group's, else nobody's. */
+/** The tasks that are closest to an occupation: its own, else a related one's, else its group's, else those for anyone. */
 function closestTasks(tasks: TaskSummary[], own: string, related: string[]): Match[] {
   const matches = tasks.flatMap((task): Match[] => {
     const candidates = [

@@ -15,7 +15,7 @@ export function consent(context: Needs<'store' | 'host'>, holder: Participant, v
   );
 }
 
-/** It can be corrected until the first task is given. */
+/** The occupation can be corrected until the first task is given. */
 export function chooseOccupation(context: Needs<'store'>, holder: Participant, occupation: string): Promise<void> {
   return atStage(context, holder, ['occupation', 'before', 'between'], ({ worker }, { participants }) => {
     if (worker.assigned > 0) throw movedOn();
@@ -55,7 +55,7 @@ export async function submit(
     if (assignment.isLive) throw new Refusal('conflict', 'This task is finished in its workspace.');
     if (deliverables.length === 0) throw new Refusal('invalid', 'Add your finished work first.');
     if (logs.length === 0) throw new Refusal('invalid', 'Add the log of your conversation with the agent first.');
-    // It would tell the judges which agent it was.
+    // A log among the deliverables would tell the judges which agent was used.
     const log = deliverables.find(({ hash }) => logs.some((other) => other.hash === hash));
     if (log) throw new Refusal('invalid', `"${log.name}" is there both as finished work and as the log. Remove one.`);
     return handIn(context, records, { ...assignment, satisfaction, remark: comment, effort: effortIn(logs) });

@@ -87,7 +87,7 @@ async function effortOfLog({ files }: Needs<'files'>, hash: string): Promise<Eff
   return log && { rounds: log.humanTurns, minutes: log.minutes, tokens: log.tokens.input + log.tokens.output };
 }
 
-/** The sum over the logs whose format is known. A log is the worker's word, so figures out of range give none. */
+/** The sum over the logs whose format is known. Logs are untrusted, so figures out of range give no effort. */
 export function effortIn(logs: Upload[]): Effort | undefined {
   const efforts = [...new Map(logs.map(({ hash, effort }) => [hash, effort])).values()].filter(
     (one) => one !== undefined,

@@ -4,7 +4,7 @@ import { findStudy, type Needs } from '../studies/context.ts';
 import type { Assignment, Participant, Study, Submission } from '../studies/store.ts';
 import { boardOf, episodesOf, pseudonymsOf } from '../studies/study-board.ts';
 
-/** An open task with no sign of life for this long counts as abandoned, until its worker comes back to it. */
+/** An open task with no activity for this long counts as abandoned, until its worker comes back to it. */
 const IDLE_MS = 48 * 3_600_000;
 
 export interface Work extends Assignment {

@@ -22,7 +22,7 @@ export function standardError(values: number[]): number | null {
   return n > 1 ? Math.sqrt(dot(deviations, deviations) / (n - 1) / n) : null;
 }
 
-/** Ties share the mean of their places. */
+/** Ties share the mean of their ranks. */
 function ranks(values: number[]): number[] {
   const [first, last] = [new Map<number, number>(), new Map<number, number>()];
   for (const [place, value] of [...values].sort((a, b) => a - b).entries()) {
@@ -39,7 +39,7 @@ export function spearman(pairs: [number, number][]): z.output<typeof correlation
   const rho = clamp(dot(x, y) / scale, -1, 1);
   // Fisher's transform, with the variance that Fieller, Hartley and Pearson give for ranks.
   const margin = Z_95 * Math.sqrt(1.06 / (n - 3));
-  // A perfect order among few is no certainty, so it gets the lower end of one with two neighbours swapped.
+  // A correlation of 1 would have an interval of no width, so use the bound for one swapped pair of neighbours.
   const nearlyPerfect = 1 - 12 / (n ** 3 - n);
   const centre = Math.atanh(clamp(rho, -nearlyPerfect, nearlyPerfect));
   return { rho, interval: [Math.min(rho, Math.tanh(centre - margin)), Math.max(rho, Math.tanh(centre + margin))], n };

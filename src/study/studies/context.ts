@@ -11,7 +11,7 @@ import type { Grader } from '../../task-bank/grading/grader.ts';
 import type { TaskBank } from '../../task-bank/task-bank.ts';
 import type { Reader, Readers, Study, StudyStore } from './store.ts';
 
-/** All that studies are built on. */
+/** The dependencies of studies. A function takes only those that it uses: see `Needs`. */
 export interface StudyContext {
   store: StudyStore;
   boards: Boards;
@@ -24,7 +24,7 @@ export interface StudyContext {
   host: Host;
   /** Refuses a stored file that unpacks to too much, or to names outside its folder. */
   checkUpload(file: NamedFile): Promise<void>;
-  /** For a failure that nobody is waiting to hear of. */
+  /** For a failure that no request is waiting for. */
   logFailure(error: unknown): void;
 }
 

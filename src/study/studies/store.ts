@@ -3,7 +3,7 @@ import type { QueueEntry } from '../../queue/work.ts';
 import type { NamedFile } from '../../task-bank/documents/named-file.ts';
 import type { Verdict } from '../../task-bank/grading/outcome.ts';
 import type { Mark } from '../../task-bank/rubric.ts';
-import type { Meeting } from '../pairing/information.ts';
+import type { AssignedEpisode } from '../pairing/information.ts';
 import type { StudyDefinition } from './definition.ts';
 import type { Answers, SurveyMoment } from './surveys.ts';
 
@@ -17,7 +17,7 @@ export interface Study {
   definition: StudyDefinition;
   /** Every version that has been offered. */
   consents: StudyDefinition['consent'][];
-  /** Of the open link's token. */
+  /** The hash of the open link's token. */
   tokenHash: string | null;
   isClosed: boolean;
   createdAt: string;
@@ -49,7 +49,7 @@ export interface Participant {
 
 export interface Upload extends NamedFile {
   kind: (typeof UPLOAD_KINDS)[number];
-  /** Of a log whose format is known. */
+  /** Set for a log whose format is known. */
   effort?: Effort;
 }
 
@@ -117,17 +117,17 @@ export interface Items {
 export type Readers = { [Name in keyof Items]: Reader<Items[Name]> };
 
 export type Records = { [Name in keyof Items]: Collection<Items[Name]> } & {
-  /** False if the mark is known. A mark is tied to no participant, so it outlives a withdrawal. */
+  /** Stores the hash of a recruit's id, or gives false if it is there already. It is kept after a withdrawal. */
   addEnrolment(mark: string): Promise<boolean>;
   /** The assignments that have given an episode, or still may. */
-  meetings(study: string): Promise<Meeting[]>;
+  assignedEpisodes(study: string): Promise<AssignedEpisode[]>;
 };
 
 export interface StudyStore extends Readers {
   allStudies(): Promise<Study[]>;
   /** The ids of those that have been due for longest. */
   due(name: 'participants' | 'submissions', now: number): Promise<string[]>;
-  /** One transaction. A study's run one at a time on all nodes. `work` may be run again, and may use only `records`. */
+  /** One transaction, serialised with the study's others on all nodes. `work` may be retried, so it uses only `records`. */
   write<T>(study: string, work: (records: Records) => Promise<T>): Promise<T>;
   /** Makes sure that no copy of a deleted row is left on disk. */
   scrub(): Promise<void>;

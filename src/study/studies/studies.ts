@@ -62,7 +62,7 @@ export async function updateStudy(
 ): Promise<Study> {
   if (definition.id !== id) throw refuse('id', `cannot change from "${id}"`);
   await checkTasks(context, definition, (await findStudy(context.store, id)).definition.tasks);
-  // Once before the board changes, so that a refusal changes nothing.
+  // A dry run before the board changes, so that a refusal changes nothing.
   await context.store.write(id, (records) => revised(records, definition));
   await describeOnBoard(context, definition);
   return context.store.write(id, async (records) => {

@@ -6,7 +6,7 @@ import type { Needs } from './context.ts';
 export const boardOf = ({ boards }: Needs<'boards'>, study: string): Promise<BoardView> =>
   boards.view(study, SERVICE_ACCESS);
 
-/** By assignment. The ledger has the last word on a score, since an episode can also be regraded or voided there. */
+/** Episodes by assignment id. Scores are read from the ledger, since an episode can be regraded or voided there. */
 export async function episodesOf(view: BoardView, assignments: string[]): Promise<Map<string, RecordedEpisode>> {
   const found = await view.ledger.store.episodesById(view.board, OPERATOR_SOURCE, assignments);
   const posted = found.filter(({ number }) => number <= view.sequence).sort((a, b) => a.number - b.number);
@@ -17,7 +17,7 @@ export async function episodesOf(view: BoardView, assignments: string[]): Promis
   return new Map(posted.map(({ id }, at) => [id, episodes[at]]));
 }
 
-/** By participant. One with no episode has none. */
+/** Pseudonyms by participant id. A participant gets one with their first episode. */
 export async function pseudonymsOf(view: BoardView, participants: string[]): Promise<Map<string, string>> {
   const workers = await view.ledger.store.workersById(view.board, OPERATOR_SOURCE, participants);
   return new Map(workers.map(({ id, pseudonym }) => [id, pseudonym]));

@@ -23,7 +23,7 @@ export const surveySchema = z.array(questionSchema).max(STUDY_LIMITS.questions);
 
 export const answersSchema = z
   .preprocess(
-    // Counted first, since zod would find fault with each of any number.
+    // Check the length first, or zod would report an error for every item of a huge list.
     (answers, context) => {
       if (typeof answers === 'object' && Object.keys(answers ?? {}).length > STUDY_LIMITS.questions)
         context.addIssue(`must be at most ${STUDY_LIMITS.questions} answers`);

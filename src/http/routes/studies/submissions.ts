@@ -10,7 +10,7 @@ import {
   showSubmission,
   submissionSchema,
   submissionSummarySchema,
-} from '../../../study/queue/review.ts';
+} from '../../../study/grading/review.ts';
 import type { StudyContext } from '../../../study/studies/context.ts';
 import { taskRubricSchema } from '../../../task-bank/rubric.ts';
 import { ATTACHMENT, Attachment, route } from '../../route.ts';

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import type { StudyClient } from '../../../../../src/client/studies-client.ts';
-import type { SubmissionDetail } from '../../../../../src/study/queue/review.ts';
+import type { SubmissionDetail } from '../../../../../src/study/grading/review.ts';
 import type { Criterion, Mark, Rubric } from '../../../../../src/task-bank/rubric.ts';
 import { Entry } from '../../../components/form.tsx';
 import { Outcome } from '../../../components/notices.tsx';

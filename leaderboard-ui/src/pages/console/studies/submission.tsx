@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import type { SubmissionDetail, SubmissionSummary } from '../../../../../src/study/queue/review.ts';
+import type { SubmissionDetail, SubmissionSummary } from '../../../../../src/study/grading/review.ts';
 import type { NamedFile } from '../../../../../src/task-bank/documents/named-file.ts';
 import { FileList } from '../../../components/file-list.tsx';
 import { Disclosure } from '../../../components/form.tsx';

@@ -1,11 +1,11 @@
 import { type CollabSkillClient, SeatClient } from '../../src/client/index.ts';
 import { WorkerClient } from '../../src/client/worker-client.ts';
-import type { Question } from './fill-boards.ts';
+import type { RecordedRequest } from './fill-boards.ts';
 
 const ACCOUNTANT = '13-2011.00';
 const tokenIn = (link: string): string => link.replace(/.*[#=]/, '');
 
-export async function fillTaskBank({ taskBank }: CollabSkillClient, key: string): Promise<Question[]> {
+export async function fillTaskBank({ taskBank }: CollabSkillClient, key: string): Promise<RecordedRequest[]> {
   const titles = { reportedTitles: ['Bean Counter'], alternateTitles: [], related: [] };
   await taskBank.importOccupations({
     version: null,
@@ -26,7 +26,7 @@ export async function fillTaskBank({ taskBank }: CollabSkillClient, key: string)
 }
 
 /** One worker graded, one waiting for review, one at work, one withdrawn and one only invited. */
-export async function fillStudy({ studies }: CollabSkillClient, url: string, key: string): Promise<Question[]> {
+export async function fillStudy({ studies }: CollabSkillClient, url: string, key: string): Promise<RecordedRequest[]> {
   await studies.create({
     id: 'pilot',
     title: 'A synthetic study',
@@ -64,9 +64,9 @@ export async function fillStudy({ studies }: CollabSkillClient, url: string, key
 }
 
 /** One session that is over, and one that a later release must be able to resume. */
-export async function fillLive({ live }: CollabSkillClient, key: string): Promise<Question[]> {
+export async function fillLive({ live }: CollabSkillClient, key: string): Promise<RecordedRequest[]> {
   await live.invite({ worker: 'w6' });
-  const questions: Question[] = [{ path: '/api/v1/live/invitations', key }];
+  const requests: RecordedRequest[] = [{ path: '/api/v1/live/invitations', key }];
   for (const isFinished of [true, false]) {
     const { id, person } = await live.start({ task: 'travel-planning', case: 0, agent: 'heron-3', remote: true });
     const seat = new SeatClient(person as string);
@@ -76,7 +76,7 @@ export async function fillLive({ live }: CollabSkillClient, key: string): Promis
       await seat.act({ type: 'finish' }, 1);
       await seat.rate({ outcome: 2, collaboration: 3 });
     }
-    questions.push(
+    requests.push(
       isFinished
         ? { path, key }
         : {
@@ -87,5 +87,5 @@ export async function fillLive({ live }: CollabSkillClient, key: string): Promis
           },
     );
   }
-  return questions;
+  return requests;
 }

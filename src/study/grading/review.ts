@@ -104,7 +104,7 @@ export async function rubricFor(
   return context.tasks.freezeRubric((await showSubmission(context, study, id)).content);
 }
 
-/** It overrules the judges, even while they are at work. A recorded episode is regraded in the ledger. */
+/** The operator's grade overrules the judges, even while they are at work. A recorded episode is regraded in the ledger. */
 export async function gradeByHand(
   context: Needs<'store' | 'boards' | 'tasks' | 'queue' | 'host'>,
   study: string,
@@ -129,7 +129,7 @@ export async function gradeByHand(
   await context.queue.runNow(id);
 }
 
-/** Back into the queue. Judges who gave a score are not asked again. */
+/** Queues a submission again after review. Judges who gave a score are not asked again. */
 export function retry({ store, host }: Needs<'store' | 'host'>, study: string, id: string): Promise<void> {
   return store.write(study, async ({ submissions }) => {
     const submission = await findIn(submissions, study, 'submission', id);

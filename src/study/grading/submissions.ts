@@ -1,6 +1,6 @@
 import { buildEpisode } from '../../evaluation/build-episode.ts';
 import { type Attempt, LeaseLost, NeedsOperator, type WorkSource } from '../../queue/work.ts';
-import { sweep } from '../participation/departure.ts';
+import { cleanUpAfterLeaving } from '../participation/departure.ts';
 import type { Needs } from '../studies/context.ts';
 import type { Assignment, Grade, Submission } from '../studies/store.ts';
 
@@ -44,8 +44,8 @@ export function submissionSource(
       return { board: { id: study, visibility: 'private' }, episode, regradeReason: grade.reason };
     },
 
-    // If the worker left while the episode was being posted, their own sweep ran too early to void it.
-    onRecorded: ({ entry }) => sweep(context, entry.participant),
+    // If the worker left while the episode was being posted, their clean-up ran too early to void it.
+    onRecorded: ({ entry }) => cleanUpAfterLeaving(context, entry.participant),
   };
 }
 
