@@ -41,10 +41,11 @@ module.exports = {
     forbid('ledger-knows-no-leaderboard', '^src/board/ledger/', { path: '^src/board/(leaderboard|access)/' }),
     forbid('runtime-knows-no-member', '^src/gym/runtime/', { path: '^src/gym/(members|simulation)/' }),
     forbid('members-know-no-simulation', '^src/gym/members/', { path: '^src/gym/simulation/' }),
-    forbid('an-environment-knows-only-the-runtime', '^tasks/([^/]+)/', {
-      path: '^(src|db|tasks)/',
-      pathNot: ['^tasks/($1/|rules)', '^src/(core|files|llm|gym/runtime)/'],
+    forbid('an-environment-knows-only-the-runtime', '^tasks/([^/]+)/(?!panel\\.tsx)', {
+      path: '^(src|db|tasks|leaderboard-ui)/',
+      pathNot: ['^tasks/$1/(?!panel\\.tsx)', '^src/(core|files|llm|gym/runtime)/'],
     }),
+    forbid('the-site-names-no-environment', '^leaderboard-ui/', { path: '^tasks/' }),
     forbid('an-environment-is-handed-its-sandbox-and-fetch', '^(tasks|src/(gym|live))/', {
       dependencyTypes: ['core'],
       path: '^(node:)?(child_process|https?|net)$',
@@ -54,12 +55,16 @@ module.exports = {
       dependencyTypes: ['core'],
       pathNot: '^(node:)?crypto$',
     }),
-    forbid('browser-code-takes-only-types-from-the-server', '^(src/client|leaderboard-ui/src)/', {
-      path: '^(src|db)/',
-      pathNot:
-        '^src/(client/|http/pages|gym/runtime/state|live/(merge|limits)|evaluation/(rounds/hand-off|output/measures))',
-      dependencyTypesNot: ['type-only'],
-    }),
+    forbid(
+      'browser-code-takes-only-types-from-the-server',
+      '^(src/client/|leaderboard-ui/src/|tasks/[^/]+/panel\\.tsx)',
+      {
+        path: '^(src|db)/',
+        pathNot:
+          '^src/(client/|http/pages|gym/runtime/state|live/(merge|limits)|evaluation/(rounds/hand-off|output/measures))',
+        dependencyTypesNot: ['type-only'],
+      },
+    ),
     forbid('no-cycles-even-of-types', undefined, { circular: true }),
     forbid('no-unresolved-imports', undefined, { couldNotResolve: true }),
   ],

@@ -7,7 +7,7 @@ export default () => ({
 
     for await (const { view } of notifications) {
       const answer = view.chat.slice(1).find(({ from }) => from !== briefing.name && from !== 'environment');
-      if (!answer) {
+      if (!answer || view.shared.toast) {
         await submit({ type: 'wait' });
         continue;
       }

@@ -1,15 +1,19 @@
 import { defineAction, defineEnvironment } from 'collabskill/gym';
+import agent from './toast-agent.mjs';
+import user from './toast-user.mjs';
 
 const FACTS = { Ines: 'keeps bees', Tomas: 'rowed to Norway' };
 
 export default defineEnvironment({
   name: 'toast',
+  title: 'Write a toast',
   version: 1,
   cases: [
     { guest: 'Ines', occasion: 'retirement' },
     { guest: 'Tomas', occasion: 'wedding' },
   ],
   editor: 'toast',
+  baselines: { agent, user },
 
   open: ({ guest, occasion }) => ({
     description: 'Write a toast that mentions the occasion and one fact about the guest.',

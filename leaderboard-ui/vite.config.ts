@@ -17,6 +17,8 @@ const gzipAssets: Plugin = {
 
 export default defineConfig({
   plugins: [gzipAssets],
+  // For the environments' panels, which lie outside this folder and its tsconfig.
+  oxc: { jsx: { importSource: 'preact' } },
   // The models' labels are inlined, since importing their table would bundle the mathematics too.
   define: {
     RATING_MODELS: MODEL_NAMES.map((name) => ({ name, isDefault: name === DEFAULT_MODEL, ...MODELS[name].labels })),

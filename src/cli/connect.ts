@@ -12,6 +12,8 @@ export interface ServiceOptions extends JsonOption {
   url?: string;
   /** For the links that a local database gives out. A service knows its own address. */
   publicUrl?: string;
+  /** Modules that a local database's commands should know of. A service has its own. */
+  environment?: string[];
 }
 
 export interface BoardOptions extends ServiceOptions {
@@ -37,13 +39,17 @@ export const linkCommand: typeof serviceCommand = (...definition) =>
   );
 
 export async function withClient<Result>(
-  { db, url, publicUrl }: ServiceOptions,
+  { db, url, publicUrl, environment }: ServiceOptions,
   use: (client: CollabSkillClient) => Promise<Result>,
 ): Promise<Result> {
   if (url) return use(remoteClient(url));
   // In the wrong folder, the default path would otherwise silently give an empty database.
   const isNew = engineOf(db) === 'sqlite' && !existsSync(db);
-  const { client, close } = await (await import('../platform/local-client.ts')).openLocalClient(db, publicUrl);
+  const { client, close } = await (await import('../platform/local-client.ts')).openLocalClient(
+    db,
+    publicUrl,
+    environment,
+  );
   if (isNew) tell(`Made a new database at ${resolve(db)}`);
   try {
     return await use(client);

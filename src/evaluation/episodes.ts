@@ -1,6 +1,5 @@
 import type { PostedEpisode } from '../board/episodes/episode.ts';
 import { sha256 } from '../core/hash.ts';
-import { JOBS } from '../gym/simulation/task-facts.ts';
 import { buildEpisode } from './build-episode.ts';
 import type { RunEvaluation } from './evaluate-run.ts';
 import type { MeasuredSession } from './evaluate-session.ts';
@@ -23,7 +22,7 @@ export function episodeOf(
   session: MeasuredSession,
   names: Names,
 ): PostedEpisode | Omission {
-  const { name, task, caseId, team, isSolo, startedAt, endedAt, tokens, minutes, utility } = session;
+  const { name, caseId, team, isSolo, startedAt, endedAt, tokens, minutes, utility } = session;
   if (session.ratings) return 'person';
   const worker = isSolo ? null : (simulatedWorkerOf(run, session) ?? names.simulatedUser);
   if (worker === undefined || worker === '') return 'unknown-user';
@@ -37,7 +36,7 @@ export function episodeOf(
     agent: names.agentId ?? agentIdOf(run, session),
     worker,
     // Scores under other rules are on another scale, which the calibrated model takes for another task.
-    subject: { task: rules === 'standard' ? caseId : `${caseId}-${rules}`, ...JOBS.get(task) },
+    subject: { task: rules === 'standard' ? caseId : `${caseId}-${rules}` },
     score: toScore(score),
     endedAt,
     effort: { ...effortOf(tokens.length, minutes, utility), tokens: modelTokens || undefined },

@@ -2,7 +2,7 @@ import { isOutage } from '../core/errors.ts';
 import type { Score } from '../gym/runtime/environment.ts';
 import type { MemberKind, Teammate } from '../gym/runtime/events.ts';
 import { NO_JUDGE } from '../gym/runtime/score.ts';
-import { caseIdOf } from '../gym/simulation/task-facts.ts';
+import { caseIdOf } from '../gym/simulation/case-id.ts';
 import type { Judgement } from '../llm/judgement.ts';
 import type { Model } from '../llm/model.ts';
 import type { Result, Session } from './folders/session.ts';

@@ -1,128 +1,143 @@
 import { messageOf, Refusal } from '../core/errors.ts';
 import { modelAgent } from '../gym/members/model-agent.ts';
 import { simulatedUser } from '../gym/members/simulated-user.ts';
-import type { Environment } from '../gym/runtime/environment.ts';
-import type { Member } from '../gym/runtime/member.ts';
+import type { Environment, EnvironmentInfo } from '../gym/runtime/environment.ts';
+import type { Member, MemberFactory } from '../gym/runtime/member.ts';
+import { workspaceFaults } from '../gym/runtime/shape.ts';
 import type { Workspace } from '../gym/runtime/workspace.ts';
-import type { Baselines } from '../gym/simulation/team-plan.ts';
 import type { Connection } from '../llm/connect.ts';
 import type { Model } from '../llm/model.ts';
 import type { LiveCatalog, NewLiveSession } from './schema.ts';
 import type { StoredSession } from './store.ts';
 
-export interface PlayableTask {
-  title: string;
-  /** Tells the person what the task can and cannot reach. */
-  note: string;
-  takesFiles: boolean;
-  /** Its own actions that replace the editor's text. */
-  rewriters?: string[];
-  /** Tells the team what a restart costs them. */
-  lostOnResume?: string;
-  load(): Promise<{ environment: Environment; baselines?: Baselines }>;
-  ownCase(request: string, tables: string[], environment: Environment): unknown;
+export interface CatalogEntry {
+  info: EnvironmentInfo;
+  load(): Promise<Environment>;
 }
 
 /** A member that this service runs itself. */
 export interface Player {
   name: string;
   connection?: Connection;
-  create(context: { model?: Model; notes?: Record<string, string> }): Member;
+  create(context: { random: () => number; model?: Model; notes?: Record<string, string> }): Member;
 }
 
 export interface CatalogOptions {
-  tasks: Record<string, PlayableTask>;
+  environments: CatalogEntry[];
   models: Connection[];
-  /** Agents that the operator named on the command line. */
-  programs: Player[];
+  /** The operator's own programs and modules, which are offered in every environment. */
+  agents: Player[];
   judge?: Connection;
+  seededRandom(seed: number): () => number;
   /** Puts a person's files where a workspace can read them. */
   unpack(files: StoredSession['files']): Promise<{ paths: string[]; remove(): Promise<void> }>;
 }
 
-type Loaded = Awaited<ReturnType<PlayableTask['load']>> & { cases: LiveCatalog['tasks'][number]['cases'] };
+type Listing = LiveCatalog['tasks'][number];
+type Loaded = { environment: Environment; cases: Listing['cases'] };
 
 const BASELINE = 'baseline';
-const random = Math.random;
 
-/** The tasks and agents that this service can run. A task loads when it is first asked for. */
+const invalid = (field: string, message: string): Refusal => Refusal.of('invalid', [{ field, message }]);
+
+const titleOf = ({ name, title }: EnvironmentInfo): string =>
+  title ?? name[0].toUpperCase() + name.slice(1).replaceAll('-', ' ');
+
+const baselinePlayer = (name: string, create: MemberFactory): Player => ({
+  name,
+  create: ({ random }) => create({ random }),
+});
+
+/**
+ * The environments and agents that this service can run. An environment loads when it is first asked for.
+ * The API and stored sessions call its name `task`.
+ */
 export class Catalog {
   readonly #options: CatalogOptions;
+  readonly #entries: Map<string, CatalogEntry>;
   readonly #loaded = new Map<string, Promise<Loaded>>();
 
   constructor(options: CatalogOptions) {
     this.#options = options;
+    this.#entries = new Map(options.environments.map((entry) => [entry.info.name, entry]));
   }
 
   get judge(): Connection | undefined {
     return this.#options.judge;
   }
 
-  /** For a task's own actions, where the agent has no model. */
+  /** The model for an environment's own actions, where the agent has none. */
   get writer(): Connection | undefined {
     return this.#options.models[0];
   }
 
-  task(name: string): PlayableTask {
-    const { tasks } = this.#options;
-    if (Object.hasOwn(tasks, name)) return tasks[name];
-    throw Refusal.of('invalid', [{ field: 'task', message: `must be one of ${Object.keys(tasks).join(', ')}` }]);
+  /** Nothing, if it is not served. A stored session may name one that was served before a restart. */
+  find(name: string): EnvironmentInfo | undefined {
+    return this.#entries.get(name)?.info;
+  }
+
+  /** Refuses a name that is not served. */
+  entry(name: string): CatalogEntry {
+    const entry = this.#entries.get(name);
+    if (entry) return entry;
+    const names = [...this.#entries.keys()].join(', ');
+    throw invalid('task', `must be one of ${names}. To add ${name}, name its module with --environment`);
   }
 
   async load(name: string): Promise<Loaded> {
-    const task = this.task(name);
-    const loading = this.#loaded.get(name) ?? loadWithQueries(task);
+    const loading = this.#loaded.get(name) ?? this.#loadWithQueries(this.entry(name));
     this.#loaded.set(name, loading);
     return loading.catch((error) => {
       this.#loaded.delete(name);
-      throw Refusal.of('invalid', [{ field: 'task', message: `${name} cannot run here. ${messageOf(error)}` }]);
+      throw invalid('task', `${name} cannot run here. ${messageOf(error)}`);
     });
   }
 
   async describe(): Promise<LiveCatalog> {
-    const tasks = Object.entries(this.#options.tasks).map(async ([name, { title, note, takesFiles }]) => {
-      const about = { name, title, note, takesFiles };
-      try {
-        const agents = (await this.#agents(name)).map((agent) => agent.name);
-        return { ...about, cases: (await this.load(name)).cases, agents, problem: null };
-      } catch (error) {
-        return { ...about, cases: [], agents: [], problem: messageOf(error) };
-      }
-    });
-    return { tasks: await Promise.all(tasks) };
+    return { tasks: await Promise.all([...this.#entries.keys()].map((name) => this.listing(name))) };
+  }
+
+  /** Never refuses: an environment that is not served, or does not load, has a `problem`. */
+  async listing(name: string): Promise<Listing> {
+    const info = this.find(name) ?? { name };
+    const about = { name, title: titleOf(info), takesFiles: info.takesFiles ?? false };
+    try {
+      const { environment, cases } = await this.load(name);
+      const agents = (await this.#agents(name)).map((agent) => agent.name);
+      const takesRequests = environment.ownCase !== undefined;
+      return { ...about, note: environment.note ?? '', takesRequests, cases, agents, problem: null };
+    } catch (error) {
+      return { ...about, note: '', takesRequests: false, cases: [], agents: [], problem: messageOf(error) };
+    }
   }
 
   /** Refuses what could not be played. */
   async check(plan: NewLiveSession): Promise<void> {
-    const refuse = (field: string, message: string): never => {
-      throw Refusal.of('invalid', [{ field, message }]);
-    };
-    if ((plan.case === undefined) === (plan.request === undefined)) refuse('case', 'give either a case or a request');
-    if (plan.simulatedUser && !plan.remote) refuse('simulatedUser', 'is for a remote agent; others use `simulate`');
-    if (plan.simulatedUser && plan.request) refuse('simulatedUser', 'needs a case, whose preferences it holds');
-    await this.load(plan.task);
-    if (plan.case !== undefined) await this.item(plan);
-    if (plan.simulatedUser) await this.simulatedUser(plan.task);
-    if (!plan.remote) await this.agent(plan);
-    else if ((await this.#agents(plan.task)).some(({ name }) => name === plan.agent))
-      refuse('agent', 'is the name of a built-in agent, whose rating a remote one must not move');
+    const { task, request, remote, simulatedUser } = plan;
+    if ((plan.case === undefined) === (request === undefined)) throw invalid('case', 'give either a case or a request');
+    if (simulatedUser && !remote) throw invalid('simulatedUser', 'is for a remote agent; others use `simulate`');
+    if (simulatedUser && request) throw invalid('simulatedUser', 'needs a case, whose preferences it holds');
+    if (request === undefined) await this.item(plan);
+    else await this.#ownCaseMaker(task);
+    if (simulatedUser) await this.simulatedUser(task);
+    if (!remote) await this.agent(plan);
+    else if ((await this.#agents(task)).some(({ name }) => name === plan.agent))
+      throw invalid('agent', 'is the name of a built-in agent, whose rating a remote one must not move');
   }
 
   async item({ task, case: number }: Pick<NewLiveSession, 'task' | 'case'>): Promise<unknown> {
     const { environment, cases } = await this.load(task);
     const position = cases.findIndex((candidate) => candidate.number === number);
     if (position >= 0) return environment.cases[position];
-    const message = `there is no case ${number}. They run from ${cases[0].number} to ${cases.at(-1)?.number}`;
-    throw Refusal.of('invalid', [{ field: 'case', message }]);
+    throw invalid('case', `there is no case ${number}. They run from ${cases[0].number} to ${cases.at(-1)?.number}`);
   }
 
   async agent({ task, agent }: Pick<NewLiveSession, 'task' | 'agent'>): Promise<Player> {
     const agents = await this.#agents(task);
     const found = agents.find(({ name }) => name === agent);
     if (found) return found;
-    const names = agents.map(({ name }) => name).join(', ');
-    const message = names ? `must be one of ${names}` : `${task} has none here. Serve with --live-model or --agent-cmd`;
-    throw Refusal.of('invalid', [{ field: 'agent', message }]);
+    if (agents.length > 0) throw invalid('agent', `must be one of ${agents.map(({ name }) => name).join(', ')}`);
+    throw invalid('agent', `${task} has none here. Serve with --live-model, --live-agent or --agent-cmd`);
   }
 
   async simulatedUser(task: string): Promise<Player> {
@@ -132,16 +147,18 @@ export class Catalog {
       const name = `simulated user (${connection.id})`;
       return { name, connection, create: ({ model }) => simulatedUser(model as Model, persona) };
     }
-    const { baselines } = await this.load(task);
-    if (baselines) return { name: 'rule-based baseline', create: () => baselines.user({ random }) };
-    throw Refusal.of('invalid', [{ field: 'simulatedUser', message: `for ${task}, serve with --live-model` }]);
+    const { baselines } = (await this.load(task)).environment;
+    if (baselines?.user) return baselinePlayer('rule-based baseline', baselines.user);
+    throw invalid('simulatedUser', `for ${task}, serve with --live-model`);
   }
 
-  /** Who does the same request alone: the agent's own model if it has one. */
+  /** The agent that does the same request alone, for the blind comparison. It has the team's model, if there is one. */
   async soloAgent({ task, agent }: NewLiveSession): Promise<Player | undefined> {
+    if (!this.find(task)) return undefined;
     const agents = await this.#agents(task);
     const connection = agents.find(({ name }) => name === agent)?.connection ?? this.#options.models[0];
-    if (!connection || agent === BASELINE) return agents.find(({ name }) => name === BASELINE);
+    const solo = (await this.load(task)).environment.baselines?.solo;
+    if (!connection || agent === BASELINE) return solo && baselinePlayer(BASELINE, solo);
     const create: Player['create'] = ({ model }) => modelAgent(model as Model, { kind: 'autonomous' });
     return { name: `autonomous:${connection.id}`, connection, create };
   }
@@ -149,20 +166,30 @@ export class Catalog {
   async open(session: StoredSession, model: Model | undefined): Promise<Workspace> {
     const { task, request, files } = session;
     const { environment } = await this.load(task);
-    if (request === undefined) return environment.open(await this.item(session), { random, model });
+    // Seeded by the case, so that it opens as it was listed, and alike again after a restart.
+    const context = { random: this.#options.seededRandom(session.case ?? 0), model };
+    if (request === undefined) return environment.open(await this.item(session), context);
 
+    const ownCase = await this.#ownCaseMaker(task);
     const { paths, remove } = await this.#options.unpack(files);
-    const workspace = await environment.open(this.task(task).ownCase(request, paths, environment), { random, model });
-    return {
-      ...workspace,
-      query: request,
-      hidden: [],
-      close: async () => Promise.resolve(workspace.close?.()).finally(remove),
-    };
+    try {
+      const workspace = await environment.open(ownCase(request, paths), context);
+      const close = async (): Promise<void> => Promise.resolve(workspace.close?.()).finally(remove);
+      return { ...workspace, query: request, hidden: [], close };
+    } catch (error) {
+      await remove();
+      throw error;
+    }
+  }
+
+  async #ownCaseMaker(task: string): Promise<NonNullable<Environment['ownCase']>> {
+    const { environment } = await this.load(task);
+    if (!environment.ownCase) throw invalid('request', `${task} takes no own requests. Give one of its cases`);
+    return environment.ownCase.bind(environment);
   }
 
   async #agents(task: string): Promise<Player[]> {
-    const { baselines } = await this.load(task);
+    const { baselines } = (await this.load(task)).environment;
     const withModels = this.#options.models.flatMap((connection) =>
       (['situational-planning', 'collaborative'] as const).map(
         (kind): Player => ({
@@ -172,18 +199,22 @@ export class Catalog {
         }),
       ),
     );
-    const baseline = baselines ? [{ name: BASELINE, create: () => baselines.agent({ random }) }] : [];
-    return [...this.#options.programs, ...withModels, ...baseline];
+    const baseline = baselines?.agent ? [baselinePlayer(BASELINE, baselines.agent)] : [];
+    return [...this.#options.agents, ...withModels, ...baseline];
   }
-}
 
-async function loadWithQueries(task: PlayableTask): Promise<Loaded> {
-  const loaded = await task.load();
-  const { environment } = loaded;
-  const cases = environment.cases.map(async (item, position) => {
-    const workspace = await environment.open(item, { random });
-    await workspace.close?.();
-    return { number: environment.numberOf?.(item) ?? position, query: workspace.query };
-  });
-  return { ...loaded, cases: await Promise.all(cases) };
+  /** Only an open workspace gives a case's query. The first is also checked, so that a faulty module fails early. */
+  async #loadWithQueries(entry: CatalogEntry): Promise<Loaded> {
+    const environment = await entry.load();
+    const cases: Listing['cases'] = [];
+    for (const [position, item] of environment.cases.entries()) {
+      const number = environment.numberOf?.(item) ?? position;
+      const workspace = await environment.open(item, { random: this.#options.seededRandom(number) });
+      const faults = position === 0 ? workspaceFaults(workspace, environment.editor) : [];
+      await workspace?.close?.();
+      if (faults.length > 0) throw new Error(`What open() gives is not a workspace. ${faults.join('; ')}`);
+      cases.push({ number, query: workspace.query });
+    }
+    return { environment, cases };
+  }
 }

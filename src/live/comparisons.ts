@@ -64,7 +64,7 @@ export class Comparisons {
     const { ending, state } = await runSession({
       environment,
       workspace,
-      team: [{ name: 'agent', kind: 'agent', label: solo.name, member: solo.create({ model }) }],
+      team: [{ name: 'agent', kind: 'agent', label: solo.name, member: solo.create({ random: Math.random, model }) }],
       rules: RULES,
       clock: systemClock,
       sink: () => {},

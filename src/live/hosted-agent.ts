@@ -12,10 +12,18 @@ export interface AgentWatcher {
 
 /** Shows what an agent is doing, and keeps its failure from ending the session of the person beside it. */
 export function hostedAgent(agent: Member, { onState, onStop }: AgentWatcher): Member {
+  let hasTriedToFinish = false;
+
+  /** Only the person can finish. An agent written for simulations would answer its own last edit with another, for ever. */
+  const isEchoAfterFinish = ({ events }: Notification, name: string): boolean =>
+    hasTriedToFinish && events.every((event) => event.type === 'act' && event.member === name);
+
   async function* watched(seat: Seat, isRetry: boolean): AsyncGenerator<Notification> {
     if (isRetry) yield { events: [], view: seat.view() };
     onState('waiting');
     for await (const notification of seat.notifications) {
+      if (isEchoAfterFinish(notification, seat.briefing.name)) continue;
+      hasTriedToFinish = false;
       onState('thinking');
       yield notification;
       onState('waiting');
@@ -24,9 +32,13 @@ export function hostedAgent(agent: Member, { onState, onStop }: AgentWatcher): M
 
   return {
     async play(seat) {
+      const submit: Seat['submit'] = (action) => {
+        hasTriedToFinish = typeof action !== 'string' && action.type === 'finish';
+        return seat.submit(action);
+      };
       for (let isRetry = false; !seat.signal.aborted; isRetry = true) {
         try {
-          await agent.play({ ...seat, notifications: watched(seat, isRetry) });
+          await agent.play({ ...seat, submit, notifications: watched(seat, isRetry) });
           if (!seat.signal.aborted) onStop('The agent has left.', false);
           return;
         } catch (error) {

@@ -18,7 +18,7 @@ export class Invitations {
   async create(asked: z.output<typeof newInvitationSchema>): Promise<{ invitation: Invitation; path: string }> {
     const { store, host, catalog } = this.#parts;
     const { worker, task, agent, sessions, days } = asked;
-    if (task) catalog.task(task);
+    if (task) catalog.entry(task);
     const [id, now] = [host.randomHex(6), host.now()];
     const { token, hash } = newSecret(host, 'invitation');
     const times = { createdAt: isoTime(now), expiresAt: isoTime(now + days * DAY) };

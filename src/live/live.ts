@@ -115,7 +115,7 @@ export class Live {
   async seatSummary({ session: id, member }: SeatKey): Promise<SeatSummary> {
     const session = await this.session(id);
     const { worker: _, ...summary } = summaryOf(session);
-    const { title, note } = this.catalog.task(session.task);
+    const { title, note } = await this.catalog.listing(session.task);
     const isScoreHidden = member === 'user' ? !session.ratings || session.assignment !== undefined : session.request;
     return {
       ...summary,
@@ -148,7 +148,7 @@ export class Live {
 
   async addFile(id: string, name: string, bytes: Bytes): Promise<void> {
     const check = ({ task, request, files }: StoredSession): void => {
-      if (request === undefined || !this.catalog.task(task).takesFiles)
+      if (request === undefined || !this.catalog.find(task)?.takesFiles)
         throw new Refusal('conflict', 'Only an own request for a data analysis takes files.');
       if (files.filter((file) => file.name !== name).length >= LIVE_LIMITS.files)
         throw new Refusal('too-large', `A session takes ${LIVE_LIMITS.files} files at most.`);

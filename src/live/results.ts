@@ -10,7 +10,7 @@ import type { SessionEvent, StartEvent } from '../gym/runtime/events.ts';
 import { replay } from '../gym/runtime/replay.ts';
 import { NO_JUDGE, scoreState } from '../gym/runtime/score.ts';
 import type { Components } from '../gym/runtime/workspace.ts';
-import { caseIdOf, JOBS } from '../gym/simulation/task-facts.ts';
+import { caseIdOf } from '../gym/simulation/case-id.ts';
 import { connect } from '../llm/connect.ts';
 import { EpisodeQueue, type QueueOptions } from '../queue/episode-queue.ts';
 import { type Attempt, NeedsOperator, type QueueEntry, queuedAt, type Recording } from '../queue/work.ts';
@@ -156,6 +156,7 @@ export class Results {
     const [start] = await this.#parts.store.events(id, { after: -1, limit: 1 });
     const end = await this.#parts.store.lastEvent(id);
     if (!end) return undefined;
+    const { occupation, sector } = this.#parts.catalog.find(task) ?? {};
     const taskId = request === undefined ? caseIdOf(task, session.case, (start as StartEvent).query) : task;
     return {
       board: BOARDS[simulatedUser ? 'simulated' : request === undefined ? 'cases' : 'own'],
@@ -163,7 +164,7 @@ export class Results {
         id: `live-${id}`,
         agent,
         worker: worker as string,
-        subject: { task: taskId, ...JOBS.get(task) },
+        subject: { task: taskId, occupation, sector },
         score,
         endedAt: end.at,
         effort,

@@ -114,10 +114,10 @@ export class Room {
 
   #sessionOptions(): SessionOptions {
     const { session, setup, earlier, clock } = this.#options;
-    const { environment, workspace, members, labels, task } = setup;
+    const { environment, workspace, members, labels } = setup;
     const players = { agent: members.agent && this.#host(members.agent), user: members.user };
     const maxSteps = session.simulatedUser ? LIVE_LIMITS.simulatedSteps : LIVE_LIMITS.steps;
-    const notice = `${RESUMED} ${task.lostOnResume ?? 'Nothing is lost.'}`;
+    const notice = `${RESUMED} ${environment.lostOnResume ?? 'Nothing is lost.'}`;
     return {
       environment,
       workspace,
@@ -167,7 +167,7 @@ export class Room {
       return { ok: false, error: LOG_IS_FULL };
     if (given.type !== 'task' && given.type !== 'accept') return seat.submit(given);
 
-    const isRewrite = given.type === 'task' && [EDIT, ...(setup.task.rewriters ?? [])].includes(given.name);
+    const isRewrite = given.type === 'task' && [EDIT, ...(setup.environment.rewriters ?? [])].includes(given.name);
     if (isRewrite && session.askFirst && member === 'agent')
       return seat.submit({ type: 'request', id: `edit-${this.#history.events.length}`, action: given });
     return this.#presence.track(member, given, seat.submit(given));

@@ -62,6 +62,7 @@ export const catalogSchema = z.object({
       name: z.string(),
       title: z.string(),
       note: z.string(),
+      takesRequests: z.boolean().describe("Whether a person's own request can stand in for a case."),
       takesFiles: z.boolean(),
       cases: z.array(z.object({ number: z.int(), query: z.string() })),
       agents: z.array(z.string()),

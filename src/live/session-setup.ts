@@ -1,28 +1,32 @@
-import { messageOf } from '../core/errors.ts';
+import { messageOf, Refusal } from '../core/errors.ts';
 import type { Environment } from '../gym/runtime/environment.ts';
 import type { MemberKind } from '../gym/runtime/events.ts';
 import type { Member } from '../gym/runtime/member.ts';
 import type { ActionDefinition, Workspace } from '../gym/runtime/workspace.ts';
-import type { Catalog, PlayableTask } from './catalog.ts';
+import type { Catalog } from './catalog.ts';
 import { SessionBudget } from './session-budget.ts';
 import type { Progress, StoredSession } from './store.ts';
 
-/** All that a session is played with. A seat with no member is taken from outside. */
+/** What a session is played with. A seat with no member is taken by a person or a remote agent. */
 export interface SessionSetup {
-  task: PlayableTask;
   environment: Environment;
   workspace: Workspace;
   members: Partial<Record<MemberKind, Member>>;
   labels: Record<MemberKind, string>;
 }
 
-/** `save` is told after each call to a model, so that a restart forgets neither tokens nor notes. */
+/** `save` is called after each call to a model, so that the tokens spent and the agent's notes survive a restart. */
 export async function setUpSession(
   session: StoredSession,
   catalog: Catalog,
   tokenLimit: number,
   save: (progress: Progress) => void,
 ): Promise<SessionSetup> {
+  if (!catalog.find(session.task))
+    throw new Refusal(
+      'conflict',
+      `This session is kept, but ${session.task} is no longer served. It resumes once the server is started with its --environment.`,
+    );
   const { environment } = await catalog.load(session.task);
   const agent = session.remote ? undefined : await catalog.agent(session);
   const user = session.simulatedUser ? await catalog.simulatedUser(session.task) : undefined;
@@ -32,13 +36,12 @@ export async function setUpSession(
     save({ tokens: { ...budget.spent }, notes, outage: undefined });
   };
   const members: SessionSetup['members'] = {
-    agent: agent?.create({ model: budget.model(agent.connection, onCall), notes: session.notes }),
-    user: user?.create({ model: budget.model(user.connection, onCall) }),
+    agent: agent?.create({ random: Math.random, model: budget.model(agent.connection, onCall), notes: session.notes }),
+    user: user?.create({ random: Math.random, model: budget.model(user.connection, onCall) }),
   };
   const workspace = await catalog.open(session, budget.model(agent?.connection ?? catalog.writer, onCall));
   const { sharedActions, privateActions } = workspace;
   return {
-    task: catalog.task(session.task),
     environment,
     workspace: user
       ? workspace
@@ -48,7 +51,7 @@ export async function setUpSession(
   };
 }
 
-/** An outage would end the session. A person would rather be told, and try again. */
+/** Turns an action's `Outage`, which would end the session, into an ordinary error, so that a person can try again. */
 function withoutOutages(actions: Record<string, ActionDefinition> = {}): Record<string, ActionDefinition> {
   const guard = (action: ActionDefinition): ActionDefinition => ({
     ...action,

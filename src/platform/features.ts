@@ -30,7 +30,6 @@ export async function openFeatures(installation: Installation, settings: Feature
     scheduler,
     routes: { ...bank.routes, ...studies.routes, ...live.routes },
     async start() {
-      await live.start();
       scheduler.start();
     },
     async stop() {

@@ -12,6 +12,7 @@ const ignore = (): void => {};
 export async function openLocalClient(
   db: string,
   publicUrl = 'http://127.0.0.1:8787',
+  environment: string[] = [],
 ): Promise<{ client: CollabSkillClient; close(): Promise<void> }> {
   const installation = await openInstallation(db, nodeHost, runInline);
   const { boards, keys, close } = installation;
@@ -19,7 +20,7 @@ export async function openLocalClient(
     throw err;
   };
   const log = { debug: ignore, info: ignore, error: rethrow };
-  const { routes } = await openFeatures(installation, {}, log);
+  const { routes } = await openFeatures(installation, { environment }, log);
   const app = createApp({
     boards,
     keys,

@@ -1,9 +1,9 @@
 import { basename } from 'node:path';
 import type { Environment } from '../../src/gym/runtime/environment.ts';
+import type { Rules } from '../../src/gym/runtime/manifest.ts';
 import type { CellResult, Sandbox } from '../../src/gym/runtime/sandbox.ts';
 import { NO_JUDGE, scoreJudgement } from '../../src/gym/runtime/score.ts';
 import { defineAction } from '../../src/gym/runtime/workspace.ts';
-import type { Rules } from '../rules.ts';
 import type { AnalysisCase } from './cases.ts';
 import { judgeHypothesis } from './judge.ts';
 

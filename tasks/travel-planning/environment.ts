@@ -1,5 +1,5 @@
 import type { Environment } from '../../src/gym/runtime/environment.ts';
-import type { Rules } from '../rules.ts';
+import type { Rules } from '../../src/gym/runtime/manifest.ts';
 import type { TravelCase } from './data/cases.ts';
 import type { TravelDatabase } from './data/database.ts';
 import { formatRequest } from './request.ts';

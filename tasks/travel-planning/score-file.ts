@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { readJsonRecords } from '../../src/files/json-records.ts';
+import type { Rules } from '../../src/gym/runtime/manifest.ts';
 import type { Model } from '../../src/llm/model.ts';
 import { BadReply } from '../../src/llm/model.ts';
-import type { Rules } from '../rules.ts';
 import type { TravelCase } from './data/cases.ts';
 import type { TravelDatabase } from './data/database.ts';
 import { nameKey } from './data/names.ts';

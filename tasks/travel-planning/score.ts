@@ -1,6 +1,6 @@
 import type { ScoreContext } from '../../src/gym/runtime/environment.ts';
+import type { Rules } from '../../src/gym/runtime/manifest.ts';
 import type { Details } from '../../src/gym/runtime/workspace.ts';
-import type { Rules } from '../rules.ts';
 import type { TravelCase } from './data/cases.ts';
 import type { TravelDatabase } from './data/database.ts';
 import { parsePlanText } from './plan/parse-text.ts';

@@ -18,7 +18,7 @@ const isRow = (item: Json): boolean =>
   Object.values(item).every((cell) => (Array.isArray(cell) ? cell.every(isShort) : cell === null || isShort(cell))) &&
   !String(Object.values(item)).includes('\n');
 
-/** Any component of any task, as text, tables and lists. Nothing in it is taken for markup. */
+/** Any component of any environment, as text, tables and lists. Nothing in it is taken for markup. */
 export function Value({ value }: { value: Json }): JSX.Element {
   if (typeof value === 'string' && PNG.test(value)) return <Picture base64={value} />;
   if (typeof value !== 'object' || value === null) return <pre>{String(value)}</pre>;
@@ -64,7 +64,7 @@ function Rows({ rows }: { rows: Record<string, Json>[] }): JSX.Element {
         {rows.map((row) => (
           <tr>
             {columns.map((column) => (
-              <td>{[row[column]].flat().join(', ')}</td>
+              <td>{Object.hasOwn(row, column) && [row[column]].flat().join(', ')}</td>
             ))}
           </tr>
         ))}

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { RULES } from '../../../tasks/rules.ts';
+import { RULES } from '../../gym/runtime/manifest.ts';
 import { withRecordOptions } from '../evaluation/record-options.ts';
 import type { EvaluateOptions } from '../evaluation/run-evaluation.ts';
 import { leaveOnceFlushed } from '../gym/leave.ts';

@@ -2,10 +2,10 @@ import { type Command, Option } from 'commander';
 import type { LiveSession, NewLiveSession } from '../../client/index.ts';
 import type { ServerOptions } from '../../platform/server.ts';
 import { linkCommand, type ServiceOptions, serviceCommand, withClient } from '../connect.ts';
-import { parsePositive } from '../gym/options.ts';
+import { isModule, parseModule, parsePositive } from '../gym/options.ts';
 import { parseWhole } from '../options.ts';
 import { count, report, table, tell } from '../output.ts';
-import { LIVE, LOCATION } from '../settings/table.ts';
+import { environmentOption, LIVE, LOCATION } from '../settings/table.ts';
 import { withSettings } from '../settings/with-settings.ts';
 
 interface InviteOptions extends ServiceOptions {
@@ -25,9 +25,13 @@ export function addLive(program: Command): void {
   const play = live
     .command('play', { isDefault: true })
     .description('serve the workspace on this machine, and print a link to it (the default)')
+    .argument('[module]', 'short for --environment', parseModule)
     .option('--worker <id>', 'who you are on the boards; private', 'me');
   withSettings(play, { 'Options:': LOCATION, 'Live sessions:': LIVE }).action(
-    async (options: ServerOptions & { worker: string }) => (await import('../live/play.ts')).play(options),
+    async (module: string | undefined, options: ServerOptions & { worker: string }) => {
+      const environment = [module ?? [], options.environment ?? []].flat();
+      await (await import('../live/play.ts')).play({ ...options, environment });
+    },
   );
 
   linkCommand(live, 'start <task>', 'start a session, and print the links to its seats')
@@ -38,9 +42,11 @@ export function addLive(program: Command): void {
     .option('--simulated-user', 'a remote agent plays against the simulated user')
     .option('--ask-first', "the agent's edits wait for the person to accept them")
     .option('--worker <id>', 'who the person is on the boards; private')
-    .action(async (task: string, options: ServiceOptions & NewLiveSession) => {
+    .addOption(environmentOption())
+    .action(async (task: string, given: ServiceOptions & NewLiveSession) => {
+      const options = await withModuleAsTask({ ...given, task });
       const { request, agent, remote, simulatedUser, askFirst, worker } = options;
-      const plan = { task, request, agent, remote, simulatedUser, askFirst, worker };
+      const plan = { task: options.task, request, agent, remote, simulatedUser, askFirst, worker };
       const number = options.case ?? (request === undefined ? 0 : undefined);
       const started = await withClient(options, (client) => client.live.start({ ...plan, case: number }));
       report(started, options, ({ person, agent: seat }) =>
@@ -54,7 +60,9 @@ export function addLive(program: Command): void {
     .option('--agent <name>', 'the only agent that it opens')
     .option('--sessions <n>', 'how many it may start (default: 1)', parsePositive)
     .option('--days <n>', 'how long it lasts (default: 7)', parsePositive)
-    .action(async (options: InviteOptions) => {
+    .addOption(environmentOption())
+    .action(async (given: InviteOptions) => {
+      const options = await withModuleAsTask(given);
       const { worker, task, agent, sessions, days } = options;
       const made = await withClient(options, (client) => client.live.invite({ worker, task, agent, sessions, days }));
       report(made, options, ({ link }) => link);
@@ -88,13 +96,13 @@ export function addLive(program: Command): void {
       report(await withClient(options, (client) => client.live.sessions({ limit, after })), options, sessionsText);
     });
 
-  serviceCommand(live, 'score <session>', 'try again to score a session').action(
-    async (id: string, options: ServiceOptions) => {
+  serviceCommand(live, 'score <session>', 'try again to score a session')
+    .addOption(environmentOption())
+    .action(async (id: string, options: ServiceOptions) => {
       const session = await withClient(options, (client) => client.live.score(id));
       report(session, options, () => sessionsText([session]));
       if (session.state !== 'scored' || session.problem) process.exitCode = 1;
-    },
-  );
+    });
 
   serviceCommand(live, 'export [session]', 'write ended sessions as run folders, for `evaluate`')
     .requiredOption('--out <dir>', 'where the folders go')
@@ -112,6 +120,17 @@ export function addLive(program: Command): void {
       report(await withClient(options, (client) => client.live.erase(id)), options, () => `Erased ${id}.`);
     },
   );
+}
+
+/** Lets the path of a module stand for the name of its environment. */
+async function withModuleAsTask<Options extends ServiceOptions & { task?: string }>(
+  options: Options,
+): Promise<Options> {
+  const { task, environment = [] } = options;
+  if (!task || !isModule(task)) return options;
+  const { loadEnvironment } = await import('../../platform/environments.ts');
+  const { name } = await loadEnvironment(task, { rules: 'standard' });
+  return { ...options, task: name, environment: [task, ...environment] };
 }
 
 const sessionsText = (sessions: LiveSession[]): string =>

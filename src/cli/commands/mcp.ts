@@ -1,30 +1,21 @@
 import { type Command, Option } from 'commander';
 import { leaveOnceFlushed } from '../gym/leave.ts';
 import {
-  type DataOptions,
-  type ModelOptions,
+  ENVIRONMENT_CHOICES,
+  parseEnvironment,
   parsePositive,
   parseSeconds,
   withDataOptions,
   withModelOptions,
 } from '../gym/options.ts';
+import type { McpOptions } from '../live/run-mcp.ts';
 import { parseWhole } from '../options.ts';
-
-export interface McpOptions extends DataOptions, ModelOptions {
-  out: string;
-  seat?: string;
-  case?: number;
-  agentName: string;
-  userModel?: string;
-  maxSteps: number;
-  deadline: number;
-}
 
 export function addMcp(program: Command): void {
   const command = program
     .command('mcp')
     .description("give an MCP client the agent's seat, over stdio: against the simulated user, or beside a person")
-    .argument('[task]', 'travel-planning, related-work, tabular-analysis, or a module of your own')
+    .argument('[task]', ENVIRONMENT_CHOICES, parseEnvironment)
     .option('--out <dir>', 'the folder of the run')
     .option('--case <number>', 'the case to play (default: the first with no result in --out)', parseWhole)
     .option('--agent-name <name>', 'who plays, in the results', 'mcp-client')

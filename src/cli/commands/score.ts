@@ -1,9 +1,8 @@
 import { Argument, type Command } from 'commander';
 import { leaveOnceFlushed } from '../gym/leave.ts';
-import { type DataOptions, type ModelOptions, withDataOptions, withModelOptions } from '../gym/options.ts';
-import { type JsonOption, jsonOption } from '../options.ts';
-
-export type ScoreOptions = DataOptions & ModelOptions & JsonOption;
+import { withDataOptions, withModelOptions } from '../gym/options.ts';
+import type { ScoreOptions } from '../gym/run-score.ts';
+import { jsonOption } from '../options.ts';
 
 export function addScore(program: Command): void {
   const command = program

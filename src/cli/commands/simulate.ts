@@ -1,59 +1,24 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { AGENT_KINDS, isAgentKind } from '../../gym/members/agent-kinds.ts';
-import type { LogFormat } from '../../gym/simulation/session-files.ts';
 import type { Selection } from '../../gym/simulation/simulate.ts';
 import { type RecordOptions, withRecordOptions } from '../evaluation/record-options.ts';
-import { type ExternalAgentOptions, withExternalAgentOptions } from '../gym/external-options.ts';
 import { INTERRUPTED, leaveOnceFlushed } from '../gym/leave.ts';
 import {
   ARXIV_URL,
-  type DataOptions,
-  type ModelOptions,
+  ENVIRONMENT_CHOICES,
+  isModule,
+  parseEnvironment,
   parsePositive,
   parseSeconds,
   withDataOptions,
   withModelOptions,
 } from '../gym/options.ts';
-import { type JsonOption, jsonOption, parseUrl, parseWhole } from '../options.ts';
+import { PERSONAS, type SimulateOptions } from '../gym/simulate-options.ts';
+import { jsonOption, parseUrl, parseWhole } from '../options.ts';
 
-const TASKS = ['travel-planning', 'related-work', 'tabular-analysis'] as const;
-const PERSONAS = ['passive', 'feedback', 'action', 'proactive', 'random'] as const;
 const MOST_AT_ONCE = 256;
 
 const PRESETS = { 'effort-scaling': { rules: 'cogym', maxSteps: 30, persona: 'proactive' } };
-
-export type TaskName = (typeof TASKS)[number];
-
-export interface SimulateOptions extends DataOptions, ExternalAgentOptions, ModelOptions, Selection, JsonOption {
-  out: string;
-  format: LogFormat;
-  concurrency: number;
-  seed: number;
-  preset?: keyof typeof PRESETS;
-  agent?: string[];
-  user?: string;
-  team?: string;
-  model?: string;
-  userModel?: string;
-  persona?: (typeof PERSONAS)[number];
-  showExample?: boolean;
-  userControl?: boolean;
-  maxSteps: number;
-  deadline: number;
-  idle: number;
-  turnTaking?: boolean;
-  arxiv?: string;
-  cellTimeout?: number;
-  unsafeNoSandbox?: boolean;
-}
-
-const isModule = (text: string): boolean => /\.[cm]?[jt]s$/.test(text);
-
-function parseTask(text: string): string {
-  const task = isModule(text) ? text : TASKS.find((name) => name === text.replaceAll('_', '-'));
-  if (!task) throw new InvalidArgumentError(`Choose ${TASKS.join(', ')} or a JavaScript module.`);
-  return task;
-}
 
 function parseAgent(text: string, earlier: string[] = []): string[] {
   if (isAgentKind(text) || isModule(text)) return [...earlier, text];
@@ -87,7 +52,7 @@ export function addSimulate(program: Command): void {
   const command = program
     .command('simulate')
     .description('run and score sessions of agents and simulated users; run it again to resume')
-    .argument('<task>', `${TASKS.join(', ')}, or a module of your own`, parseTask)
+    .argument('<task>', ENVIRONMENT_CHOICES, parseEnvironment)
     .requiredOption('--out <dir>', 'the folder of the run')
     .addOption(new Option('--format <format>', 'of event_log.jsonl').choices(['compact', 'cogym']).default('compact'))
     .option('--concurrency <n>', 'sessions at a time', parseConcurrency, 4)
@@ -123,23 +88,30 @@ export function addSimulate(program: Command): void {
     .option('--max-steps <n>', 'for the agents, and for the users', parsePositive, 100)
     .option('--deadline <seconds>', 'for one session', parseSeconds, 3600)
     .option('--idle <seconds>', 'how long everyone may wait before a nudge', parseSeconds, 1)
-    .option('--turn-taking', 'one member acts at a time');
+    .option('--turn-taking', 'one member acts at a time')
+    .optionsGroup('An agent in any language (docs/live-agents.md):')
+    .addOption(
+      new Option('--agent-cmd <command>', 'a shell command that speaks JSON lines on stdio').conflicts([
+        'agent',
+        'team',
+      ]),
+    )
+    .option('--agent-name <name>', 'its name in results (default: that of its script)');
 
-  withExternalAgentOptions(command);
   withRecordOptions(command);
 
   withModelOptions(command, "scores the work (default: the user's model, or else the agent's)")
     .option('--model <model>', "the agents' model (default: the rule-based baselines)")
     .option('--user-model <model>', "the simulated user's model (default: the agent's)")
-    .action(async (task: string, { preset }: SimulateOptions) => {
+    .action(async (source: string, { preset }: { preset?: keyof typeof PRESETS }) => {
       for (const [name, value] of Object.entries(preset ? PRESETS[preset] : {}))
         if (command.getOptionValueSource(name) !== 'cli') command.setOptionValue(name, value);
-      await simulateAndRecord(task, command.opts()).finally(leaveOnceFlushed);
+      await simulateAndRecord(source, command.opts()).finally(leaveOnceFlushed);
     });
 }
 
-async function simulateAndRecord(task: string, options: SimulateOptions & RecordOptions): Promise<void> {
-  await (await import('../gym/run-simulation.ts')).runSimulation(task, options);
+async function simulateAndRecord(source: string, options: SimulateOptions & RecordOptions): Promise<void> {
+  await (await import('../gym/run-simulation.ts')).runSimulation(source, options);
   if (options.record && process.exitCode !== INTERRUPTED)
-    await (await import('../evaluation/record-simulation.ts')).recordSimulation(task, options);
+    await (await import('../evaluation/record-simulation.ts')).recordSimulation(source, options);
 }

@@ -6,6 +6,7 @@ import type { StudyDefinition } from '../../study/studies/definition.ts';
 import type { StudyStatus, StudyView } from '../../study/studies/studies.ts';
 import { type ServiceOptions, serviceCommand, withClient, withStudy } from '../connect.ts';
 import { report, table } from '../output.ts';
+import { environmentOption } from '../settings/table.ts';
 import { progressText, surveysText } from '../study/study-text.ts';
 import { addSubmissionCommands } from '../study/submission-commands.ts';
 import { addWorkerCommands } from '../study/worker-commands.ts';
@@ -30,25 +31,25 @@ async function readStudy(client: CollabSkillClient, path: string): Promise<Study
 export function addStudies(program: Command): void {
   const studies = program.command('studies').description('run a study with real workers');
 
-  serviceCommand(studies, 'create <file>', 'create a study from a study file').action(
-    async (path: string, options: ServiceOptions) => {
+  serviceCommand(studies, 'create <file>', 'create a study from a study file')
+    .addOption(environmentOption())
+    .action(async (path: string, options: ServiceOptions) => {
       report(
         await withClient(options, async (client) => client.studies.create(await readStudy(client, path))),
         options,
         statusText,
       );
-    },
-  );
+    });
 
-  serviceCommand(studies, 'update <file>', 'change a study to match its study file').action(
-    async (path: string, options: ServiceOptions) => {
+  serviceCommand(studies, 'update <file>', 'change a study to match its study file')
+    .addOption(environmentOption())
+    .action(async (path: string, options: ServiceOptions) => {
       const study = await withClient(options, async (client) => {
         const definition = await readStudy(client, path);
         return client.studies.study(definition.id).update(definition);
       });
       report(study, options, ({ definition }) => `Updated "${definition.id}".`);
-    },
-  );
+    });
 
   serviceCommand(studies, 'list', 'list studies').action(async (options: ServiceOptions) => {
     report(await withClient(options, (client) => client.studies.list()), options, (list) =>

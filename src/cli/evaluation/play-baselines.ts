@@ -1,11 +1,12 @@
 import { join } from 'node:path';
 import { systemClock } from '../../gym/runtime/clock.ts';
+import type { Baselines } from '../../gym/runtime/environment.ts';
 import type { MemberFactory } from '../../gym/runtime/member.ts';
 import { claimRunFolder, hashOfCases } from '../../gym/simulation/run-folder.ts';
 import { selectCases, simulate } from '../../gym/simulation/simulate.ts';
-import { type Baselines, type MemberPlan, recruit } from '../../gym/simulation/team-plan.ts';
+import { type MemberPlan, recruit } from '../../gym/simulation/team-plan.ts';
+import { loadEnvironment } from '../../platform/environments.ts';
 import { seededRandom } from '../../rating/random.ts';
-import { loadTask } from '../gym/tasks.ts';
 
 const RULES = { maxSteps: 100, turnTaking: false, deadlineMs: 60_000, idleMs: 1000 };
 
@@ -36,8 +37,8 @@ const unaware =
 
 /** Plays the rule-based teams on the sample trips, or finds that they have been played. Gives their folders. */
 export async function playBaselines(folder: string): Promise<string[]> {
-  const loaded = await loadTask('travel-planning', { rules: 'standard' });
-  const [environment, baselines] = [loaded.environment, loaded.baselines as Baselines];
+  const environment = await loadEnvironment('travel-planning', { rules: 'standard' });
+  const baselines = environment.baselines as Required<Baselines>;
   const conditions = {
     task: environment.name,
     taskVersion: environment.version,

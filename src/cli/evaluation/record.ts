@@ -2,9 +2,11 @@ import type { PostedEpisode } from '../../board/episodes/episode.ts';
 import { ApiError, type CollabSkillClient } from '../../client/index.ts';
 import { episodeOf, type Names, type Omission } from '../../evaluation/episodes.ts';
 import type { RunEvaluation } from '../../evaluation/evaluate-run.ts';
+import { builtIn, loadEnvironment } from '../../platform/environments.ts';
 import { type BoardOptions, withClient } from '../connect.ts';
 import { count, tell } from '../output.ts';
 import { Upload } from '../upload.ts';
+import type { EnvironmentSources } from './scorers.ts';
 
 const REFUSALS_LISTED = 10;
 
@@ -15,13 +17,18 @@ const OMISSIONS: Record<Omission, string> = {
 };
 
 /** Records what the board does not have yet, and says on standard error how it went. */
-export async function record(evaluations: RunEvaluation[], options: BoardOptions & Names): Promise<void> {
+export async function record(
+  evaluations: RunEvaluation[],
+  options: BoardOptions & Names & EnvironmentSources,
+): Promise<void> {
   const teams = evaluations.filter(({ sessions }) => sessions.some(({ isSolo }) => !isSolo));
   if (options.agentId && teams.length > 1)
     throw new Error('--agent-id names one agent. Record one run at a time, with its autonomous run if it has one.');
+  const own = options.task ? await loadEnvironment(options.task, { ...options, rules: 'standard' }) : undefined;
   const candidates = evaluations.flatMap((evaluation) =>
     evaluation.sessions.map((session) => ({
       name: `${evaluation.run.name}/${session.name}`,
+      environment: own?.name === session.task ? own : builtIn(session.task),
       episode: episodeOf(evaluation, session, options),
     })),
   );
@@ -32,7 +39,12 @@ export async function record(evaluations: RunEvaluation[], options: BoardOptions
   const fit = candidates.filter(({ episode }) => typeof episode !== 'string');
   if (fit.length === 0) throw new Error('There is no session to record.');
 
-  const file = { episodes: fit.map(({ episode }) => episode as PostedEpisode), rows: [...fit.keys()], mapping: {} };
+  const episodes = fit.map(({ episode, environment }) => ({
+    ...(episode as PostedEpisode),
+    occupation: environment?.occupation,
+    sector: environment?.sector,
+  }));
+  const file = { episodes, rows: [...fit.keys()], mapping: {} };
   const { counted, pending, duplicate, problems } = await withClient(options, async (client) => {
     await ensureSimulatedBoard(client, options.board);
     return new Upload(client.board(options.board), file).send(false, () => {});

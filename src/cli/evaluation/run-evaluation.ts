@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Rules } from '../../../tasks/rules.ts';
+import type { Rules } from '../../gym/runtime/manifest.ts';
 import { evaluateRun, type RunEvaluation } from '../../evaluation/evaluate-run.ts';
 import { findRuns } from '../../evaluation/folders/run.ts';
 import { type EvaluationSummary, summarise } from '../../evaluation/metrics/summary.ts';

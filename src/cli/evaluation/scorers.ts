@@ -1,16 +1,15 @@
-import type { Rules } from '../../../tasks/rules.ts';
 import { messageOf } from '../../core/errors.ts';
 import type { EvaluationOptions } from '../../evaluation/evaluate-run.ts';
 import type { Environment, Score } from '../../gym/runtime/environment.ts';
+import type { Rules } from '../../gym/runtime/manifest.ts';
 import { NO_JUDGE, scoreState } from '../../gym/runtime/score.ts';
 import type { Components } from '../../gym/runtime/workspace.ts';
 import { hashOfCases } from '../../gym/simulation/run-folder.ts';
 import { selectCases } from '../../gym/simulation/simulate.ts';
 import type { Model } from '../../llm/model.ts';
-import { isBuiltIn } from '../../platform/gym-tasks.ts';
-import { loadTask } from '../gym/tasks.ts';
+import { builtIn, loadEnvironment } from '../../platform/environments.ts';
 
-export interface TaskSources {
+export interface EnvironmentSources {
   cases?: string;
   data?: string;
   /** A module that exports the environment. */
@@ -25,19 +24,19 @@ interface Loaded {
 
 const NAME_THE_CASES = "Name the run's cases with --cases and --data.";
 
-/** Finds the scorer of each session, loading a task once. A draft is never scored against a case that may not be its own. */
-export function scorers(sources: TaskSources, judge: Model | undefined): EvaluationOptions['findScorer'] {
+/** Finds the scorer of each session, loading an environment once. A draft is never scored against a case that may not be its own. */
+export function scorers(sources: EnvironmentSources, judge: Model | undefined): EvaluationOptions['findScorer'] {
   const { cases, data, task: module } = sources;
   const areNamed = Boolean(cases ?? data ?? module);
   const tasks = new Map<string, Promise<Loaded | string>>();
 
   async function load(task: string, rules: string): Promise<Loaded | string> {
-    if (!module && !isBuiltIn(task)) return `Name the module of the task ${task} with --task.`;
+    if (!module && !builtIn(task)) return `Name the module of the task ${task} with --task.`;
     try {
       // No workspace is opened, so nothing is searched and no code is run.
       const unused = { unsafeNoSandbox: true, arxiv: data ? undefined : 'unused:' };
       const options = { cases, data, rules: rules as Rules, ...unused };
-      const { environment } = await loadTask(module ?? task, options);
+      const environment = await loadEnvironment(module ?? task, options);
       const items = new Map(selectCases(environment, {}).map(({ number, item }) => [number, item]));
       return { environment, items, hash: hashOfCases(environment) };
     } catch (error) {

@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { RULES, type Rules } from '../../../tasks/rules.ts';
+import { BUILT_IN } from '../../../tasks/index.ts';
+import { RULES, type Rules } from '../../gym/runtime/manifest.ts';
 import { parseNumber, parseUrl, parseWhole } from '../options.ts';
 
 export const ARXIV_URL = 'https://export.arxiv.org/api/query';
@@ -17,6 +18,24 @@ export interface ModelOptions {
   maxOutputTokens: number;
   callTimeout: number;
   tokenBudget?: number;
+}
+
+const BUILT_IN_NAMES = BUILT_IN.map(({ name }) => name);
+
+export const ENVIRONMENT_CHOICES = `${BUILT_IN_NAMES.join(', ')}, or a module of your own`;
+
+export const isModule = (text: string): boolean => /\.[cm]?[jt]s$/.test(text);
+
+export function parseModule(text: string): string {
+  if (isModule(text)) return text;
+  throw new InvalidArgumentError('Give the path of a JavaScript module, such as ./toast.mjs.');
+}
+
+/** A built-in name, which may have Co-Gym's underscores, or the path of a module. */
+export function parseEnvironment(text: string): string {
+  const source = isModule(text) ? text : BUILT_IN_NAMES.find((name) => name === text.replaceAll('_', '-'));
+  if (!source) throw new InvalidArgumentError(`Choose ${BUILT_IN_NAMES.join(', ')} or a JavaScript module.`);
+  return source;
 }
 
 export function parsePositive(text: string): number {

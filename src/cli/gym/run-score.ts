@@ -1,16 +1,21 @@
+import { loadTravelData } from '../../../tasks/travel-planning/data/load.ts';
 import { type PlanScore, scorePlanFile } from '../../../tasks/travel-planning/score-file.ts';
 import { connect } from '../../llm/connect.ts';
-import { loadTravelData } from '../../platform/travel-data.ts';
-import type { ScoreOptions } from '../commands/score.ts';
+import { samplesOf } from '../../platform/environments.ts';
+import type { JsonOption } from '../options.ts';
 import { count, report, table, tell } from '../output.ts';
 import { openModels } from './models.ts';
+import type { DataOptions, ModelOptions } from './options.ts';
 import { mean } from './run-summary.ts';
 
 const SKIPPED_LISTED = 20;
 
+export type ScoreOptions = DataOptions & ModelOptions & JsonOption;
+
 export async function runScore(path: string, options: ScoreOptions): Promise<void> {
   const [connection] = (await openModels([options.judgeModel], options)).models.values();
-  const scorer = { ...loadTravelData(options), rules: options.rules, judge: connection && connect(connection) };
+  const data = loadTravelData({ ...options, samples: samplesOf('travel-planning') });
+  const scorer = { ...data, rules: options.rules, judge: connection && connect(connection) };
   const { scores, unmatched } = await scorePlanFile(path, scorer);
 
   if (unmatched.length > 0) {

@@ -3,22 +3,21 @@ import type { NumberedCase, Simulation } from '../../gym/simulation/play-case.ts
 import { claimRunFolder, hashOfCases } from '../../gym/simulation/run-folder.ts';
 import { selectCases, simulate } from '../../gym/simulation/simulate.ts';
 import type { TokenBudget } from '../../llm/budget.ts';
-import { isBuiltIn } from '../../platform/gym-tasks.ts';
+import { loadEnvironment } from '../../platform/environments.ts';
 import { seededRandom } from '../../rating/random.ts';
-import type { SimulateOptions } from '../commands/simulate.ts';
 import { count, report, tell } from '../output.ts';
 import { INTERRUPTED } from './leave.ts';
 import { openModels } from './models.ts';
 import { figuresOf, isSettled, summaryText } from './run-summary.ts';
 import { sessionProgress } from './session-progress.ts';
-import { loadTask } from './tasks.ts';
+import type { SimulateOptions } from './simulate-options.ts';
 import { type Outsider, outsiderIn, planTeam, recruitTeam } from './team.ts';
 
 const FAILURE = 1;
 
 /** Everything that can be missing is opened before the first session, and before anything is written. */
 export async function prepareSimulation(
-  task: string,
+  source: string,
   options: SimulateOptions,
   outsider?: Outsider,
 ): Promise<{ simulation: Simulation; cases: NumberedCase[]; budget: TokenBudget }> {
@@ -28,8 +27,8 @@ export async function prepareSimulation(
   const writer = modelOf('agent');
   const judge = options.judgeModel ?? options.userModel ?? modelOf('user') ?? writer;
   const { models, budget } = await openModels([...plans.map(({ model }) => model), judge], options);
-  const { environment, baselines } = await loadTask(task, options);
-  const team = await recruitTeam(plans, baselines, outsider);
+  const environment = await loadEnvironment(source, options);
+  const team = await recruitTeam(plans, environment.baselines, outsider);
   const cases = selectCases(environment, options);
 
   claimRunFolder(out, {
@@ -45,8 +44,7 @@ export async function prepareSimulation(
     seed,
     logFormat: format,
   });
-  if (isBuiltIn(task) && !options.cases && !(task === 'tabular-analysis' && options.data))
-    tell('These are synthetic sample cases. See docs/gym-tasks.md for the public data sets.');
+  if (environment.isSample) tell('These are synthetic sample cases. See docs/gym-tasks.md for the public data sets.');
 
   const simulation: Simulation = {
     environment,
@@ -64,8 +62,8 @@ export async function prepareSimulation(
   return { simulation, cases, budget };
 }
 
-export async function runSimulation(task: string, options: SimulateOptions): Promise<void> {
-  const { simulation, cases, budget } = await prepareSimulation(task, options, outsiderIn(options));
+export async function runSimulation(source: string, options: SimulateOptions): Promise<void> {
+  const { simulation, cases, budget } = await prepareSimulation(source, options, outsiderIn(options));
   const [{ environment, team, out }, { concurrency }] = [simulation, options];
   const signal = interruption();
   const bar = sessionProgress(cases.length);

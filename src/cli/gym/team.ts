@@ -1,14 +1,15 @@
 import { basename, resolve } from 'node:path';
 import { type AgentKind, isAgentKind } from '../../gym/members/agent-kinds.ts';
 import { lineAgent } from '../../gym/members/line-agent.ts';
+import type { Baselines } from '../../gym/runtime/environment.ts';
 import type { MemberFactory } from '../../gym/runtime/member.ts';
 import { checkTeam } from '../../gym/runtime/team.ts';
 import { readTeamFile } from '../../gym/simulation/team-file.ts';
-import { type Baselines, type MemberPlan, type Recruit, recruit } from '../../gym/simulation/team-plan.ts';
+import { type MemberPlan, type Recruit, recruit } from '../../gym/simulation/team-plan.ts';
 import { launchProgram, programName } from '../../platform/agent-program.ts';
-import type { SimulateOptions } from '../commands/simulate.ts';
+import { importMember } from '../../platform/user-module.ts';
 import { tell } from '../output.ts';
-import { importDefault } from './user-module.ts';
+import type { SimulateOptions } from './simulate-options.ts';
 
 /** An agent that plays from another process. */
 export type Outsider = Pick<Recruit, 'label' | 'create'>;
@@ -71,15 +72,12 @@ export function recruitTeam(
       if ('outsider' in plan) return { name: plan.name, kind: plan.kind, model: plan.model, ...(outsider as Outsider) };
       if (!('module' in plan)) return recruit(plan, baselines);
       const { name, kind, model, module } = plan;
-      const create = await importDefault(module);
-      if (typeof create !== 'function')
-        throw new Error(`The default export of ${module} must be a function that makes a member.`);
       return {
         name,
         kind,
         model,
         label: `${basename(module)}${model ? ` (${model})` : ''}`,
-        create: create as MemberFactory,
+        create: await importMember(module),
       };
     }),
   );

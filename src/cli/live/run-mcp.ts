@@ -9,12 +9,22 @@ import { sessionName } from '../../gym/simulation/run-folder.ts';
 import { SessionFiles } from '../../gym/simulation/session-files.ts';
 import { type SessionSummary, selectCases, simulate } from '../../gym/simulation/simulate.ts';
 import { mcpServerFor } from '../../live/mcp-server.ts';
-import type { McpOptions } from '../commands/mcp.ts';
+import type { DataOptions, ModelOptions } from '../gym/options.ts';
 import { prepareSimulation } from '../gym/run-simulation.ts';
 import { tell } from '../output.ts';
 
+export interface McpOptions extends DataOptions, ModelOptions {
+  out: string;
+  seat?: string;
+  case?: number;
+  agentName: string;
+  userModel?: string;
+  maxSteps: number;
+  deadline: number;
+}
+
 /** Aborts when the client has gone. */
-function hangingUp(): AbortSignal {
+function disconnectSignal(): AbortSignal {
   const controller = new AbortController();
   process.stdin.once('end', () => controller.abort());
   for (const name of ['SIGINT', 'SIGTERM']) process.once(name, () => controller.abort());
@@ -28,15 +38,15 @@ async function serve(server: McpServer, signal: AbortSignal): Promise<void> {
 }
 
 export async function serveSeat(link: string): Promise<void> {
-  const signal = hangingUp();
+  const signal = disconnectSignal();
   await serve(
     mcpServerFor(await takeSeat(link, { signal }), async () => 'Thank you.'),
     signal,
   );
 }
 
-export async function serveSimulation(task: string, options: McpOptions): Promise<void> {
-  const signal = hangingUp();
+export async function serveSimulation(source: string, options: McpOptions): Promise<void> {
+  const signal = disconnectSignal();
   let sit: (seat: Seat) => void = () => {};
   const seated = new Promise<Seat>((resolve) => (sit = resolve));
   const play = async (seat: Seat): Promise<void> => {
@@ -44,7 +54,7 @@ export async function serveSimulation(task: string, options: McpOptions): Promis
     await once(seat.signal, 'abort');
   };
   const settings = { ...options, format: 'compact', concurrency: 1, seed: 0, idle: 1 } as const;
-  const { simulation } = await prepareSimulation(task, settings, {
+  const { simulation } = await prepareSimulation(source, settings, {
     label: options.agentName,
     create: () => ({ play }),
   });

@@ -1,15 +1,19 @@
 import { isIP } from 'node:net';
-import { InvalidArgumentError } from 'commander';
+import { InvalidArgumentError, type Option } from 'commander';
 import { LIVE_DEFAULTS } from '../../live/limits.ts';
 import { GRADING_DEFAULTS } from '../../platform/judges.ts';
-import { ARXIV_URL, parsePositive, parseSeconds } from '../gym/options.ts';
+import { ARXIV_URL, parseModule, parsePositive, parseSeconds } from '../gym/options.ts';
 import { DATABASE, parseUrl, parseWhole } from '../options.ts';
-import type { Setting } from './setting.ts';
+import { optionOf, type Setting } from './setting.ts';
 
 /** A repeated flag, or values with commas between them. */
 const listOf =
   <Item>(parse: (text: string) => Item) =>
   (text: string, earlier: Item[] = []): Item[] => [...earlier, ...text.split(',').map((item) => parse(item.trim()))];
+
+/** An empty variable names none. */
+const modules = (text: string, earlier: string[] = []): string[] =>
+  text.trim() ? listOf(parseModule)(text, earlier) : earlier;
 
 function parsePort(text: string): number {
   if (parseWhole(text) > 65_535) throw new InvalidArgumentError('It must be 65535 at most.');
@@ -93,13 +97,30 @@ export const GRADING: Setting[] = [
   },
 ];
 
+const ENVIRONMENT: Setting = {
+  flag: '--environment <module>',
+  about: 'offer an environment of your own; repeat for more',
+  parse: modules,
+};
+
+/** For a command that checks an environment or scores with it, when it works on a database and not through a server. */
+export const environmentOption = (): Option =>
+  optionOf({ ...ENVIRONMENT, about: 'with --db: the module of an environment of your own' });
+
 export const LIVE: Setting[] = [
+  ENVIRONMENT,
+  { flag: '--live-agent <module>', about: 'offer an agent that is a module of your own', parse: modules },
   { flag: '--live-model <model>', about: 'offer agents on these models', parse: listOf(String) },
   { flag: '--live-judge <model>', about: 'scores related work and data analysis (default: the first model)' },
   { flag: '--live-base-url <url>', about: 'where their compatible/NAME is served', parse: parseUrl },
   { flag: '--live-cases <task=file>', about: "tasks' cases (default: the synthetic samples)", parse: pathsByTask },
   { flag: '--live-data <task=dir>', about: "tasks' tables or papers", parse: pathsByTask },
-  { flag: '--arxiv [url]', about: 'search the arXiv API for related work', preset: ARXIV_URL, parse: parseUrl },
+  {
+    flag: '--arxiv [url]',
+    about: 'search the arXiv API for related work',
+    preset: ARXIV_URL,
+    parse: parseUrl,
+  },
   {
     flag: '--live-sessions <n>',
     about: 'in play at once on this node',

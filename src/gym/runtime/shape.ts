@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-const callable = z.custom((value) => typeof value === 'function', 'must be a function');
+export const callable = z.custom((value) => typeof value === 'function', 'must be a function');
 const components = z.record(z.string(), z.json());
 
 const environmentSchema = z.object({
@@ -36,11 +36,13 @@ const workspaceSchema = z.object({
 const listed = ({ issues }: z.ZodError): string[] =>
   issues.map(({ path, message }) => `${path.join('.') || 'the whole'}: ${message}`);
 
-/** Types do not bind a JavaScript module, so its shape is checked. */
-export function environmentFaults(environment: unknown): string[] {
-  const { error } = environmentSchema.safeParse(environment);
+export function faultsIn(schema: z.ZodType, value: unknown): string[] {
+  const { error } = schema.safeParse(value);
   return error ? listed(error) : [];
 }
+
+/** A JavaScript module is not type-checked, so its shape is checked when it is loaded. */
+export const environmentFaults = (environment: unknown): string[] => faultsIn(environmentSchema, environment);
 
 export function workspaceFaults(workspace: unknown, editor: string): string[] {
   const { data, error } = workspaceSchema.safeParse(workspace);

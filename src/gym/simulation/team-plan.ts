@@ -1,6 +1,7 @@
 import type { AgentKind } from '../members/agent-kinds.ts';
 import { modelAgent } from '../members/model-agent.ts';
 import { type Persona, simulatedUser } from '../members/simulated-user.ts';
+import type { Baselines } from '../runtime/environment.ts';
 import type { MemberKind, Teammate } from '../runtime/events.ts';
 import type { MemberFactory } from '../runtime/member.ts';
 
@@ -17,16 +18,15 @@ export interface Recruit extends Teammate {
   create: MemberFactory;
 }
 
-export type Baselines = Record<MemberKind, MemberFactory>;
-
-/** A built-in member is played by its model or, where it has none, by the task's baseline. */
+/** A built-in member is played by its model or, where it has none, by the environment's baseline. */
 export function recruit(
   plan: Exclude<MemberPlan, { module: string } | { outsider: string }>,
   baselines: Baselines | undefined,
 ): Recruit {
   const { name, kind, model: id } = plan;
   if (!id) {
-    if (!baselines)
+    const create = baselines?.[kind];
+    if (!create)
       throw new Error(
         `This task has no rule-based ${kind}. Name a model with --${kind === 'user' ? 'user-' : ''}model.`,
       );
@@ -36,7 +36,7 @@ export function recruit(
       name,
       kind,
       label: `rule-based baseline${plan.kind === 'agent' ? ` (${plan.agent})` : ''}`,
-      create: baselines[kind],
+      create,
     };
   }
 

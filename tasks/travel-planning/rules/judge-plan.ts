@@ -1,4 +1,4 @@
-import type { Rules } from '../../rules.ts';
+import type { Rules } from '../../../src/gym/runtime/manifest.ts';
 import type { TravelCase } from '../data/cases.ts';
 import type { TravelDatabase } from '../data/database.ts';
 import type { PlanDay } from '../plan/plan.ts';

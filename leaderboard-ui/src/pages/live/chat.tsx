@@ -5,6 +5,7 @@ import { Markdown } from '../../components/markdown.tsx';
 import { type Connection, EDIT } from './connection.ts';
 import type { Draft } from './draft.ts';
 import { Follow } from './follow.tsx';
+import type { Phrases } from './panel.ts';
 import { useKept } from './use-kept.ts';
 import { inWords, whoIs } from './words.ts';
 
@@ -12,24 +13,24 @@ const MESSAGE_LENGTH = 20_000;
 
 type Entry = { index: number } & ({ line: ChatLine } | { member: string; steps: string[] } | { failure: string });
 
-function failureOf({ member, action, error }: ActEvent): string {
+function failureOf({ member, action, error }: ActEvent, phrases?: Phrases): string {
   const isStaleEdit = action.type === 'task' && action.name === EDIT && error?.includes('has changed since');
   if (!isStaleEdit)
-    return `${whoIs(member)} failed in ${inWords(action, 'underWay')}. ${error === 'It failed.' ? '' : error}`;
+    return `${whoIs(member)} failed in ${inWords(action, 'underWay', phrases)}. ${error === 'It failed.' ? '' : error}`;
   return member === 'user'
     ? "Your edit clashed with the agent's, so the editor asked which to keep."
     : "The agent's edit was refused, because you had changed the same passage.";
 }
 
 /** Messages, with each member's run of actions gathered between them. */
-function entriesOf(events: SessionEvent[]): Entry[] {
+function entriesOf(events: SessionEvent[], phrases?: Phrases): Entry[] {
   const entries: Entry[] = [];
   for (const event of events) {
     const [{ index }, last] = [event, entries.at(-1)];
-    if (event.type === 'act' && event.error) entries.push({ index, failure: failureOf(event) });
+    if (event.type === 'act' && event.error) entries.push({ index, failure: failureOf(event, phrases) });
     else if (event.patch.chat) entries.push({ index, line: event.patch.chat });
     else if (event.type === 'act') {
-      const step = inWords(event.action, 'done');
+      const step = inWords(event.action, 'done', phrases);
       if (!(last && 'steps' in last && last.member === event.member))
         entries.push({ index, member: event.member, steps: [step] });
       else if (last.steps.at(-1) !== step) last.steps.push(step);
@@ -70,11 +71,12 @@ function Item({ entry }: { entry: Entry }): JSX.Element {
 interface Props {
   connection: Connection;
   draft: Draft;
+  phrases?: Phrases;
   storageKey: string;
   onReview(): void;
 }
 
-export function Chat({ connection, draft, storageKey, onReview }: Props): JSX.Element {
+export function Chat({ connection, draft, phrases, storageKey, onReview }: Props): JSX.Element {
   const { events, briefing, state } = connection;
   const typed = useKept(storageKey);
   const [unsent, setUnsent] = useState<string[]>([]);
@@ -117,7 +119,7 @@ export function Chat({ connection, draft, storageKey, onReview }: Props): JSX.El
         </details>
       ) : null}
       <Follow label="Messages and actions">
-        {entriesOf(events).map((entry) => (
+        {entriesOf(events, phrases).map((entry) => (
           <Item key={entry.index} entry={entry} />
         ))}
         {waiting.map((text) => (

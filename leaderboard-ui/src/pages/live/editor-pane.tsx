@@ -11,6 +11,7 @@ import { CodeEditor } from './code-editor.tsx';
 import { type Connection, EDIT } from './connection.ts';
 import { Difference } from './difference.tsx';
 import type { Draft } from './draft.ts';
+import type { Phrases } from './panel.ts';
 import { inWords } from './words.ts';
 
 const MODES = ['Write', 'Preview', 'Guide'] as const;
@@ -21,11 +22,13 @@ const unwrapped = (text: string): string => text.replace(/(?<=.{105})\n(?=\w)/g,
 interface Props {
   connection: Connection;
   draft: Draft;
+  phrases?: Phrases;
 }
 
 export function EditorPane({
   connection,
   draft,
+  phrases,
   title,
   handle,
 }: Props & { title: string; handle: RefObject<EditorView | null> }): JSX.Element {
@@ -65,7 +68,14 @@ export function EditorPane({
         </div>
       ) : (
         proposal && (
-          <Proposal key={proposal.id} connection={connection} draft={draft} proposal={proposal} more={others.length} />
+          <Proposal
+            key={proposal.id}
+            connection={connection}
+            draft={draft}
+            phrases={phrases}
+            proposal={proposal}
+            more={others.length}
+          />
         )
       )}
       {draft.refusal && !draft.isSaved && !draft.clash && <p class="notice error">{draft.refusal}</p>}
@@ -96,6 +106,7 @@ export function EditorPane({
 function Proposal({
   connection,
   draft,
+  phrases,
   proposal,
   more,
 }: Props & { proposal: Confirmation; more: number }): JSX.Element {
@@ -108,7 +119,7 @@ function Proposal({
   return (
     <div class="decision">
       <p>
-        <strong>The agent proposes {asked.name === EDIT ? 'this change' : inWords(asked, 'underWay')}.</strong>{' '}
+        <strong>The agent proposes {asked.name === EDIT ? 'this change' : inWords(asked, 'underWay', phrases)}.</strong>{' '}
         {merged === undefined && 'You have since changed the same passage, so it no longer fits.'}{' '}
         {more > 0 && <span class="tag">{more} more</span>}
       </p>

@@ -3,15 +3,26 @@ import { useEffect, useReducer, useState } from 'preact/hooks';
 import { Heading } from '../../components/heading.tsx';
 import { useLoad } from '../../use-load.ts';
 import { Connection } from './connection.ts';
+import { defaultPanel } from './default-panel.tsx';
+import type { Panel } from './panel.ts';
 import { Review } from './review.tsx';
 import { Workspace } from './workspace.tsx';
 import './workspace.css';
+
+const PANELS = import.meta.glob<Panel>('../../../../tasks/*/panel.tsx', { import: 'default' });
+
+const loadPanel = async (environment: string): Promise<Panel> =>
+  PANELS[`../../../../tasks/${environment}/panel.tsx`]?.() ?? defaultPanel;
 
 /** `again` leads back to the invitation, if there was one. */
 export function SeatPage({ link, again }: { link: string; again: string | null }): JSX.Element {
   const [connection] = useState(() => new Connection(link));
   const [, redraw] = useReducer<number, void>((draws) => draws + 1, 0);
-  const { data: seat, error } = useLoad(() => connection.client.summary(), []);
+  const { data, error } = useLoad(async () => {
+    const seat = await connection.client.summary();
+    return { seat, panel: await loadPanel(seat.task) };
+  }, []);
+  const seat = data?.seat;
   const isPerson = seat?.name === 'user';
   useEffect(() => {
     if (!isPerson) return;
@@ -29,7 +40,7 @@ export function SeatPage({ link, again }: { link: string; again: string | null }
       </Heading>
     );
   if (seat && connection.isOver) return <Review connection={connection} seat={seat} again={again} />;
-  if (seat && connection.status && connection.start) return <Workspace connection={connection} seat={seat} />;
+  if (data && connection.status && connection.start) return <Workspace connection={connection} {...data} />;
   return (
     <p class="waiting" role="status">
       {connection.offline ?? 'Opening the workspace…'}

@@ -37,7 +37,8 @@ export function StartForm({ tasks, start, onStarted, offersRemote, children }: P
   const isOpen = ({ problem, agents }: Props['tasks'][number]): boolean =>
     !problem && (offersRemote || agents.length > 0);
   const [task, setTask] = useState(tasks.find(isOpen) ?? tasks[0]);
-  const [isOwn, setOwn] = useState(false);
+  const [wantsOwn, setOwn] = useState(false);
+  const isOwn = wantsOwn && task.takesRequests;
   const [picked, setPicked] = useState<string>();
   const agents = [...task.agents, ...(offersRemote ? [''] : [])];
   const agent = agents.find((name) => name === picked) ?? agents[0];
@@ -72,20 +73,23 @@ export function StartForm({ tasks, start, onStarted, offersRemote, children }: P
             <small>
               {isOpen(offer)
                 ? offer.note
-                : (offer.problem ?? 'No agent here can do this. The server needs --live-model or --agent-cmd.')}
+                : (offer.problem ??
+                  'No agent here can do this. The server needs --live-model, --live-agent or --agent-cmd.')}
             </small>
           </label>
         ))}
       </fieldset>
 
-      <div class="tabs">
-        <button type="button" aria-pressed={!isOwn} onClick={() => setOwn(false)}>
-          A set case
-        </button>
-        <button type="button" aria-pressed={isOwn} onClick={() => setOwn(true)}>
-          My own request
-        </button>
-      </div>
+      {task.takesRequests && (
+        <div class="tabs">
+          <button type="button" aria-pressed={!isOwn} onClick={() => setOwn(false)}>
+            A set case
+          </button>
+          <button type="button" aria-pressed={isOwn} onClick={() => setOwn(true)}>
+            My own request
+          </button>
+        </div>
+      )}
       {isOwn ? (
         <Field label="What do you need?">
           <textarea

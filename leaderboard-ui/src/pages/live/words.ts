@@ -1,30 +1,27 @@
 import type { Action, TaskAction, Unreadable } from '../../../../src/gym/runtime/action.ts';
+import { nameInWords } from '../../viewer/value.tsx';
+import { EDIT } from './connection.ts';
+import type { Phrase, Phrases } from './panel.ts';
 
-type Phrase = [done: string, underWay: string, object: string];
+const ARGUMENTS_SHOWN = 120;
 
-const search = (what: string): Phrase => ['searched for', 'searching for', what];
+/** "Look up" for `LOOK_UP`. */
+export const actionInWords = (name: string): string => nameInWords(name.toLowerCase());
 
-const PHRASES: Record<string, (args: TaskAction['args']) => Phrase> = {
-  FLIGHT_SEARCH: ({ origin, destination, date }) => search(`flights from ${origin} to ${destination} on ${date}`),
-  ACCOMMODATION_SEARCH: ({ city }) => search(`lodging in ${city}`),
-  RESTAURANT_SEARCH: ({ city }) => search(`restaurants in ${city}`),
-  ATTRACTION_SEARCH: ({ city }) => search(`attractions in ${city}`),
-  CITY_SEARCH: ({ state }) => search(`cities in ${state}`),
-  DISTANCE_MATRIX: ({ origins, destinations }) => search(`a drive from ${origins} to ${destinations}`),
-  TAXI_QUOTE: ({ origin, destination }) => search(`a taxi from ${origin} to ${destination}`),
-  SEARCH_ARXIV: ({ query }) => search(`papers on “${query}”`),
-  ADD_PAPER_TO_LIBRARY: ({ titles }) => ['added', 'adding', `“${[titles].flat().join('”, “')}” to the library`],
-  DROP_PAPER_FROM_LIBRARY: ({ title }) => ['removed', 'removing', `“${title}” from the library`],
-  LIBRARY_TO_DRAFT: () => ['drafted', 'drafting', 'the section from the library'],
-  POLISH_DRAFT_WITH_LIBRARY: () => ['polished', 'polishing', 'the section'],
-  EXECUTE_JUPYTER_CELL: () => ['ran', 'running', 'a cell'],
-  EDITOR_UPDATE: () => ['edited', 'editing', 'the text'],
-};
+function defaultPhrase({ name, args }: TaskAction): Phrase {
+  if (name === EDIT) return ['edited', 'editing', 'the text'];
+  const given = Object.values(args)
+    .flat()
+    .filter((value) => value !== '')
+    .join(', ');
+  const shown = given.length > ARGUMENTS_SHOWN ? `${given.slice(0, ARGUMENTS_SHOWN)}…` : given;
+  return ['used', 'using', `“${actionInWords(name)}”${shown && ` (${shown})`}`];
+}
 
-function phraseOf(action: Action | Unreadable): Phrase {
+function phraseOf(action: Action | Unreadable, phrases: Phrases): Phrase {
   switch (action.type) {
     case 'task':
-      return Object.hasOwn(PHRASES, action.name) ? PHRASES[action.name](action.args) : ['used', 'using', action.name];
+      return Object.hasOwn(phrases, action.name) ? phrases[action.name](action.args) : defaultPhrase(action);
     case 'request':
       return ['proposed', 'proposing', 'a change'];
     case 'accept':
@@ -41,8 +38,8 @@ function phraseOf(action: Action | Unreadable): Phrase {
 }
 
 /** Such as "searched for lodging in Brill". */
-export function inWords(action: Action | Unreadable, tense: 'done' | 'underWay'): string {
-  const [done, underWay, object] = phraseOf(action);
+export function inWords(action: Action | Unreadable, tense: 'done' | 'underWay', phrases: Phrases = {}): string {
+  const [done, underWay, object] = phraseOf(action, phrases);
   return `${tense === 'done' ? done : underWay} ${object}`;
 }
 

@@ -1,49 +1,47 @@
 import type { EditorView } from '@codemirror/view';
-import type { ComponentType, JSX } from 'preact';
+import type { JSX } from 'preact';
 import { useEffect, useReducer, useRef, useState } from 'preact/hooks';
 import { pageTitle } from '../../../../src/http/pages.ts';
 import type { SeatSummary } from '../../../../src/live/schema.ts';
 import { Outcome } from '../../components/notices.tsx';
 import { useAction } from '../../use-action.ts';
+import { nameInWords } from '../../viewer/value.tsx';
 import { Chat } from './chat.tsx';
 import type { Connection } from './connection.ts';
 import { Draft } from './draft.ts';
 import { EditorPane } from './editor-pane.tsx';
-import { Notebook } from './tools/notebook.tsx';
-import { Papers } from './tools/papers.tsx';
-import type { ToolProps } from './tools/tool.ts';
-import { TravelSearch } from './tools/travel.tsx';
+import type { Panel, Phrases } from './panel.ts';
 import { inWords } from './words.ts';
 
 type Pane = 'chat' | 'editor' | 'tool';
 
-const PANES: Record<string, { editor: string; tool: string; Tool: ComponentType<ToolProps>; scrollsItself?: boolean }> =
-  {
-    'travel-planning': { editor: 'Plan', tool: 'Search', Tool: TravelSearch },
-    'related-work': { editor: 'Section', tool: 'Papers', Tool: Papers },
-    'tabular-analysis': { editor: 'Finding', tool: 'Notebook', Tool: Notebook, scrollsItself: true },
-  };
-
-function agentNow({ status, state, offline }: Connection): [mood: string, text: string] {
+function agentNow({ status, state, offline }: Connection, phrases?: Phrases): [mood: string, text: string] {
   const running = status?.running.find(({ member }) => member === 'agent');
   if (offline) return ['idle', 'Reconnecting…'];
   if (status?.agent === 'stopped') return ['stopped', 'The agent has stopped'];
-  if (running) return ['busy', `The agent is ${inWords(running.action, 'underWay')}…`];
+  if (running) return ['busy', `The agent is ${inWords(running.action, 'underWay', phrases)}…`];
   if (state.asleep) return ['idle', 'The agent is paused'];
   if (status?.agent === 'away') return ['idle', 'The agent is not connected'];
   if (status?.isAgentDone) return ['ready', 'The agent thinks the work is done'];
   return status?.agent === 'thinking' ? ['busy', 'The agent is thinking…'] : ['ready', 'The agent is waiting'];
 }
 
-export function Workspace({ connection, seat }: { connection: Connection; seat: SeatSummary }): JSX.Element {
+interface Props {
+  connection: Connection;
+  seat: SeatSummary;
+  panel: Panel;
+}
+
+export function Workspace({ connection, seat, panel }: Props): JSX.Element {
   const [, redraw] = useReducer<number, void>((draws) => draws + 1, 0);
   const [draft] = useState(() => new Draft(connection, `${seat.id} draft`, () => queueMicrotask(redraw)));
   const [pane, setPane] = useState<Pane>('chat');
   const [editor, leaving] = [useRef<EditorView | null>(null), useRef<HTMLDialogElement>(null)];
   const [pausing, finishing] = [useAction(), useAction()];
   const { state, status, offline } = connection;
-  const { Tool, scrollsItself, ...names } = PANES[seat.task];
-  const [mood, doing] = agentNow(connection);
+  const { Content, phrases, isMain } = panel;
+  const names = { editor: panel.editorTitle ?? nameInWords(connection.start.editor), tool: panel.title };
+  const [mood, doing] = agentNow(connection, phrases);
   useEffect(() => {
     document.title = pageTitle(seat.title);
   }, []);
@@ -52,7 +50,9 @@ export function Workspace({ connection, seat }: { connection: Connection; seat: 
   const holds = {
     chat: state.chat.length,
     editor: draft.text,
-    tool: state.shared.library ?? state.shared.jupyter_history,
+    tool: connection.events.findLast(({ patch: { shared } }) =>
+      Object.keys({ ...shared?.set, ...shared?.append }).some((name) => name !== connection.start.editor),
+    ),
   };
   const lastSeen = useRef<Record<Pane, unknown>>({ ...holds });
   lastSeen.current[pane] = holds[pane];
@@ -81,7 +81,7 @@ export function Workspace({ connection, seat }: { connection: Connection; seat: 
   }
 
   return (
-    <div class="live" data-pane={pane} data-task={seat.task}>
+    <div class={isMain ? 'live wide-panel' : 'live'} data-pane={pane}>
       <div class="live-bar">
         <div>
           <h1>{seat.title}</h1>
@@ -121,20 +121,21 @@ export function Workspace({ connection, seat }: { connection: Connection; seat: 
         <Chat
           connection={connection}
           draft={draft}
+          phrases={phrases}
           storageKey={`${seat.id} message`}
           onReview={() => setPane('editor')}
         />
       </section>
       <section class="pane editor" aria-label="Editor">
-        <EditorPane connection={connection} draft={draft} title={names.editor} handle={editor} />
+        <EditorPane connection={connection} draft={draft} phrases={phrases} title={names.editor} handle={editor} />
       </section>
       <section class="pane tool" aria-label={names.tool}>
         <div class="pane-head">
           <h2>{names.tool}</h2>
         </div>
-        <small class="pane-note">{seat.note}</small>
-        <div class={scrollsItself ? 'pane-stack' : 'pane-body'}>
-          <Tool connection={connection} insert={insert} storageKey={`${seat.id} tool`} />
+        {seat.note && <small class="pane-note">{seat.note}</small>}
+        <div class={isMain ? 'pane-stack' : 'pane-body'}>
+          <Content connection={connection} insert={insert} save={() => draft.save()} storageKey={`${seat.id} tool`} />
         </div>
       </section>
 

@@ -1,11 +1,11 @@
 import type { JSX } from 'preact';
-import type { LibraryEntry } from '../../../../../tasks/related-work/citations.ts';
-import type { Paper } from '../../../../../tasks/related-work/papers.ts';
-import { Field } from '../../../components/controls.tsx';
-import { Markdown } from '../../../components/markdown.tsx';
-import { Outcome } from '../../../components/notices.tsx';
-import { useAction } from '../../../use-action.ts';
-import type { ToolProps } from './tool.ts';
+import { Field } from '../../leaderboard-ui/src/components/controls.tsx';
+import { Markdown } from '../../leaderboard-ui/src/components/markdown.tsx';
+import { Outcome } from '../../leaderboard-ui/src/components/notices.tsx';
+import type { Panel, PanelProps, Phrases } from '../../leaderboard-ui/src/pages/live/panel.ts';
+import { useAction } from '../../leaderboard-ui/src/use-action.ts';
+import type { LibraryEntry } from './citations.ts';
+import type { Paper } from './papers.ts';
 
 function Title({ title, link }: Pick<Paper, 'title' | 'link'>): JSX.Element {
   return (
@@ -15,7 +15,15 @@ function Title({ title, link }: Pick<Paper, 'title' | 'link'>): JSX.Element {
   );
 }
 
-export function Papers({ connection, insert }: ToolProps): JSX.Element {
+const phrases: Phrases = {
+  SEARCH_ARXIV: ({ query }) => ['searched for', 'searching for', `papers on “${query}”`],
+  ADD_PAPER_TO_LIBRARY: ({ titles }) => ['added', 'adding', `“${[titles].flat().join('”, “')}” to the library`],
+  DROP_PAPER_FROM_LIBRARY: ({ title }) => ['removed', 'removing', `“${title}” from the library`],
+  LIBRARY_TO_DRAFT: () => ['drafted', 'drafting', 'the section from the library'],
+  POLISH_DRAFT_WITH_LIBRARY: () => ['polished', 'polishing', 'the section'],
+};
+
+function Papers({ connection, insert }: PanelProps): JSX.Element {
   const library = connection.state.shared.library as LibraryEntry[];
   const { query, results } = connection.state.own('user').search_window as { query: string; results: Paper[] };
   const [search, change] = [useAction(), useAction()];
@@ -99,3 +107,5 @@ export function Papers({ connection, insert }: ToolProps): JSX.Element {
     </>
   );
 }
+
+export default { title: 'Papers', editorTitle: 'Section', Content: Papers, phrases } satisfies Panel;

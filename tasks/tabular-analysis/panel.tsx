@@ -1,16 +1,16 @@
 import { pythonLanguage } from '@codemirror/lang-python';
 import { keymap } from '@codemirror/view';
 import type { JSX } from 'preact';
-import type { CellResult } from '../../../../../src/gym/runtime/sandbox.ts';
-import { Outcome } from '../../../components/notices.tsx';
-import { Table } from '../../../components/table.tsx';
-import { count } from '../../../format.ts';
-import { useAction } from '../../../use-action.ts';
-import { Value } from '../../../viewer/value.tsx';
-import { CodeEditor } from '../code-editor.tsx';
-import { Follow } from '../follow.tsx';
-import { useKept } from '../use-kept.ts';
-import type { ToolProps } from './tool.ts';
+import { Outcome } from '../../leaderboard-ui/src/components/notices.tsx';
+import { Table } from '../../leaderboard-ui/src/components/table.tsx';
+import { count } from '../../leaderboard-ui/src/format.ts';
+import { CodeEditor } from '../../leaderboard-ui/src/pages/live/code-editor.tsx';
+import { Follow } from '../../leaderboard-ui/src/pages/live/follow.tsx';
+import type { Panel, PanelProps, Phrases } from '../../leaderboard-ui/src/pages/live/panel.ts';
+import { useKept } from '../../leaderboard-ui/src/pages/live/use-kept.ts';
+import { useAction } from '../../leaderboard-ui/src/use-action.ts';
+import { Value } from '../../leaderboard-ui/src/viewer/value.tsx';
+import type { CellResult } from '../../src/gym/runtime/sandbox.ts';
 
 const RUN = 'EXECUTE_JUPYTER_CELL';
 
@@ -51,7 +51,9 @@ function Output({ cell: { output, plots, table }, number }: { cell: Cell; number
   );
 }
 
-export function Notebook({ connection, storageKey }: ToolProps): JSX.Element {
+const phrases: Phrases = { [RUN]: () => ['ran', 'running', 'a cell'] };
+
+function Notebook({ connection, storageKey }: PanelProps): JSX.Element {
   const typed = useKept(storageKey);
   const action = useAction();
   const cells = connection.events.flatMap((event) => {
@@ -120,3 +122,5 @@ export function Notebook({ connection, storageKey }: ToolProps): JSX.Element {
     </>
   );
 }
+
+export default { title: 'Notebook', editorTitle: 'Finding', isMain: true, Content: Notebook, phrases } satisfies Panel;

@@ -1,12 +1,12 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { parseRequest } from '../../../../../tasks/travel-planning/request.ts';
-import type { SearchWindows } from '../../../../../tasks/travel-planning/searches.ts';
-import { Field } from '../../../components/controls.tsx';
-import { Outcome } from '../../../components/notices.tsx';
-import { useAction } from '../../../use-action.ts';
-import { inWords } from '../words.ts';
-import type { ToolProps } from './tool.ts';
+import { Field } from '../../leaderboard-ui/src/components/controls.tsx';
+import { Outcome } from '../../leaderboard-ui/src/components/notices.tsx';
+import type { Panel, PanelProps, Phrase, Phrases } from '../../leaderboard-ui/src/pages/live/panel.ts';
+import { inWords } from '../../leaderboard-ui/src/pages/live/words.ts';
+import { useAction } from '../../leaderboard-ui/src/use-action.ts';
+import { parseRequest } from './request.ts';
+import type { SearchWindows } from './searches.ts';
 
 type Row = Record<string, string | number>;
 type Input = 'From' | 'To' | 'Date' | 'City' | 'State';
@@ -70,7 +70,19 @@ const SEARCHES: Record<string, Search> = {
   },
 };
 
-export function TravelSearch({ connection, insert }: ToolProps): JSX.Element {
+const search = (what: string): Phrase => ['searched for', 'searching for', what];
+
+const phrases: Phrases = {
+  FLIGHT_SEARCH: ({ origin, destination, date }) => search(`flights from ${origin} to ${destination} on ${date}`),
+  ACCOMMODATION_SEARCH: ({ city }) => search(`lodging in ${city}`),
+  RESTAURANT_SEARCH: ({ city }) => search(`restaurants in ${city}`),
+  ATTRACTION_SEARCH: ({ city }) => search(`attractions in ${city}`),
+  CITY_SEARCH: ({ state }) => search(`cities in ${state}`),
+  DISTANCE_MATRIX: ({ origins, destinations }) => search(`a drive from ${origins} to ${destinations}`),
+  TAXI_QUOTE: ({ origin, destination }) => search(`a taxi from ${origin} to ${destination}`),
+};
+
+function TravelSearch({ connection, insert }: PanelProps): JSX.Element {
   const { origin = '', destination = '', firstDate = '' } = parseRequest(connection.start.query) ?? {};
   const [values, setValues] = useState({
     From: origin,
@@ -116,7 +128,7 @@ export function TravelSearch({ connection, insert }: ToolProps): JSX.Element {
       <Outcome action={action} />
       {latest?.type === 'act' && (
         <small>
-          You {inWords(latest.action, 'done')}.{' '}
+          You {inWords(latest.action, 'done', phrases)}.{' '}
           {found.rows?.length ? 'Only you see these.' : 'The loaded tables have none.'}
         </small>
       )}
@@ -136,3 +148,5 @@ export function TravelSearch({ connection, insert }: ToolProps): JSX.Element {
     </>
   );
 }
+
+export default { title: 'Search', editorTitle: 'Plan', Content: TravelSearch, phrases } satisfies Panel;

@@ -1,7 +1,8 @@
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { messageOf } from '../../core/errors.ts';
-import { checkFile } from '../../files/text-file.ts';
+import { messageOf } from '../core/errors.ts';
+import { checkFile } from '../files/text-file.ts';
+import type { MemberFactory } from '../gym/runtime/member.ts';
 
 /** The default export of a user's own file, which runs with the user's rights. */
 export async function importDefault(path: string): Promise<unknown> {
@@ -13,4 +14,10 @@ export async function importDefault(path: string): Promise<unknown> {
     const hint = isTypeScript ? ' Compile it, or install tsx and set NODE_OPTIONS="--import tsx".' : '';
     throw new Error(`Cannot load ${path}: ${messageOf(error)}.${hint}`);
   }
+}
+
+export async function importMember(path: string): Promise<MemberFactory> {
+  const create = await importDefault(path);
+  if (typeof create === 'function') return create as MemberFactory;
+  throw new Error(`The default export of ${path} must be a function that makes a member.`);
 }

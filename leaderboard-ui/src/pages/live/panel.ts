@@ -1,0 +1,29 @@
+import type { ComponentType } from 'preact';
+import type { TaskAction } from '../../../../src/gym/runtime/action.ts';
+import type { Connection } from './connection.ts';
+
+export interface PanelProps {
+  connection: Connection;
+  /** Writes at the editor's cursor. */
+  insert(text: string): void;
+  /** Sends what has been typed in the editor, so that an action which reads it sees all of it. */
+  save(): Promise<void>;
+  storageKey: string;
+}
+
+/** Such as `['ran', 'running', 'a cell']`. */
+export type Phrase = [done: string, underWay: string, object: string];
+
+/** How the chat describes each action, by its name. */
+export type Phrases = Record<string, (args: TaskAction['args']) => Phrase>;
+
+/** An environment's part of the workspace: the default export of `tasks/NAME/panel.tsx`. */
+export interface Panel {
+  title: string;
+  /** Default: the name of the editor's component, in words. */
+  editorTitle?: string;
+  Content: ComponentType<PanelProps>;
+  phrases?: Phrases;
+  /** Gets the widest column, and does its own scrolling. */
+  isMain?: boolean;
+}
