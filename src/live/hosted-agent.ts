@@ -1,5 +1,6 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { isOutage, messageOf } from '../core/errors.ts';
+import { actionBasedOn } from '../gym/runtime/based-on.ts';
 import type { Member, Notification, Seat } from '../gym/runtime/member.ts';
 
 const RETRY_MS = 5000;
@@ -32,7 +33,12 @@ export function hostedAgent(agent: Member, { onState, onStop }: AgentWatcher): M
 
   return {
     async play(seat) {
-      const submit: Seat['submit'] = (action) => {
+      const submit: Seat['submit'] = (given) => {
+        // Parsed here, so that the room's rules hold for Co-Gym's strings too.
+        const action =
+          typeof given === 'string'
+            ? (actionBasedOn(given, seat.briefing.actions, seat.view().revision) ?? given)
+            : given;
         hasTriedToFinish = typeof action !== 'string' && action.type === 'finish';
         return seat.submit(action);
       };

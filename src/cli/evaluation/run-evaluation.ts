@@ -1,21 +1,21 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Rules } from '../../gym/runtime/manifest.ts';
 import { evaluateRun, type RunEvaluation } from '../../evaluation/evaluate-run.ts';
 import { findRuns } from '../../evaluation/folders/run.ts';
 import { type EvaluationSummary, summarise } from '../../evaluation/metrics/summary.ts';
 import { figuresCsv } from '../../evaluation/output/csv.ts';
 import { OutFolder, REPORT_FILE } from '../../evaluation/output/out-folder.ts';
+import type { Rules } from '../../gym/runtime/manifest.ts';
 import { packageFile } from '../../platform/package-files.ts';
 import type { ModelOptions } from '../gym/options.ts';
 import { count, progress, report, tell } from '../output.ts';
 import { openJudge, reportOutage } from './judge.ts';
 import { record } from './record.ts';
 import type { RecordOptions } from './record-options.ts';
-import { scorers, type TaskSources } from './scorers.ts';
+import { type EnvironmentSources, scorers } from './scorers.ts';
 import { summariesText } from './summary-text.ts';
 
-export interface EvaluateOptions extends ModelOptions, RecordOptions, TaskSources {
+export interface EvaluateOptions extends ModelOptions, RecordOptions, EnvironmentSources {
   out?: string;
   tau: number;
   csv?: boolean;
