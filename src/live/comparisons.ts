@@ -3,7 +3,7 @@ import { systemClock } from '../gym/runtime/clock.ts';
 import { runSession } from '../gym/runtime/session.ts';
 import { History } from './history.ts';
 import { LIVE_LIMITS } from './limits.ts';
-import { type LiveParts, noSession } from './rooms.ts';
+import { type LiveServices, noSession } from './rooms.ts';
 import type { Preference } from './schema.ts';
 import { SessionBudget } from './session-budget.ts';
 import type { StoredSession } from './store.ts';
@@ -14,12 +14,12 @@ export type Side = 'first' | 'second';
 
 /** The team's result beside that of an agent alone on the same request, in an order that the person is not told. */
 export class Comparisons {
-  readonly #parts: LiveParts;
+  readonly #services: LiveServices;
   readonly #stopping: AbortSignal;
   readonly #underWay = new Map<string, Promise<StoredSession | undefined>>();
 
-  constructor(parts: LiveParts, stopping: AbortSignal) {
-    this.#parts = parts;
+  constructor(services: LiveServices, stopping: AbortSignal) {
+    this.#services = services;
     this.#stopping = stopping;
   }
 
@@ -30,12 +30,12 @@ export class Comparisons {
     const comparison = (await preparing)?.comparison;
     if (!comparison) throw noSession();
     const { autonomous, isTeamFirst } = comparison;
-    const team = new History(await this.#parts.store.events(id)).text;
+    const team = new History(await this.#services.store.events(id)).text;
     return isTeamFirst ? { first: team, second: autonomous } : { first: autonomous, second: team };
   }
 
   async choose(id: string, side: Side | 'tie'): Promise<void> {
-    await this.#parts.store.change(id, ({ comparison }) => {
+    await this.#services.store.change(id, ({ comparison }) => {
       if (!comparison) throw new Refusal('conflict', 'Ask for the two results first.');
       const isTeam = (side === 'first') === comparison.isTeamFirst;
       const preferred: Preference = side === 'tie' ? side : isTeam ? 'team' : 'autonomous';
@@ -45,7 +45,7 @@ export class Comparisons {
   }
 
   async #prepare(id: string): Promise<StoredSession | undefined> {
-    const { store, host } = this.#parts;
+    const { store, host } = this.#services;
     const session = await store.session(id);
     if (!session || session.comparison) return session;
     if (!session.ratings)
@@ -55,7 +55,7 @@ export class Comparisons {
   }
 
   async #workAlone(session: StoredSession): Promise<string> {
-    const { catalog, limits } = this.#parts;
+    const { catalog, limits } = this.#services;
     const solo = await catalog.soloAgent(session);
     if (!solo) throw new Refusal('conflict', 'No agent here can do this task alone.');
     const model = new SessionBudget(limits.tokens).model(solo.connection);

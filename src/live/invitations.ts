@@ -2,21 +2,21 @@ import type { z } from 'zod';
 import { Refusal } from '../core/errors.ts';
 import { hashOfToken, newSecret } from '../core/secrets.ts';
 import { DAY, isoTime } from '../core/time.ts';
-import type { LiveParts } from './rooms.ts';
+import type { LiveServices } from './rooms.ts';
 import type { Invitation, InvitedSession, LiveCatalog, newInvitationSchema } from './schema.ts';
 
 const usedUp = (): Refusal => new Refusal('forbidden', 'This invitation has been used up. Ask for another.');
 
 /** Lets someone with no key start a few sessions. */
 export class Invitations {
-  readonly #parts: LiveParts;
+  readonly #services: LiveServices;
 
-  constructor(parts: LiveParts) {
-    this.#parts = parts;
+  constructor(services: LiveServices) {
+    this.#services = services;
   }
 
   async create(asked: z.output<typeof newInvitationSchema>): Promise<{ invitation: Invitation; path: string }> {
-    const { store, host, catalog } = this.#parts;
+    const { store, host, catalog } = this.#services;
     const { worker, task, agent, sessions, days } = asked;
     if (task) catalog.entry(task);
     const [id, now] = [host.randomHex(6), host.now()];
@@ -28,15 +28,16 @@ export class Invitations {
   }
 
   list(): Promise<Invitation[]> {
-    return this.#parts.store.invitations();
+    return this.#services.store.invitations();
   }
 
   async revoke(id: string): Promise<void> {
-    if (!(await this.#parts.store.removeInvitation(id))) throw new Refusal('not-found', 'There is no such invitation.');
+    if (!(await this.#services.store.removeInvitation(id)))
+      throw new Refusal('not-found', 'There is no such invitation.');
   }
 
   async admit(token: string): Promise<Invitation> {
-    const { store, host } = this.#parts;
+    const { store, host } = this.#services;
     const invitation = await store.invitation(hashOfToken(token));
     if (!invitation) throw new Refusal('unauthenticated', 'This invitation is unknown, or has been withdrawn.');
     if (invitation.expiresAt <= isoTime(host.now()))
@@ -46,7 +47,7 @@ export class Invitations {
   }
 
   async offer({ task, agent }: Invitation): Promise<LiveCatalog> {
-    const { tasks } = await this.#parts.catalog.describe();
+    const { tasks } = await this.#services.catalog.describe();
     return {
       tasks: tasks
         .filter(({ name }) => name === (task ?? name))
@@ -58,6 +59,6 @@ export class Invitations {
     for (const field of ['task', 'agent'] as const)
       if (plan[field] !== (invitation[field] ?? plan[field]))
         throw Refusal.of('forbidden', [{ field, message: `this invitation is for ${invitation[field]}` }]);
-    if (!(await this.#parts.store.useInvitation(invitation.id))) throw usedUp();
+    if (!(await this.#services.store.useInvitation(invitation.id))) throw usedUp();
   }
 }

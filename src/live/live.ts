@@ -12,7 +12,7 @@ import { Invitations } from './invitations.ts';
 import { LIVE_LIMITS } from './limits.ts';
 import { type RecordingOptions, Results, summaryOf } from './results.ts';
 import type { Room } from './room.ts';
-import { type LiveParts, noSession, Rooms } from './rooms.ts';
+import { type LiveServices, noSession, Rooms } from './rooms.ts';
 import type { Invitation, NewLiveSession, SeatSummary } from './schema.ts';
 import { EVENTS_AT_ONCE, eventMessages } from './seat-stream.ts';
 import type { SeatKey, SessionWithProblem, StoredSession } from './store.ts';
@@ -27,22 +27,22 @@ export class Live {
   readonly invitations: Invitations;
   readonly results: Results;
   readonly comparisons: Comparisons;
-  readonly #parts: LiveParts;
+  readonly #services: LiveServices;
   readonly #files: FileStore;
   readonly #rooms: Rooms;
   readonly #stopping = new AbortController();
   /** A seat never changes hands, and one whose session is erased finds no session. */
   readonly #seats = new LRUCache<string, SeatKey>({ max: 10_000 });
 
-  constructor(parts: LiveParts, files: FileStore, recording: RecordingOptions) {
+  constructor(services: LiveServices, files: FileStore, recording: RecordingOptions) {
     setMaxListeners(0, this.#stopping.signal);
-    this.#parts = parts;
+    this.#services = services;
     this.#files = files;
-    this.catalog = parts.catalog;
-    this.invitations = new Invitations(parts);
-    this.results = new Results(parts, recording);
-    this.comparisons = new Comparisons(parts, this.#stopping.signal);
-    this.#rooms = new Rooms(parts, (id) => void this.results.record(id).catch(parts.onError));
+    this.catalog = services.catalog;
+    this.invitations = new Invitations(services);
+    this.results = new Results(services, recording);
+    this.comparisons = new Comparisons(services, this.#stopping.signal);
+    this.#rooms = new Rooms(services, (id) => void this.results.record(id).catch(services.onError));
   }
 
   async stop(): Promise<void> {
@@ -55,7 +55,7 @@ export class Live {
     await this.catalog.check(plan);
     this.#rooms.checkSpace();
     if (invitation) await this.invitations.use(invitation, plan);
-    const id = this.#parts.host.randomHex(12);
+    const id = this.#services.host.randomHex(12);
     const simulated = plan.simulatedUser ? await this.catalog.simulatedUser(plan.task) : undefined;
     await this.add(id, { ...plan, worker: simulated?.name ?? invitation?.worker ?? plan.worker ?? 'operator' });
     return {
@@ -66,35 +66,35 @@ export class Live {
   }
 
   add(id: string, plan: NewLiveSession & Pick<StoredSession, 'assignment' | 'returnTo'>): Promise<void> {
-    const createdAt = isoTime(this.#parts.host.now());
-    return this.#parts.store.addSession({ ...plan, id, createdAt, files: [], tokens: { input: 0, output: 0 } });
+    const createdAt = isoTime(this.#services.host.now());
+    return this.#services.store.addSession({ ...plan, id, createdAt, files: [], tokens: { input: 0, output: 0 } });
   }
 
   /** The token is in the fragment, which reaches no log. Only its hash is stored. */
   async issueSeat(session: string, member: MemberKind): Promise<string> {
-    const { token, hash } = newSecret(this.#parts.host, 'seat');
-    await this.#parts.store.addSeat(hash, { session, member });
+    const { token, hash } = newSecret(this.#services.host, 'seat');
+    await this.#services.store.addSeat(hash, { session, member });
     return `/live#session=${session}&seat=${token}`;
   }
 
   async admit(token: string, session: string): Promise<SeatKey> {
     const hash = hashOfToken(token);
-    const seat = this.#seats.get(hash) ?? (await this.#parts.store.seat(hash));
+    const seat = this.#seats.get(hash) ?? (await this.#services.store.seat(hash));
     if (seat?.session !== session) throw new Refusal('unauthenticated', 'This token is for no seat of this session.');
     this.#seats.set(hash, seat);
     return seat;
   }
 
   async session(id: string): Promise<SessionWithProblem> {
-    return (await this.#parts.store.session(id)) ?? Promise.reject(noSession());
+    return (await this.#services.store.session(id)) ?? Promise.reject(noSession());
   }
 
   async list(limit: number, after?: string): Promise<SessionWithProblem[]> {
-    return this.#parts.store.sessions(limit, after === undefined ? undefined : await this.session(after));
+    return this.#services.store.sessions(limit, after === undefined ? undefined : await this.session(after));
   }
 
   log(id: string): Promise<SessionEvent[]> {
-    return this.#parts.store.events(id);
+    return this.#services.store.events(id);
   }
 
   async export(id?: string): Promise<AsyncIterable<Uint8Array>> {
@@ -104,7 +104,7 @@ export class Live {
   }
 
   async *#ended(only?: StoredSession): AsyncGenerator<Played> {
-    const { store } = this.#parts;
+    const { store } = this.#services;
     for (let page = only ? [only] : await store.sessions(PAGE); page.length > 0; ) {
       for (const session of page) if (session.ending) yield { session, events: await store.events(session.id) };
       page = only ? [] : await store.sessions(PAGE, page.at(-1));
@@ -140,7 +140,7 @@ export class Live {
 
   async *#streamOfEnded(session: string, member: MemberKind, from: number): AsyncGenerator<string> {
     for (let after = from; ; after += EVENTS_AT_ONCE) {
-      const events = await this.#parts.store.events(session, { after, limit: EVENTS_AT_ONCE });
+      const events = await this.#services.store.events(session, { after, limit: EVENTS_AT_ONCE });
       if (events.length === 0) return;
       yield eventMessages(member, events);
     }
@@ -154,19 +154,19 @@ export class Live {
         throw new Refusal('too-large', `A session takes ${LIVE_LIMITS.files} files at most.`);
     };
     check(await this.session(id));
-    if (await this.#parts.store.lastEvent(id))
+    if (await this.#services.store.lastEvent(id))
       throw new Refusal('conflict', 'Files must come before the session begins.');
     const { hash, size } = await this.#files.put(ownerOf(id), bytes);
     let unused = [hash];
     try {
       if (size === 0) throw new Refusal('invalid', `${name} is empty.`);
-      await this.#parts.store.change(id, (session) => {
+      await this.#services.store.change(id, (session) => {
         check(session);
         unused = session.files.map((file) => file.hash);
         return { files: [...session.files.filter((file) => file.name !== name), { name, hash }] };
       });
     } finally {
-      const kept = (await this.#parts.store.session(id))?.files.map((file) => file.hash) ?? [];
+      const kept = (await this.#services.store.session(id))?.files.map((file) => file.hash) ?? [];
       await this.#files.release(
         ownerOf(id),
         unused.filter((other) => !kept.includes(other)),
@@ -178,6 +178,6 @@ export class Live {
   async erase(id: string): Promise<void> {
     await this.#rooms.suspend(id);
     await this.#files.release(ownerOf(id));
-    await this.#parts.store.eraseSession(id);
+    await this.#services.store.eraseSession(id);
   }
 }

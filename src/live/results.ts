@@ -15,7 +15,7 @@ import { connect } from '../llm/connect.ts';
 import { EpisodeQueue, type QueueOptions } from '../queue/episode-queue.ts';
 import { type Attempt, NeedsOperator, type QueueEntry, queuedAt, type Recording } from '../queue/work.ts';
 import { LIVE_LIMITS } from './limits.ts';
-import { type LiveParts, noSession } from './rooms.ts';
+import { type LiveServices, noSession } from './rooms.ts';
 import type { LiveSession, Ratings } from './schema.ts';
 import type { SessionWithProblem, StoredSession } from './store.ts';
 
@@ -76,13 +76,13 @@ export interface RecordingOptions extends QueueOptions {
 
 /** Scores sessions that have ended, and gives them to the queue. Each step can be repeated, on any node. */
 export class Results {
-  readonly #parts: Pick<LiveParts, 'store' | 'catalog' | 'host'>;
+  readonly #services: Pick<LiveServices, 'store' | 'catalog' | 'host'>;
   readonly #options: RecordingOptions;
   readonly #queue: EpisodeQueue;
 
-  constructor(parts: Pick<LiveParts, 'store' | 'catalog' | 'host'>, options: RecordingOptions) {
-    const { store } = parts;
-    this.#parts = parts;
+  constructor(services: Pick<LiveServices, 'store' | 'catalog' | 'host'>, options: RecordingOptions) {
+    const { store } = services;
+    this.#services = services;
     this.#options = options;
     this.#queue = new EpisodeQueue(
       {
@@ -109,7 +109,7 @@ export class Results {
 
   /** Resolves once the session has been tried, so that the person sees their score in the reply. */
   async rate(id: string, ratings: Ratings): Promise<void> {
-    const { store, host } = this.#parts;
+    const { store, host } = this.#services;
     const session = await this.ended(id);
     if (!session) throw new Refusal('conflict', 'Finish the session before you rate it.');
     // An own request is scored by its rating, and a study keeps it, so both go through the queue once more.
@@ -124,7 +124,7 @@ export class Results {
 
   /** The session, if its log has ended. It calls no judge. */
   async ended(id: string): Promise<StoredSession | undefined> {
-    const { store } = this.#parts;
+    const { store } = this.#services;
     const session = await store.session(id);
     if (!session || session.ending) return session;
     const last = await store.lastEvent(id);
@@ -153,10 +153,10 @@ export class Results {
     }
 
     const { score, effort } = await this.score(id, signal);
-    const [start] = await this.#parts.store.events(id, { after: -1, limit: 1 });
-    const end = await this.#parts.store.lastEvent(id);
+    const [start] = await this.#services.store.events(id, { after: -1, limit: 1 });
+    const end = await this.#services.store.lastEvent(id);
     if (!end) return undefined;
-    const { occupation, sector } = this.#parts.catalog.find(task) ?? {};
+    const { occupation, sector } = this.#services.catalog.find(task) ?? {};
     const taskId = request === undefined ? caseIdOf(task, session.case, (start as StartEvent).query) : task;
     return {
       board: BOARDS[simulatedUser ? 'simulated' : request === undefined ? 'cases' : 'own'],
@@ -174,7 +174,7 @@ export class Results {
 
   /** The first score is stored and final, so a judge is paid once however often recording is tried. */
   async #withResult(session: StoredSession, signal: AbortSignal): Promise<Result> {
-    const { store } = this.#parts;
+    const { store } = this.#services;
     if (isFinal(session.result)) return session.result;
     const events = await store.events(session.id);
     if (events.length === 0) throw noSession();
@@ -196,7 +196,7 @@ export class Results {
   }
 
   async #judge(session: StoredSession, shared: Components, signal: AbortSignal): Promise<Score> {
-    const { catalog } = this.#parts;
+    const { catalog } = this.#services;
     try {
       const { environment } = await catalog.load(session.task);
       const context = { judge: catalog.judge && connect(catalog.judge), signal };

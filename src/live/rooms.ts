@@ -12,7 +12,7 @@ const HEARTBEAT_MS = 15_000;
 /** A session with no visit for this long is suspended, which frees its slot and notebook. It resumes on the next. */
 const UNATTENDED_MS = 15 * 60_000;
 
-export interface LiveParts {
+export interface LiveServices {
   store: LiveStore;
   catalog: Catalog;
   host: Host;
@@ -24,21 +24,21 @@ export const noSession = (): Refusal => new Refusal('not-found', 'There is no su
 
 /** The sessions that this node plays. It claims one when a seat first asks for it. */
 export class Rooms {
-  readonly #parts: LiveParts;
+  readonly #services: LiveServices;
   readonly #journal: Journal;
   readonly #onClosed: (id: string) => void;
   readonly #open = new Map<string, { room: Promise<Room | undefined>; gone: Promise<void> }>();
   #isStopped = false;
 
   /** `onClosed` is called whenever a session leaves this node, ended or not. */
-  constructor(parts: LiveParts, onClosed: (id: string) => void) {
-    this.#parts = parts;
-    this.#journal = new Journal(parts.store, parts.host, parts.onError);
+  constructor(services: LiveServices, onClosed: (id: string) => void) {
+    this.#services = services;
+    this.#journal = new Journal(services.store, services.host, services.onError);
     this.#onClosed = onClosed;
   }
 
   checkSpace(): void {
-    const { sessions } = this.#parts.limits;
+    const { sessions } = this.#services.limits;
     if (this.#isStopped) throw new Refusal('unavailable', 'The server is stopping. Try again shortly.');
     if (this.#open.size >= sessions)
       throw new Refusal('unavailable', `The server is full, with ${sessions} in play. Try again when one has ended.`);
@@ -48,7 +48,7 @@ export class Rooms {
   async get(id: string): Promise<Room | undefined> {
     const open = this.#open.get(id);
     if (open) return open.room;
-    const session = await this.#parts.store.session(id);
+    const session = await this.#services.store.session(id);
     if (!session) throw noSession();
     return session.ending ? undefined : (this.#open.get(id) ?? this.#openRoom(id)).room;
   }
@@ -70,7 +70,7 @@ export class Rooms {
     const room = lease.then((held) => this.#createRoom(id, held));
     const gone = room
       .then(
-        (opened) => this.#keepAlive(id, opened).catch(this.#parts.onError),
+        (opened) => this.#keepAlive(id, opened).catch(this.#services.onError),
         () => {},
       )
       .then(async () => (await lease.catch(() => undefined))?.release())
@@ -80,7 +80,7 @@ export class Rooms {
   }
 
   async #createRoom(id: string, lease: Lease): Promise<Room | undefined> {
-    const { store, catalog, host, limits } = this.#parts;
+    const { store, catalog, host, limits } = this.#services;
     // Read under the lease, so that they hold all that an earlier node wrote.
     const [session, earlier] = [await store.session(id), await store.events(id)];
     if (!session) throw noSession();
@@ -97,7 +97,7 @@ export class Rooms {
   async #keepAlive(id: string, room: Room | undefined): Promise<void> {
     if (room) {
       const beat = setInterval(
-        () => (this.#parts.host.now() - room.lastVisited > UNATTENDED_MS ? room.suspend() : room.feed.beat()),
+        () => (this.#services.host.now() - room.lastVisited > UNATTENDED_MS ? room.suspend() : room.feed.beat()),
         HEARTBEAT_MS,
       );
       await room.closed.finally(() => clearInterval(beat));

@@ -27,8 +27,8 @@ export async function openLive(
   const catalog = await openCatalog(settings, files);
   const { liveSessions: sessions = LIVE_DEFAULTS.sessions, liveTokens: tokens = LIVE_DEFAULTS.tokens } = settings;
   const onError = (err: unknown): void => log.error({ err }, 'a live session failed');
-  const parts = { store: new SqlLiveStore(database), catalog, host, limits: { sessions, tokens }, onError };
-  const live = new Live(parts, files, recording);
+  const services = { store: new SqlLiveStore(database), catalog, host, limits: { sessions, tokens }, onError };
+  const live = new Live(services, files, recording);
 
   return {
     routes: liveRoutes(live),
