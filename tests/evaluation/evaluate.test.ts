@@ -237,6 +237,15 @@ describe('judging and reporting', () => {
     expect((await cliJson(['evaluate', run]))[0].effortScaling).toEqual(summary.effortScaling);
   });
 
+  it('claims no certainty of the baselines, and does not hold its opening questions against the best', async () => {
+    const [team] = await cliJson(['baselines', '--out', scratchPath('out'), '--db', scratchPath('board.db')]);
+    expect(team.deliveryRate).toEqual({ value: 1, interval: [expect.closeTo(0.3976, 4), 1], n: 4 });
+    const { curve, firstDraft, final, usabilityDrop } = team.effortScaling;
+    // It only asks in the first round, and yet its users leave with at least the first draft.
+    expect(curve[0].value).toBe(0);
+    expect(final.value + usabilityDrop.value).toBeGreaterThanOrEqual(firstDraft.value);
+  });
+
   it('names a folder that is missing or holds no sessions', async () => {
     const empty = writeFiles(scratchPath('empty'), { 'notes.txt': '' });
     const [missing, bare] = await Promise.all([cli(['evaluate', 'nowhere']), cli(['evaluate', empty])]);
