@@ -24,6 +24,11 @@ export interface Question<Answer> {
   signal?: AbortSignal;
 }
 
+/**
+ * @example
+ * const schema = z.object({ city: z.string() });
+ * const { city } = await model.ask({ purpose: 'city', system: 'Name the city.', prompt: request, schema });
+ */
 export interface Model {
   /** `PROVIDER/NAME`. */
   readonly id: string;

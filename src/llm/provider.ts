@@ -27,10 +27,10 @@ export interface ProviderSettings {
 
 export const HTTP_RETRIES = 4;
 
-/** A wrong key, no access, or no such model. */
+/** HTTP statuses that a retry will not change: a wrong key, no access, or no such model. */
 const LASTING_STATUSES = [401, 403, 404];
 
-/** Among other things, a prompt that is too long or a picture that cannot be opened. */
+/** HTTP statuses that refuse one question, as for a prompt that is too long or a picture that cannot be opened. */
 const REJECTING_STATUSES = [400, 413, 422];
 
 /** The provider will not take this question, however often it is sent. */

@@ -3,7 +3,7 @@ import type { Connection } from '../llm/connect.ts';
 import type { Provider, ProviderSettings } from '../llm/provider.ts';
 
 export interface ModelSettings extends Pick<ProviderSettings, 'maxOutputTokens' | 'temperature' | 'timeoutMs'> {
-  /** Of the `compatible` provider. */
+  /** The server of the `compatible` provider. */
   baseUrl?: string;
   budget: TokenBudget;
 }

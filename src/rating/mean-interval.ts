@@ -43,13 +43,18 @@ export function estimateMean<Item>(
   const means: ClusterMean[] = [];
   let [total, n, largest] = [0, 0, least];
   for (const cluster of clusters) {
-    const values = cluster.map(measure).filter((value) => typeof value === 'number');
-    if (values.length === 0) continue;
-    const sum = values.reduce((partial, value) => partial + value);
-    means.push({ mean: sum / values.length, size: values.length });
+    let [sum, size] = [0, 0];
+    for (const item of cluster) {
+      const value = measure(item);
+      if (typeof value !== 'number') continue;
+      sum += value;
+      size++;
+    }
+    if (size === 0) continue;
+    means.push({ mean: sum / size, size });
     total += sum;
-    n += values.length;
-    largest = Math.max(largest, sum / values.length);
+    n += size;
+    largest = Math.max(largest, sum / size);
   }
   if (n === 0) return null;
 

@@ -69,7 +69,7 @@ export class TaskBank {
     return this.#files.read(hash);
   }
 
-  /** Makes a version, unless the newest has this very content. */
+  /** Makes a version, unless the newest has the same content. */
   async put(id: string, content: TaskContent): Promise<SavedTask> {
     const hashes = content.referenceFiles.map(({ hash }) => hash);
     if (!(await this.#files.share(OWNER, hashes)))
@@ -103,7 +103,7 @@ export class TaskBank {
     ).rubric;
   }
 
-  /** Replaces the version's draft. If its rubric is frozen, the draft goes into a new version. Answers which. */
+  /** Replaces the version's draft. If its rubric is frozen, the draft goes into a new version. Returns the version that has it. */
   async draftRubric(task: TaskVersion, draft: DraftRubric): Promise<number> {
     const rubric = { ...draft, frozen: false };
     const { version } = await this.#change(task, (found) => {

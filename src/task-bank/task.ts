@@ -15,7 +15,7 @@ const longText = z
 const listOf = <Item extends z.ZodType>(item: Item, most: number): z.ZodDefault<z.ZodArray<Item>> =>
   z.array(item, 'must be a list').max(most, `has more than ${most} items`).default([]);
 
-/** It stands in URLs, as an agent's does. */
+/** A task's id appears in URLs, so it has the same limits as an agent's. */
 export const taskId = agentId;
 
 /** What an author writes. Any change to it is a new version. */

@@ -1,10 +1,10 @@
 import { z } from 'zod';
 
 export interface TokenCounts {
-  /** With the cached ones. */
+  /** Includes cached tokens. */
   input: number;
   cached: number;
-  /** With reasoning. */
+  /** Includes reasoning tokens. */
   output: number;
 }
 

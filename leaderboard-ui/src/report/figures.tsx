@@ -17,7 +17,7 @@ function EstimateCell({ figure, unit }: { figure: Estimate | null; unit: Unit })
   return (
     <>
       {formatValue(figure.value, unit)}
-      <small>{`${formatInterval(figure, unit)}, n = ${count(figure.n)}`}</small>
+      <small>{`${formatInterval(figure, unit)}, n\u00a0=\u00a0${count(figure.n)}`}</small>
     </>
   );
 }

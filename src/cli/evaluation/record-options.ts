@@ -13,7 +13,7 @@ export const withBoardOptions = (command: Command): Command =>
     new Option('--board <id>', 'a board of the simulated kind; made if it is new').default('simulated'),
   );
 
-/** Naming a place to record in is asking to record. DATABASE_URL alone is not. */
+/** `--db`, `--url` and `--board` imply `--record`. DATABASE_URL in the environment does not. */
 export const withRecordOptions = (command: Command): Command =>
   withBoardOptions(
     command

@@ -66,7 +66,7 @@ export function scorers(sources: EnvironmentSources, judge: Model | undefined): 
   };
 }
 
-/** A draft that the run's judge would have read, such as a plan in prose, must not score 0 for want of one. */
+/** A draft that the run's judge would have read, such as a plan in prose, is unscored without a judge, and not 0. */
 async function scoreUnlessJudged(environment: Environment, item: unknown, shared: Components): Promise<Score> {
   let isNeeded = false;
   const ask = async (): Promise<never> => {

@@ -101,7 +101,7 @@ async function inBank(bank: TaskBankClient, id: string): Promise<TaskSource> {
   };
 }
 
-/** A file of more than `mostRead` bytes is known by its size, since it will be refused unread. */
+/** A file of more than `mostRead` bytes is hashed by its size alone, since it will be refused without being read. */
 async function hashed(files: LocalFile[], mostRead = Number.POSITIVE_INFINITY): Promise<FileOnDisk[]> {
   const results: FileOnDisk[] = [];
   for (const file of files) {

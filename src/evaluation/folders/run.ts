@@ -26,9 +26,9 @@ export interface Run {
   name: string;
   /** The folder that holds the sessions. */
   results: string;
-  /** Their paths, in order of case. */
+  /** The sessions' paths, in order of case. */
   sessions: string[];
-  /** Those that its stored scores follow. */
+  /** The scoring rules that its stored scores follow. */
   rules: string;
   /** `run.json`, which only `simulate` is sure to write. */
   conditions?: z.output<typeof conditionsSchema>;

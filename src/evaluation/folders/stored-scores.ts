@@ -43,7 +43,7 @@ export class StoredScores {
     return this.#likert !== undefined;
   }
 
-  /** Undefined unless the file has these very rounds. Upstream rates only plain edits, so `result` may fill in the last draft. */
+  /** Undefined unless the file has as many rounds. The original scripts rate only plain edits, so `result` may fill in the last draft. */
   scoresOf(session: string, rounds: Round[], result: Score | undefined): RoundScores | undefined {
     const stored = this.#progress?.get(session);
     if (stored?.length !== rounds.length) return undefined;

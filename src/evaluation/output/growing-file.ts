@@ -1,7 +1,7 @@
 import { appendFileSync, closeSync, mkdirSync, openSync, renameSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 
-/** A file that is written piece by piece, and takes its name only when it is whole. */
+/** A file that is written piece by piece, under a temporary name until it is finished. */
 export class GrowingFile {
   readonly #path: string;
   readonly #draft: string;

@@ -11,7 +11,7 @@ import { csvFiles } from './csv.ts';
 import { GrowingFile } from './growing-file.ts';
 import { type ReportAssets, reportClosing, reportLog, reportOpening } from './report.ts';
 
-/** What a browser opens in a second or two. The runs share it equally. */
+/** The size of the logs in a report, so that a browser opens it in a second or two. The runs share it equally. */
 const REPORT_LOG_CHARACTERS = 100 * 2 ** 20;
 
 export const REPORT_FILE = 'report.html';
@@ -66,7 +66,7 @@ export class OutFolder {
   finish(evaluations: RunEvaluation[], summaries: EvaluationSummary[]): void {
     for (const [position, { run, sessions, progress }] of evaluations.entries()) {
       const files = this.#runs[position];
-      // A file with nothing of its kind would pass for a result, and so would one from an earlier evaluation.
+      // An empty file could be mistaken for a result, and so could one left by an earlier evaluation.
       if (sessions.some(({ utility }) => utility)) files.progress.finish();
       else rmSync(this.#cogymPath(run.name, PROGRESS_FILE), { force: true });
       if (progress === 'likert') files.likert.finish();

@@ -28,11 +28,11 @@ export interface ReportRun {
   sessions: ReportSession[];
 }
 
-/** With no `<` in it, nothing that a member wrote can end the element. */
+/** `<` is escaped, so that a member's text cannot close the script element. */
 const dataBlock = (id: string, value: unknown): string =>
   `<script type="application/json" id="${id}">${JSON.stringify(value).replaceAll('<', '\\u003c')}</script>\n`;
 
-/** The policy lets the report's own script run, and lets nothing leave or enter. */
+/** The content security policy allows the report's own script, and no network request. */
 export function reportOpening({ script, style }: ReportAssets): string {
   const hash = createHash('sha256').update(script).digest('base64');
   return `<!doctype html>

@@ -1,4 +1,4 @@
-/** A gateway may serve any maker's model under any provider, so the name comes first. */
+/** A gateway may serve any maker's model under any provider, so the model's name decides before its provider does. */
 const FAMILIES = { openai: /\bgpt|^o\d|chatgpt/, anthropic: /claude/, google: /gemini|gemma/, meta: /llama/ };
 
 function familyOf(id: string): string {

@@ -2,8 +2,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { filled, readCsvRecords } from '../../files/csv-records.ts';
 import { isSafeName } from '../documents/named-file.ts';
-import { checkedAt, filesUnder, locate, type TaskDraft } from './draft.ts';
-import { orJson } from './json-text.ts';
+import { checkedAt, filesUnder, locate, orJson, type TaskDraft } from './draft.ts';
 
 /** Neither data set has O*NET codes, so these stand for their domains. */
 const DOMAINS = [

@@ -1,6 +1,6 @@
 import { lstatSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { join, relative, resolve, sep } from 'node:path';
-import type { z } from 'zod';
+import { z } from 'zod';
 import { faultsOf, Refusal } from '../../core/errors.ts';
 import { checkFile } from '../../files/text-file.ts';
 import { isSafeName } from '../documents/named-file.ts';
@@ -18,7 +18,7 @@ export interface TaskDraft {
   place: string;
   fields: { occupations: string[] } & { [Field in keyof TaskContent]?: unknown };
   files: LocalFile[];
-  /** What its author should know. */
+  /** Warnings for the task's author. */
   notes?: string[];
 }
 
@@ -90,3 +90,14 @@ function isWithinDownload(root: string, path: string): boolean {
     (folder) => relative(folder, realPath).split(sep)[0] !== '..',
   );
 }
+
+/** Data sets hold a nested value as it is, or as a string of JSON. */
+export const orJson = <Schema extends z.ZodType>(schema: Schema): z.ZodType<z.output<Schema>> =>
+  z.preprocess((value, context) => {
+    try {
+      return typeof value === 'string' ? JSON.parse(value) : value;
+    } catch {
+      context.addIssue('is not JSON');
+      return z.NEVER;
+    }
+  }, schema);

@@ -1,7 +1,6 @@
 import { posix } from 'node:path';
 import { z } from 'zod';
-import { checkedAt, locate, type TaskDraft } from './draft.ts';
-import { orJson } from './json-text.ts';
+import { checkedAt, locate, orJson, type TaskDraft } from './draft.ts';
 
 const paths = orJson(z.array(z.string())).nullish();
 
@@ -54,7 +53,7 @@ export function readGdpval(value: unknown, place: string, root: string): TaskDra
   };
 }
 
-/** Records have no title, and the prompt must stay private. A file's name serves, less the marks of its drafts. */
+/** Records have no title, and the prompt must stay private. So the title is a file's name, without its version suffixes. */
 const titleFrom = (fileName = ''): string =>
   fileName
     .slice(0, 200)
