@@ -2,6 +2,7 @@ import { grown } from './grow.ts';
 import { IdIndex } from './id-index.ts';
 
 export const NO_TASK = -1;
+export const NO_DAY = -(2 ** 31);
 
 /**
  * Who scored what: team episodes as columns of indexes into the id lists.
@@ -16,6 +17,8 @@ export interface Design {
   /** An index into `tasks`, or `NO_TASK`. */
   task: Int32Array;
   score: Float64Array;
+  /** The day of each episode, as whole days since 1970, or `NO_DAY`. Only the practice term reads it. */
+  day?: Int32Array;
 }
 
 /** An agent's score on a task with no worker. Compared with teams, never rated. */
@@ -33,20 +36,25 @@ export class DesignBuilder {
   #worker = new Int32Array(0);
   #task = new Int32Array(0);
   #score = new Float64Array(0);
+  #day = new Int32Array(0);
+  #hasDays = false;
   #length = 0;
 
-  add(agent: string, worker: string, task: string | undefined, score: number): void {
+  add(agent: string, worker: string, task: string | undefined, score: number, day: number = NO_DAY): void {
     const row = this.#length++;
     if (row === this.#score.length) {
       this.#agent = grown(this.#agent, row + 1);
       this.#worker = grown(this.#worker, row + 1);
       this.#task = grown(this.#task, row + 1);
       this.#score = grown(this.#score, row + 1);
+      this.#day = grown(this.#day, row + 1);
     }
     this.#agent[row] = this.#agents.intern(agent);
     this.#worker[row] = this.#workers.intern(worker);
     this.#task[row] = task === undefined ? NO_TASK : this.#tasks.intern(task);
     this.#score[row] = score;
+    this.#day[row] = day;
+    this.#hasDays ||= day !== NO_DAY;
   }
 
   build(): Design {
@@ -58,6 +66,7 @@ export class DesignBuilder {
       worker: this.#worker.subarray(0, this.#length),
       task: this.#task.subarray(0, this.#length),
       score: this.#score.subarray(0, this.#length),
+      ...(this.#hasDays && { day: this.#day.subarray(0, this.#length) }),
     };
   }
 }
@@ -69,7 +78,17 @@ export function selectRows(source: Design, rows: ArrayLike<number>): Design {
   const [tasks, task] = renumber(source.tasks, source.task, rows);
   const score = new Float64Array(rows.length);
   for (let i = 0; i < rows.length; i++) score[i] = source.score[rows[i]];
-  return { agents, workers, tasks, agent, worker, task, score };
+  const { day } = source;
+  return {
+    agents,
+    workers,
+    tasks,
+    agent,
+    worker,
+    task,
+    score,
+    ...(day && { day: Int32Array.from(rows, (row) => day[row]) }),
+  };
 }
 
 function renumber(ids: string[], column: Int32Array, rows: ArrayLike<number>): [string[], Int32Array] {

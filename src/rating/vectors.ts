@@ -6,6 +6,11 @@ export function sum(values: Float64Array): number {
 
 export const mean = (values: Float64Array): number => sum(values) / values.length;
 
+export function lessMean(values: Float64Array): Float64Array {
+  const centre = mean(values);
+  return values.map((value) => value - centre);
+}
+
 export function dot(a: Float64Array, b: Float64Array): number {
   let total = 0;
   for (let i = 0; i < a.length; i++) total += a[i] * b[i];

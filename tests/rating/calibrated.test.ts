@@ -1,20 +1,22 @@
 import fc from 'fast-check';
-import { det, dot, inv, multiply, transpose } from 'mathjs';
 import { describe, expect, it } from 'vitest';
 import { syntheticBoard } from '../../scripts/synthetic-board.ts';
 import { compareAgents, episodesToSeparate } from '../../src/rating/calibrated/compare.ts';
 import { denseSolver } from '../../src/rating/calibrated/dense-solver.ts';
 import { fitCalibrated } from '../../src/rating/calibrated/fit.ts';
-import { heldOutWorkerEffects } from '../../src/rating/calibrated/held-out.ts';
 import { iterativeSolver } from '../../src/rating/calibrated/iterative-solver.ts';
-import { layOut } from '../../src/rating/calibrated/layout.ts';
-import { findMode } from '../../src/rating/calibrated/mode.ts';
+import { layOut, part } from '../../src/rating/calibrated/layout.ts';
+import { practiceOf } from '../../src/rating/calibrated/practice.ts';
+import { heldOutWorkerEffects } from '../../src/rating/calibrated/refit.ts';
+import { decodeFit, encodeFit } from '../../src/rating/calibrated/snapshot.ts';
 import { DesignBuilder, selectRows } from '../../src/rating/design.ts';
 import { seededRandom } from '../../src/rating/random.ts';
+import { rankScores } from '../../src/rating/ranking.ts';
+import { textbookModel } from '../support/textbook.ts';
 
 function designOf(episodes) {
   const builder = new DesignBuilder();
-  for (const [agent, worker, task, score] of episodes) builder.add(agent, worker, task, score);
+  for (const [agent, worker, task, score, day] of episodes) builder.add(agent, worker, task, score, day);
   return builder.build();
 }
 
@@ -22,42 +24,24 @@ const synthetic = (shape, seed = 1) => syntheticBoard(shape, seededRandom(seed))
 const range = (length) => [...Array(length).keys()];
 const near = (values, digits) => Array.from(values, (value) => expect.closeTo(value, digits));
 const codes = (fit) => fit.caveats.map(({ code }) => code);
-const sdRatios = ({ agentSd, workerSd, taskSd, noiseSd }) => [agentSd, workerSd, taskSd].map((sd) => sd / noiseSd);
-
-/** The textbook model, with every effect in one dense matrix and nothing integrated out. */
-function textbook(design, ratios) {
-  const sizes = [design.agents.length, design.workers.length, design.tasks.length];
-  const columns = sizes.flatMap((size, factor) => range(size).map((level) => ({ factor, level })));
-  /** Weights on the effects: the given level of a factor, or its average where none is given. */
-  const weights = (...levels) => [
-    1,
-    ...columns.map(({ factor, level }) =>
-      levels[factor] === undefined ? 1 / sizes[factor] : Number(levels[factor] === level),
-    ),
-  ];
-  const y = [...design.score];
-  const x = y.map((_, row) => weights(design.agent[row], design.worker[row], design.task[row]));
-  const precision = multiply(transpose(x), x);
-  for (const [i, { factor }] of columns.entries()) precision[i + 1][i + 1] += ratios[factor] ** -2;
-  const covariance = inv(precision);
-  const effects = multiply(covariance, multiply(transpose(x), y));
-  return {
-    weights,
-    effects,
-    mean: (w) => dot(w, effects),
-    variance: (w) => dot(w, multiply(covariance, w)),
-    squares: dot(y, y) - dot(y, multiply(x, effects)),
-    logDeterminant: Math.log(det(precision)) + 2 * dot(sizes, ratios.map(Math.log)),
-  };
-}
+const sdRatios = (fit) => Array.from(fit.held.ratios, Math.sqrt);
+const CHOSEN = { assignment: 'chosen' };
+const ranksOf = (ids, { mu, sigma }) =>
+  rankScores(
+    ids,
+    mu.map((value, i) => value - 3 * sigma[i]),
+  ).rank;
+const IMPROVING = 'workers improve, and one agent comes later';
 
 /** The noise's posterior and the log density of the SD ratios, as docs/calibrated-model.md states them. */
 function posteriorAt(design, ratios, prior) {
-  const model = textbook(design, ratios);
+  const model = textbookModel(design, ratios);
   const worth = prior ? 3 / design.score.length : 0;
   const squares = model.squares + worth * 20 ** 2;
   const degrees = design.score.length - 1 + worth;
-  const logPrior = prior ? ratios.reduce((total, ratio) => total + Math.log(ratio) - ratio, 0) : 0;
+  const logPrior = prior
+    ? ratios.reduce((total, ratio) => (ratio > 0 ? total + Math.log(ratio) - ratio : total), 0)
+    : 0;
   const logDensity = logPrior - (degrees * Math.log(squares) + model.logDeterminant) / 2;
   return { model, logDensity, noiseSd: Math.sqrt(squares / degrees), noiseVariance: squares / (degrees - 2) };
 }
@@ -65,15 +49,19 @@ function posteriorAt(design, ratios, prior) {
 describe.each([
   ['more workers than tasks', { agents: 3, episodes: 70, workers: 9, tasks: 5, agentSd: 12 }],
   ['more tasks than workers', { agents: 4, episodes: 70, workers: 5, tasks: 9, agentSd: 12 }],
+  ['every term, and more workers', { agents: 3, episodes: 70, workers: 9, tasks: 5, agentSd: 12, bias: IMPROVING }],
+  ['every term, and more tasks', { agents: 3, episodes: 70, workers: 6, tasks: 9, agentSd: 12, bias: IMPROVING }],
 ])('beside dense algebra, with %s', (_, shape) => {
   const design = synthetic(shape, 2);
+  const assignment = shape.bias ? 'chosen' : 'random';
 
   it.each([true, false])('finds the mode (prior: %s)', (prior) => {
-    const { parameters } = fitCalibrated(design, { prior });
-    const ratios = sdRatios(parameters);
+    const fit = fitCalibrated(design, { assignment, prior });
+    const ratios = sdRatios(fit);
+    expect(ratios.filter((ratio) => ratio > 0)).toHaveLength(shape.bias ? 6 : 3);
     const atMode = posteriorAt(design, ratios, prior);
-    expect(parameters.noiseSd).toBeCloseTo(atMode.noiseSd, 6);
-    for (const k of range(3)) {
+    expect(fit.parameters.noiseSd).toBeCloseTo(atMode.noiseSd, 6);
+    for (const k of range(6)) {
       for (const scale of [0.99, 1.01]) {
         expect(posteriorAt(design, ratios.with(k, ratios[k] * scale), prior).logDensity).toBeLessThan(
           atMode.logDensity + 1e-6, // an SD whose mode is 0 only approaches it
@@ -82,12 +70,13 @@ describe.each([
     }
   });
 
-  it('rates agents and workers against the average of the board', () => {
-    const fit = fitCalibrated(design, { prior: false });
-    const { model, noiseVariance } = posteriorAt(design, sdRatios(fit.parameters), false);
+  it('rates agents, workers and tasks against the average of the board', () => {
+    const fit = fitCalibrated(design, { assignment, prior: false });
+    const { model, noiseVariance } = posteriorAt(design, sdRatios(fit), false);
     const sides = [
       [fit.agents, design.agents.map((_, agent) => model.weights(agent))],
       [fit.workers, design.workers.map((_, worker) => model.weights(undefined, worker))],
+      [fit.tasks, design.tasks.map((_, task) => model.weights(undefined, undefined, task))],
     ];
     for (const [{ mu, sigma }, weights] of sides) {
       expect([...mu]).toEqual(near(weights.map(model.mean), 6));
@@ -101,10 +90,10 @@ describe.each([
   });
 
   it('mixes over the agent ratio as a fine quadrature does', () => {
-    const fit = fitCalibrated(design);
+    const fit = fitCalibrated(design, { assignment });
     let [mass, first, second] = [0, 0, 0];
     for (let logRatio = -6; logRatio < 3; logRatio += 0.2) {
-      const ratios = sdRatios(fit.parameters).with(0, Math.exp(logRatio));
+      const ratios = sdRatios(fit).with(0, Math.exp(logRatio));
       const { model, logDensity, noiseVariance } = posteriorAt(design, ratios, true);
       const gap = model.weights(0).map((weight, at) => weight - model.weights(1)[at]);
       const density = Math.exp(logDensity + logRatio);
@@ -117,15 +106,35 @@ describe.each([
     expect(sd).toBeCloseTo(Math.sqrt(second / mass - (first / mass) ** 2), 2);
   });
 
+  it('says how far choice and practice moved each agent', () => {
+    const fit = fitCalibrated(design, { assignment });
+    const means = (...leftOut) => {
+      const model = textbookModel(
+        design,
+        sdRatios(fit).map((ratio, k) => (leftOut.includes(k) ? 0 : ratio)),
+      );
+      return design.agents.map((_, agent) => model.mean(model.weights(agent)));
+    };
+    const moved = (...leftOut) =>
+      shape.bias
+        ? near(
+            means(...leftOut).map((mu, agent) => means()[agent] - mu),
+            5,
+          )
+        : null;
+    const { choice, practice } = fit.adjustments;
+    expect([choice && [...choice], practice && [...practice]]).toEqual([moved(3, 4), moved(5)]);
+  });
+
   it("learns a worker's effect without the episode held out", () => {
-    const { parameters } = fitCalibrated(design);
+    const fit = fitCalibrated(design, { simulated: true });
     const rows = [0, 17, 69];
     const expected = rows.map((left) => {
       const rest = selectRows(design, range(70).toSpliced(left, 1));
       const worker = rest.workers.indexOf(design.workers[design.worker[left]]);
-      return textbook(rest, sdRatios(parameters)).effects[1 + rest.agents.length + worker];
+      return textbookModel(rest, sdRatios(fit)).effects[1 + rest.agents.length + worker];
     });
-    expect(heldOutWorkerEffects(design, parameters, Int32Array.from(rows))).toEqual(near(expected, 4));
+    expect(heldOutWorkerEffects(design, fit.held.ratios, Int32Array.from(rows))).toEqual(near(expected, 4));
   });
 });
 
@@ -140,34 +149,50 @@ it('agrees with the analysis of variance on a balanced board', () => {
   expect([...agents.mu]).toEqual(near([50.4, 60, 69.6], 2));
 });
 
-describe('the iterative solver', () => {
-  const layout = layOut(synthetic({ agents: 30, episodes: 2000, workers: 500, tasks: 150 }));
-  const ratios = Float64Array.of(0.1, 0.5, 0.7);
-  const [dense, iterative] = [denseSolver(layout), iterativeSolver(layout, { probes: 12, seed: 1 })];
+describe.each([
+  ['workers', { workers: 400, tasks: 100 }],
+  ['tasks', { workers: 100, tasks: 400 }],
+])('the iterative solver, with %s absorbed', (_, pools) => {
+  const ratios = Float64Array.of(0.1, 0.5, 0.7, 0.2, 0.3, 0.05);
+  const solvers = (agents, probes) => {
+    const design = synthetic({ agents, episodes: 2000, ...pools, bias: IMPROVING });
+    const layout = layOut(design, { choice: true, practice: practiceOf(design) });
+    return { layout, dense: denseSolver(layout)(ratios), iterative: iterativeSolver(layout, 1, probes)(ratios) };
+  };
+  const worstRatio = (values, exact) => Math.max(...exact.map((value, at) => Math.abs(values[at] / value - 1)));
+  const { layout, dense, iterative } = solvers(20, 300);
 
   it("gives the dense solver's effects and agent covariance", () => {
-    expect([...iterative(ratios).solve(layout.totals)]).toEqual(near(dense(ratios).solve(layout.totals), 4));
-    expect([...iterative(ratios).agentCovariance()]).toEqual(near(dense(ratios).agentCovariance(), 6));
+    expect([...iterative.solve(layout.totals)]).toEqual(near(dense.solve(layout.totals), 4));
+    expect([...iterative.agentCovariance()]).toEqual(near(dense.agentCovariance(), 6));
   });
 
-  it('samples variances that approach the exact ones', () => {
-    const exact = dense(ratios).variances();
-    const sampled = iterativeSolver(layout, { probes: 400, seed: 1 })(ratios).variances();
-    expect(Math.max(...exact.map((value, at) => Math.abs(sampled[at] / value - 1)).subarray(1))).toBeLessThan(0.08);
+  it('samples variances and degrees of freedom that approach the exact ones', () => {
+    const [sampled, exact] = [iterative.variances(), dense.variances()];
+    for (const block of [layout.kept, layout.absorbed]) {
+      expect(worstRatio(part(sampled, block), part(exact, block))).toBeLessThan(0.1);
+    }
+    expect(worstRatio(iterative.freedom(), dense.freedom())).toBeLessThan(0.05);
   });
 
-  it('finds SDs within 1% of the exact ones', () => {
-    const [exact, sampled] = [dense, iterative].map((solver) => findMode(layout, solver, true, ratios).ratios);
-    for (const k of range(3)) expect(Math.abs(Math.sqrt(sampled[k] / exact[k]) - 1)).toBeLessThan(0.01);
+  it('probes the SDs of hundreds of agents to within 3%', () => {
+    const many = solvers(210);
+    const sds = (covariance) => range(210).map((agent) => Math.sqrt(covariance[agent * 211]));
+    expect(worstRatio(sds(many.iterative.agentCovariance()), sds(many.dense.agentCovariance()))).toBeLessThan(0.03);
   });
 });
 
 describe.each([
-  ['a small board', { agents: 6, episodes: 120, workers: 40, tasks: 30 }, false],
-  ['a board for the iterative solver', { agents: 6, episodes: 4000, workers: 1100, tasks: 1000 }, true],
+  ['a small board', { agents: 6, episodes: 120, workers: 40, tasks: 30, bias: IMPROVING }, false],
+  ['a board of thousands', { agents: 6, episodes: 2500, workers: 400, tasks: 30, bias: IMPROVING }, false],
+  [
+    'a board for the iterative solver',
+    { agents: 6, episodes: 4000, workers: 2500, tasks: 2200, bias: IMPROVING },
+    true,
+  ],
 ])('%s', (_, shape, approximate) => {
   const design = synthetic(shape);
-  const fit = fitCalibrated(design);
+  const fit = fitCalibrated(design, CHOSEN);
 
   it('says whether it is approximate', () => {
     expect(codes(fit).includes('approximate')).toBe(approximate);
@@ -182,9 +207,10 @@ describe.each([
           `p${design.worker[row]}`,
           `q${design.task[row]}`,
           design.score[row],
+          design.day[row],
         ]),
     );
-    const again = fitCalibrated(other);
+    const again = fitCalibrated(other, CHOSEN);
     expect(again.parameters).toEqual(fit.parameters);
     for (const [name, column] of Object.entries(fit.agents)) {
       expect(design.agents.map((id) => again.agents[name][other.agents.indexOf(id)])).toEqual([...column]);
@@ -193,8 +219,74 @@ describe.each([
     expect(mus).toEqual(near(fit.workers.mu, 6));
   });
 
-  it('is plain data', () => {
+  it('changes no rank when a constant is added to every score', () => {
+    const shifted = fitCalibrated({ ...design, score: design.score.map((score) => score - 61.7) }, CHOSEN);
+    for (const side of ['agents', 'workers']) {
+      expect(ranksOf(design[side], shifted[side])).toEqual(ranksOf(design[side], fit[side]));
+    }
+  });
+
+  it('gives the very same figures from a warm start', () => {
+    const earlier = fitCalibrated(selectRows(design, range(Math.floor(shape.episodes / 1.02))), CHOSEN);
+    expect(fitCalibrated(design, { ...CHOSEN, start: earlier.held.ratios })).toEqual(fit);
+  });
+
+  it('can be cloned, and kept as a snapshot', () => {
     expect(structuredClone(fit)).toStrictEqual(fit);
+    const bytes = encodeFit(fit);
+    expect(decodeFit(Buffer.from(bytes))).toEqual(fit);
+    expect([decodeFit(bytes.subarray(0, -1)), decodeFit(bytes.subarray(0, 9)), decodeFit(bytes.with(7, 0))]).toEqual([
+      null,
+      null,
+      null,
+    ]);
+  });
+});
+
+describe('the optional terms', () => {
+  const design = synthetic({ agents: 3, episodes: 90, workers: 20, tasks: 10, bias: IMPROVING });
+  const plain = fitCalibrated({ ...design, day: undefined }, { assignment: 'random' });
+
+  it('are left out of a simulated board', () => {
+    expect(fitCalibrated(design, { ...CHOSEN, simulated: true })).toEqual(plain);
+  });
+
+  it('leave out practice when every episode has one date', () => {
+    expect(fitCalibrated({ ...design, day: design.day.map(() => 7) }, { assignment: 'random' })).toEqual(plain);
+  });
+
+  it('leave out choice when every worker and task meets the agents alike', () => {
+    const crossed = designOf(range(60).map((i) => [`a${i % 3}`, `w${i % 4}`, `t${i % 5}`, (i * 37) % 101]));
+    expect(fitCalibrated(crossed, CHOSEN)).toEqual(fitCalibrated(crossed, { assignment: 'random' }));
+  });
+
+  it.each([
+    ['skilled workers prefer an agent', 'choice'],
+    ['one agent gets the easy tasks', 'choice'],
+    [IMPROVING, 'practice'],
+  ])('tie two identical agents when %s', (bias, term) => {
+    const board = synthetic({
+      agents: 2,
+      episodes: 2000,
+      workers: 500,
+      tasks: bias.includes('easy') ? 600 : 30,
+      agentSd: 0,
+      bias,
+    });
+    const fit = fitCalibrated(board, CHOSEN);
+    expect(compareAgents(fitCalibrated(board, { simulated: true }), 0, 1).interval[0]).toBeGreaterThan(0);
+    expect(compareAgents(fit, 0, 1).interval[0]).toBeLessThan(0);
+    expect(fit.adjustments[term][0]).toBeLessThan(-0.5);
+  });
+
+  it('rank a returning panel that averages 82 above a one-off crowd that averages 72', () => {
+    const board = designOf(
+      range(101).flatMap((i) => [
+        ['panel', `regular${i % 4}`, `t${i % 10}`, 76 + ((i * 5) % 13)],
+        ['crowd', `visitor${i}`, `t${i % 10}`, 66 + ((i * 7) % 13)],
+      ]),
+    );
+    expect([...ranksOf(board.agents, fitCalibrated(board, CHOSEN).agents)]).toEqual([1, 2]);
   });
 });
 
@@ -294,25 +386,44 @@ describe('boards that support little', () => {
     expect(codes(fit)).toContain('few-episodes');
   });
 
-  it('gives finite, coherent figures on any small board', () => {
+  it('gives finite, coherent figures on any small board, and ranks that no constant changes', () => {
     const id = (count) => fc.nat(count - 1).map(String);
     const score = fc.oneof(fc.constantFrom(0, 100), fc.double({ min: 0, max: 100, noNaN: true }));
     const episodes = fc
       .tuple(...[5, 12, 12].map((max) => fc.integer({ min: 1, max })))
       .chain(([agents, workers, tasks]) =>
-        fc.array(fc.tuple(id(agents), id(workers), fc.option(id(tasks), { nil: undefined }), score), {
-          minLength: 1,
-          maxLength: 30,
-        }),
+        fc.array(
+          fc.tuple(
+            id(agents),
+            id(workers),
+            fc.option(id(tasks), { nil: undefined }),
+            score,
+            fc.option(fc.nat(3), { nil: undefined }),
+          ),
+          {
+            minLength: 1,
+            maxLength: 30,
+          },
+        ),
       );
-    const property = fc.property(episodes, fc.boolean(), (rows, prior) => {
-      const { parameters, agents, workers, episodeSd } = fitCalibrated(designOf(rows), { prior });
-      const columns = [Object.values(parameters), [episodeSd], ...Object.values(agents), ...Object.values(workers)];
-      expect(columns.every((column) => column.every(Number.isFinite))).toBe(true);
-      expect([...agents.sigma, ...workers.sigma].every((sigma) => sigma > 0)).toBe(true);
-      expect(agents.best.every((best, agent) => best >= 1 && best <= agents.worst[agent])).toBe(true);
-      expect(agents.pFirst.reduce((total, share) => total + share)).toBeCloseTo(1, 9);
-    });
+    const property = fc.property(
+      episodes,
+      fc.boolean(),
+      fc.constantFrom('chosen', 'random'),
+      (rows, prior, assignment) => {
+        const design = designOf(rows);
+        const { parameters, agents, workers, episodeSd } = fitCalibrated(design, { prior, assignment });
+        const columns = [Object.values(parameters), [episodeSd], ...Object.values(agents), ...Object.values(workers)];
+        expect(columns.every((column) => column.every(Number.isFinite))).toBe(true);
+        expect([...agents.sigma, ...workers.sigma].every((sigma) => sigma > 0)).toBe(true);
+        expect(agents.best.every((best, agent) => best >= 1 && best <= agents.worst[agent])).toBe(true);
+        expect(agents.pFirst.reduce((total, share) => total + share)).toBeCloseTo(1, 9);
+        if (!prior) return;
+        const shifted = fitCalibrated({ ...design, score: design.score.map((value) => value + 33.3) }, { assignment });
+        expect(ranksOf(design.agents, shifted.agents)).toEqual(ranksOf(design.agents, agents));
+        expect(ranksOf(design.workers, shifted.workers)).toEqual(ranksOf(design.workers, workers));
+      },
+    );
     fc.assert(property, { seed: 1, numRuns: 200 });
   });
 });

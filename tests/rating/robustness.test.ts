@@ -5,15 +5,15 @@ import { designOf } from '../../scripts/design-of.ts';
 import { syntheticBoard } from '../../scripts/synthetic-board.ts';
 import { fitCalibrated } from '../../src/rating/calibrated/fit.ts';
 import { canonical } from '../../src/rating/canonical.ts';
+import { fitPublished } from '../../src/rating/published/information-form.ts';
 import { PUBLISHED_PARAMETERS } from '../../src/rating/published/parameters.ts';
+import { tallyDesign } from '../../src/rating/published/tallies.ts';
 import { seededRandom } from '../../src/rating/random.ts';
 import { rankScores } from '../../src/rating/ranking.ts';
-import { fitBaseline } from '../../src/rating/robustness/baseline.ts';
-import { skillsWithout } from '../../src/rating/robustness/downdate.ts';
 import { kendallTau } from '../../src/rating/robustness/kendall.ts';
 import { leaveOneOut } from '../../src/rating/robustness/leave-one-out.ts';
+import { publishedRefitter, skillsWithout, weightedFitter } from '../../src/rating/robustness/published-refitter.ts';
 import { assessRobustness } from '../../src/rating/robustness/robustness.ts';
-import { weightedFitter } from '../../src/rating/robustness/weighted-fit.ts';
 
 const OTHER_PARAMETERS = { mu0: 35, sigma0: 8, beta: 12, k: 2 };
 const range = (length) => [...Array(length).keys()];
@@ -126,7 +126,7 @@ describe.each([PUBLISHED_PARAMETERS, OTHER_PARAMETERS])('leaving one out, with %
   it('downdates to the ratings of a dense refit', () => {
     const design = designOf(episodes);
     const rows = range(60).filter((row) => design.task[row] === 0);
-    const { mu, sigma } = skillsWithout(fitBaseline(design, parameters).posterior, design, Int32Array.from(rows));
+    const { mu, sigma } = skillsWithout(fitPublished(tallyDesign(design), parameters), design, Int32Array.from(rows));
     const expected = denseSkills(
       episodes.filter((_, row) => !rows.includes(row)),
       design.agents,
@@ -168,7 +168,7 @@ describe.each([PUBLISHED_PARAMETERS, OTHER_PARAMETERS])('leaving one out, with %
 
   it('says how few it tried when the budget runs out', () => {
     const design = designOf(episodes);
-    expect(leaveOneOut(fitBaseline(design, parameters), 'worker', 1, 1)).toMatchObject({
+    expect(leaveOneOut(publishedRefitter(design, parameters), 'worker', 1, 1)).toMatchObject({
       tried: 1,
       total: design.workers.length,
     });

@@ -1,7 +1,6 @@
-import type { Cholesky } from '../cholesky.ts';
+import { type Cholesky, factorWithRidge } from '../cholesky.ts';
 import { addScaled, dot, sum } from '../vectors.ts';
 import { expectedNoiseVariance, type Noise } from './noise.ts';
-import { steadyFactor } from './steady-factor.ts';
 
 /** A belief about the agents' expected scores. */
 export interface Belief {
@@ -45,8 +44,8 @@ export function mixOverAgentRatio(atMode: Belief, ratio: number, noise: Noise): 
   for (const [i, point] of points.entries()) {
     addScaled(covariance, weights[i] * expectedNoiseVariance(point.noise), point.precision.inverse());
     const gap = point.mean.map((value, agent) => value - mean[agent]);
-    for (let row = 0; row < size; row++)
-      addScaled(covariance.subarray(row * size, (row + 1) * size), weights[i] * gap[row], gap);
+    for (let a = 0; a < size; a++)
+      for (let b = 0; b < size; b++) covariance[a * size + b] += weights[i] * (gap[a] * gap[b]);
   }
   return { mean, covariance };
 }
@@ -54,7 +53,7 @@ export function mixOverAgentRatio(atMode: Belief, ratio: number, noise: Noise): 
 /** The belief at `ratio · exp(offset)`. Only the prior on the gaps between agents changes, so no episode is read. */
 function reweigher(atMode: Belief, ratio: number, noise: Noise): (offset: number) => GridPoint {
   const size = atMode.mean.length;
-  const covariance = steadyFactor(atMode.covariance, size);
+  const covariance = factorWithRidge(atMode.covariance, size);
   const precisionAtMode = covariance.inverse();
   const information = covariance.solve(atMode.mean);
   const explained = dot(information, atMode.mean);
@@ -64,7 +63,7 @@ function reweigher(atMode: Belief, ratio: number, noise: Noise): (offset: number
     const extra = 1 / moved - 1 / ratio;
     const matrix = precisionAtMode.map((value) => value - extra / size);
     for (let i = 0; i < size; i++) matrix[i * size + i] += extra;
-    const precision = steadyFactor(matrix, size);
+    const precision = factorWithRidge(matrix, size);
     const mean = precision.solve(information);
     const sumOfSquares = noise.sumOfSquares + explained - dot(information, mean);
     const deviance = noise.degrees * Math.log(sumOfSquares) + precision.logDeterminant() + (size - 1) * offset;

@@ -49,7 +49,7 @@ export function caveatsFor({ agents, workers, tasks, task, score }: Design, appr
     [
       approximate,
       'approximate',
-      'On a board this large, the standard deviations and the uncertainty of each worker are close approximations.',
+      'On a board this large, the standard deviations and the uncertainty of each rating are close approximations.',
     ],
   ];
   return candidates.filter(([applies]) => applies).map(([, code, message]) => ({ code, message }));

@@ -1,86 +1,218 @@
 import { conjugateGradients, type LinearMap } from '../conjugate-gradients.ts';
-import { mean, sum } from '../vectors.ts';
-import { diagonalOf, type Ratios, type Solver, solveThroughCore } from './equations.ts';
-import { INTERCEPT, type Layout, lessMean, part } from './layout.ts';
-import { type Sampling, sampledVariances } from './sampled-variances.ts';
+import { type Random, seededRandom } from '../random.ts';
+import { dot, lessMean, mean, sum } from '../vectors.ts';
+import { centred, conditionalAgentCovariance } from './dense-solver.ts';
+import {
+  type Equations,
+  lessPriorMeans,
+  lessPriorMeansTransposed,
+  Precision,
+  type Ratios,
+  type Solver,
+} from './equations.ts';
+import { BLOCKS, INTERCEPT, type Layout, part, sumByPosition } from './layout.ts';
 
 /** Sampling error dwarfs the loose tolerance, so the probes need no better. */
-const [TIGHT, LOOSE] = [1e-7, 1e-3];
+const [TIGHT, LOOSE] = [1e-8, 1e-3];
+const PROBES = 12;
+/** Up to this many agents each get a solve of their own. More share `AGENT_PROBES` solves. */
+const [MOST_AGENTS_SOLVED, AGENT_PROBES] = [200, 64];
+/** So many kept levels add little to a factorisation of the agents. */
+const FEW_KEPT = 500;
 
-/** Linear in the episodes, in time and memory. Effects and the agents' covariance are exact; `variances` is sampled. */
-export function iterativeSolver(layout: Layout, sampling: Sampling): Solver {
+type Solve = Equations['solve'];
+
+/**
+ * Conjugate gradients, linear in the episodes in time and memory. Effects are exact. Traces and variances come from
+ * random probes, which are the same at every call, so that they are smooth functions of the ratios.
+ */
+export function iterativeSolver(layout: Layout, seed: number, probes: number = PROBES): Solver {
   return (ratios) => {
-    const diagonal = diagonalOf(layout, ratios);
-    const multiply: LinearMap = (x, result) => multiplyCore(layout, diagonal, x, result);
-    const precondition = preconditioner(layout, ratios, diagonal);
-    const solveCore = (b: Float64Array, tolerance: number): Float64Array =>
-      conjugateGradients(multiply, precondition, b, tolerance);
-    const solve = (b: Float64Array, tolerance: number): Float64Array =>
-      solveThroughCore(layout, diagonal, b, (reduced) => solveCore(reduced, tolerance));
+    const precision = new Precision(layout, ratios);
+    const solveCore = coreSolver(precision);
+    const solveRoughly: Solve = (b) => precision.solve(b, (reduced) => solveCore(reduced, LOOSE));
     return {
-      solve: (b) => solve(b, TIGHT),
-      variances: () => sampledVariances(layout, ratios, (b) => solve(b, LOOSE), sampling),
-      agentCovariance: () => agentCovariance(layout, (b) => solveCore(b, TIGHT)),
+      solve: (b) => precision.solve(b, (reduced) => solveCore(reduced, TIGHT)),
+      solveRoughly,
+      freedom: () => sampledFreedom(precision, solveRoughly, probes, seededRandom(seed)),
+      variances: () => sampledVariances(precision, solveRoughly, probes, seededRandom(seed)),
+      agentCovariance: () =>
+        layout.blocks[0].size <= MOST_AGENTS_SOLVED
+          ? solvedAgentCovariance(layout, (b) => solveCore(b, 1e-6))
+          : probedAgentCovariance(precision, (b) => solveCore(b, LOOSE / 10), seededRandom(seed)),
     };
   };
 }
 
-/** The core's precision times `x`, without forming it: each row's fitted value, less its absorbed level's share. */
-function multiplyCore(layout: Layout, diagonal: Float64Array, x: Float64Array, result: Float64Array): void {
-  const { absorbed, coreSize, agentAt, keptAt, rowStarts, counts } = layout;
-  for (let at = 0; at < coreSize; at++) result[at] = (diagonal[at] - counts[at]) * x[at];
-  const intercept = x[INTERCEPT];
-  for (let level = 0; level < absorbed.size; level++) {
-    const start = rowStarts[level];
-    const end = rowStarts[level + 1];
-    let total = (end - start) * intercept;
-    for (let row = start; row < end; row++) total += x[agentAt[row]] + x[keptAt[row]];
-    const share = total / diagonal[absorbed.start + level];
-    for (let row = start; row < end; row++) {
-      const agent = agentAt[row];
-      const kept = keptAt[row];
-      const rest = intercept - share + x[agent] + x[kept];
-      result[agent] += rest;
-      result[kept] += rest;
-    }
-    result[INTERCEPT] += total - (end - start) * share;
-  }
+/** The x for which C x = b. */
+export function solveIteratively(
+  layout: Layout,
+  ratios: Ratios,
+  b: Float64Array,
+  tolerance: number = TIGHT,
+): Float64Array {
+  const precision = new Precision(layout, ratios);
+  return precision.solve(b, (reduced) => coreSolver(precision)(reduced, tolerance));
+}
+
+function coreSolver(precision: Precision): (b: Float64Array, tolerance: number) => Float64Array {
+  const whole = new Float64Array(precision.diagonal.length);
+  const multiply: LinearMap = (x, result) => {
+    whole.set(x);
+    precision.multiplyCore(whole, result);
+  };
+  const precondition = preconditioner(precision);
+  return (b, tolerance) => conjugateGradients(multiply, precondition, b, tolerance);
 }
 
 /**
- * The inverse of the diagonal, plus the exact answer along the directions it serves worst:
- * raising a whole factor and lowering the intercept changes no fitted value, so only the prior resists.
+ * The inverse of the diagonal, with two repairs where that serves worst. An agent is paired with its choice
+ * coefficient, from which the data may hardly tell it. And raising a whole block while lowering the intercept changes
+ * no fitted value, so only the prior resists.
  */
-function preconditioner(layout: Layout, ratios: Ratios, diagonal: Float64Array): LinearMap {
-  const { absorbed, coreSize, counts, factors } = layout;
-  const coreDiagonal = diagonal.slice(0, coreSize);
-  for (let at = absorbed.start; at < diagonal.length; at++) coreDiagonal[INTERCEPT] -= counts[at] ** 2 / diagonal[at];
+function preconditioner({ layout, ratios, diagonal }: Precision): LinearMap {
+  const { absorbed, kept, coreSize, counts, blocks, choices } = layout;
+  const [agents] = blocks;
+  const own = diagonal.slice(0, coreSize);
+  const paired = new Float64Array(agents.size);
+  for (let at = absorbed.start; at < diagonal.length; at++) own[INTERCEPT] -= counts[at] ** 2 / diagonal[at];
+  for (const { levels, coefficients, starts, agent, share } of choices) {
+    for (let level = 0; level < levels.size; level++) {
+      const [episodes, d] = [counts[levels.start + level], diagonal[levels.start + level]];
+      for (let at = starts[level]; at < starts[level + 1]; at++) {
+        const weight = share[at] ** 2 / ratios[levels.index];
+        own[coefficients.start + agent[at]] += levels === absorbed ? (weight * episodes) / d : weight;
+        if (levels !== absorbed) continue;
+        paired[agent[at]] += (weight * episodes) / d;
+        own[agents.start + agent[at]] -= (share[at] * episodes) ** 2 / d;
+      }
+    }
+  }
+  const partner = choices.find(({ levels }) => levels === absorbed)?.coefficients;
+  const shifts = [
+    [agents],
+    [kept],
+    ...choices.map(({ levels, coefficients }) => (levels === kept ? [coefficients, kept] : [coefficients])),
+  ];
+
   return (residual, result) => {
-    for (let at = 0; at < coreSize; at++) result[at] = residual[at] / coreDiagonal[at];
-    for (const [k, factor] of factors.entries()) {
-      if (factor === absorbed) continue;
-      const shift = ((sum(part(residual, factor)) - residual[INTERCEPT]) * ratios[k]) / factor.size;
-      for (let at = factor.start; at < factor.start + factor.size; at++) result[at] += shift;
+    for (let at = 0; at < coreSize; at++) result[at] = residual[at] / own[at];
+    for (let i = 0; partner && i < agents.size; i++) {
+      const [a, c] = [agents.start + i, partner.start + i];
+      const determinant = own[a] * own[c] - paired[i] ** 2;
+      result[a] = (own[c] * residual[a] - paired[i] * residual[c]) / determinant;
+      result[c] = (own[a] * residual[c] - paired[i] * residual[a]) / determinant;
+    }
+    for (const raised of shifts) {
+      const push = raised.reduce((total, block) => total + sum(part(residual, block)), -residual[INTERCEPT]);
+      const shift = (push * ratios[raised[0].index]) / raised[0].size;
+      for (const { start, size } of raised) for (let at = start; at < start + size; at++) result[at] += shift;
       result[INTERCEPT] -= shift;
     }
   };
 }
 
-/** One solve for each agent. */
-function agentCovariance(
-  { factors: [agents], coreSize }: Layout,
-  solveCore: (b: Float64Array) => Float64Array,
+const randomSign = (random: Random): number => (random() < 0.5 ? -1 : 1);
+
+/**
+ * Hutchinson's estimate of each block's trace. The probes leave out a block's mean, which no score can tell from the
+ * intercept, so the error is small both where the data pin a block down and where they say nothing.
+ */
+function sampledFreedom({ layout, ratios }: Precision, solve: Solve, probes: number, random: Random): Float64Array {
+  const freedom = new Float64Array(ratios.length);
+  const blocks = layout.blocks.filter(({ size }) => size > 1);
+  const probe = new Float64Array(layout.counts.length);
+  for (let count = 0; count < probes; count++) {
+    for (const block of blocks) {
+      const values = part(probe, block);
+      for (let i = 0; i < block.size; i++) values[i] = block.size > 20 ? randomSign(random) : random() - 0.5;
+      const isPractice = block.index === BLOCKS.practice;
+      const [centre, dimensions] = isPractice ? [0, block.size] : [mean(values), block.size - 1];
+      for (let i = 0; i < block.size; i++) values[i] -= centre;
+      const scale = Math.sqrt(dimensions / ratios[block.index] / (dot(values, values) || 1));
+      for (let i = 0; i < block.size; i++) values[i] *= scale;
+      freedom[block.index] += dimensions;
+    }
+    const response = lessPriorMeans(layout, solve(lessPriorMeansTransposed(layout, probe)));
+    for (const block of blocks) freedom[block.index] -= dot(part(probe, block), part(response, block));
+  }
+  return freedom.map((total) => Math.max(0, total / probes));
+}
+
+/**
+ * When z has covariance C, x = C⁻¹z has covariance C⁻¹. Most of a level's variance needs no sampling: it is 1/d given
+ * all the other effects. The probes estimate the rest, which is the spread of its mean given those others.
+ */
+function sampledVariances({ layout, diagonal }: Precision, solve: Solve, probes: number, random: Random): Float64Array {
+  const { kept, absorbed, counts, episodes } = layout;
+  const variances = new Float64Array(diagonal.length);
+  for (let probe = 0; probe < probes; probe++) {
+    const fromPrior = diagonal.map((d, at) => randomSign(random) * Math.sqrt(d - counts[at]));
+    const fromRows = sumByPosition(
+      layout,
+      new Float64Array(episodes).map(() => randomSign(random)),
+    );
+    const z = lessPriorMeansTransposed(layout, fromPrior).map((value, at) => value + fromRows[at]);
+    const conditionalMeans = solve(z).map((value, at) => value - z[at] / diagonal[at]);
+    for (const block of [kept, absorbed]) {
+      const centre = mean(part(conditionalMeans, block));
+      for (let at = block.start; at < block.start + block.size; at++) {
+        variances[at] += (conditionalMeans[at] - centre) ** 2 / probes;
+      }
+    }
+  }
+  for (const block of [kept, absorbed]) {
+    const { start, size } = block;
+    // With the 2/size below, this allows for the block's mean having been taken off.
+    const ofMean = sum(part(diagonal, block).map((d) => 1 / d)) / size ** 2;
+    for (let at = start; at < start + size; at++) variances[at] += (1 - 2 / size) / diagonal[at] + ofMean;
+  }
+  return variances;
+}
+
+/** The agents' covariance, centred, times `weights`. */
+function timesAgentCovariance(
+  { blocks: [agents], coreSize }: Layout,
+  solveCore: Solve,
+  weights: Float64Array,
 ): Float64Array {
-  const { size } = agents;
+  const b = new Float64Array(coreSize);
+  b.set(lessMean(weights), agents.start);
+  return lessMean(part(solveCore(b), agents));
+}
+
+function solvedAgentCovariance(layout: Layout, solveCore: Solve): Float64Array {
+  const { size } = layout.blocks[0];
   const result = new Float64Array(size * size);
   for (let i = 0; i < size; i++) {
-    const column = part(solveCore(lessMean(agents, i, coreSize)), agents);
-    const centre = mean(column);
+    const column = timesAgentCovariance(layout, solveCore, new Float64Array(size).fill(1, i, i + 1));
     // Each entry is found twice, and the mean of the two is exactly symmetric.
     for (let j = 0; j < size; j++) {
-      result[i * size + j] += (column[j] - centre) / 2;
-      result[j * size + i] += (column[j] - centre) / 2;
+      result[i * size + j] += column[j] / 2;
+      result[j * size + i] += column[j] / 2;
     }
   }
   return result;
+}
+
+/**
+ * One factorisation gives the covariance if the choice terms were known, and the kept levels too if they are many.
+ * Not knowing them adds a variance to each agent, which probes measure for many agents at once.
+ */
+function probedAgentCovariance(precision: Precision, solveCore: Solve, random: Random): Float64Array {
+  const { layout } = precision;
+  const { kept } = layout;
+  const { size } = layout.blocks[0];
+  const result = conditionalAgentCovariance(precision, kept.start + (kept.size <= FEW_KEPT ? kept.size : 0));
+  const added = new Float64Array(size);
+  for (let first = 0; first < AGENT_PROBES; first++) {
+    const signs = new Float64Array(size);
+    for (let i = first; i < size; i += AGENT_PROBES) signs[i] = randomSign(random);
+    const product = timesAgentCovariance(layout, solveCore, signs);
+    for (let i = first; i < size; i += AGENT_PROBES) {
+      added[i] = signs[i] * (product[i] - dot(result.subarray(i * size, (i + 1) * size), signs));
+    }
+  }
+  for (let i = 0; i < size; i++) result[i * size + i] += Math.max(0, added[i]);
+  return centred(result, size);
 }

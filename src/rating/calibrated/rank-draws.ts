@@ -1,22 +1,33 @@
+import { factorWithRidge } from '../cholesky.ts';
 import { randomNormal, seededRandom } from '../random.ts';
 import { clamp, indexes } from '../vectors.ts';
 import type { Belief } from './agent-grid.ts';
+import { Z_95 } from './normal.ts';
 import type { CalibratedAgents } from './result.ts';
-import { steadyFactor } from './steady-factor.ts';
 
 const TAIL = 0.025;
 const [FEWEST_PAIRS, MOST_PAIRS] = [500, 5000];
 
+/** Everything that is reported of agents, from the joint belief about their scores. */
+export function rateAgents(belief: Belief, seed: number): CalibratedAgents {
+  const mu = belief.mean;
+  const sigma = mu.map((_, agent) => Math.sqrt(belief.covariance[agent * mu.length + agent]));
+  return {
+    mu,
+    sigma,
+    low: mu.map((value, agent) => value - Z_95 * sigma[agent]),
+    high: mu.map((value, agent) => value + Z_95 * sigma[agent]),
+    ...drawRanks(belief, seed),
+  };
+}
+
 /** Each agent's 95% range of ranks and chance of being first, from joint draws of all their scores. */
-export function drawRanks(
-  { mean, covariance }: Belief,
-  seed: number,
-): Pick<CalibratedAgents, 'best' | 'worst' | 'pFirst'> {
+function drawRanks({ mean, covariance }: Belief, seed: number): Pick<CalibratedAgents, 'best' | 'worst' | 'pFirst'> {
   const size = mean.length;
   const pairs = clamp(Math.floor(100_000 / size), FEWEST_PAIRS, MOST_PAIRS);
   const random = seededRandom(seed);
   const normals = new Float64Array(pairs * size).map(() => randomNormal(random));
-  const errors = steadyFactor(covariance, size).correlate(normals);
+  const errors = factorWithRidge(covariance, size).correlate(normals);
   const timesInPlace = new Uint16Array(size * size);
   const order = indexes(size);
   const scores = new Float64Array(size);

@@ -1,4 +1,4 @@
-/** `score = intercept + agent + worker + task + noise`, fitted. Plain data, indexed like the design. */
+/** `score = intercept + agent + worker + task + choice + practice + noise`, fitted. Plain data, indexed like the design. */
 export interface CalibratedFit {
   parameters: CalibratedParameters;
   agents: CalibratedAgents;
@@ -11,6 +11,26 @@ export interface CalibratedFit {
   /** One more episode measures its agent with this error: the noise, and what is unknown of its worker and task. */
   episodeSd: number;
   caveats: Caveat[];
+  /**
+   * How many points each term moved each agent's `mu`: this fit's figure, less that of the same fit with the term
+   * held at 0. Null if the fit has no such term.
+   */
+  adjustments: Record<'choice' | 'practice', Float64Array | null>;
+  held: HeldEffects;
+}
+
+/** What the live filter holds fixed, and a later fit starts from. */
+export interface HeldEffects {
+  /** Each block's variance over the noise's, in the order of `BLOCKS`. It is 0 for a term that the fit leaves out. */
+  ratios: Float64Array;
+  /** The score of a team whose effects are all 0. */
+  intercept: number;
+  /** By task, with its choice term. If some episodes name no task, the one that they share comes last. */
+  tasks: Float64Array;
+  /** The coefficients of the three optional blocks. Each is empty if the fit leaves it out. */
+  workerChoice: Float64Array;
+  taskChoice: Float64Array;
+  practice: Float64Array;
 }
 
 /** The SD of agents, workers or tasks is 0 when the board has fewer than two of them. */

@@ -4,9 +4,9 @@ import { lowerIndex, type Posterior, type Skills, workerSurplus } from './poster
 import { meetingsEnd, meetingsStart, type Tallies, workerEpisodes } from './tallies.ts';
 
 /** The posterior after all the tallied episodes at once: one factorisation in place of an update for each. */
-export function fitPublished(tallies: Tallies, parameters: Parameters): Posterior {
-  const { factor, mean } = solveAgents(tallies, parameters);
-  return { parameters, tallies, mean, covariance: factor.inverse(), stride: tallies.agents };
+export function fitPublished(tallies: Tallies, parameters: Parameters, agentWeight?: number): Posterior {
+  const { factor, mean } = solveAgents(tallies, parameters, agentWeight);
+  return { parameters, tallies, agentWeight, mean, covariance: factor.inverse(), stride: tallies.agents };
 }
 
 /** Only each agent's own μ and σ, which saves a third of the work. */
@@ -18,14 +18,18 @@ export function fitAgentSkills(tallies: Tallies, parameters: Parameters): Skills
   };
 }
 
-function solveAgents(tallies: Tallies, parameters: Parameters): { factor: Cholesky; mean: Float64Array } {
+function solveAgents(
+  tallies: Tallies,
+  parameters: Parameters,
+  agentWeight: number = priorWeight(parameters),
+): { factor: Cholesky; mean: Float64Array } {
   const { agents, meetings } = tallies;
   const weight = priorWeight(parameters);
   const precision = new Float64Array(agents * agents);
   const information = new Float64Array(agents);
 
   for (let i = 0; i < agents; i++) {
-    precision[i * agents + i] = weight + tallies.agentEpisodes[i];
+    precision[i * agents + i] = agentWeight + tallies.agentEpisodes[i];
     information[i] = tallies.agentTotal[i] - 2 * parameters.mu0 * tallies.agentEpisodes[i];
   }
   // Integrating a worker out subtracts c cᵀ/d from the precision and c s/d from the information.

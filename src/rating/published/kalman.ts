@@ -2,7 +2,7 @@ import { grown } from '../grow.ts';
 import { addDenseProduct, addSparseProduct, subtractScaled } from './lower-triangle.ts';
 import { priorWeight } from './parameters.ts';
 import { type Posterior, workerSurplus } from './posterior.ts';
-import { makeRoom, meetingsEnd, meetingsStart, tally, workerEpisodes } from './tallies.ts';
+import { addToWorkerTotal, makeRoom, meetingsEnd, meetingsStart, tally, workerEpisodes } from './tallies.ts';
 
 /** Adds one episode by a Kalman measurement update: O(agents²), however many workers there are. */
 export function observe(posterior: Posterior, agent: number, worker: number, score: number): void {
@@ -16,6 +16,24 @@ export function observe(posterior: Posterior, agent: number, worker: number, sco
 export function unobserve(posterior: Posterior, agent: number, worker: number, score: number): void {
   tally(posterior.tallies, agent, worker, score, -1);
   measure(posterior, agent, worker, score, -1);
+}
+
+/** Moves a worker's prior mean by `change`. The prior counts as episodes with no agent, so only their total changes. */
+export function moveWorkerPrior(
+  { parameters, tallies, mean, covariance, stride }: Posterior,
+  worker: number,
+  change: number,
+): void {
+  const { agents, meetings } = tallies;
+  const weight = priorWeight(parameters);
+  const share = (-weight * change) / (weight + workerEpisodes(tallies, worker));
+  scratch.x = grown(scratch.x, agents);
+  const { x } = scratch;
+  for (let i = 0; i < agents; i++) x[i] = 0;
+  const [start, end] = [meetingsStart(tallies, worker), meetingsEnd(tallies, worker)];
+  for (let at = start; at < end; at += 2) x[meetings[at]] = share * meetings[at + 1];
+  addSparseProduct(mean, covariance, stride, x, agents);
+  addToWorkerTotal(tallies, worker, weight * change);
 }
 
 /** Reused by every update, which allocates nothing. */
@@ -59,7 +77,7 @@ function measure(posterior: Posterior, agent: number, worker: number, score: num
 }
 
 /** Newcomers start at the prior, uncorrelated with everyone. */
-function admitAgents(posterior: Posterior, agents: number): void {
+export function admitAgents(posterior: Posterior, agents: number): void {
   const known = posterior.tallies.agents;
   if (agents > posterior.stride) {
     const stride = Math.ceil(agents * 1.25);
@@ -71,7 +89,7 @@ function admitAgents(posterior: Posterior, agents: number): void {
     posterior.stride = stride;
   }
   for (let i = known; i < agents; i++) {
-    posterior.covariance[i * posterior.stride + i] = 1 / priorWeight(posterior.parameters);
+    posterior.covariance[i * posterior.stride + i] = 1 / (posterior.agentWeight ?? priorWeight(posterior.parameters));
   }
   posterior.mean = grown(posterior.mean, agents);
   makeRoom(posterior.tallies, agents, 0);

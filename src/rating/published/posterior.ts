@@ -8,6 +8,8 @@ import { emptyTallies, meetingsEnd, meetingsStart, type Tallies, workerEpisodes,
 export interface Posterior {
   parameters: Parameters;
   tallies: Tallies;
+  /** How many episodes an agent's prior is worth, if not as many as a worker's. */
+  agentWeight?: number;
   /** Each agent's mean, less mu0. */
   mean: Float64Array;
   /**

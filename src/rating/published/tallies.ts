@@ -66,6 +66,10 @@ export function tally(tallies: Tallies, agent: number, worker: number, score: nu
   tallies.meetings[at + 1] += sign;
 }
 
+export function addToWorkerTotal(tallies: Tallies, worker: number, amount: number): void {
+  tallies.records[worker * RECORD + TOTAL] += amount;
+}
+
 export const workerEpisodes = (tallies: Tallies, worker: number): number => tallies.records[worker * RECORD + EPISODES];
 export const workerTotal = (tallies: Tallies, worker: number): number => tallies.records[worker * RECORD + TOTAL];
 export const meetingsStart = (tallies: Tallies, worker: number): number => tallies.records[worker * RECORD + START] | 0;

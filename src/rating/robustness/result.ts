@@ -1,9 +1,9 @@
-/** How much the published ranking depends on luck. Ready for JSON: null where there is no answer, and no worker ids. */
+/** How much a ranking depends on luck. Ready for JSON: null where there is no answer, and no worker ids. */
 export interface Robustness {
   episodes: number;
-  /** In published order. */
+  /** In ranked order. */
   agents: AgentStanding[];
-  /** Kendall's τ between the published order and that of plain averages. */
+  /** Kendall's τ between the ranked order and that of plain averages. */
   averageTau: number | null;
   bootstrap: Bootstrap | null;
   leaveOneWorkerOut: LeaveOneOut | null;
@@ -21,17 +21,17 @@ export interface AgentStanding {
   averageRank: number;
 }
 
-/** The published model, refitted to episodes drawn with replacement. */
+/** The model, refitted to episodes drawn with replacement. */
 export interface Bootstrap {
   /** As many as were made: a large board gets fewer than the default. */
   draws: number;
   seed: number;
   meanTau: number | null;
-  /** In published order. Agents that tie for first share that draw. */
+  /** In ranked order. Agents that tie for first share that draw. */
   agents: { id: string; firstShare: number; meanRank: number }[];
 }
 
-/** The published model, refitted without one worker, or one task, at a time. */
+/** The model, refitted without one worker, or one task, at a time. */
 export interface LeaveOneOut {
   /** `tried` is a seeded sample of the `total` on a large board. */
   tried: number;
@@ -41,7 +41,7 @@ export interface LeaveOneOut {
   orderHolds: number;
   meanTau: number | null;
   lowestTau: number | null;
-  /** In published order. */
+  /** In ranked order. */
   agents: { id: string; best: number; worst: number }[];
 }
 

@@ -1,19 +1,23 @@
-import { type CalibratedFit, fitParameters } from '../calibrated/fit.ts';
+import { type CalibratedFit, type CalibratedOptions, canonicalForFit, fitCalibrated } from '../calibrated/fit.ts';
 import type { CalibratedParameters } from '../calibrated/result.ts';
 import { canonical } from '../canonical.ts';
 import type { Design, SoloScore } from '../design.ts';
 import type { Parameters } from '../published/parameters.ts';
 import { rankScores } from '../ranking.ts';
-import { type Baseline, fitBaseline } from './baseline.ts';
 import { bootstrap } from './bootstrap.ts';
+import { calibratedRefitter } from './calibrated-refitter.ts';
 import { kendallTau } from './kendall.ts';
 import { leaveOneOut } from './leave-one-out.ts';
+import { publishedRefitter } from './published-refitter.ts';
+import type { Refitter } from './refitter.ts';
 import type { Robustness, VarianceShares } from './result.ts';
 import { compareWithSolo } from './solo.ts';
 
 export type { Robustness } from './result.ts';
 
-export interface RobustnessOptions {
+export interface RobustnessOptions extends Pick<CalibratedOptions, 'assignment' | 'simulated'> {
+  /** Whose ranking is checked. The default is the paper's. The calibrated model reads only `k` of the parameters. */
+  model?: 'collabskill' | 'calibrated';
   /** Of the bootstrap. The default is 10,000, or fewer on a large board; 0 leaves the bootstrap out. */
   draws?: number;
   seed?: number;
@@ -21,34 +25,46 @@ export interface RobustnessOptions {
   fit?: CalibratedFit;
 }
 
-/** How far the published ranking survives other luck, other workers and other tasks. */
+/**
+ * How far a ranking survives other luck, other workers and other tasks.
+ *
+ * @example
+ * assessRobustness(design, [], PUBLISHED_PARAMETERS, { model: 'calibrated', fit }).bootstrap?.agents[0].firstShare;
+ */
 export function assessRobustness(
   source: Design,
   solo: SoloScore[],
   parameters: Parameters,
-  { draws, seed = 1, fit }: RobustnessOptions = {},
+  { model, draws, seed = 1, fit: given, ...terms }: RobustnessOptions = {},
 ): Robustness {
   if (draws !== undefined && !(Number.isInteger(draws) && draws >= 0)) {
     throw new RangeError('draws must be a whole number, 0 or more');
   }
-  const { design } = canonical(source);
-  const baseline = fitBaseline(design, parameters);
-  const calibrated = fit?.parameters ?? fitParameters(source);
-  const episodes = design.score.length;
+  const fit = given ?? fitCalibrated(source, terms);
+  const episodes = source.score.length;
+  const refitter =
+    model === 'calibrated' && episodes > 0
+      ? calibratedRefitter(canonicalForFit(source, fit.held.practice.length > 0), fit, parameters.k)
+      : publishedRefitter(canonical({ ...source, day: undefined }).design, parameters);
+  const { design } = refitter;
   const scoresVary = design.score.some((score) => score !== design.score[0]);
   return {
     episodes,
-    ...plainAverages(baseline),
-    bootstrap: episodes > 0 && draws !== 0 ? bootstrap(baseline, seed, draws) : null,
-    leaveOneWorkerOut: leaveOneOut(baseline, 'worker', seed),
-    leaveOneTaskOut: leaveOneOut(baseline, 'task', seed),
-    variance: scoresVary ? varianceShares(calibrated) : null,
-    solo: compareWithSolo(design, solo, calibrated),
+    ...plainAverages(refitter),
+    bootstrap: episodes > 0 && draws !== 0 ? bootstrap(refitter, seed, draws) : null,
+    leaveOneWorkerOut: leaveOneOut(refitter, 'worker', seed),
+    leaveOneTaskOut: leaveOneOut(refitter, 'task', seed),
+    variance: scoresVary ? varianceShares(fit.parameters) : null,
+    solo: compareWithSolo(design, solo, fit.held.ratios),
   };
 }
 
-function plainAverages({ design, posterior, ranking }: Baseline): Pick<Robustness, 'agents' | 'averageTau'> {
-  const { agentEpisodes, agentTotal } = posterior.tallies;
+function plainAverages({ design, ranking }: Refitter): Pick<Robustness, 'agents' | 'averageTau'> {
+  const [agentEpisodes, agentTotal] = [new Int32Array(design.agents.length), new Float64Array(design.agents.length)];
+  for (let row = 0; row < design.score.length; row++) {
+    agentEpisodes[design.agent[row]]++;
+    agentTotal[design.agent[row]] += design.score[row];
+  }
   const averages = design.agents.map((_, agent) => agentTotal[agent] / agentEpisodes[agent]);
   const byAverage = rankScores(design.agents, averages);
   return {

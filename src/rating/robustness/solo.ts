@@ -1,5 +1,5 @@
-import { heldOutWorkerEffects } from '../calibrated/held-out.ts';
-import type { CalibratedParameters } from '../calibrated/result.ts';
+import type { Ratios } from '../calibrated/equations.ts';
+import { heldOutWorkerEffects } from '../calibrated/refit.ts';
 import { type Design, NO_TASK, type SoloScore } from '../design.ts';
 import { IdIndex } from '../id-index.ts';
 import { indexes } from '../vectors.ts';
@@ -9,17 +9,13 @@ import type { SoloComparison, SoloRecord } from './result.ts';
 const TIE = 1e-6;
 
 /** Null when no team episode has a solo score of the same agent on the same task. */
-export function compareWithSolo(
-  design: Design,
-  solo: SoloScore[],
-  parameters: CalibratedParameters,
-): SoloComparison | null {
+export function compareWithSolo(design: Design, solo: SoloScore[], ratios: Ratios): SoloComparison | null {
   const soloScoreFor = soloScores(design, solo);
   const rows = indexes(design.score.length).filter((row) => soloScoreFor(row) !== undefined);
   if (rows.length === 0) return null;
 
   const gains = Array.from(rows, (row) => design.score[row] - (soloScoreFor(row) ?? 0));
-  const quartileOf = quartiles(heldOutWorkerEffects(design, parameters, rows));
+  const quartileOf = quartiles(heldOutWorkerEffects(design, ratios, rows));
   const gainsIn = (quartile: number): number[] => gains.filter((_, place) => quartileOf[place] === quartile);
   return {
     overall: recordOf(gains),

@@ -1,0 +1,318 @@
+import { type Design, NO_DAY, NO_TASK } from '../design.ts';
+import { grown } from '../grow.ts';
+import { fitPublished } from '../published/information-form.ts';
+import { admitAgents, moveWorkerPrior, observe, unobserve } from '../published/kalman.ts';
+import { addDenseProduct } from '../published/lower-triangle.ts';
+import { priorWeight } from '../published/parameters.ts';
+import { lowerIndex, type Posterior, type Skills, workerSkills } from '../published/posterior.ts';
+import {
+  addToWorkerTotal,
+  emptyTallies,
+  makeRoom,
+  meetingsEnd,
+  meetingsStart,
+  type Tallies,
+  tally,
+  workerEpisodes,
+  workerTotal,
+} from '../published/tallies.ts';
+import { dot, mean } from '../vectors.ts';
+import { BLOCKS } from './layout.ts';
+import { earlierEpisodes, type Practice, practiceEffect } from './practice.ts';
+import { rateAgents } from './rank-draws.ts';
+import { termsOf } from './refit.ts';
+import type { CalibratedFit } from './result.ts';
+
+/** Indexed like the fit's design. An agent, worker or task that the fit has not seen takes the next free index. */
+export interface Episode {
+  agent: number;
+  worker: number;
+  /** Or `NO_TASK`. */
+  task: number;
+  score: number;
+  day?: number;
+}
+
+/**
+ * Follows a board between full fits. It holds a fit's SDs and its task, choice and practice effects, takes them off
+ * each score, and gives what is left to the paper's Kalman filter. Plain data, so it can cross to a thread.
+ */
+export interface LiveFilter {
+  fit: CalibratedFit;
+  practice: Practice | null;
+  /** In units of the noise's variance, and given the held effects. */
+  posterior: Posterior;
+  workers: WorkerSums;
+  /** What the fit says beyond the posterior: its doubt about the held effects, and about the agents' SD. */
+  gap: { mean: Float64Array; covariance: Float64Array };
+  /** The episodes of each agent and worker in the fit. */
+  fitted: { episodes: number; agents: Float64Array; workers: Float64Array };
+  /** Episodes added or removed since the fit: in all, by agent, and on tasks that it has not seen. */
+  changes: { episodes: number; agents: Float64Array; onNewTasks: number };
+  /** Set in a replay, where each agent takes up the gap in step with its episodes. */
+  isReplay: boolean;
+}
+
+/** A worker's effect is (s − c·m)/d with variance 1/d. These sums give the mean of all, less their choice terms. */
+interface WorkerSums {
+  count: number;
+  totals: number;
+  variances: number;
+  meetings: Float64Array;
+}
+
+/**
+ * A filter that stands where `fit` does. `design` is the one that was fitted. Costs O(episodes + agents³).
+ *
+ * @example
+ * const filter = startFilter(fit, design);
+ * addEpisode(filter, { agent: 0, worker: design.workers.length, task: 2, score: 85 });
+ * const { mu, sigma } = agentRatings(filter);
+ */
+export function startFilter(fit: CalibratedFit, design: Design): LiveFilter {
+  const { agents, workers, agent, worker, task, score, day } = design;
+  const { ratios } = fit.held;
+  const held = { fit, practice: termsOf(design, ratios).practice };
+  const tallies = emptyTallies();
+  makeRoom(tallies, agents.length, workers.length);
+  for (let row = 0; row < score.length; row++) {
+    const expected = heldPart(held, agent[row], worker[row], task[row], day ? day[row] : NO_DAY);
+    tally(tallies, agent[row], worker[row], score[row] - expected, 1);
+  }
+  for (let j = 0; j < workers.length; j++)
+    addToWorkerTotal(tallies, j, choiceEffect(fit, tallies, j) / ratios[BLOCKS.workers]);
+
+  const filter: LiveFilter = {
+    ...held,
+    ...stateOf(fit, tallies),
+    gap: { mean: new Float64Array(agents.length), covariance: new Float64Array(agents.length ** 2) },
+    fitted: {
+      episodes: score.length,
+      agents: tallies.agentEpisodes.slice(0, agents.length),
+      workers: new Float64Array(workers.length).map((_, j) => workerEpisodes(tallies, j)),
+    },
+    isReplay: false,
+  };
+  const { mu } = agentRatings(filter);
+  const covariance = agentCovariance(filter);
+  filter.gap = {
+    mean: fit.agents.mu.map((value, i) => value - mu[i]),
+    covariance: fit.covariance.map((value, at) => value - covariance[at]),
+  };
+  return filter;
+}
+
+/**
+ * A filter under the same fit that has seen no episode. Given the board's episodes and corrections, in any order,
+ * it ends at the fit's own figures, and then follows `filter`. Pass `past` to begin after those episodes, at the
+ * cost of one factorisation in place of an update for each.
+ *
+ * @example
+ * const replay = startReplay(filter);
+ * const history = episodes.map((episode) => (addEpisode(replay, episode), agentRatings(replay).mu[0]));
+ */
+export function startReplay(filter: LiveFilter, past: Iterable<Episode> = []): LiveFilter {
+  const { fit } = filter;
+  const tallies = emptyTallies();
+  makeRoom(tallies, fit.agents.mu.length, 0);
+  for (const { agent, worker, task, score, day = NO_DAY } of past) {
+    makeRoom(tallies, agent + 1, worker + 1);
+    tally(tallies, agent, worker, score - heldPart(filter, agent, worker, task, day), 1);
+  }
+  const ratio = fit.held.ratios[BLOCKS.workers];
+  for (let j = 0; j < tallies.workers; j++) addToWorkerTotal(tallies, j, choiceEffect(fit, tallies, j) / ratio);
+  return { ...filter, ...stateOf(fit, tallies), isReplay: true };
+}
+
+function stateOf(fit: CalibratedFit, tallies: Tallies): Pick<LiveFilter, 'posterior' | 'workers' | 'changes'> {
+  const { ratios } = fit.held;
+  const parameters = { mu0: 0, sigma0: Math.sqrt(ratios[BLOCKS.workers]), beta: 1, k: 0 };
+  const posterior = fitPublished(tallies, parameters, 1 / ratios[BLOCKS.agents]);
+  const workers = { count: 0, totals: 0, variances: 0, meetings: new Float64Array(tallies.agents) };
+  for (let j = 0; j < tallies.workers; j++) countWorker(workers, posterior, j, choiceEffect(fit, tallies, j), 1);
+  return { posterior, workers, changes: { episodes: 0, agents: new Float64Array(tallies.agents), onNewTasks: 0 } };
+}
+
+/** A Kalman measurement update: O(agents²), however many workers and tasks there are. */
+export const addEpisode = (filter: LiveFilter, episode: Episode): void => update(filter, episode, observe);
+
+/** The same update in reverse, for an episode in the fit or added since. A regrade is a removal and an addition. */
+export const removeEpisode = (filter: LiveFilter, episode: Episode): void => update(filter, episode, unobserve);
+
+function update(
+  filter: LiveFilter,
+  { agent, worker, task, score, day = NO_DAY }: Episode,
+  measure: typeof observe,
+): void {
+  const { fit, posterior, workers, changes } = filter;
+  const { tallies } = posterior;
+  if (agent >= tallies.agents) {
+    admitAgents(posterior, agent + 1);
+    workers.meetings = grown(workers.meetings, agent + 1);
+    changes.agents = grown(changes.agents, agent + 1);
+  }
+  makeRoom(tallies, 0, worker + 1);
+
+  const before = choiceEffect(fit, tallies, worker);
+  countWorker(workers, posterior, worker, before, -1);
+  measure(posterior, agent, worker, score - heldPart(filter, agent, worker, task, day));
+  // The episode has changed the worker's shares, and so what their choices say of them.
+  const after = choiceEffect(fit, tallies, worker);
+  if (after !== before) moveWorkerPrior(posterior, worker, after - before);
+  countWorker(workers, posterior, worker, after, 1);
+
+  changes.episodes++;
+  changes.agents[agent]++;
+  if (taskLevel(fit, task) < 0) changes.onNewTasks++;
+}
+
+/** The index of a task in `held.tasks`, or −1 if the fit has not seen it. */
+function taskLevel({ tasks, held }: CalibratedFit, task: number): number {
+  const named = tasks.mu.length;
+  if (task === NO_TASK) return held.tasks.length > named ? named : -1;
+  return task < named ? task : -1;
+}
+
+/** The part of a score that the held effects explain. Practice counts only the episodes in the fit. */
+function heldPart(
+  { fit, practice }: Pick<LiveFilter, 'fit' | 'practice'>,
+  agent: number,
+  worker: number,
+  task: number,
+  day: number,
+): number {
+  const { held } = fit;
+  const level = taskLevel(fit, task);
+  const ofTask = level >= 0 ? held.tasks[level] : (held.taskChoice[agent] ?? 0);
+  const ofPractice = practice ? practiceEffect(practice, held.practice, earlierEpisodes(practice, worker, day)) : 0;
+  return held.intercept + ofTask + ofPractice;
+}
+
+function choiceEffect({ held: { workerChoice } }: CalibratedFit, tallies: Tallies, worker: number): number {
+  if (workerChoice.length === 0) return 0;
+  const { meetings } = tallies;
+  let total = 0;
+  for (let at = meetingsStart(tallies, worker), end = meetingsEnd(tallies, worker); at < end; at += 2) {
+    if (meetings[at] < workerChoice.length) total += meetings[at + 1] * workerChoice[meetings[at]];
+  }
+  return total / (workerEpisodes(tallies, worker) || 1);
+}
+
+function countWorker(
+  sums: WorkerSums,
+  { parameters, tallies }: Posterior,
+  worker: number,
+  ofChoice: number,
+  sign: 1 | -1,
+): void {
+  const episodes = workerEpisodes(tallies, worker);
+  if (episodes === 0) return;
+  const { meetings } = tallies;
+  const share = sign / (priorWeight(parameters) + episodes);
+  sums.count += sign;
+  sums.variances += share;
+  sums.totals += share * workerTotal(tallies, worker) - sign * ofChoice;
+  for (let at = meetingsStart(tallies, worker), end = meetingsEnd(tallies, worker); at < end; at += 2) {
+    sums.meetings[meetings[at]] += share * meetings[at + 1];
+  }
+}
+
+/** The average worker's effect: its mean, its variance, and its covariance with each agent. */
+function averageWorker({ posterior, workers }: LiveFilter): {
+  mean: number;
+  variance: number;
+  withAgents: Float64Array;
+} {
+  const { agents } = posterior.tallies;
+  const count = Math.max(1, workers.count);
+  const weights = workers.meetings.subarray(0, agents).map((value) => -value / count);
+  const withAgents = new Float64Array(agents);
+  addDenseProduct(withAgents, posterior.covariance, posterior.stride, weights, agents);
+  return {
+    mean: workers.totals / count + dot(weights, posterior.mean),
+    variance: workers.variances / count ** 2 + dot(weights, withAgents),
+    withAgents,
+  };
+}
+
+/** A choice term's mean over the episodes. */
+const overEpisodes = (coefficients: Float64Array, { tallies }: Posterior): number =>
+  dot(coefficients, tallies.agentEpisodes) / (tallies.episodes || 1);
+
+/** How much of the gap applies to an agent. */
+function gapShare({ fitted, posterior, isReplay }: LiveFilter, agent: number): number {
+  if (agent >= fitted.agents.length) return 0;
+  return isReplay ? Math.min(1, posterior.tallies.agentEpisodes[agent] / fitted.agents[agent]) : 1;
+}
+
+function covarianceReader(
+  filter: LiveFilter,
+  worker: ReturnType<typeof averageWorker>,
+): (i: number, j: number) => number {
+  const { fit, gap, posterior } = filter;
+  const scale = fit.parameters.noiseSd ** 2;
+  const roots = worker.withAgents.map((_, i) => Math.sqrt(gapShare(filter, i)));
+  return (i, j) => {
+    const own = posterior.covariance[lowerIndex(i, j, posterior.stride)];
+    const held = scale * (own + (worker.withAgents[i] + worker.withAgents[j]) + worker.variance);
+    const share = roots[i] * roots[j];
+    // The gap is negative where the agents' SD is probably below its mode. It must never use up a variance.
+    const total = share > 0 ? held + share * gap.covariance[i * gap.mean.length + j] : held;
+    return i === j && share > 0 ? Math.max(total, Math.min(held, fit.agents.sigma[i] ** 2) / 4) : total;
+  };
+}
+
+/** Each agent's μ and σ now, at about the cost of one update. `filter.posterior.tallies` counts their episodes. */
+export function agentRatings(filter: LiveFilter): Skills {
+  const { fit, gap, posterior } = filter;
+  const worker = averageWorker(filter);
+  const covarianceOf = covarianceReader(filter, worker);
+  const { intercept, workerChoice, taskChoice } = fit.held;
+  const rest = intercept + worker.mean + overEpisodes(workerChoice, posterior) + overEpisodes(taskChoice, posterior);
+  const mu = worker.withAgents.map((_, i) => rest + posterior.mean[i] + gapShare(filter, i) * (gap.mean[i] ?? 0));
+  return { mu, sigma: mu.map((_, i) => Math.sqrt(covarianceOf(i, i))) };
+}
+
+function agentCovariance(filter: LiveFilter): Float64Array {
+  const { agents } = filter.posterior.tallies;
+  const covarianceOf = covarianceReader(filter, averageWorker(filter));
+  const covariance = new Float64Array(agents * agents);
+  for (let i = 0; i < agents; i++) {
+    for (let j = 0; j <= i; j++) covariance[i * agents + j] = covariance[j * agents + i] = covarianceOf(i, j);
+  }
+  return covariance;
+}
+
+/**
+ * The filter's state in the shape of a fit, for pairs, intervals, rank ranges and workers. Its tasks, SDs, caveats
+ * and adjustments are the last fit's. It draws the ranks again and reads every worker, so keep the result.
+ */
+export function currentFit(filter: LiveFilter, seed = 1): CalibratedFit {
+  const { fit, fitted, posterior, changes, isReplay } = filter;
+  if (changes.episodes === 0 && !isReplay) return fit;
+  const { tallies } = posterior;
+  const covariance = agentCovariance(filter);
+  const agents = rateAgents({ mean: agentRatings(filter).mu, covariance }, seed);
+  const rest =
+    fit.held.intercept +
+    overEpisodes(fit.held.taskChoice, posterior) +
+    mean(posterior.mean.subarray(0, tallies.agents));
+  const weight = priorWeight(posterior.parameters);
+  const { mu, sigma } = workerSkills(posterior);
+  const workers = {
+    mu: mu.map((effect) => rest + effect),
+    sigma: sigma.map((own, j) =>
+      j < fitted.workers.length
+        ? fit.workers.sigma[j] * Math.sqrt((weight + fitted.workers[j]) / (weight + workerEpisodes(tallies, j)))
+        : own * fit.parameters.noiseSd,
+    ),
+  };
+  const padded = (moved: Float64Array | null): Float64Array | null => moved && agents.mu.map((_, i) => moved[i] ?? 0);
+  const adjustments = { choice: padded(fit.adjustments.choice), practice: padded(fit.adjustments.practice) };
+  return { ...fit, agents, workers, covariance, adjustments };
+}
+
+/** Whether the figures may have strayed more than 0.15 σ from a full fit's, so that a reader should wait for one. */
+export function needsRefit(filter: LiveFilter): boolean {
+  return filter.changes.episodes > 0.02 * filter.fitted.episodes;
+}
