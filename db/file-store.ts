@@ -4,7 +4,7 @@ import type { Bytes, FileStore, StoredFile } from '../src/files/store.ts';
 import type { Database, Queries } from './database.ts';
 
 const CHUNK_BYTES = 2 ** 20;
-/** An upload that is still unfinished after this long died with its process. */
+/** An upload that is still unfinished after this long is taken to be abandoned. */
 const ABANDONED_MS = 24 * 3_600_000;
 const TOPIC = 'files';
 
@@ -86,7 +86,7 @@ export class SqlFileStore implements FileStore {
     return id;
   }
 
-  /** A transaction a chunk, so that a slow sender holds no lock. */
+  /** One transaction for each chunk, so that a slow sender holds no lock. */
   async #fill(file: string, source: Bytes): Promise<StoredFile> {
     const hash = createHash('sha256');
     let position = 0;

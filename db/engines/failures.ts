@@ -8,6 +8,6 @@ export const FAILURES = {
     'The database cannot be reached. A write may or may not have been saved; an episode is safe to post again.',
 };
 
-/** A failure of the database that passes, or that an operator can mend. Its cause is for the log. */
+/** A database failure that is temporary, or that an operator can fix. The cause is logged, and not sent to the caller. */
 export const unavailable = (failure: keyof typeof FAILURES, cause: unknown): Refusal =>
   Object.assign(new Refusal('unavailable', FAILURES[failure]), { cause });

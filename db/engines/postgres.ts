@@ -69,16 +69,16 @@ function connectionPool(connectionString: string): PostgresPool {
     connectionTimeoutMillis: 10_000,
     query_timeout: 60_000,
   });
-  // A lost connection fails its query, and the pool replaces it. Unheard, these events would end the process.
+  // A lost connection fails its query, and the pool replaces it. Without a listener, these events would end the process.
   pool.on('error', () => {}).on('connect', (client) => client.on('error', () => {}));
   return {
-    connect: () => pool.connect().then(explaining, (error) => Promise.reject(unavailable('unreachable', error))),
+    connect: () => pool.connect().then(withClearErrors, (error) => Promise.reject(unavailable('unreachable', error))),
     end: () => pool.end(),
   };
 }
 
-/** Turns the failures that an operator can act on into refusals, and retires a connection that has had one. */
-function explaining(client: pg.PoolClient): PostgresPoolClient {
+/** Turns the failures that an operator can act on into refusals, and discards a connection that has had one. */
+function withClearErrors(client: pg.PoolClient): PostgresPoolClient {
   let lost: Error | undefined;
   const query = async (text: string, parameters: unknown[]): Promise<pg.QueryResult> => {
     if (lost) throw lost;

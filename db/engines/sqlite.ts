@@ -20,7 +20,7 @@ import { unavailable } from './failures.ts';
 import { Busy, retryWhileBusy } from './retry.ts';
 import { sqliteIdioms } from './sqlite-idioms.ts';
 
-/** Enough that a statement's overhead is lost among its rows, and few enough to keep it prepared. */
+/** Large enough to make a statement's overhead negligible, and small enough to cache the prepared statement. */
 const MOST_PARAMETERS = 1_000;
 
 /** Opened and migrated. */

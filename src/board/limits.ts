@@ -4,7 +4,7 @@ const MB = 1024 * KB;
 /** Input past one of these is refused. docs/limits.md states them to users, and a test keeps the two alike. */
 export const LIMITS = {
   bodyBytes: 10 * MB,
-  /** For workers and seats, whose tokens are easier to come by than a key. */
+  /** For requests with a worker's or a seat's token, which is easier to obtain than a key. */
   tokenBodyBytes: 2 * MB,
   tokenBodyDepth: 32,
   batchEpisodes: 10_000,

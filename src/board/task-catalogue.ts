@@ -13,9 +13,9 @@ export interface ListedTask {
   retired: boolean;
 }
 
-/** All that the boards see of the task bank, where there is one. */
+/** The part of the task bank that boards read. */
 export interface TaskCatalogue {
-  /** Of those among `ids` that it has. */
+  /** The tags of those tasks in `ids` that are in the bank. */
   tagsOf(ids: string[]): Promise<Map<string, TaskTags>>;
   list(): Promise<ListedTask[]>;
   occupationTitle(code: string): Promise<string>;

@@ -1,4 +1,4 @@
-/** Stops waiting for work that does not heed the signal itself. */
+/** Rejects when the signal aborts, for work that does not listen to the signal itself. */
 export function abortable<Result>(work: Promise<Result>, signal: AbortSignal): Promise<Result> {
   return new Promise((resolve, reject) => {
     const abort = (): void => reject(signal.reason);

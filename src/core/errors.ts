@@ -18,7 +18,7 @@ export interface Fault {
   index?: number;
 }
 
-/** A reply lists no more, so no more need be looked for. */
+/** The most faults that a reply lists. Validation can stop there. */
 export const FAULTS_LISTED = 1_000;
 
 /** A request that is declined for a reason its sender can act on. Nothing has changed. */
@@ -56,7 +56,7 @@ export function parseOrRefuse<Schema extends z.ZodType>(schema: Schema, input: u
   return result.data;
 }
 
-/** A service that the work depends on has failed. It counts against nobody, and the work is tried again later. */
+/** A service that the work depends on has failed. It affects nobody's score, and the work is retried later. */
 export class Outage extends Error {
   override readonly name = 'Outage';
 
@@ -69,7 +69,7 @@ export class Outage extends Error {
   }
 }
 
-/** By name, since a user's module may have loaded another copy of this package. */
+/** Checks the name rather than the class, since a user's module may have loaded another copy of this package. */
 export const isOutage = (error: unknown): error is Outage => error instanceof Error && error.name === 'Outage';
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

@@ -6,7 +6,7 @@ export interface Host {
   randomHex(bytes: number): string;
   /** How much each cache may hold, where memory is short. */
   cacheBytes?: number;
-  /** Resolves once the requests that have already arrived have had their turn. */
+  /** Resolves on the next turn of the event loop, after the requests that have already arrived. */
   nextTurn(): Promise<void>;
 }
 

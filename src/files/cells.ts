@@ -5,7 +5,7 @@ export class BadCell extends Error {}
 
 export type CellReader = (cell: Cell) => unknown;
 
-// Case matters: Nan and Na are people.
+// Case-sensitive, since Nan and Na are people's names.
 const NOT_AVAILABLE = /^(NA|N\/A|n\/a|NaN|nan|NULL|null|None|-|#(N\/A|REF!|VALUE!|DIV\/0!|NAME\?|NUM!|NULL!))$/;
 
 /** Empty, or one of the words that R, pandas and spreadsheets write for "no value". */

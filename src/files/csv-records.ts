@@ -6,7 +6,7 @@ import { readTextFile } from './text-file.ts';
 /** One row, by column name. */
 export interface CsvRecord<Column extends string> {
   text(column: Column): string;
-  /** `whole` settles that `1.000` and `1,000` are a thousand. */
+  /** With `whole`, both `1.000` and `1,000` are read as a thousand. */
   number(column: Column, kind?: 'whole'): number;
   /** `parse` throws `BadCell`, and the message then names the row and the column. */
   read<Value>(column: Column, parse: (text: string) => Value): Value;
@@ -24,7 +24,7 @@ export function filled(text: string): string {
   return text;
 }
 
-/** Cut short, because the cells below the header are tried too, and may be pages long. */
+/** Truncated, because data cells are also tried as headers, and may be very long. */
 const plain = (name: string): string =>
   name
     .slice(0, 100)

@@ -17,7 +17,7 @@ export function readDelimited(source: string, scoreHeader: HeaderScore): Table {
   return tableOfGrid(gridOf(result), scoreHeader);
 }
 
-/** The same in parts, for files whose cells would not all fit in memory. Rows are numbered through. */
+/** The same in parts, for files whose cells would not all fit in memory. Row numbers continue from part to part. */
 export function readDelimitedInParts(source: string, scoreHeader: HeaderScore, visit: (part: Table) => void): void {
   const text = withPlainNewlines(source);
   let header: string[] | undefined;

@@ -3,7 +3,7 @@ import type { Cell } from './table.ts';
 
 export type DecimalMark = '.' | ',';
 
-/** `1,234` and `1.234`: a thousand and more to some, one and a bit to others. */
+/** Matches `1,234` and `1.234`, where the mark may be a thousands separator or a decimal mark. */
 const EITHER = /^[+-]?[1-9]\d{0,2}[.,]\d{3}$/;
 const WITH_POINT = /^[+-]?(\d+\.?\d*|\.\d+|[1-9]\d{0,2}(,\d{3})+(\.\d*)?)(e[+-]?\d+)?$/i;
 const WITH_COMMA = /^[+-]?(\d+,?\d*|,\d+|[1-9]\d{0,2}(\.\d{3})+(,\d*)?)(e[+-]?\d+)?$/i;
@@ -19,7 +19,7 @@ function bare(text: string): string {
     .trim();
 }
 
-/** The decimal mark of the first number that leaves no doubt. */
+/** The decimal mark of the first unambiguous number. */
 export function decimalMarkOf(cells: Iterable<Cell>): DecimalMark | undefined {
   for (const cell of cells) {
     if (typeof cell !== 'string' || !/[.,]/.test(cell)) continue;

@@ -13,6 +13,6 @@ export interface FileStore {
   /** Adds an owner to files that are stored. False, with nothing changed, if one of them is not. */
   share(owner: string, hashes: string[]): Promise<boolean>;
   read(hash: string): AsyncIterable<Uint8Array>;
-  /** Lets go of the owner's files: all of them, or those named. */
+  /** Removes the owner from its files: all of them, or those named. */
   release(owner: string, hashes?: string[]): Promise<void>;
 }

@@ -23,7 +23,7 @@ const GROUPS: Occupation[] = [...OCCUPATION_GROUPS.keys()]
   .map(groupCodeOf)
   .map((code) => ({ code, title: builtInTitle(code) }));
 
-/** Before an import: the groups, which answer for the everyday titles within them, and the built-in occupations. */
+/** What is known before an import: the built-in occupations, and the groups, each with its occupations' everyday titles. */
 function builtInEntries(): OccupationEntry[] {
   const everyday = Object.entries(EVERYDAY_TITLES);
   const titlesWithin = (group: string): string[] =>

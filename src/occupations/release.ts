@@ -4,7 +4,7 @@ import { parseOccupation } from './groups.ts';
 const code = z.string().refine((text) => parseOccupation(text) === text, 'must be an O*NET code such as 13-2011.00');
 const title = z.string().min(1).max(300);
 
-/** Cut after its first bad item, since zod would find fault with each of any number. */
+/** A list that is checked only up to its first bad item, since zod would otherwise report every one. */
 const listOf = (item: z.ZodString): z.ZodType<string[]> =>
   z.preprocess((list) => {
     const firstBad = Array.isArray(list) ? list.findIndex((value) => !z.validate(item, value)) : -1;

@@ -10,7 +10,7 @@ interface Title {
 }
 
 const WEIGHTS = { everyday: 1.5, official: 1.25, reported: 1.1, alternate: 1 };
-/** Of a match that is not the word as it was typed. */
+/** The weight of an inexact match. */
 const [PREFIX, MISSPELT] = [0.7, 0.8];
 const MOST_WORDS = 12;
 /** As a share of the best score. */
@@ -35,7 +35,7 @@ function wordsOf(text: string): string[] {
   const plain = text
     .normalize('NFKD')
     .toLowerCase()
-    // "Architects, Except Landscape and Naval" must not be found by what it is not.
+    // "Architects, Except Landscape and Naval" must not match a search for "landscape".
     .replace(/ except .*/, '')
     .replace(/[\p{M}.'’]/gu, '');
   return (plain.match(/[\p{L}\d]+/gu) ?? [])
@@ -120,7 +120,7 @@ export class TitleIndex {
     if (typed.length >= 3) for (const titles of this.#words.atPrefix(typed).values()) add(titles, PREFIX);
     if (exact || typed.length < 4) return matches;
     for (const [word, [titles, edits]] of this.#words.fuzzyGet(typed, 2)) {
-      // Two letters that changed places count as two edits, but are one slip.
+      // Two letters that changed places count as two edits, but are one typo.
       const slips = sortedLetters(word) === sortedLetters(typed) ? 1 : edits;
       if (slips === 1 || typed.length >= 7) add(titles, MISSPELT ** slips);
     }

@@ -88,7 +88,7 @@ export class Keys {
     return key;
   }
 
-  /** Asks the store every time, so that a key revoked by any process stops at once. */
+  /** Not cached, so that a key revoked by any process stops working at once. */
   async authenticate(secret: string): Promise<Caller> {
     const key = await this.#find(secret);
     if (!key || key.revokedAt) throw new Refusal('unauthenticated', 'The key is unknown or has been revoked.');
@@ -97,7 +97,7 @@ export class Keys {
       : { role: 'vendor', vendor: key.vendor as string, boards: key.boards ?? [] };
   }
 
-  /** `acme` beside `Acme` would be a second vendor, locked out of the first one's agents. */
+  /** Refuses a look-alike name: `acme` beside `Acme` would be a second vendor, with no access to the first one's agents. */
   async checkVendorSpelling(vendor: string): Promise<void> {
     const known = (await this.list()).flatMap((key) => key.vendor ?? []);
     const lookAlike = known.find((name) => name !== vendor && normalizeName(name) === normalizeName(vendor));

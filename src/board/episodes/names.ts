@@ -1,4 +1,4 @@
-/** Equal for two names that a reader would take for one: `Acme`, `acme ` and `ＡＣＭＥ`. */
+/** Gives the same result for names that look alike: `Acme`, `acme ` and `ＡＣＭＥ`. */
 export function normalizeName(name: string): string {
   return name
     .normalize('NFKC')
@@ -6,17 +6,17 @@ export function normalizeName(name: string): string {
     .replace(/[\s\p{Cf}]+/gu, '');
 }
 
-/** Given names one by one, answers with the earlier, different name that a reader would take each for. */
+/** Makes a function that is given names one by one, and returns the earlier, different name that each looks like. */
 export function lookAlikeFinder(): (name: string) => string | undefined {
   const firsts = new Set<string>();
-  const firstByLook = new Map<string, string>();
+  const firstByNormalizedName = new Map<string, string>();
   return (name) => {
     if (firsts.has(name)) return undefined;
-    const look = normalizeName(name);
-    const lookAlike = firstByLook.get(look);
+    const normalized = normalizeName(name);
+    const lookAlike = firstByNormalizedName.get(normalized);
     if (lookAlike === undefined) {
       firsts.add(name);
-      firstByLook.set(look, name);
+      firstByNormalizedName.set(normalized, name);
     }
     return lookAlike;
   };

@@ -13,13 +13,13 @@ export interface AnalysisRequest {
   board: string;
   data: LedgerData;
   sequence: number;
-  /** Whether the asker wants the board as it is now, and so can do with one from a moment ago. */
+  /** Whether the caller wants the present board, and so accepts a slightly earlier result. */
   isLatest: boolean;
-  /** Called before new work starts. It may refuse. */
+  /** Called before new work starts. It throws if the caller is over its rate limit. */
   charge(): void;
 }
 
-/** Runs each costly question once, off the main thread, and remembers the answer. */
+/** Runs jobs off the main thread, shares a running job between callers, and caches the results. */
 export class Analyses {
   readonly #runner: Runner;
   readonly #answers: LRUCache<string, Dated<unknown>>;

@@ -33,9 +33,9 @@ export function matcherFor(
 export function selectEpisodes(data: LedgerData, sequence: number, filter: Filter): Int32Array {
   const { columns } = data;
   const matches = matcherFor(data, filter);
-  const isTrusted = data.sources.map((source) => filter.pendingFrom?.includes(source));
-  const isTakenOnTrust = (number: number): boolean =>
-    isTrusted[columns.source[number]] === true &&
+  const includesPending = data.sources.map((source) => filter.pendingFrom?.includes(source));
+  const isIncludedPending = (number: number): boolean =>
+    includesPending[columns.source[number]] === true &&
     columns.worker[number] !== NONE &&
     statusAt(columns, number, sequence) === 'pending';
 
@@ -43,7 +43,7 @@ export function selectEpisodes(data: LedgerData, sequence: number, filter: Filte
   let count = 0;
   for (let number = 1; number <= sequence; number++) {
     if (!isEpisode(columns, number) || !matches(number)) continue;
-    if (isRatedAt(columns, number, sequence) || isTakenOnTrust(number)) selected[count++] = number;
+    if (isRatedAt(columns, number, sequence) || isIncludedPending(number)) selected[count++] = number;
   }
   return selected.subarray(0, count);
 }

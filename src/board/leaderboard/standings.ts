@@ -73,7 +73,7 @@ export function findRanked({ ids, rank }: Standings, id: string): number | undef
   return rank[index] > 0 ? index : undefined;
 }
 
-/** Only the ranks, by agent index, for those who need them at many points. Unranked is 0. */
+/** Only the ranks, by agent index, for histories that need them at many sequences. Unranked is 0. */
 export function agentRanks(posterior: Posterior, agents: string[]): Int32Array {
   return rankSkills(agentSkills(posterior), posterior.parameters.k, posterior.tallies.agentEpisodes, agents).rank;
 }
@@ -85,7 +85,7 @@ function rankSkills(
   ids: string[],
 ): Ranking & { conservative: Float64Array } {
   const conservative = mu.map((value, index) => value - k * sigma[index]);
-  // With no episode there is only the prior, and that earns no place.
+  // An entry with no episode has only the prior, so it is unranked.
   const rated = [...mu.keys()].filter((index) => n[index] > 0);
   return { conservative, ...rankScores(ids, conservative, rated) };
 }

@@ -26,18 +26,18 @@ export interface OpenBoard {
 
 export interface Access {
   caller: Caller;
-  /** Called before each costly piece of work. It may refuse. */
+  /** Called before costly work. It throws if the caller is over its rate limit. */
   charge(): void;
 }
 
-/** For the service's own work, which no limit holds back. */
+/** For the service's own work, which has no rate limit. */
 export const SERVICE_ACCESS: Access = { caller: OPERATOR, charge: () => {} };
 
 /** One caller's view of a board at one sequence. Later writes do not show in it. */
 export class BoardView implements AnalysisRequest {
   /** Set once any part of an answer has come from a slightly earlier sequence, or from outside the ledger. */
   isBehind = false;
-  #isPaid = false;
+  #isCharged = false;
   readonly #open: OpenBoard;
   readonly #access: Access;
 
@@ -68,10 +68,10 @@ export class BoardView implements AnalysisRequest {
     return this.#access.caller;
   }
 
-  /** One read pays once, however many jobs it starts. */
+  /** Counts against the caller's rate limit, once for each view however many jobs it starts. */
   charge(): void {
-    if (!this.#isPaid) this.#access.charge();
-    this.#isPaid = true;
+    if (!this.#isCharged) this.#access.charge();
+    this.#isCharged = true;
   }
 
   asOf(moment: Moment | undefined): BoardView {
@@ -84,7 +84,7 @@ export class BoardView implements AnalysisRequest {
     return new BoardView(this.settings, this.#open, this.#access, sequence);
   }
 
-  /** A moment before the board opened is its opening. */
+  /** A moment before the board was created gives its first entry. */
   sequenceOf(moment: Moment, field: string): number {
     const sequence =
       'sequence' in moment ? moment.sequence : sequenceAtTime(this.data.columns, moment.instant, this.sequence);

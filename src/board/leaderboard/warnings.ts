@@ -26,7 +26,7 @@ function describeGroups(groups: string[][], nameOf: (id: string) => string): War
   return { code: 'disconnected', message, groups };
 }
 
-/** The warnings with agents called as the board calls them. */
+/** The warnings with agents' display names in place of their ids. */
 export function withNames(warnings: Warning[], agents: Identity[]): Warning[] {
   const names = new Map(agents.map(({ id, name }) => [id, name]));
   return warnings.map((warning) =>
@@ -34,7 +34,7 @@ export function withNames(warnings: Warning[], agents: Identity[]): Warning[] {
   );
 }
 
-/** A ledger and a file refuse such ids. The library has nobody to ask, so it says what it did. */
+/** Warns of look-alike ids. A ledger or a file refuses them, while the library ranks them separately. */
 export function similarIdsWarning(agents: string[]): Warning[] {
   const lookAlikeOf = lookAlikeFinder();
   return agents.flatMap((id) => {

@@ -39,12 +39,12 @@ export class AgentRegistry {
     return this.#histories.flatMap((history) => valueAt(history, sequence) ?? []);
   }
 
-  /** The known id that a reader would take for `id`. */
+  /** The registered id that looks like `id`. */
   lookAlike(id: string): string | undefined {
     return this.#idsByNormalizedId.get(normalizeName(id));
   }
 
-  /** The agents whose present name a reader would take for `name`. */
+  /** The agents whose present name looks like `name`. */
   named(name: string): Agent[] {
     const normalized = normalizeName(name);
     return this.ids

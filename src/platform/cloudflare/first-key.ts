@@ -15,7 +15,7 @@ const FIRST_KEY: Key = {
   revokedAt: null,
 };
 
-/** No command can open an object's database, so the first operator proves themselves with a secret of the deployment. */
+/** No command can open a Durable Object's database, so a secret of the deployment serves as the first operator key. */
 export class KeyStoreWithFirstKey extends SqlKeyStore {
   readonly #secret: string | undefined;
 

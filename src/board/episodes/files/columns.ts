@@ -1,6 +1,6 @@
 import { Refusal } from '../../../core/errors.ts';
 
-/** The usual names of each field's column, the most telling first. Letter case, spacing and punctuation do not matter. */
+/** The usual names of each field's column, in order of preference. Letter case, spacing and punctuation do not matter. */
 const USUAL_NAMES = {
   id: 'id, episode id, episode, session id, run id, trial id',
   agent: 'agent, agent id, agent name, model, model id, model name, system, assistant, llm',
@@ -40,7 +40,7 @@ export function plainName(name: string): string {
     .replace(/[([].*|[^\p{L}\p{N}]/gu, '');
 }
 
-/** In `Cost (cents)` or `Tokens (k)` the unit is part of the name, so such a column is not taken unasked. */
+/** In `Cost (cents)` or `Tokens (k)` the unit is part of the name, so such a column is used only if the user names it. */
 const withUnit = (name: string): string =>
   plainName(
     name

@@ -9,7 +9,7 @@ export type DateOrder = 'dmy' | 'mdy' | 'either';
 const MONTHS = 'january february march april may june july august september october november december'.split(' ');
 const WEEKDAY = /^(mon|tue|wed|thu|fri|sat|sun)[a-z]*,? /;
 const TIME = /(?:t|,? (?:at )?)(\d\d?):(\d\d)(:\d\d(?:[.,]\d+)?)? ?([ap]m)? ?(?:z|utc|gmt)?([+-]\d\d(?::?\d\d)?)?$/;
-/** Day numbers, seconds and milliseconds, in the ranges of recent years. Other numbers are some other spelling. */
+/** The ranges in which a number is a recent date: as a spreadsheet's day number, or as seconds or milliseconds since 1970. */
 const COUNTED = /^([3-5]\d{4}|[12]\d{9}|[12]\d{12})([.,]\d+)?$/;
 const SPREADSHEET_DAY_OF_1970 = 25_569;
 
@@ -86,7 +86,7 @@ function toIso({ parts, time }: Spelling, order: string): string | undefined {
   return parseInstant(iso) === undefined ? undefined : iso;
 }
 
-/** A day past the 12th settles it. */
+/** A number above 12 must be the day, which shows whether the day or the month comes first. */
 function orderShownBy(column: Cell[]): 'dmy' | 'mdy' | undefined {
   for (const cell of column) {
     const spelling = typeof cell === 'string' ? spell(cell.trim()) : undefined;

@@ -19,7 +19,7 @@ const word = (cell: Cell): string =>
 export const isOwnExport = (header: string[]): boolean =>
   ['number', 'status'].every((name) => header.map(plainName).includes(name));
 
-/** Two layouts list rows that are sound but do not count: CollabSkill's `sessions.json`, and our own export. */
+/** Two layouts list rows that are valid but do not count: CollabSkill's `sessions.json`, and our own export. */
 export function leftOutRule(header: string[], mapping: Mapping): LeftOutRule {
   const names = header.map(plainName);
   const [graded, skipped, status] = ['autogradestatus', 'skipped', 'status'].map((name) => names.indexOf(name));

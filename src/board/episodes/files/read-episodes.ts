@@ -38,7 +38,7 @@ export async function readEpisodes(name: string, bytes: Uint8Array, options: Rea
   const mapping = mapColumns(table.header, chosen);
   const leftOut = leftOutRule(table.header, mapping);
   const readRow = rowReader(table, mapping, options);
-  const clashOf = clashDetector(table, mapping);
+  const clashOf = conflictChecker(table, mapping);
 
   const episodes: Episode[] = [];
   const rows: number[] = [];
@@ -84,7 +84,7 @@ async function readTable(name: string, bytes: Uint8Array, scoreHeader: HeaderSco
 }
 
 /** Checks an episode against the rows before it: a reason to leave it out, its problems, or nothing. */
-function clashDetector(
+function conflictChecker(
   { header }: Table,
   mapping: Mapping,
 ): (episode: Episode, row: number) => string | RowProblem[] | undefined {

@@ -69,7 +69,7 @@ export type AgentHistory = z.output<typeof agentHistorySchema>;
 export function entryOf(view: BoardView, standings: Standings, id: string | undefined): LeaderboardEntry | null {
   const index = id === undefined ? undefined : findRanked(standings, id);
   if (index === undefined) return null;
-  // The live standings can be a moment ahead of the view, and hold an agent that it has not met.
+  // The live standings can be ahead of the view, and so include an agent that the view lacks.
   return entryAt(
     standings,
     index,
@@ -77,7 +77,7 @@ export function entryOf(view: BoardView, standings: Standings, id: string | unde
   );
 }
 
-/** Rank and neighbours, which cost nothing. */
+/** The agent's rank and neighbours, from the live standings. It starts no analysis. */
 export async function briefAgent(view: BoardView, id: string): Promise<AgentReport> {
   const agent = view.agent(id);
   const { sequence, value: standings } = await view.standings();
@@ -134,7 +134,7 @@ export async function answerAgent(
   };
 }
 
-/** A board with no curves is spared the job. */
+/** Skips the job on a board where no episode has a utility curve. */
 export async function effortScalingOf(view: BoardView, id: string, filter: Filter = {}): Promise<EffortScaling | null> {
   return view.data.curves.length === 0 ? null : (await view.ask('effortScaling', view.agentIndex(id), filter)).value;
 }

@@ -35,7 +35,7 @@ export const gapSchema = pairSchema
 export type Estimate = z.output<typeof estimateSchema>;
 export type Gap = z.output<typeof gapSchema>;
 
-/** What the calibrated model says of agents, by id. It has nothing on an agent with no rated episode. */
+/** The calibrated model's estimates and comparisons, by agent id. They are null for an agent with no rated episode. */
 export class Confidence {
   readonly summary: z.output<typeof confidenceSchema>;
   readonly #fit: CalibratedFit;

@@ -39,7 +39,7 @@ export async function answerTasks(view: BoardView, filter: Filter): Promise<Boar
   const rated = new Map((await view.ask('tasks', filter)).value.map((task) => [task.id, task]));
   const tasks = new Map([...rated].map(([id, task]) => [id, asListed(task)]));
   if (catalogue) {
-    // The bank changes while the ledger stands still, so this answer must not be cached by sequence.
+    // The task bank can change without a ledger entry, so this answer must not be cached by sequence.
     view.isBehind = true;
     view.charge();
     for (const task of await catalogue.list())

@@ -44,7 +44,7 @@ const noCounts = (): Counts => ({
   vendorPosted: 0,
 });
 
-/** Counts what became of every episode, and what the rated ones cover. */
+/** Counts each agent's episodes by status, and the rated episodes by occupation and sector. */
 export function countEpisodes(data: LedgerData, sequence: number): EpisodeCounts {
   const { columns } = data;
   const counts = data.agents.map(noCounts);

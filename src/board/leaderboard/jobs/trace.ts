@@ -17,7 +17,7 @@ export interface Standing {
   n: number;
 }
 
-/** One agent's way through a span of the ledger. An effect is its ranked score just after an entry, less that just before. */
+/** One agent's ratings over a span of the ledger. An entry's effect is the change that it made to the agent's ranked score. */
 export interface Trace {
   first: Standing;
   last: Standing;
@@ -68,7 +68,7 @@ export function ownEntriesCost({ columns }: LedgerData, agent: number, since: nu
   return cost;
 }
 
-/** Solves only around the agent's own entries. With many agents that is far cheaper, and the rest is what remains. */
+/** Solves only around the agent's own entries. That is far cheaper with many agents. Other entries' effects are known only as a sum. */
 export function traceOwnEntries(data: LedgerData, agent: number, since: number, until: number): Trace {
   const tallies = talliesAt(data, since);
   const trace = startAt(solve(data, tallies, agent, since));
