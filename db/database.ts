@@ -11,13 +11,8 @@ export interface Idioms {
   listOf<T extends Key>(values: T[]): RawBuilder<T>;
   /** The rows of `query` whose `key` is among `values`, each found by a unique index whatever the planner believes. */
   lookUp<Row>(db: Queries, query: Compilable<Row>, key: keyof Row & string, values: Key[]): Promise<Row[]>;
-  /** A row of text and numbers for each item, all with the same columns. Rows are made as they are needed. */
-  insertAll<Table extends keyof Tables, Item>(
-    db: Queries,
-    table: Table,
-    items: Item[],
-    rowOf: (item: Item, index: number) => Tables[Table],
-  ): Promise<void>;
+  /** Inserts any number of rows of text and numbers, all with the same columns. */
+  insertAll<Table extends keyof Tables>(db: Queries, table: Table, rows: Tables[Table][]): Promise<void>;
 }
 
 export interface Database extends Idioms {

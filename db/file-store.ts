@@ -25,7 +25,7 @@ export class SqlFileStore implements FileStore {
         const twin = await db.selectFrom('files').select('id').where('hash', '=', file.hash).executeTakeFirst();
         if (twin) await this.#erase(db, [id]);
         else await db.updateTable('files').set(file).where('id', '=', id).execute();
-        await refer(db, owner, file.hash);
+        await addOwner(db, owner, file.hash);
       });
       return file;
     } catch (error) {
@@ -40,7 +40,7 @@ export class SqlFileStore implements FileStore {
       const wanted = this.#database.listOf(hashes);
       const stored = await db.selectFrom('files').select('id').where('hash', 'in', wanted).execute();
       if (stored.length < new Set(hashes).size) return false;
-      for (const hash of hashes) await refer(db, owner, hash);
+      for (const hash of hashes) await addOwner(db, owner, hash);
       return true;
     });
   }
@@ -108,7 +108,7 @@ export class SqlFileStore implements FileStore {
 
 const idsOf = (rows: { id: string }[]): string[] => rows.map(({ id }) => id);
 
-async function refer(db: Queries, owner: string, hash: string): Promise<void> {
+async function addOwner(db: Queries, owner: string, hash: string): Promise<void> {
   const reference = db.insertInto('file_references').values({ owner, hash });
   await reference.onConflict((conflict) => conflict.doNothing()).execute();
 }

@@ -45,31 +45,20 @@ export class SqlLedgerStore implements LedgerStore {
   }
 
   append(board: string, expectedHead: number, lines: string[], rows: PrivateRows): Promise<boolean> {
-    const { episodes = [], workers = [], erasure } = rows;
+    const workers = (rows.workers ?? []).map((worker) => ({ board, ...worker }));
+    const episodes = (rows.episodes ?? []).map(({ completedAt, ...row }) => ({
+      board,
+      completed_at: completedAt,
+      ...row,
+    }));
+    const entries = lines.map((line, index) => ({ board, sequence: expectedHead + index + 1, line }));
     const { insertAll } = this.#database;
     return this.#database.write(`board ${board}`, async (db) => {
       if ((await headOf(db, board)) !== expectedHead) return false;
-      await insertAll(db, 'private_workers', workers, ({ source, id, pseudonym }) => ({
-        board,
-        source,
-        id,
-        pseudonym,
-      }));
-      await insertAll(db, 'private_episodes', episodes, ({ number, source, id, digest, completedAt, metadata }) => ({
-        board,
-        number,
-        source,
-        id,
-        digest,
-        completed_at: completedAt,
-        metadata,
-      }));
-      await insertAll(db, 'entries', lines, (line, index) => ({
-        board,
-        sequence: expectedHead + index + 1,
-        line,
-      }));
-      if (erasure) await erase(db, this.#database, board, erasure);
+      await insertAll(db, 'private_workers', workers);
+      await insertAll(db, 'private_episodes', episodes);
+      await insertAll(db, 'entries', entries);
+      if (rows.erasure) await erase(db, this.#database, board, rows.erasure);
       return true;
     });
   }
@@ -145,5 +134,9 @@ async function erase(
 ): Promise<void> {
   await db.deleteFrom('private_workers').where('board', '=', board).where('pseudonym', '=', pseudonym).execute();
   await db.deleteFrom('private_episodes').where('board', '=', board).where('number', 'in', listOf(episodes)).execute();
-  await insertAll(db, 'tombstones', tombstones, (tombstone) => ({ board, tombstone }));
+  await insertAll(
+    db,
+    'tombstones',
+    tombstones.map((tombstone) => ({ board, tombstone })),
+  );
 }

@@ -115,11 +115,12 @@ export class SqlLiveStore implements LiveStore {
     return this.#database.write(`live node ${node}`, async (db) => {
       const kept = new Set(await this.#extend(db, holders, until));
       const allowed = lines.filter(({ holder }) => kept.has(holder));
-      await this.#database.insertAll(db, 'live_events', allowed, ({ session, event }) => ({
+      const rows = allowed.map(({ session, event }) => ({
         session,
         position: event.index,
         event: JSON.stringify(event),
       }));
+      await this.#database.insertAll(db, 'live_events', rows);
       for (const { session, event } of allowed)
         if (event.type === 'end') await saveEntry(db, session, queuedAt(event.at));
       return [...kept];

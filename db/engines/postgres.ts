@@ -50,10 +50,10 @@ const postgresIdioms: Idioms = {
     return (await db.executeQuery(CompiledQuery.raw(text, [...parameters, values]))).rows as never;
   },
 
-  async insertAll(db, table, items, rowOf) {
-    if (items.length === 0) return;
+  async insertAll(db, table, rows) {
+    if (rows.length === 0) return;
     const text = `insert into ${table} select * from json_populate_recordset(null::${table}, $1)`;
-    await db.executeQuery(CompiledQuery.raw(text, [JSON.stringify(items.map(rowOf))]));
+    await db.executeQuery(CompiledQuery.raw(text, [JSON.stringify(rows)]));
   },
 };
 

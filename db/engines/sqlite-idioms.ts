@@ -22,24 +22,19 @@ export const sqliteIdioms = (mostParameters: number): Idioms => ({
     return found as never;
   },
 
-  async insertAll(db, table, items, rowOf) {
-    if (items.length === 0) return;
-    // Written out, since building a query costs more than running it. `or fail` leaves undoing to the transaction,
-    // which spares each statement a journal of its own.
-    const columns = Object.keys(rowOf(items[0], 0));
+  async insertAll(db, table, rows) {
+    if (rows.length === 0) return;
+    // Raw SQL, since building a query of many rows with Kysely costs more than running it.
+    const columns = Object.keys(rows[0]) as (keyof (typeof rows)[number])[];
     const placeholders = `(${columns.map(() => '?')})`;
-    const perStatement = Math.min(items.length, Math.floor(mostParameters / columns.length));
-    const textFor = (count: number): string =>
-      `insert or fail into ${table} (${columns}) values ${Array(count).fill(placeholders)}`;
-    const full = textFor(perStatement);
-    for (let start = 0; start < items.length; start += perStatement) {
-      const count = Math.min(perStatement, items.length - start);
+    const perStatement = Math.floor(mostParameters / columns.length);
+    for (let start = 0; start < rows.length; start += perStatement) {
+      const chunk = rows.slice(start, start + perStatement);
       const values: unknown[] = [];
-      for (let index = start; index < start + count; index++) {
-        const row = rowOf(items[index], index);
-        for (const column in row) values.push(row[column]);
-      }
-      await db.executeQuery(CompiledQuery.raw(count === perStatement ? full : textFor(count), values));
+      for (const row of chunk) for (const column of columns) values.push(row[column]);
+      // `or fail` leaves rolling back to the transaction, so that a statement needs no journal of its own.
+      const text = `insert or fail into ${table} (${columns}) values ${chunk.map(() => placeholders)}`;
+      await db.executeQuery(CompiledQuery.raw(text, values));
     }
   },
 });

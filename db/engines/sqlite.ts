@@ -16,8 +16,7 @@ import { LRUCache } from 'lru-cache';
 import type { Database } from '../database.ts';
 import { migrate } from '../migrate.ts';
 import type { Tables } from '../tables/index.ts';
-import { unavailable } from './failures.ts';
-import { Busy, retryWhileBusy } from './retry.ts';
+import { Busy, retryWhileBusy, unavailable } from './failures.ts';
 import { sqliteIdioms } from './sqlite-idioms.ts';
 
 /** Large enough to make a statement's overhead negligible, and small enough to cache the prepared statement. */

@@ -10,7 +10,7 @@ const WITH_COMMA = /^[+-]?(\d+,?\d*|,\d+|[1-9]\d{0,2}(\.\d{3})+(,\d*)?)(e[+-]?\d
 const PLAIN = /^\d{1,15}(\.\d{1,2})?$/;
 
 /** Without a unit, spaces between thousands, or typographic digits and signs. */
-function bare(text: string): string {
+function normalizeNumber(text: string): string {
   if (text.length > 64) return '';
   return text
     .normalize('NFKC')
@@ -23,7 +23,7 @@ function bare(text: string): string {
 export function decimalMarkOf(cells: Iterable<Cell>): DecimalMark | undefined {
   for (const cell of cells) {
     if (typeof cell !== 'string' || !/[.,]/.test(cell)) continue;
-    const text = bare(cell);
+    const text = normalizeNumber(cell);
     if (WITH_POINT.test(text) !== WITH_COMMA.test(text)) return WITH_POINT.test(text) ? '.' : ',';
   }
   return undefined;
@@ -41,7 +41,7 @@ export function readNumber(cell: Cell, { mark, kind }: NumberContext): number {
   if (typeof cell !== 'string') throw new BadCell('is not a number');
   if (PLAIN.test(cell)) return Number(cell);
 
-  const text = bare(cell);
+  const text = normalizeNumber(cell);
   if (EITHER.test(text)) {
     const used = text.includes(',') ? ',' : '.';
     if (!kind && !mark && used === ',')

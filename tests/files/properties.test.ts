@@ -6,7 +6,7 @@ import { z } from 'zod';
 import { readEpisodes } from '../../src/board/episodes/files/read-episodes.ts';
 import { parseCsvRecords } from '../../src/files/csv-records.ts';
 import { readJsonRecords } from '../../src/files/json-records.ts';
-import { readLines } from '../../src/files/lines.ts';
+import { readLines } from '../../src/files/text-file.ts';
 import { xlsxOf } from '../support/documents.ts';
 import { awkward, holdsFor, madeOf, readsOrNames, spoilt, withTypo } from '../support/properties.ts';
 import { scratchFile } from '../support/scratch.ts';

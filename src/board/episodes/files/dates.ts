@@ -10,10 +10,10 @@ const MONTHS = 'january february march april may june july august september octo
 const WEEKDAY = /^(mon|tue|wed|thu|fri|sat|sun)[a-z]*,? /;
 const TIME = /(?:t|,? (?:at )?)(\d\d?):(\d\d)(:\d\d(?:[.,]\d+)?)? ?([ap]m)? ?(?:z|utc|gmt)?([+-]\d\d(?::?\d\d)?)?$/;
 /** The ranges in which a number is a recent date: as a spreadsheet's day number, or as seconds or milliseconds since 1970. */
-const COUNTED = /^([3-5]\d{4}|[12]\d{9}|[12]\d{12})([.,]\d+)?$/;
+const NUMERIC_DATE = /^([3-5]\d{4}|[12]\d{9}|[12]\d{12})([.,]\d+)?$/;
 const SPREADSHEET_DAY_OF_1970 = 25_569;
 
-interface Spelling {
+interface DateParts {
   /** Year, month and day, in the order written. */
   parts: string[];
   /** ISO 8601, from the `T` on. */
@@ -29,9 +29,9 @@ export function dateReader(column: Cell[], chosen: DateOrder | undefined): CellR
     if (cell instanceof Date) return isoTime(Math.round(cell.getTime() / 1000) * 1000);
     const text = typeof cell === 'object' ? '' : String(cell).trim();
     if (parseInstant(text) !== undefined) return text;
-    if (COUNTED.test(text)) return isoTime(instantOfNumber(Number(text.replace(',', '.'))));
+    if (NUMERIC_DATE.test(text)) return isoTime(instantOfNumber(Number(text.replace(',', '.'))));
 
-    const spelling = spell(text);
+    const spelling = splitDate(text);
     if (spelling && !spelling.order && !order) {
       if (!hasLooked) order = orderShownBy(column);
       hasLooked = true;
@@ -55,7 +55,7 @@ function instantOfNumber(value: number): number {
   return Math.round(value < 1e11 ? value * 1000 : value);
 }
 
-function spell(cell: string): Spelling | undefined {
+function splitDate(cell: string): DateParts | undefined {
   if (cell.length > 64) return undefined;
   const text = cell.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ').replace(WEEKDAY, '');
   const clock = TIME.exec(text);
@@ -79,7 +79,7 @@ function isoClock([, hour, minute, seconds = '', half, zone = '']: RegExpExecArr
   return `T${String(hours).padStart(2, '0')}:${minute}${seconds.replace(',', '.')}${zone}`;
 }
 
-function toIso({ parts, time }: Spelling, order: string): string | undefined {
+function toIso({ parts, time }: DateParts, order: string): string | undefined {
   const part = (letter: string): string => parts[order.indexOf(letter)];
   const year = part('y').length === 2 ? `${part('y') < '70' ? 20 : 19}${part('y')}` : part('y');
   const iso = `${year}-${part('m').padStart(2, '0')}-${part('d').padStart(2, '0')}${time}`;
@@ -89,7 +89,7 @@ function toIso({ parts, time }: Spelling, order: string): string | undefined {
 /** A number above 12 must be the day, which shows whether the day or the month comes first. */
 function orderShownBy(column: Cell[]): 'dmy' | 'mdy' | undefined {
   for (const cell of column) {
-    const spelling = typeof cell === 'string' ? spell(cell.trim()) : undefined;
+    const spelling = typeof cell === 'string' ? splitDate(cell.trim()) : undefined;
     if (!spelling || spelling.order) continue;
     const fits = (['dmy', 'mdy'] as const).filter((order) => toIso(spelling, order));
     if (fits.length === 1) return fits[0];

@@ -7,7 +7,6 @@ import { type Episode, episodeSchema, teamFaults } from '../episode.ts';
 import type { Field, Mapping } from './columns.ts';
 import { type DateOrder, dateReader } from './dates.ts';
 import { isOwnExport } from './left-out.ts';
-import { rescale, type Scale } from './scale.ts';
 
 export interface RowProblem {
   row: number;
@@ -116,4 +115,16 @@ function quote(cell: Cell): string {
   if (typeof cell === 'object') return 'the value';
   const text = String(cell).trim();
   return JSON.stringify(text.length > 40 ? `${text.slice(0, 40)}…` : text);
+}
+
+/** The worst and the best score of the file's own scale. 5:1 means that lower is better. */
+export type Scale = [worst: number, best: number];
+
+export function rescale(score: number, [worst, best]: Scale): number {
+  if (!(score >= Math.min(worst, best) && score <= Math.max(worst, best))) {
+    throw new BadCell(`is outside the scale ${worst}:${best}`);
+  }
+  if (worst === 0 && best === 100) return score;
+  // So that 0.07 becomes 7, not 7.000000000000001.
+  return Number(((100 * (score - worst)) / (best - worst)).toPrecision(14));
 }

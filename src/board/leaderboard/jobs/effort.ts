@@ -37,5 +37,5 @@ export function measureEffort({ columns }: LedgerData, sequence: number, agent: 
   return { costUsd: against(columns.costUsd), minutes: against(columns.minutes) };
 }
 
-/** Rounds to single precision, in which the columns store effort. The ledger has the exact values. */
+/** Rounds to the six digits of single precision, in which the columns store effort. The ledger has the exact values. */
 const significant = (value: number): number => Number(value.toPrecision(6));

@@ -52,7 +52,7 @@ export function traceEveryEntry(data: LedgerData, agent: number, since: number, 
     const hasTouched = replay.step();
     const isPoint = (until - replay.sequence) % spacing === 0;
     const now = standing(isPoint);
-    if (hasTouched) note(trace, now, trace.last);
+    if (hasTouched) recordEffect(trace, now, trace.last);
     if (isPoint) trace.points.push(now);
     trace.last = now;
   }
@@ -82,7 +82,7 @@ export function traceOwnEntries(data: LedgerData, agent: number, since: number, 
     if (change.in !== undefined) tally(tallies, change.agent, change.worker, change.in, 1);
     if (!before) continue;
     const after = solve(data, tallies, agent, sequence);
-    note(trace, after, before);
+    recordEffect(trace, after, before);
     trace.points.push(after);
   }
   return { ...trace, last: solve(data, tallies, agent, until) };
@@ -109,7 +109,7 @@ export const startAt = (first: Standing): Trace => ({
   touches: 0,
 });
 
-function note(trace: Trace, after: Standing, before: Standing): void {
+function recordEffect(trace: Trace, after: Standing, before: Standing): void {
   trace.sequences.push(after.sequence);
   trace.effects.push(after.conservative - before.conservative);
 }
