@@ -13,7 +13,7 @@ const TAIL = 0.025;
 /** The least and the most that a measure can be. The most may be `Infinity`. */
 export type Range = readonly [least: number, most: number];
 
-export interface Estimate {
+export interface MeanEstimate {
   value: number;
   /** 95%, and within the measure's range. */
   interval: [low: number, high: number];
@@ -39,7 +39,7 @@ export function estimateMean<Item>(
   clusters: Clusters<Item>,
   measure: (item: Item) => number | null | undefined,
   [least, most]: Range,
-): Estimate | null {
+): MeanEstimate | null {
   const means: ClusterMean[] = [];
   let [total, n, largest] = [0, 0, least];
   for (const cluster of clusters) {
@@ -72,14 +72,14 @@ export function estimateRatio<Item>(
   clusters: Clusters<Item>,
   numerator: (item: Item) => number,
   denominator: (item: Item) => number,
-): Estimate | null {
+): MeanEstimate | null {
   const [above, below] = [numerator, denominator].map((measure) => estimateMean(clusters, measure, [0, 1]));
   if (!above || !below?.value) return null;
   const [low, high] = [0, 1].map((end) => {
     // With r = t / (1 − t), every ratio has its t between 0 and 1.
     const root = bisect(0, 1, (t) => {
       const gap = estimateMean(clusters, (item) => (1 - t) * numerator(item) - t * denominator(item), [-t, 1 - t]);
-      return (gap as Estimate).interval[end] > 0;
+      return (gap as MeanEstimate).interval[end] > 0;
     });
     return root / (1 - root);
   });

@@ -8,7 +8,7 @@ import type { TravelDatabase } from './data/database.ts';
 import { nameKey } from './data/names.ts';
 import { planSchema } from './plan/plan.ts';
 import { judgePlan } from './rules/judge-plan.ts';
-import { performanceOf, type Verdict } from './rules/verdicts.ts';
+import { type CheckResult, performanceOf } from './rules/verdicts.ts';
 import { type ReadPlan, readPlan } from './score.ts';
 
 const lineSchema = z
@@ -27,7 +27,7 @@ export interface PlanScore {
   delivered: boolean;
   /** Null if the model that was to read the prose would not. */
   performance: number | null;
-  checks: Record<string, Verdict>;
+  checks: Record<string, CheckResult>;
   /** For a `text`. */
   readBy?: ReadPlan['readBy'];
   /** Why checks are absent. */

@@ -6,8 +6,8 @@ import type { TravelDatabase } from './data/database.ts';
 import { parsePlanText } from './plan/parse-text.ts';
 import type { PlanDay } from './plan/plan.ts';
 import { rescuePlan } from './plan/rescue.ts';
-import type { Judgement } from './rules/judge-plan.ts';
-import { passRate, type Verdict } from './rules/verdicts.ts';
+import type { PlanAssessment } from './rules/judge-plan.ts';
+import { type CheckResult, passRate } from './rules/verdicts.ts';
 
 export interface ReadPlan {
   plan: PlanDay[];
@@ -25,11 +25,16 @@ export async function readPlan(
   return judge ? { plan: await rescuePlan(text, judge, signal), readBy: 'model' } : { plan, readBy: 'nothing' };
 }
 
-const asPairs = (group: Record<string, Verdict>): Details =>
+const asPairs = (group: Record<string, CheckResult>): Details =>
   Object.fromEntries(Object.entries(group).map(([check, { passed, reason }]) => [check, [passed, reason]]));
 
 /** Under the names of Co-Gym's `task_performance.json`. */
-export function detailsOf(trip: TravelCase, { plan, readBy }: ReadPlan, judgement: Judgement, rules: Rules): Details {
+export function detailsOf(
+  trip: TravelCase,
+  { plan, readBy }: ReadPlan,
+  judgement: PlanAssessment,
+  rules: Rules,
+): Details {
   const { commonsense, hard, voided } = judgement;
   return {
     idx: trip.index,

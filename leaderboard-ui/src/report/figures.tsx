@@ -8,11 +8,11 @@ import {
   NOT_COMPUTED,
   type Unit,
 } from '../../../src/evaluation/output/measures.ts';
-import type { Estimate } from '../../../src/rating/mean-interval.ts';
+import type { MeanEstimate } from '../../../src/rating/mean-interval.ts';
 import { type Column, Table } from '../components/table.tsx';
 import { count } from '../format.ts';
 
-function EstimateCell({ figure, unit }: { figure: Estimate | null; unit: Unit }): JSX.Element {
+function EstimateCell({ figure, unit }: { figure: MeanEstimate | null; unit: Unit }): JSX.Element {
   if (!figure) return <span class="absent">{NOT_COMPUTED}</span>;
   return (
     <>

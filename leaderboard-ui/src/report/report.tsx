@@ -32,8 +32,8 @@ export function Report({ runs }: { runs: ReportRun[] }): JSX.Element {
       <p class="eyebrow">CollabSkill</p>
       <h1>Evaluation of {count(runs.length, 'run')}</h1>
       <p class="lede">
-        Under each figure are its 95% interval and the number of sessions behind it. Only more cases narrow an interval
-        much: repeats of one case count together.
+        Under each figure are its 95% interval and the number of sessions behind it. Repeats of one case count together,
+        so it takes more cases to narrow an interval.
       </p>
       <ul class="runs">
         {summaries.map((summary) => (

@@ -9,10 +9,10 @@ import {
   progressInWords,
   type Unit,
 } from '../../evaluation/output/measures.ts';
-import type { Estimate } from '../../rating/mean-interval.ts';
+import type { MeanEstimate } from '../../rating/mean-interval.ts';
 import { table } from '../output.ts';
 
-type Row = { label: string; figure?: Estimate | null; unit?: Unit };
+type Row = { label: string; figure?: MeanEstimate | null; unit?: Unit };
 
 function rowsText(rows: Row[]): string {
   return table(rows, {

@@ -1,4 +1,4 @@
-import { type Estimate, estimateMean } from '../../rating/mean-interval.ts';
+import { estimateMean, type MeanEstimate } from '../../rating/mean-interval.ts';
 import type { RunEvaluation } from '../evaluate-run.ts';
 import type { MeasuredSession } from '../evaluate-session.ts';
 import { RANGES } from './cases.ts';
@@ -9,10 +9,10 @@ const TIE = 1e-9;
 /** This run minus another, over the cases that both have a result for. */
 export interface RunComparison {
   against: string;
-  collaborationScore: Estimate;
-  overallUtility: Estimate | null;
+  collaborationScore: MeanEstimate;
+  overallUtility: MeanEstimate | null;
   /** The share of cases on which this run scored higher. A tie is half a win. */
-  winRate: Estimate;
+  winRate: MeanEstimate;
 }
 
 /** Delivered × performance. Undefined while the session has no result. */
@@ -51,8 +51,8 @@ export function compareRuns(ours: RunEvaluation, theirs: RunEvaluation): RunComp
   const utilityGaps = gapsByCase(ours, theirs, ({ utility }) => utility && Math.max(...utility));
   return {
     against: theirs.run.name,
-    collaborationScore: estimateMean(gaps, (gap) => gap, RANGES.gap) as Estimate,
+    collaborationScore: estimateMean(gaps, (gap) => gap, RANGES.gap) as MeanEstimate,
     overallUtility: estimateMean(utilityGaps, (gap) => gap, RANGES.gap),
-    winRate: estimateMean(gaps, (gap) => (Math.abs(gap) < TIE ? 0.5 : Number(gap > 0)), RANGES.unit) as Estimate,
+    winRate: estimateMean(gaps, (gap) => (Math.abs(gap) < TIE ? 0.5 : Number(gap > 0)), RANGES.unit) as MeanEstimate,
   };
 }

@@ -1,4 +1,4 @@
-import { type Clusters, type Estimate, estimateMean, estimateRatio } from '../../rating/mean-interval.ts';
+import { type Clusters, estimateMean, estimateRatio, type MeanEstimate } from '../../rating/mean-interval.ts';
 import type { MeasuredSession } from '../evaluate-session.ts';
 import { groupByCase, RANGES } from './cases.ts';
 
@@ -16,28 +16,28 @@ export interface ScalingOptions {
 }
 
 export interface RunEffortScaling {
-  overallUtility: Estimate | null;
-  firstDraft: Estimate | null;
-  final: Estimate | null;
-  refinementGain: Estimate | null;
-  usabilityDrop: Estimate | null;
+  overallUtility: MeanEstimate | null;
+  firstDraft: MeanEstimate | null;
+  final: MeanEstimate | null;
+  refinementGain: MeanEstimate | null;
+  usabilityDrop: MeanEstimate | null;
   /** As a share of the mean final utility. */
-  relativeUsabilityDrop: Estimate | null;
+  relativeUsabilityDrop: MeanEstimate | null;
   /** The usability drop at other tolerances. */
-  toleranceCurve: (Estimate & { tau: number })[] | null;
+  toleranceCurve: (MeanEstimate & { tau: number })[] | null;
   tau: number;
   progress: ScalingOptions['progress'];
   /** Mean utility after each round, from 1. A session that is over keeps its last; `active` counts the others. */
-  curve: (Estimate & { round: number; active: number })[] | null;
-  levelsOffAtRound: Estimate | null;
+  curve: (MeanEstimate & { round: number; active: number })[] | null;
+  levelsOffAtRound: MeanEstimate | null;
   /** Mean utility once the user has read and written so many tokens. */
-  tokenCurve: (Estimate & { tokens: number })[] | null;
-  levelsOffAtTokens: Estimate | null;
+  tokenCurve: (MeanEstimate & { tokens: number })[] | null;
+  levelsOffAtTokens: MeanEstimate | null;
   /** Mean final utility in groups of sessions, by the agent's tokens over the user's. */
-  effortRatio: (Estimate & { ratio: number })[] | null;
-  rounds: Estimate | null;
-  userTokens: Estimate | null;
-  agentTokens: Estimate | null;
+  effortRatio: (MeanEstimate & { ratio: number })[] | null;
+  rounds: MeanEstimate | null;
+  userTokens: MeanEstimate | null;
+  agentTokens: MeanEstimate | null;
 }
 
 type ScoredSession = MeasuredSession & { utility: number[] };
@@ -53,9 +53,9 @@ export const tokensOf = ({ tokens }: MeasuredSession, side: 'agent' | 'user'): n
 export function effortScaling(sessions: MeasuredSession[], options: ScalingOptions): RunEffortScaling {
   const scored = sessions.filter((session): session is ScoredSession => session.utility !== undefined);
   const [scoredCases, allCases] = [groupByCase(scored), groupByCase(sessions)];
-  const meanUtility = (measure: (session: ScoredSession) => number): Estimate | null =>
+  const meanUtility = (measure: (session: ScoredSession) => number): MeanEstimate | null =>
     estimateMean(scoredCases, measure, RANGES.unit);
-  const meanCount = (measure: (session: MeasuredSession) => number): Estimate | null =>
+  const meanCount = (measure: (session: MeasuredSession) => number): MeanEstimate | null =>
     estimateMean(allCases, measure, RANGES.count);
   return {
     overallUtility: meanUtility(bestOf),
@@ -107,7 +107,7 @@ function usabilityDrop(
       return progress ? { ...session, progress } : [];
     }),
   );
-  const dropAt = (tolerance: number): Estimate | null =>
+  const dropAt = (tolerance: number): MeanEstimate | null =>
     estimateMean(
       cases,
       (session) => utilityOnLeaving(session.utility, session.progress, tolerance) - finalOf(session),
@@ -121,7 +121,8 @@ function usabilityDrop(
       interval: [kept.interval[0] - 1, kept.interval[1] - 1],
       n: kept.n,
     },
-    toleranceCurve: cases.length === 0 ? null : TOLERANCES.map((one) => ({ tau: one, ...(dropAt(one) as Estimate) })),
+    toleranceCurve:
+      cases.length === 0 ? null : TOLERANCES.map((one) => ({ tau: one, ...(dropAt(one) as MeanEstimate) })),
   };
 }
 
@@ -130,11 +131,11 @@ function curveOver(
   sessions: ScoredSession[],
   efforts: number[],
   utilityAt: (session: ScoredSession, effort: number) => number,
-): { points: Estimate[]; levelsOff: Estimate } {
+): { points: MeanEstimate[]; levelsOff: MeanEstimate } {
   const curves = groupByCase(sessions).map((repeats) =>
     repeats.map((session) => efforts.map((effort) => utilityAt(session, effort))),
   );
-  const points = efforts.map((_, at) => estimateMean(curves, (curve) => curve[at], RANGES.unit) as Estimate);
+  const points = efforts.map((_, at) => estimateMean(curves, (curve) => curve[at], RANGES.unit) as MeanEstimate);
   return { points, levelsOff: levelsOffAt(efforts, points, curves) };
 }
 
@@ -143,12 +144,12 @@ function curveOver(
  * clearly short of the peak, and ends at the first after which clearly nothing is gained. It takes hundreds of cases to show
  * that, and with fewer the curve may go on rising beyond the longest session seen.
  */
-function levelsOffAt(efforts: number[], points: Estimate[], curves: Clusters<number[]>): Estimate {
+function levelsOffAt(efforts: number[], points: MeanEstimate[], curves: Clusters<number[]>): MeanEstimate {
   const means = points.map(({ value }) => value);
   const peak = means.indexOf(Math.max(...means));
   const level = means.findIndex((mean) => mean + LEVEL + RISE >= means[peak]);
-  const gainsOver = (at: number, later: (curve: number[]) => number): Estimate['interval'] =>
-    (estimateMean(curves, (curve) => later(curve) - curve[at], RANGES.gap) as Estimate).interval;
+  const gainsOver = (at: number, later: (curve: number[]) => number): MeanEstimate['interval'] =>
+    (estimateMean(curves, (curve) => later(curve) - curve[at], RANGES.gap) as MeanEstimate).interval;
 
   const mayBeLevel = efforts.findIndex((_, at) => at === level || gainsOver(at, (curve) => curve[peak])[0] <= LEVEL);
   const surelyLevel = efforts.find(
@@ -221,7 +222,7 @@ function againstRatio(sessions: ScoredSession[]): RunEffortScaling['effortRatio'
       Math.floor((group * ranked.length) / groups),
       Math.floor(((group + 1) * ranked.length) / groups),
     );
-    const utility = estimateMean(groupByCase(members), finalOf, RANGES.unit) as Estimate;
+    const utility = estimateMean(groupByCase(members), finalOf, RANGES.unit) as MeanEstimate;
     return { ratio: sum(members.map(({ ratio }) => ratio)) / members.length, ...utility };
   });
 }

@@ -1,4 +1,4 @@
-import { type Estimate, estimateMean, type Range } from '../../rating/mean-interval.ts';
+import { estimateMean, type MeanEstimate, type Range } from '../../rating/mean-interval.ts';
 import type { RunEvaluation, SessionProblem } from '../evaluate-run.ts';
 import type { MeasuredSession } from '../evaluate-session.ts';
 import { agentModelOf } from '../folders/identities.ts';
@@ -7,7 +7,7 @@ import { groupByCase, RANGES } from './cases.ts';
 import { compareRuns, isRated, type RunComparison, scoreOf } from './compare.ts';
 import { effortScaling, type RunEffortScaling } from './effort-scaling.ts';
 
-type Figures<Name extends string> = Record<Name, Estimate | null>;
+type Figures<Name extends string> = Record<Name, MeanEstimate | null>;
 
 /** What `evaluate --json` prints for one run. A figure that could not be computed is null. */
 export interface EvaluationSummary extends Figures<'deliveryRate' | 'taskPerformance' | 'collaborationScore'> {
@@ -20,8 +20,8 @@ export interface EvaluationSummary extends Figures<'deliveryRate' | 'taskPerform
   sessions: number;
   counts: Record<MeasuredSession['result']['status'] | 'unfinished' | 'broken', number>;
   /** Against the autonomous run that shares its cases, and its model if one does. */
-  winRate: (Estimate & { against: string }) | null;
-  initiativeEntropy: Estimate | null;
+  winRate: (MeanEstimate & { against: string }) | null;
+  initiativeEntropy: MeanEstimate | null;
   controlledAutonomy: Figures<'confirmations' | 'halts'>;
   shares: Figures<'agentActions' | 'userActions' | 'agentMessages' | 'userMessages'>;
   satisfaction: Figures<'outcome' | 'agent' | 'communication' | 'preferredToAutonomous'>;
@@ -43,7 +43,7 @@ const PREFERENCES = { team: 1, tie: 0.5, autonomous: 0 };
 const isAutonomous = ({ sessions }: RunEvaluation): boolean =>
   sessions.length > 0 && sessions.every(({ isSolo }) => isSolo);
 
-const complementOf = (share: Estimate | null): Estimate | null =>
+const complementOf = (share: MeanEstimate | null): MeanEstimate | null =>
   share && { value: 1 - share.value, interval: [1 - share.interval[1], 1 - share.interval[0]], n: share.n };
 
 const shareOf = ({ agent, user }: MeasuredSession['actions']): number | undefined =>
@@ -87,12 +87,12 @@ function summariseRun(
     over: MeasuredSession[],
     measure: (session: MeasuredSession) => number | null | undefined,
     range: Range = RANGES.unit,
-  ): Estimate | null => estimateMean(groupByCase(over), measure, range);
+  ): MeanEstimate | null => estimateMean(groupByCase(over), measure, range);
   const [userActions, userMessages] = [
     mean(teams, ({ actions }) => shareOf(actions)),
     mean(teams, ({ messages }) => shareOf(messages)),
   ];
-  const failureShare = (kind: FailureKind): Estimate | null =>
+  const failureShare = (kind: FailureKind): MeanEstimate | null =>
     mean(sessions, ({ failures }) => failures && Number(failures.some((failure) => failure.kind === kind)));
 
   return {

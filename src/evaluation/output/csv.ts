@@ -1,5 +1,5 @@
 import { type CsvCell, csvText } from '../../files/write-csv.ts';
-import type { Estimate } from '../../rating/mean-interval.ts';
+import type { MeanEstimate } from '../../rating/mean-interval.ts';
 import type { RunEvaluation } from '../evaluate-run.ts';
 import type { MeasuredSession } from '../evaluate-session.ts';
 import { scoreOf } from '../metrics/compare.ts';
@@ -9,7 +9,7 @@ import { figureAt, MEASURES } from './measures.ts';
 
 const csv = (header: string, rows: CsvCell[][]): string => csvText([header.split(','), ...rows]);
 
-const cellsOf = (figure: Estimate | null): CsvCell[] => [
+const cellsOf = (figure: MeanEstimate | null): CsvCell[] => [
   figure?.value,
   figure?.interval[0],
   figure?.interval[1],

@@ -1,4 +1,4 @@
-import type { Estimate } from '../../rating/mean-interval.ts';
+import type { MeanEstimate } from '../../rating/mean-interval.ts';
 import type { EvaluationSummary } from '../metrics/summary.ts';
 
 export type Unit = 'share' | 'utility' | 'count' | 'whole';
@@ -57,8 +57,10 @@ export const MEASURES: Record<string, Measure[]> = {
   ]),
 };
 
-export const figureAt = (summary: EvaluationSummary, path: string): Estimate | null =>
-  path.split('.').reduce((part: unknown, key) => (part as Record<string, unknown>)[key], summary) as Estimate | null;
+export const figureAt = (summary: EvaluationSummary, path: string): MeanEstimate | null =>
+  path
+    .split('.')
+    .reduce((part: unknown, key) => (part as Record<string, unknown>)[key], summary) as MeanEstimate | null;
 
 export const NOT_COMPUTED = 'not computed';
 
@@ -70,7 +72,7 @@ export function formatValue(value: number, unit: Unit): string {
   return value.toLocaleString('en-US', { ...digits, style, signDisplay: 'negative' });
 }
 
-export const formatInterval = ({ interval }: Estimate, unit: Unit): string =>
+export const formatInterval = ({ interval }: MeanEstimate, unit: Unit): string =>
   interval.map((end) => formatValue(end, unit)).join(' to ');
 
 export const countsInWords = ({ counts }: EvaluationSummary): string =>

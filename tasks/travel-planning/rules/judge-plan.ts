@@ -7,12 +7,12 @@ import { COGYM_HARD } from './cogym-hard.ts';
 import { type RawPlan, Voided } from './cogym-reading.ts';
 import { itineraryOf } from './itinerary.ts';
 import { STANDARD_COMMONSENSE, STANDARD_HARD } from './standard.ts';
-import { type Check, runChecks, type Verdict, type Verdicts } from './verdicts.ts';
+import { type Check, type CheckResult, type CheckResults, runChecks } from './verdicts.ts';
 
 /** `voided` says why Co-Gym's rules gave up on a group of checks, which is then empty and counts as 0. */
-export type Judgement = Verdicts & { voided: string[] };
+export type PlanAssessment = CheckResults & { voided: string[] };
 
-export function judgePlan(plan: PlanDay[], trip: TravelCase, database: TravelDatabase, rules: Rules): Judgement {
+export function judgePlan(plan: PlanDay[], trip: TravelCase, database: TravelDatabase, rules: Rules): PlanAssessment {
   const days = plan.slice(0, trip.days);
   const voided: string[] = [];
   // Co-Gym always has a model's reading to judge. With no days at all, its hard checks would pass for want of faults.
@@ -26,7 +26,7 @@ export function judgePlan(plan: PlanDay[], trip: TravelCase, database: TravelDat
   }
 
   const raw: RawPlan = { trip, database, days };
-  const group = (checks: Record<string, Check<RawPlan>>): Record<string, Verdict> => {
+  const group = (checks: Record<string, Check<RawPlan>>): Record<string, CheckResult> => {
     try {
       return runChecks(checks, raw);
     } catch (error) {

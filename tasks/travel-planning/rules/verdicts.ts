@@ -16,9 +16,9 @@ export type HardCheck = 'valid_cuisine' | 'valid_room_rule' | 'valid_transportat
 export type Check<Subject> = (subject: Subject) => Iterable<string>;
 
 /** `passed` is null where the case has no such constraint. */
-export type Verdict = { passed: boolean | null; reason: string | null };
+export type CheckResult = { passed: boolean | null; reason: string | null };
 
-export type Verdicts = { commonsense: Record<string, Verdict>; hard: Record<string, Verdict> };
+export type CheckResults = { commonsense: Record<string, CheckResult>; hard: Record<string, CheckResult> };
 
 const CONSTRAINTS: Record<string, keyof Needs> = {
   valid_cuisine: 'cuisines',
@@ -30,8 +30,8 @@ const CONSTRAINTS: Record<string, keyof Needs> = {
 export function runChecks<Subject extends { trip: Needs }>(
   checks: Record<string, Check<Subject>>,
   subject: Subject,
-): Record<string, Verdict> {
-  const verdictOf = (name: string, check: Check<Subject>): Verdict => {
+): Record<string, CheckResult> {
+  const verdictOf = (name: string, check: Check<Subject>): CheckResult => {
     if (name in CONSTRAINTS && subject.trip[CONSTRAINTS[name]] === undefined) return { passed: null, reason: null };
     const [fault] = check(subject);
     return { passed: fault === undefined, reason: fault ?? null };
@@ -39,9 +39,10 @@ export function runChecks<Subject extends { trip: Needs }>(
   return Object.fromEntries(Object.entries(checks).map(([name, check]) => [name, verdictOf(name, check)]));
 }
 
-export function passRate(group: Record<string, Verdict>): number {
+export function passRate(group: Record<string, CheckResult>): number {
   const applying = Object.values(group).filter(({ passed }) => passed !== null);
   return applying.filter(({ passed }) => passed).length / Math.max(applying.length, 1);
 }
 
-export const performanceOf = ({ commonsense, hard }: Verdicts): number => (passRate(commonsense) + passRate(hard)) / 2;
+export const performanceOf = ({ commonsense, hard }: CheckResults): number =>
+  (passRate(commonsense) + passRate(hard)) / 2;

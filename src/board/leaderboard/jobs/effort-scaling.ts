@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type Estimate, estimateMean } from '../../../rating/mean-interval.ts';
+import { estimateMean, type MeanEstimate } from '../../../rating/mean-interval.ts';
 import { curvesAt, isRatedAt, type LedgerData, NONE } from '../../ledger/columns.ts';
 import { type Filter, matcherFor, selectSolo } from '../selection.ts';
 
@@ -61,7 +61,8 @@ export function measureEffortScaling(
     if (alone.agent === data.agents[agent] && curvesByTask.has(alone.task)) addTo(soloByTask, alone.task, alone.score);
 
   const curves = [...curvesByTask.values()];
-  const mean = (measure: (utility: number[]) => number): Estimate => estimateMean(curves, measure, SCORES) as Estimate;
+  const mean = (measure: (utility: number[]) => number): MeanEstimate =>
+    estimateMean(curves, measure, SCORES) as MeanEstimate;
   return {
     curve: active.map((count, at) => ({
       round: at + 1,

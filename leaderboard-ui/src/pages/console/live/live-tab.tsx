@@ -9,13 +9,13 @@ import { Snippet } from '../../../components/snippet.tsx';
 import { useLoad } from '../../../use-load.ts';
 import { StartForm } from '../../live/start-form.tsx';
 import { Invitations } from './invitations.tsx';
-import { SessionLog } from './session-log.tsx';
+import { SessionLogView } from './session-log.tsx';
 import { Sessions } from './sessions.tsx';
 
 export function LiveTab({ query }: PageProps): JSX.Element {
   const catalog = useLoad(() => client.live.catalog(), []);
   const [started, setStarted] = useState<StartedSession>();
-  if (query.session) return <SessionLog id={query.session} />;
+  if (query.session) return <SessionLogView id={query.session} />;
   return (
     <Loaded load={catalog}>
       {({ tasks }) => (

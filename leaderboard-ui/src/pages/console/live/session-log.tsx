@@ -9,7 +9,7 @@ import { useLoad } from '../../../use-load.ts';
 import { SessionViewer } from '../../../viewer/session-viewer.tsx';
 import { downloadSessions, resultOf, workOf } from './sessions.tsx';
 
-export function SessionLog({ id }: { id: string }): JSX.Element {
+export function SessionLogView({ id }: { id: string }): JSX.Element {
   const load = useLoad(() => client.live.session(id), [id]);
   const action = useAction(load.reload);
   const button = (text: string, work: () => Promise<string>): JSX.Element => (
