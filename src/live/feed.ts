@@ -27,7 +27,7 @@ export class Feed {
     this.#changes.notifyAll();
   }
 
-  /** Keeps quiet connections open, and shows which of them have died. */
+  /** Sends a heartbeat, which keeps idle connections open and reveals dead ones. */
   beat(): void {
     this.#beats++;
     this.#changes.notifyAll();

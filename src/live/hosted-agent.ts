@@ -1,7 +1,7 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { isOutage, messageOf } from '../core/errors.ts';
-import { actionBasedOn } from '../gym/runtime/based-on.ts';
 import type { Member, Notification, Seat } from '../gym/runtime/member.ts';
+import { actionBasedOn } from '../gym/runtime/read-action.ts';
 
 const RETRY_MS = 5000;
 

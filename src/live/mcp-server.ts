@@ -3,8 +3,8 @@ import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
 import { abortable } from '../core/abortable.ts';
 import { VERSION } from '../core/version.ts';
-import { teamText, workspaceText } from '../gym/members/prompt-parts.ts';
-import { type Action, EDIT, type TaskAction } from '../gym/runtime/action.ts';
+import { teamText, workspaceText } from '../gym/members/prompt-text.ts';
+import { type Action, EDIT, type EnvironmentAction } from '../gym/runtime/action.ts';
 import type { Notification, Seat, View } from '../gym/runtime/member.ts';
 
 /** Under the minute after which some clients give up on a tool. */
@@ -16,7 +16,7 @@ const INSTRUCTIONS = `These tools seat you in a shared workspace beside a user, 
 Call read_workspace first. The user has wishes that the request leaves out, and hears you only through send_message.
 When you need their answer or have nothing to do, call wait_for_notification. Carry on until a tool says that the session is over.`;
 
-/** Tells a seat's holder only what they have not yet been told. */
+/** Describes the workspace as text, leaving out what the client has already been sent. */
 class Reader {
   #told?: View;
 
@@ -65,8 +65,8 @@ const headlines = ({ events }: Notification): string[] =>
       : [];
   });
 
-/** Offers a seat as tools. `closingWords` says how the session ended, once it has. */
-export function mcpServerFor(seat: Seat, closingWords: () => Promise<string>): McpServer {
+/** Offers a seat as tools. `describeEnding` says how the session ended, once it has. */
+export function mcpServerFor(seat: Seat, describeEnding: () => Promise<string>): McpServer {
   const server = new McpServer({ name: 'collabskill', version: VERSION }, { instructions: INSTRUCTIONS });
   const reader = new Reader(seat);
   const notifications = seat.notifications[Symbol.asyncIterator]();
@@ -74,7 +74,7 @@ export function mcpServerFor(seat: Seat, closingWords: () => Promise<string>): M
   let next: Promise<IteratorResult<Notification>> | undefined;
 
   async function reply(text: string, isError = false): Promise<CallToolResult> {
-    const ending = seat.signal.aborted ? `The session is over. ${await closingWords()}` : '';
+    const ending = seat.signal.aborted ? `The session is over. ${await describeEnding()}` : '';
     return { content: [{ type: 'text', text: `${text}\n${ending}`.trim() || 'Done.' }], isError };
   }
 
@@ -96,7 +96,7 @@ export function mcpServerFor(seat: Seat, closingWords: () => Promise<string>): M
     }
   }
 
-  const taskAction = (name: string, args: TaskAction['args']): TaskAction => ({
+  const environmentAction = (name: string, args: EnvironmentAction['args']): EnvironmentAction => ({
     type: 'task',
     name,
     args,
@@ -115,7 +115,7 @@ export function mcpServerFor(seat: Seat, closingWords: () => Promise<string>): M
     const inputSchema = Object.fromEntries(Object.entries(parameters).map(([key, type]) => [key, PARAMETERS[type]]));
     const about = `${description} ${scope === 'shared' ? 'The user sees the result.' : 'Only you see the result.'}`;
     server.registerTool(name.toLowerCase(), { description: about, inputSchema }, (args) =>
-      act(taskAction(name, args), name === EDIT ? String(args.text) : undefined),
+      act(environmentAction(name, args), name === EDIT ? String(args.text) : undefined),
     );
   }
   server.registerTool(
@@ -124,7 +124,7 @@ export function mcpServerFor(seat: Seat, closingWords: () => Promise<string>): M
       description: 'Offer a new text for the editor, for the user to accept or reject.',
       inputSchema: { text: z.string() },
     },
-    (args) => act({ type: 'request', id: `proposal-${seat.view().stepsLeft}`, action: taskAction(EDIT, args) }),
+    (args) => act({ type: 'request', id: `proposal-${seat.view().stepsLeft}`, action: environmentAction(EDIT, args) }),
   );
   server.registerTool(
     'send_message',
@@ -139,12 +139,12 @@ export function mcpServerFor(seat: Seat, closingWords: () => Promise<string>): M
       annotations: { readOnlyHint: true },
     },
     async ({ seconds }, { signal }) => {
-      const patience = new AbortController();
-      const giveUp = (): void => patience.abort();
+      const timeout = new AbortController();
+      const giveUp = (): void => timeout.abort();
       const timer = setTimeout(giveUp, seconds * 1000);
       signal.addEventListener('abort', giveUp);
-      const news = await wait(patience.signal)
-        .catch((error) => (patience.signal.aborted ? 'Nothing yet. Wait again.' : Promise.reject(error)))
+      const news = await wait(timeout.signal)
+        .catch((error) => (timeout.signal.aborted ? 'Nothing yet. Wait again.' : Promise.reject(error)))
         .finally(() => clearTimeout(timer));
       return reply(news);
     },

@@ -1,4 +1,4 @@
-/** Wakes all who wait for a change, so that each can look for itself. */
+/** Like a condition variable: `notifyAll` wakes every waiter, and each checks again what it is waiting for. */
 export class Notifier {
   readonly #waiting: (() => void)[] = [];
 

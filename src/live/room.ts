@@ -2,17 +2,17 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Refusal } from '../core/errors.ts';
 import { TokenBucket } from '../core/token-bucket.ts';
 import { type Action, EDIT } from '../gym/runtime/action.ts';
-import { actionBasedOn } from '../gym/runtime/based-on.ts';
 import type { Clock } from '../gym/runtime/clock.ts';
 import type { MemberKind, SessionEvent } from '../gym/runtime/events.ts';
 import type { Briefing, Member, Receipt, Seat, View } from '../gym/runtime/member.ts';
+import { actionBasedOn } from '../gym/runtime/read-action.ts';
 import { runSession, type SessionOptions } from '../gym/runtime/session.ts';
+import { ExternalMember } from './external-member.ts';
 import { Feed } from './feed.ts';
 import { History } from './history.ts';
 import { hostedAgent } from './hosted-agent.ts';
 import type { Lease } from './journal.ts';
 import { LIVE_LIMITS } from './limits.ts';
-import { OutsideMember } from './outside-member.ts';
 import { Presence } from './presence.ts';
 import type { ActionRequest } from './schema.ts';
 import { message } from './seat-stream.ts';
@@ -40,9 +40,9 @@ export interface SeatView {
   seen: number;
 }
 
-const allowance = (): TokenBucket => new TokenBucket(LIVE_LIMITS.actionsAtOnce, 1000 / LIVE_LIMITS.actionsPerSecond);
+const rateLimit = (): TokenBucket => new TokenBucket(LIVE_LIMITS.actionsAtOnce, 1000 / LIVE_LIMITS.actionsPerSecond);
 
-/** One session in play on this node. Outsiders are shown an event only once it is durable. */
+/** One session in play on this node. Clients are sent an event only once it is stored. */
 export class Room {
   /** Resolves when the session has ended or been suspended, and its log is written. */
   readonly closed: Promise<void>;
@@ -52,15 +52,15 @@ export class Room {
   readonly #history: History;
   readonly #presence: Presence;
   readonly #suspension = new AbortController();
-  readonly #outsiders = { agent: new OutsideMember(), user: new OutsideMember() };
-  readonly #allowances = { agent: allowance(), user: allowance() };
+  readonly #external = { agent: new ExternalMember(), user: new ExternalMember() };
+  readonly #rateLimits = { agent: rateLimit(), user: rateLimit() };
   #written: Promise<void> = Promise.resolve();
 
   constructor(options: RoomOptions) {
     const { session, setup, earlier, lease, clock } = options;
     this.#options = options;
     this.#history = new History(earlier);
-    // With the events of this turn, so that what is over at once is never shown as under way.
+    // A status is sent after the pending events, so that an instant action is never shown as running.
     this.#presence = new Presence(session.remote === true, () => this.#written.then(() => this.feed.statusChanged()));
     this.feed = new Feed(earlier, (isAgentConnected) => this.#presence.status(isAgentConnected));
     this.lastVisited = clock.now();
@@ -79,14 +79,14 @@ export class Room {
   }
 
   async view(member: MemberKind): Promise<SeatView> {
-    const seat = await this.#visit(member);
+    const seat = await this.#seatOf(member);
     const answer = { briefing: seat.briefing, view: seat.view(), seen: this.#history.events.length - 1 };
-    await this.#durably();
+    await this.#flush();
     return answer;
   }
 
   async *stream(member: MemberKind, after: number, signal: AbortSignal): AsyncGenerator<string> {
-    yield message('briefing', (await this.#visit(member)).briefing);
+    yield message('briefing', (await this.#seatOf(member)).briefing);
     for await (const text of this.feed.stream(member, after, signal)) {
       this.lastVisited = this.#options.clock.now();
       yield text;
@@ -94,20 +94,20 @@ export class Room {
   }
 
   async submit(member: MemberKind, { action: input, seen, retry }: ActionRequest): Promise<Receipt> {
-    const seat = await this.#visit(member);
-    if (!this.#allowances[member].take(this.#options.clock.now()))
+    const seat = await this.#seatOf(member);
+    if (!this.#rateLimits[member].take(this.#options.clock.now()))
       throw new Refusal('too-frequent', `That is more than ${LIVE_LIMITS.actionsPerSecond} actions a second.`);
     if (seen >= this.#history.events.length)
       throw Refusal.of('invalid', [{ field: 'seen', message: 'is yet to come' }]);
 
     const action = actionBasedOn(input, seat.briefing.actions, this.#history.revisionAt(seen));
-    if (action?.type === 'wait') this.#outsiders[member].rest(seen);
+    if (action?.type === 'wait') this.#external[member].waitAfter(seen);
     if (member === 'agent') this.#presence.onRemoteAction(action?.type === 'wait', seen);
     const earlier =
       retry && action && (this.#history.receiptOf(member, action, seen) ?? this.#presence.receiptOf(member, action));
     const receipt = await (earlier || this.#perform(member, seat, action ?? (input as Action | string)));
-    await this.#durably();
-    // The teammate, who is waiting for this, hears first.
+    await this.#flush();
+    // Lets the teammate's stream send the event before this reply goes out.
     await nextTurn();
     return receipt;
   }
@@ -125,7 +125,7 @@ export class Room {
         name: kind,
         kind,
         label: labels[kind],
-        member: players[kind] ?? this.#outsiders[kind],
+        member: players[kind] ?? this.#external[kind],
       })),
       rules: { maxSteps, deadlineMs: DEADLINE_MS, idleMs: IDLE_MS, turnTaking: false },
       clock,
@@ -155,7 +155,7 @@ export class Room {
     this.#written = lease.append(event).then(() => (lease.lost.aborted ? undefined : this.feed.publish(event)));
   }
 
-  /** Where a session with a person departs from the runtime's rules. */
+  /** Applies the live rules: only the person finishes, the log has a size limit, and edits may need approval. */
   async #perform(member: MemberKind, seat: Seat, given: Action | string): Promise<Receipt> {
     const { session, setup } = this.#options;
     if (typeof given === 'string') return seat.submit(given);
@@ -173,12 +173,12 @@ export class Room {
     return this.#presence.track(member, given, seat.submit(given));
   }
 
-  #visit(member: MemberKind): Promise<Seat> {
+  #seatOf(member: MemberKind): Promise<Seat> {
     this.lastVisited = this.#options.clock.now();
-    return this.#outsiders[member].seat;
+    return this.#external[member].seat;
   }
 
-  async #durably(): Promise<void> {
+  async #flush(): Promise<void> {
     await this.#written;
     if (this.#suspension.signal.aborted) throw new Refusal('unavailable', 'The session is moving. Try again shortly.');
   }

@@ -3,7 +3,7 @@ import { type Connection, connect } from '../llm/connect.ts';
 import type { Model } from '../llm/model.ts';
 import type { Usage } from '../llm/provider.ts';
 
-/** A session's allowance of tokens. To run out is the team's own doing, so it is no outage. */
+/** A session's token limit. Running out counts against the team, so the error is not an `Outage`. */
 export class SessionBudget extends TokenBudget {
   constructor(limit: number, spent: Usage = { input: 0, output: 0 }) {
     super(limit);

@@ -6,7 +6,7 @@ import fc from 'fast-check';
 import { describe, expect, it, vi } from 'vitest';
 import { unzipRuns } from '../../src/cli/live/unzip-runs.ts';
 import { createProgram } from '../../src/cli/program.ts';
-import { withSettings } from '../../src/cli/settings/with-settings.ts';
+import { withSettings } from '../../src/cli/settings/setting.ts';
 import { programName } from '../../src/platform/agent-program.ts';
 import { clientAddress } from '../../src/platform/client-address.ts';
 import { zipOf } from '../support/documents.ts';

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { serviceCommand } from '../connect.ts';
 import { report } from '../output.ts';
+import { withSettings } from '../settings/setting.ts';
 import { GRADING } from '../settings/table.ts';
-import { withSettings } from '../settings/with-settings.ts';
 import type { GradeOptions } from '../study/run-grade.ts';
 import { gradeText } from '../study/task-text.ts';
 

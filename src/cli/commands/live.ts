@@ -5,8 +5,8 @@ import { linkCommand, type ServiceOptions, serviceCommand, withClient } from '..
 import { isModule, parseModule, parsePositive } from '../gym/options.ts';
 import { parseWhole } from '../options.ts';
 import { count, report, table, tell } from '../output.ts';
+import { withSettings } from '../settings/setting.ts';
 import { environmentOption, LIVE, LOCATION } from '../settings/table.ts';
-import { withSettings } from '../settings/with-settings.ts';
 
 interface InviteOptions extends ServiceOptions {
   worker?: string;

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { withoutSecrets } from '../../../db/location.ts';
 import type { RunningServer, ServerOptions } from '../../platform/server.ts';
+import { withSettings } from '../settings/setting.ts';
 import { SETTINGS } from '../settings/table.ts';
-import { withSettings } from '../settings/with-settings.ts';
 
 export function addServe(program: Command): void {
   const command = program.command('serve').description('serve the site and the API');

@@ -4,7 +4,7 @@ import type { Baselines } from '../../gym/runtime/environment.ts';
 import type { MemberFactory } from '../../gym/runtime/member.ts';
 import { claimRunFolder, hashOfCases } from '../../gym/simulation/run-folder.ts';
 import { selectCases, simulate } from '../../gym/simulation/simulate.ts';
-import { type MemberPlan, recruit } from '../../gym/simulation/team-plan.ts';
+import { builtInMember, type MemberPlan } from '../../gym/simulation/team-plan.ts';
 import { loadEnvironment } from '../../platform/environments.ts';
 import { seededRandom } from '../../rating/random.ts';
 
@@ -50,7 +50,7 @@ export async function playBaselines(folder: string): Promise<string[]> {
     const out = join(folder, name);
     claimRunFolder(out, { ...conditions, team: plans });
     const agent = name === 'one-shot' ? unaware(baselines.agent) : baselines.agent;
-    const team = plans.map((plan) => recruit(plan, { ...baselines, agent }));
+    const team = plans.map((plan) => builtInMember(plan, { ...baselines, agent }));
     await simulate(
       {
         environment,

@@ -11,7 +11,7 @@ import { openModels } from './models.ts';
 import { figuresOf, isSettled, summaryText } from './run-summary.ts';
 import { sessionProgress } from './session-progress.ts';
 import type { SimulateOptions } from './simulate-options.ts';
-import { type Outsider, outsiderIn, planTeam, recruitTeam } from './team.ts';
+import { buildTeam, type ExternalAgent, externalAgentIn, planTeam } from './team.ts';
 
 const FAILURE = 1;
 
@@ -19,16 +19,16 @@ const FAILURE = 1;
 export async function prepareSimulation(
   source: string,
   options: SimulateOptions,
-  outsider?: Outsider,
+  external?: ExternalAgent,
 ): Promise<{ simulation: Simulation; cases: NumberedCase[]; budget: TokenBudget }> {
   const { out, format, seed, maxSteps, turnTaking = false } = options;
-  const plans = planTeam(options, outsider);
+  const plans = planTeam(options, external);
   const modelOf = (kind: string): string | undefined => plans.find((plan) => plan.kind === kind && plan.model)?.model;
   const writer = modelOf('agent');
   const judge = options.judgeModel ?? options.userModel ?? modelOf('user') ?? writer;
   const { models, budget } = await openModels([...plans.map(({ model }) => model), judge], options);
   const environment = await loadEnvironment(source, options);
-  const team = await recruitTeam(plans, environment.baselines, outsider);
+  const team = await buildTeam(plans, environment.baselines, external);
   const cases = selectCases(environment, options);
 
   claimRunFolder(out, {
@@ -63,7 +63,7 @@ export async function prepareSimulation(
 }
 
 export async function runSimulation(source: string, options: SimulateOptions): Promise<void> {
-  const { simulation, cases, budget } = await prepareSimulation(source, options, outsiderIn(options));
+  const { simulation, cases, budget } = await prepareSimulation(source, options, externalAgentIn(options));
   const [{ environment, team, out }, { concurrency }] = [simulation, options];
   const signal = interruption();
   const bar = sessionProgress(cases.length);

@@ -5,24 +5,24 @@ import type { Baselines } from '../../gym/runtime/environment.ts';
 import type { MemberFactory } from '../../gym/runtime/member.ts';
 import { checkTeam } from '../../gym/runtime/team.ts';
 import { readTeamFile } from '../../gym/simulation/team-file.ts';
-import { type MemberPlan, type Recruit, recruit } from '../../gym/simulation/team-plan.ts';
+import { builtInMember, type MemberPlan, type TeamMember } from '../../gym/simulation/team-plan.ts';
 import { launchProgram, programName } from '../../platform/agent-program.ts';
 import { importMember } from '../../platform/user-module.ts';
 import { tell } from '../output.ts';
 import type { SimulateOptions } from './simulate-options.ts';
 
 /** An agent that plays from another process. */
-export type Outsider = Pick<Recruit, 'label' | 'create'>;
+export type ExternalAgent = Pick<TeamMember, 'label' | 'create'>;
 
-export function outsiderIn({ agentCmd, agentName }: SimulateOptions): Outsider | undefined {
+export function externalAgentIn({ agentCmd, agentName }: SimulateOptions): ExternalAgent | undefined {
   if (agentCmd === undefined) return undefined;
   const create: MemberFactory = ({ folder }) => lineAgent(() => launchProgram(agentCmd), folder && resolve(folder));
   return { label: agentName ?? programName(agentCmd), create };
 }
 
 /** Flags override a team file. A user with no model of its own has the first agent's. */
-export function planTeam(options: SimulateOptions, outsider?: Outsider): MemberPlan[] {
-  const plans = options.team ? readTeamFile(options.team, tell) : plansFromFlags(options, outsider);
+export function planTeam(options: SimulateOptions, external?: ExternalAgent): MemberPlan[] {
+  const plans = options.team ? readTeamFile(options.team, tell) : plansFromFlags(options, external);
   checkTeam(plans);
   const agentModel = options.model ?? plans.find(({ model }) => model)?.model;
   return plans.map((plan) => {
@@ -45,11 +45,11 @@ function personaOf({ persona }: SimulateOptions): Extract<MemberPlan, { persona:
 /** Co-Gym's scripts tell members' kinds from their names, so these names hold "agent" and "user". */
 function plansFromFlags(
   { agent: agents = ['collaborative'], user }: SimulateOptions,
-  outsider?: Outsider,
+  external?: ExternalAgent,
 ): MemberPlan[] {
   const plans = agents.map((agent, at): MemberPlan => {
     const name = agents.length > 1 ? `agent_${at + 1}` : 'agent';
-    if (outsider) return { name, kind: 'agent', outsider: outsider.label };
+    if (external) return { name, kind: 'agent', outsider: external.label };
     return isAgentKind(agent) ? { name, kind: 'agent', agent } : { name, kind: 'agent', module: agent };
   });
   const isAlone =
@@ -62,15 +62,16 @@ function plansFromFlags(
   ];
 }
 
-export function recruitTeam(
+export function buildTeam(
   plans: MemberPlan[],
   baselines: Baselines | undefined,
-  outsider?: Outsider,
-): Promise<Recruit[]> {
+  external?: ExternalAgent,
+): Promise<TeamMember[]> {
   return Promise.all(
-    plans.map(async (plan): Promise<Recruit> => {
-      if ('outsider' in plan) return { name: plan.name, kind: plan.kind, model: plan.model, ...(outsider as Outsider) };
-      if (!('module' in plan)) return recruit(plan, baselines);
+    plans.map(async (plan): Promise<TeamMember> => {
+      if ('outsider' in plan)
+        return { name: plan.name, kind: plan.kind, model: plan.model, ...(external as ExternalAgent) };
+      if (!('module' in plan)) return builtInMember(plan, baselines);
       const { name, kind, model, module } = plan;
       return {
         name,

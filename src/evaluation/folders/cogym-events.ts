@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
-import { EDIT, type TaskAction, type Unreadable } from '../../gym/runtime/action.ts';
+import { EDIT, type EnvironmentAction, type Unreadable } from '../../gym/runtime/action.ts';
 import { parseAction } from '../../gym/runtime/action-string.ts';
 import {
   type ActEvent,
@@ -34,7 +34,7 @@ type Line = z.output<typeof lineSchema>;
 const timeOf = ({ timestamp }: Line): number => Date.parse(`${timestamp.replace(' ', 'T')}Z`) || 0;
 
 /** The values stay as they were written, quotes and all, so that formatting the action gives the same string. */
-function taskActionOf(text: string): TaskAction | Unreadable {
+function taskActionOf(text: string): EnvironmentAction | Unreadable {
   const [, name, inside] = /^\s*([A-Z][A-Z\d_]*)\(((?:\w+=.*)?)\)\s*$/s.exec(text) ?? [];
   if (!name) return { type: 'unreadable', text };
   const parts = name === EDIT || inside.includes('\n') ? [inside] : inside.split(/, (?=[a-z_]+=)/);

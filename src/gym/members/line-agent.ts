@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { actionBasedOn } from '../runtime/based-on.ts';
 import type { Member } from '../runtime/member.ts';
+import { actionBasedOn } from '../runtime/read-action.ts';
 
 /** A running program, as lines of text. */
 export interface Program {

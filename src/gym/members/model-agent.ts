@@ -4,7 +4,7 @@ import { formatAction } from '../runtime/action-string.ts';
 import type { Member, Seat, View } from '../runtime/member.ts';
 import type { AgentKind } from './agent-kinds.ts';
 import { type Consult, POLICIES } from './policies.ts';
-import { chatText, taskActionsText, teamText, workspaceText } from './prompt-parts.ts';
+import { actionsText, chatText, teamText, workspaceText } from './prompt-text.ts';
 import { actionFrom, orElse } from './replies.ts';
 import { NOTE_INSTRUCTION, noteChange, Scratchpad } from './scratchpad.ts';
 
@@ -57,7 +57,7 @@ Users often have wishes and knowledge that their request leaves out.`,
         const change = await consult('agent_scratchpad', NOTE_INSTRUCTION, noteChange).catch(orElse(undefined));
         if (change) scratchpad.apply(change);
 
-        const choice = await POLICIES[kind](consult, taskActionsText(seat.briefing));
+        const choice = await POLICIES[kind](consult, actionsText(seat.briefing));
         const chosen = typeof choice === 'string' ? actionFrom(choice, seat.briefing, view) : choice;
         const action = userControl && typeof chosen !== 'string' ? deferToUser(chosen, view) : chosen;
         taken.push(typeof action === 'string' ? action : formatAction(action));

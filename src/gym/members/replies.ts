@@ -9,7 +9,7 @@ export function actionFrom(text: string, { actions }: Briefing, { revision }: Vi
   return typeof action !== 'string' && action.type === 'task' ? { ...action, basedOn: revision } : action;
 }
 
-/** A model that will not answer costs its member a move. An outage still ends the session. */
+/** Replaces a model's unusable reply with `fallback`. An outage is thrown on, and ends the session. */
 export function orElse<Fallback>(fallback: Fallback): (error: unknown) => Fallback {
   return (error) => {
     if (error instanceof BadReply) return fallback;

@@ -4,7 +4,7 @@ import type { Action } from '../runtime/action.ts';
 import { formatAction } from '../runtime/action-string.ts';
 import type { Member, Seat, View } from '../runtime/member.ts';
 import { type Consult, messageChoice } from './policies.ts';
-import { chatText, taskActionsText, teamText, workspaceText } from './prompt-parts.ts';
+import { actionsText, chatText, teamText, workspaceText } from './prompt-text.ts';
 import { actionFrom, orElse } from './replies.ts';
 
 export interface Persona {
@@ -59,7 +59,7 @@ Reply in JSON: {"thought": a short explanation, "choice": one of those words}.`;
     const { choice } = await consult('user_choice', choose, choiceSchema);
     if (choice === 'wait' || choice === 'finish') return [choice, { type: choice }];
     if (choice === 'act') {
-      const instruction = `${taskActionsText(seat.briefing)}\nReply in JSON: {"action": the action}.`;
+      const instruction = `${actionsText(seat.briefing)}\nReply in JSON: {"action": the action}.`;
       const { action } = await consult('user_action', instruction, z.object({ action: z.string() }));
       return [choice, actionFrom(action, seat.briefing, view)];
     }

@@ -1,12 +1,12 @@
 import { isOutage, messageOf } from '../../core/errors.ts';
-import { type ActionOffer, EDIT, misfit, type TaskAction } from './action.ts';
+import { type ActionOffer, actionFault, EDIT, type EnvironmentAction } from './action.ts';
 import type { Patch } from './events.ts';
 import type { SessionState } from './state.ts';
 import { type ActionDefinition, type Changes, type Components, defineAction, type Workspace } from './workspace.ts';
 
 export type Effect = { isShared: boolean } & ({ patch: Patch; error?: undefined } | { error: string });
 
-/** The editor's text with an edit of an older revision worked in. Nothing, if the two changed the same passage. */
+/** Merges an edit of an older revision into the editor's text. Undefined if both changed the same passage. */
 export type Merge = (edited: string, basedOn: number) => string | undefined;
 
 /**
@@ -41,12 +41,12 @@ export class ActionRunner {
 
   /** Calls `commit` in the same tick as the check for conflicts, and at once for an action that does not wait. */
   run<Result>(
-    action: TaskAction,
+    action: EnvironmentAction,
     { member, state, signal }: { member: string; state: SessionState; signal: AbortSignal },
     commit: (effect: Effect) => Result,
   ): Result | Promise<Result> {
     const definition = this.#definitions.get(action.name);
-    const fault = misfit(action, this.offers);
+    const fault = actionFault(action, this.offers);
     if (!definition || fault) return commit({ isShared: false, error: String(fault) });
 
     const isShared = this.#shared.has(action.name);
@@ -57,7 +57,7 @@ export class ActionRunner {
       if (isOutage(error)) throw error;
       return commit({ isShared, error: messageOf(error) });
     };
-    const land = ({ set, append }: Changes = {}): Result => {
+    const apply = ({ set, append }: Changes = {}): Result => {
       const error = strayChange({ set, append }, components);
       if (error) return commit({ isShared, error });
       if (!isShared) return commit({ isShared, patch: { private: { member, set, append } } });
@@ -77,7 +77,7 @@ export class ActionRunner {
     } catch (error) {
       return fail(error);
     }
-    return changes instanceof Promise ? changes.then(land, fail) : land(changes);
+    return changes instanceof Promise ? changes.then(apply, fail) : apply(changes);
   }
 }
 

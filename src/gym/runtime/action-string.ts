@@ -1,4 +1,4 @@
-import type { Action, ActionOffer, TaskAction, Unreadable } from './action.ts';
+import type { Action, ActionOffer, EnvironmentAction, Unreadable } from './action.ts';
 import type { Parameters } from './workspace.ts';
 
 type Offers = readonly Pick<ActionOffer, 'name' | 'parameters'>[];
@@ -86,7 +86,7 @@ function split(inside: string, names: string[]): string[] | undefined {
   return rest === '' ? values : undefined;
 }
 
-function parseArguments(inside: string, parameters: Parameters): TaskAction['args'] | undefined {
+function parseArguments(inside: string, parameters: Parameters): EnvironmentAction['args'] | undefined {
   const declared = Object.entries(parameters);
   const values = split(inside, Object.keys(parameters));
   if (!values) return undefined;

@@ -3,7 +3,8 @@ import type { Parameters } from './workspace.ts';
 
 export const LIMITS = { messageLength: 20_000, actionLength: 200_000, pendingRequests: 20 };
 
-export interface TaskAction {
+/** An action that the environment defines, as opposed to messages and requests. Logs give it the type `task`. */
+export interface EnvironmentAction {
   type: 'task';
   name: string;
   args: Record<string, string | number | string[]>;
@@ -12,11 +13,11 @@ export interface TaskAction {
 }
 
 export type Action =
-  | TaskAction
+  | EnvironmentAction
   | { type: 'finish' }
   | { type: 'message'; text: string }
   | { type: 'wait' }
-  | { type: 'request'; id: string; action: TaskAction }
+  | { type: 'request'; id: string; action: EnvironmentAction }
   | { type: 'accept'; id: string }
   | { type: 'reject'; id: string }
   | { type: 'sleep' }
@@ -30,7 +31,7 @@ export interface Unreadable {
 
 const id = z.string().min(1).max(100);
 
-const taskAction = z.object({
+const environmentAction = z.object({
   type: z.literal('task'),
   name: id,
   args: z.record(z.string(), z.union([z.string(), z.number(), z.array(z.string())])),
@@ -38,14 +39,14 @@ const taskAction = z.object({
 });
 
 export const actionSchema: z.ZodType<Action> = z.discriminatedUnion('type', [
-  taskAction,
+  environmentAction,
   z.object({ type: z.literal('message'), text: z.string() }),
-  z.object({ type: z.literal('request'), id, action: taskAction }),
+  z.object({ type: z.literal('request'), id, action: environmentAction }),
   z.object({ type: z.enum(['accept', 'reject']), id }),
   z.object({ type: z.enum(['finish', 'wait', 'sleep', 'wake']) }),
 ]);
 
-/** A task action as members are told of it. */
+/** An environment's action, as it is described to members. */
 export interface ActionOffer {
   name: string;
   description: string;
@@ -72,7 +73,7 @@ export function signatureOf({ name, parameters }: Pick<ActionOffer, 'name' | 'pa
 }
 
 /** Why the action is not one of those on offer. */
-export function misfit({ name, args }: TaskAction, offers: readonly ActionOffer[]): string | undefined {
+export function actionFault({ name, args }: EnvironmentAction, offers: readonly ActionOffer[]): string | undefined {
   const offer = offers.find((candidate) => candidate.name === name);
   if (!offer) return `There is no action ${name}.`;
   const declared = Object.entries(offer.parameters);

@@ -63,7 +63,11 @@ export interface MemberCheck {
   model?: Model;
 }
 
-/** Seats the member on the first case, beside a teammate who asks one question. Resolves to what is wrong. */
+/**
+ * Seats the member on the first case, beside a teammate who asks one question. Resolves to what is wrong.
+ *
+ * @example expect(await checkMember(myAgent, { environment: quiz, kind: 'agent' })).toEqual([]);
+ */
 export async function checkMember(create: MemberFactory, { environment, kind, model }: MemberCheck): Promise<string[]> {
   try {
     const member = create({ random: evenlySpread(), model });

@@ -1,4 +1,4 @@
-import type { Action, ActionOffer, TaskAction, Unreadable } from './action.ts';
+import type { Action, ActionOffer, EnvironmentAction, Unreadable } from './action.ts';
 import type { Changes, Components } from './workspace.ts';
 
 export const LOG_FORMAT = 'collabskill-session';
@@ -12,7 +12,7 @@ export type MemberKind = 'agent' | 'user';
 export interface Teammate {
   name: string;
   kind: MemberKind;
-  /** What plays the part, such as a kind of agent and its model. */
+  /** What fills the seat, such as a kind of agent and its model. */
   label: string;
 }
 
@@ -27,7 +27,7 @@ export interface ChatLine {
 export interface Confirmation {
   id: string;
   requester: string;
-  action: TaskAction;
+  action: EnvironmentAction;
 }
 
 export interface Patch {

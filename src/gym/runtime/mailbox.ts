@@ -33,7 +33,7 @@ export class Mailbox {
     this.ring();
   }
 
-  /** Waits until there is mail and `mayRead` allows it. Nothing, once closed. */
+  /** Waits until there are unread events and `mayRead` allows it. Undefined once closed. */
   async take(mayRead: () => boolean, onWait: () => void): Promise<SessionEvent[] | undefined> {
     while (!this.#closed && !(this.hasMail && mayRead())) {
       await new Promise<void>((resolve) => {

@@ -1,4 +1,4 @@
-import { type Action, LIMITS, misfit, type TaskAction, type Unreadable } from './action.ts';
+import { type Action, actionFault, type EnvironmentAction, LIMITS, type Unreadable } from './action.ts';
 import type { ActionRunner, Effect } from './action-runner.ts';
 import { type ActEvent, ENVIRONMENT, type Patch, type Teammate } from './events.ts';
 import type { Receipt } from './member.ts';
@@ -41,7 +41,7 @@ export class Protocol {
       case 'message':
         return succeed(others, { chat: { from: member, text: action.text, at: now() } });
       case 'request': {
-        const error = misfit(action.action, actions.offers) ?? this.#whyNotRequest(member, action.id);
+        const error = actionFault(action.action, actions.offers) ?? this.#whyNotRequest(member, action.id);
         if (error) return this.refuse(member, action, error);
         return succeed(others, { requested: { id: action.id, requester: member, action: action.action } });
       }
@@ -57,7 +57,7 @@ export class Protocol {
         this.#underWay.add(id);
         return this.#run(request.requester, request.action, (act) => {
           this.#underWay.delete(id);
-          // The words of a private action's error are the requester's alone.
+          // Only the requester is shown the error of a private action.
           const error = act.error && (act.audience.includes(member) ? act.error : 'The requested action failed.');
           const receipt = record({ member, action, error, audience: act.audience, patch: { answered: id } });
           record(act);
@@ -77,7 +77,7 @@ export class Protocol {
     return this.#host.record(this.#actOf(member, action, { isShared: false, error }));
   }
 
-  #run(member: string, action: TaskAction, commit: (act: Act) => Receipt): Receipt | Promise<Receipt> {
+  #run(member: string, action: EnvironmentAction, commit: (act: Act) => Receipt): Receipt | Promise<Receipt> {
     const { actions, state, signal } = this.#host;
     return actions.run(action, { member, state, signal }, (effect) => commit(this.#actOf(member, action, effect)));
   }

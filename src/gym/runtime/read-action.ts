@@ -1,4 +1,12 @@
-import { type Action, type ActionOffer, actionSchema, isCollaboration, LIMITS, type Unreadable } from './action.ts';
+import {
+  type Action,
+  type ActionOffer,
+  actionSchema,
+  EDIT,
+  isCollaboration,
+  LIMITS,
+  type Unreadable,
+} from './action.ts';
 import { parseAction } from './action-string.ts';
 
 export type ParsedAction = { action: Action; error?: undefined } | { action: Unreadable; error: string };
@@ -6,7 +14,7 @@ export type ParsedAction = { action: Action; error?: undefined } | { action: Unr
 /** How much of what was refused stays in the log. */
 const EXCERPT = 2000;
 
-/** Nothing that a member hands in is trusted to be an action. */
+/** Validates what a member submits, which may be anything. */
 export function readAction(input: unknown, offers: readonly ActionOffer[], isAlone: boolean): ParsedAction {
   const text = typeof input === 'string' ? input : (JSON.stringify(input) ?? '');
   const refuse = (error: string): ParsedAction => ({
@@ -22,4 +30,13 @@ export function readAction(input: unknown, offers: readonly ActionOffer[], isAlo
   if (action.type === 'message' && action.text.length > LIMITS.messageLength)
     return refuse(`A message may have ${LIMITS.messageLength} characters at most.`);
   return { action };
+}
+
+/** Parses an action, and bases an edit on the revision that its sender had read. Undefined if the input is not an action. */
+export function actionBasedOn(input: unknown, offers: readonly ActionOffer[], revision: number): Action | undefined {
+  const { action } = readAction(input, offers, false);
+  if (action.type === 'unreadable') return undefined;
+  const inner = action.type === 'request' ? action.action : action;
+  if (inner.type === 'task' && inner.name === EDIT) inner.basedOn ??= revision;
+  return action;
 }

@@ -22,7 +22,7 @@ export function parseLog(text: string): SessionEvent[] {
   return events;
 }
 
-/** Each event with the state after it, from patches alone. The state is one object that moves on. */
+/** Each event with the state after it, from patches alone. The same state object is updated each time. */
 export function* replay(events: Iterable<SessionEvent>): Generator<{ event: SessionEvent; state: SessionState }> {
   let state: SessionState | undefined;
   for (const event of events) {

@@ -74,12 +74,12 @@ class Session {
   readonly #protocol: Protocol;
   readonly #over = new AbortController();
   readonly #steps = { agent: 0, user: 0 };
-  /** Actions that have begun and not yet landed. */
+  /** Actions that have begun and not yet been applied. */
   readonly #running = { agent: 0, user: 0 };
   #logged = 0;
   #nudges = 0;
   #turn?: Player;
-  /** Set once no new action is taken. The session ends when those under way have landed. */
+  /** Set once no new action is taken. The session ends when those under way have been applied. */
   #closing?: () => void;
   #cancelIdle?: () => void;
   #settle: (result: SessionResult) => void = () => {};
@@ -211,7 +211,7 @@ class Session {
   async #submit(player: Player, input: unknown): Promise<Receipt> {
     const [error, logged] = [this.#whyNot(player), this.#logged];
     const receipt: Receipt = error ? { ok: false, error } : await this.#perform(player, input);
-    // What uses no step could be repeated for ever, and must leave room for timers.
+    // An action that costs no step could be repeated for ever, so let timers run in between.
     if (this.#logged === logged) await nextTurn();
     return receipt;
   }
@@ -290,7 +290,7 @@ class Session {
     }
   }
 
-  /** To the next member with something to react to, or else simply to the next. */
+  /** Passes the turn to the next member with unread events, or else simply to the next. */
   #passTurn(from: Player): void {
     if (this.#turn !== from) return;
     const at = this.#players.indexOf(from) + 1;

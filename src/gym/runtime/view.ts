@@ -2,7 +2,7 @@ import type { Environment } from './environment.ts';
 import type { View } from './member.ts';
 import type { SessionState } from './state.ts';
 
-/** What grows with the session is computed only if read, so that a notification costs the same at any length. */
+/** The fields that grow with the session are lazy, so that a notification costs the same however long it has run. */
 export function viewOf(
   state: SessionState,
   member: string,

@@ -14,11 +14,11 @@ import { JUDGE } from '../runtime/team.ts';
 import type { SessionRecord } from './result-files.ts';
 import { sessionName, setAside } from './run-folder.ts';
 import { type LogFormat, SessionFiles } from './session-files.ts';
-import type { Recruit } from './team-plan.ts';
+import type { TeamMember } from './team-plan.ts';
 
 export interface Simulation {
   environment: Environment;
-  team: Recruit[];
+  team: TeamMember[];
   rules: SessionRules;
   /** By id, for the members that name one. */
   models: Map<string, Connection>;
@@ -70,7 +70,7 @@ async function play(
   signal: AbortSignal,
 ): Promise<Played> {
   const { environment, rules, clock, models } = simulation;
-  // A stream of its own for each part, so that neither sharding nor the order of sessions changes a draw.
+  // Each member and the environment get their own random stream, so sharding and the order of sessions change no draw.
   const randomFor = (part: string): (() => number) =>
     simulation.seededRandom(createHash('sha256').update(`${simulation.seed} ${number} ${part}`).digest().readInt32BE());
 

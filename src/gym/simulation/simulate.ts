@@ -4,7 +4,7 @@ import { isOutage, messageOf } from '../../core/errors.ts';
 import type { Environment } from '../runtime/environment.ts';
 import { type CaseOutcome, type NumberedCase, playCase, type Simulation } from './play-case.ts';
 
-/** With nothing finishing between them, so many outages mean that the service is down. */
+/** After this many outages in a row, the service is taken to be down. */
 const OUTAGES_IN_A_ROW = 5;
 
 export interface Selection {

@@ -13,16 +13,16 @@ export type MemberPlan = { name: string; model?: string } & (
   | { kind: 'agent'; outsider: string }
 );
 
-export interface Recruit extends Teammate {
+export interface TeamMember extends Teammate {
   model?: string;
   create: MemberFactory;
 }
 
 /** A built-in member is played by its model or, where it has none, by the environment's baseline. */
-export function recruit(
+export function builtInMember(
   plan: Exclude<MemberPlan, { module: string } | { outsider: string }>,
   baselines: Baselines | undefined,
-): Recruit {
+): TeamMember {
   const { name, kind, model: id } = plan;
   if (!id) {
     const create = baselines?.[kind];

@@ -105,7 +105,7 @@ export function enrol(context: Needs<'store' | 'host'>, id: string, name: string
   });
 }
 
-/** A recruit's id is not a secret, so using it again is refused and does not sign them back in. */
+/** A builtInMember's id is not a secret, so using it again is refused and does not sign them back in. */
 async function checkFirstEnrolment(records: Records, study: Study, id: string, present: Participant[]): Promise<void> {
   const isNew = await records.addEnrolment(sha256(JSON.stringify([study.id, study.createdAt, id])));
   if (isNew && !present.some(({ name }) => name?.toLowerCase() === id)) return;

@@ -117,7 +117,7 @@ export interface Items {
 export type Readers = { [Name in keyof Items]: Reader<Items[Name]> };
 
 export type Records = { [Name in keyof Items]: Collection<Items[Name]> } & {
-  /** Stores the hash of a recruit's id, or gives false if it is there already. It is kept after a withdrawal. */
+  /** Stores the hash of a builtInMember's id, or gives false if it is there already. It is kept after a withdrawal. */
   addEnrolment(mark: string): Promise<boolean>;
   /** The assignments that have given an episode, or still may. */
   assignedEpisodes(study: string): Promise<AssignedEpisode[]>;

@@ -1,4 +1,4 @@
-import { type Action, EDIT, type TaskAction } from '../../../src/gym/runtime/action.ts';
+import { type Action, EDIT, type EnvironmentAction } from '../../../src/gym/runtime/action.ts';
 import { formatAction } from '../../../src/gym/runtime/action-string.ts';
 import type { Member, Seat, View } from '../../../src/gym/runtime/member.ts';
 import { parseRequest, type TripRequest } from '../request.ts';
@@ -22,7 +22,7 @@ export function baselineAgent(): Member {
   const found = new Map<string, readonly unknown[]>();
   let wishes: Wishes = {};
 
-  async function rowsFor(action: TaskAction, seat: Seat): Promise<readonly unknown[]> {
+  async function rowsFor(action: EnvironmentAction, seat: Seat): Promise<readonly unknown[]> {
     const key = formatAction(action);
     if (!found.has(key) && seat.view().stepsLeft > STEPS_KEPT && (await seat.submit(action)).ok) {
       const window = /DISTANCE|TAXI/.test(action.name) ? 'distance_matrix_output' : 'search_output';

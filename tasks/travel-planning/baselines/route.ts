@@ -1,4 +1,4 @@
-import type { TaskAction } from '../../../src/gym/runtime/action.ts';
+import type { EnvironmentAction } from '../../../src/gym/runtime/action.ts';
 import { type City, type Flight, groundCost, type Lodging, nightCost } from '../data/rows.ts';
 import type { TripRequest } from '../request.ts';
 import { allows, hasRoomType } from '../rules/common.ts';
@@ -6,7 +6,7 @@ import type { Quote } from '../searches.ts';
 import type { Wishes } from './understand.ts';
 
 /** Planning that yields each search it needs, and is given the rows found. It can learn nothing in any other way. */
-export type Research<Result> = Generator<TaskAction, Result, readonly unknown[]>;
+export type Research<Result> = Generator<EnvironmentAction, Result, readonly unknown[]>;
 
 export function* search<Row>(name: string, args: Record<string, string>): Research<Row[]> {
   return [...(yield { type: 'task', name, args })] as Row[];

@@ -1,5 +1,5 @@
 import { SeatClient, type SeatMessage } from '../../../../src/client/index.ts';
-import type { Action, TaskAction } from '../../../../src/gym/runtime/action.ts';
+import type { Action, EnvironmentAction } from '../../../../src/gym/runtime/action.ts';
 import type { SessionEvent, StartEvent } from '../../../../src/gym/runtime/events.ts';
 import type { Briefing, Receipt } from '../../../../src/gym/runtime/member.ts';
 import { SessionState } from '../../../../src/gym/runtime/state.ts';
@@ -75,7 +75,7 @@ export class Connection {
     return '';
   }
 
-  run(name: string, args: TaskAction['args']): Promise<string> {
+  run(name: string, args: EnvironmentAction['args']): Promise<string> {
     return this.perform({ type: 'task', name, args });
   }
 

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import type { ActionOffer, TaskAction } from '../../../../src/gym/runtime/action.ts';
+import type { ActionOffer, EnvironmentAction } from '../../../../src/gym/runtime/action.ts';
 import type { Json } from '../../../../src/gym/runtime/json.ts';
 import { Field } from '../../components/controls.tsx';
 import { Outcome } from '../../components/notices.tsx';
@@ -13,7 +13,7 @@ import './default-panel.css';
 
 type ParameterType = ActionOffer['parameters'][string];
 
-const READERS: Record<ParameterType, (typed: string) => TaskAction['args'][string]> = {
+const READERS: Record<ParameterType, (typed: string) => EnvironmentAction['args'][string]> = {
   text: (typed) => typed,
   number: Number,
   list: (typed) => typed.split('\n').flatMap((line) => line.trim() || []),
@@ -38,7 +38,7 @@ function Input({ name, type }: { name: string; type: ParameterType }): JSX.Eleme
 interface FormProps {
   offer: ActionOffer;
   isShown: boolean;
-  run(args: TaskAction['args']): Promise<string>;
+  run(args: EnvironmentAction['args']): Promise<string>;
 }
 
 /** Hidden, not removed, while another action is chosen, so that what was typed stays. */

@@ -15,7 +15,7 @@ interface Kept {
 /** What the person has in the editor, kept in step with the shared text. Nothing that they typed is dropped unasked. */
 export class Draft {
   text: string;
-  /** The ways out, while the person and the agent have changed the same passage. */
+  /** The versions to choose from, while the person and the agent have changed the same passage. */
   clash?: Record<Choice, string>;
   refusal?: string;
   readonly #connection: Connection;

@@ -1,5 +1,5 @@
 import type { ComponentType } from 'preact';
-import type { TaskAction } from '../../../../src/gym/runtime/action.ts';
+import type { EnvironmentAction } from '../../../../src/gym/runtime/action.ts';
 import type { Connection } from './connection.ts';
 
 export interface PanelProps {
@@ -15,7 +15,7 @@ export interface PanelProps {
 export type Phrase = [done: string, underWay: string, object: string];
 
 /** How the chat describes each action, by its name. */
-export type Phrases = Record<string, (args: TaskAction['args']) => Phrase>;
+export type Phrases = Record<string, (args: EnvironmentAction['args']) => Phrase>;
 
 /** An environment's part of the workspace: the default export of `tasks/NAME/panel.tsx`. */
 export interface Panel {

@@ -1,4 +1,4 @@
-import type { Action, TaskAction, Unreadable } from '../../../../src/gym/runtime/action.ts';
+import type { Action, EnvironmentAction, Unreadable } from '../../../../src/gym/runtime/action.ts';
 import { nameInWords } from '../../viewer/value.tsx';
 import { EDIT } from './connection.ts';
 import type { Phrase, Phrases } from './panel.ts';
@@ -8,7 +8,7 @@ const ARGUMENTS_SHOWN = 120;
 /** "Look up" for `LOOK_UP`. */
 export const actionInWords = (name: string): string => nameInWords(name.toLowerCase());
 
-function defaultPhrase({ name, args }: TaskAction): Phrase {
+function defaultPhrase({ name, args }: EnvironmentAction): Phrase {
   if (name === EDIT) return ['edited', 'editing', 'the text'];
   const given = Object.values(args)
     .flat()

@@ -22,7 +22,7 @@ export const chatText = ({ chat }: View): string => chat.map(({ from, text }) =>
 export const teamText = ({ name: own, team }: Briefing): string =>
   team.map(({ name, kind }) => `${name} (${name === own ? 'you' : kind})`).join(', ');
 
-export const taskActionsText = ({ actions }: Briefing): string =>
+export const actionsText = ({ actions }: Briefing): string =>
   [
     'Write one action exactly in this form, with the parameters in this order. Values need no quotes and may span lines.',
     ...actions.map((offer) => `${signatureOf(offer)}: ${offer.description}`),
