@@ -60,7 +60,7 @@ export class Dispatcher {
     const caller = trustedCaller ?? (authorization ? await keys.authenticate(bearerToken(authorization)) : PUBLIC);
     checkRole(route, caller);
 
-    const access: Access = { caller, charge: () => this.#checkRateLimit(c, caller) };
+    const access: Access = { caller, checkRateLimit: () => this.#checkRateLimit(c, caller) };
     const view = route.path.startsWith(BOARD)
       ? await this.#services.boards.view(c.req.param('board') as string, access)
       : undefined;
@@ -79,7 +79,7 @@ export class Dispatcher {
 
   /** Worker and seat tokens give only public access to boards. Their answers are still never cached or shared. */
   async #answerToken(route: Route, c: Context, principal: unknown): Promise<Reply> {
-    const access: Access = { caller: PUBLIC, charge: () => this.#checkRateLimit(c, PUBLIC) };
+    const access: Access = { caller: PUBLIC, checkRateLimit: () => this.#checkRateLimit(c, PUBLIC) };
     const result = await route.handle(await this.#parseRequest(route, c, access, principal));
     return replyTo(route, result, { isPublic: false, version: '' });
   }
@@ -95,7 +95,7 @@ export class Dispatcher {
     const input = route.body && (await (route.authenticate ? readSmallJson(c) : readJson(c, LIMITS.bodyBytes)));
     return {
       caller: access.caller,
-      charge: access.charge,
+      checkRateLimit: access.checkRateLimit,
       principal,
       params,
       query,

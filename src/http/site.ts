@@ -36,7 +36,7 @@ export function mountSite(app: Hono, { shell, assets }: Site, boards: Boards, or
   const page =
     (preview: (view: BoardView | undefined, c: Context) => Promise<Preview>) =>
     async (c: Context): Promise<Response> => {
-      const views = await boards.views({ caller: PUBLIC, charge: () => {} });
+      const views = await boards.views({ caller: PUBLIC, checkRateLimit: () => {} });
       const board = c.req.query('board') ?? defaultBoard(views.map(describeBoard))?.id;
       const view = views.find((candidate) => candidate.board === board);
       const { title, description, isMissing } = await preview(view, c);

@@ -16,7 +16,7 @@ export interface AnalysisRequest {
   /** Whether the caller wants the present board, and so accepts a slightly earlier result. */
   isLatest: boolean;
   /** Called before new work starts. It throws if the caller is over its rate limit. */
-  charge(): void;
+  checkRateLimit(): void;
 }
 
 /** Runs jobs off the main thread, shares a running job between callers, and caches the results. */
@@ -44,7 +44,7 @@ export class Analyses {
     if (!answer) {
       if (this.#running.size >= LIMITS.queuedRefits)
         throw new Refusal('unavailable', `${LIMITS.queuedRefits} refits are already waiting. Try again shortly.`);
-      request.charge();
+      request.checkRateLimit();
       const run = this.#runner(name, [data, sequence, ...rest]).then((value) => {
         this.#answers.set(key, { sequence, value });
         return { sequence, value };

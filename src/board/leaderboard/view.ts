@@ -27,17 +27,17 @@ export interface OpenBoard {
 export interface Access {
   caller: Caller;
   /** Called before costly work. It throws if the caller is over its rate limit. */
-  charge(): void;
+  checkRateLimit(): void;
 }
 
 /** For the service's own work, which has no rate limit. */
-export const SERVICE_ACCESS: Access = { caller: OPERATOR, charge: () => {} };
+export const SERVICE_ACCESS: Access = { caller: OPERATOR, checkRateLimit: () => {} };
 
 /** One caller's view of a board at one sequence. Later writes do not show in it. */
 export class BoardView implements AnalysisRequest {
   /** Set once any part of an answer has come from a slightly earlier sequence, or from outside the ledger. */
   isBehind = false;
-  #isCharged = false;
+  #isCounted = false;
   readonly #open: OpenBoard;
   readonly #access: Access;
 
@@ -69,9 +69,9 @@ export class BoardView implements AnalysisRequest {
   }
 
   /** Counts against the caller's rate limit, once for each view however many jobs it starts. */
-  charge(): void {
-    if (!this.#isCharged) this.#access.charge();
-    this.#isCharged = true;
+  checkRateLimit(): void {
+    if (!this.#isCounted) this.#access.checkRateLimit();
+    this.#isCounted = true;
   }
 
   asOf(moment: Moment | undefined): BoardView {

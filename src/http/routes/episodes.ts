@@ -95,7 +95,7 @@ export const episodeRoutes = [
       .check(datesInOrder),
     returns: episodePageSchema,
     async handle({ view, query }) {
-      if (query.limit > DEFAULT_PAGE_SIZE) view.charge();
+      if (query.limit > DEFAULT_PAGE_SIZE) view.checkRateLimit();
       const among = query.id === undefined ? undefined : await numbersPostedAs(view, query.id);
       const numbers = findEpisodes(view, { ...query, among }, query.limit + 1);
       const episodes = await readEpisodes(view, numbers.slice(0, query.limit));

@@ -20,7 +20,7 @@ export const exportRoutes = [
     handle({ view, query }) {
       // Once the download has begun it is too late to answer 404.
       if (query.agent) view.agent(query.agent);
-      view.charge();
+      view.checkRateLimit();
       return episodesCsv(view, query);
     },
   }),
@@ -35,7 +35,7 @@ export const exportRoutes = [
     returns: 'application/x-ndjson',
     download: 'ledger.jsonl',
     handle({ view }) {
-      view.charge();
+      view.checkRateLimit();
       return view.ledger.export(view.sequence);
     },
   }),

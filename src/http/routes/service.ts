@@ -17,8 +17,8 @@ export function serviceRoutes(served: () => RouteGroups) {
         ready: flag.describe('Also needs the database to answer, and `main` to be read up to its end.'),
       }),
       returns: z.object({ status: z.literal('ok') }),
-      async handle({ query, boards, charge }) {
-        if (query.ready) await boards.view(MAIN_BOARD, { caller: OPERATOR, charge });
+      async handle({ query, boards, checkRateLimit }) {
+        if (query.ready) await boards.view(MAIN_BOARD, { caller: OPERATOR, checkRateLimit });
         return { status: 'ok' as const };
       },
     }),

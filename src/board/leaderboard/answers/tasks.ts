@@ -41,7 +41,7 @@ export async function answerTasks(view: BoardView, filter: Filter): Promise<Boar
   if (catalogue) {
     // The task bank can change without a ledger entry, so this answer must not be cached by sequence.
     view.isBehind = true;
-    view.charge();
+    view.checkRateLimit();
     for (const task of await catalogue.list())
       if (rated.has(task.id) || (!task.retired && matches(task, filter))) tasks.set(task.id, task);
   }
