@@ -1,6 +1,6 @@
 import { extract } from '../task-bank/documents/extract.ts';
 
-process.on('message', async ({ name, bytes }: { name: string; bytes: Uint8Array }) => {
-  process.send?.(await extract(name, bytes));
+process.on('message', async (request: Parameters<typeof extract>) => {
+  process.send?.(await extract(...request));
 });
 process.on('disconnect', () => process.exit());

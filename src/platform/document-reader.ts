@@ -1,7 +1,16 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import pLimit from 'p-limit';
 import { Outage } from '../core/errors.ts';
-import { DOCUMENT_LIMITS, type DocumentReader, type ExtractionResult } from '../task-bank/documents/content.ts';
+import {
+  DOCUMENT_LIMITS,
+  type DocumentReader,
+  type DocumentSource,
+  type ExtractionResult,
+  type PagePictures,
+  type Printable,
+} from '../task-bank/documents/content.ts';
+import type { Extracted, extract, Recalculated } from '../task-bank/documents/extract.ts';
+import type { LibreOffice } from './libreoffice.ts';
 import { packageFile } from './package-files.ts';
 
 const inTurn = pLimit(2);
@@ -12,30 +21,74 @@ interface Allowance {
   heapMegabytes: number;
 }
 
-/** Reads in another process, so that no document can stall this one, exhaust its memory or see its keys. */
+type Request = Parameters<typeof extract>;
+
+/**
+ * Reads in another process, so that no document can stall this one, exhaust its memory or see its keys. With
+ * `libreOffice`, it also recalculates workbooks and makes pictures of pages.
+ */
 export const documentReader =
-  (allowance: Allowance = DOCUMENT_LIMITS): DocumentReader =>
+  (allowance: Allowance = DOCUMENT_LIMITS, libreOffice?: LibreOffice): DocumentReader =>
   (sources, signal, take) =>
     inTurn(async () => {
       let child: ChildProcess | undefined;
-      try {
-        for (const source of sources) {
-          if (source.size > DOCUMENT_LIMITS.fileBytes) {
-            take(source, {
-              reason: 'too-large',
-              message: `${source.name} is larger than ${DOCUMENT_LIMITS.fileBytes / 2 ** 20} MB.`,
-            });
-            continue;
-          }
-          const file = { name: source.name, bytes: await source.bytes() };
-          signal?.throwIfAborted();
-          if (!child?.connected) child = start(allowance);
-          take(source, await readIn(child, file, allowance, signal));
+      const read = (...request: Request): Promise<Extracted> => {
+        signal?.throwIfAborted();
+        if (!child?.connected) child = start(allowance);
+        return readIn(child, request, allowance, signal);
+      };
+      /** Each document that is printed takes at least one of the pictures that a judge can be sent. */
+      let mostPages: number = DOCUMENT_LIMITS.images;
+
+      async function readSource({ name, size, bytes: load, wantsPages }: DocumentSource): Promise<ExtractionResult> {
+        if (size > DOCUMENT_LIMITS.fileBytes)
+          return { reason: 'too-large', message: `${name} is larger than ${DOCUMENT_LIMITS.fileBytes / 2 ** 20} MB.` };
+        const bytes = await load();
+        const saved = await read(name, bytes);
+        if (!('parts' in saved)) return saved;
+        if (!libreOffice) return { parts: saved.parts };
+
+        const copies = await recalculate(libreOffice, saved.printables, signal);
+        const reread = copies.size > 0 ? await read(name, bytes, copies) : saved;
+        const { parts, printables } = 'parts' in reread ? reread : saved;
+        const pages: PagePictures[] = [];
+        const deadline = within(libreOffice.seconds, signal);
+        for (const document of wantsPages ? printables : []) {
+          const printing = mostPages > 0 ? libreOffice.print(document, mostPages--, deadline) : undefined;
+          pages.push((await printing?.catch(() => signal?.throwIfAborted())) ?? { name: document.name, images: [] });
         }
+        return { parts, pages };
+      }
+
+      try {
+        for (const source of sources) take(source, await readSource(source));
       } finally {
         child?.kill('SIGKILL');
       }
     });
+
+/** A workbook that LibreOffice fails on is left out, and so keeps its saved results. */
+async function recalculate(
+  libreOffice: LibreOffice,
+  documents: Printable[],
+  signal?: AbortSignal,
+): Promise<Recalculated> {
+  const copies: Recalculated = new Map();
+  const deadline = within(libreOffice.seconds, signal);
+  for (const { name, bytes, workbook } of documents) {
+    if (!workbook?.hasFormulas) continue;
+    const copy = await libreOffice.recalculate(bytes, deadline).catch(() => signal?.throwIfAborted());
+    if (copy) copies.set(name, copy);
+  }
+  return copies;
+}
+
+/** With a timer of our own, since Node 20 may collect an `AbortSignal.timeout` that only `AbortSignal.any` holds. */
+function within(seconds: number, signal?: AbortSignal): AbortSignal {
+  const timeout = new AbortController();
+  setTimeout(() => timeout.abort(), seconds * 1000).unref();
+  return AbortSignal.any(signal ? [timeout.signal, signal] : [timeout.signal]);
+}
 
 const start = ({ heapMegabytes }: Allowance): ChildProcess =>
   fork(packageFile('dist/document-process.js'), {
@@ -47,15 +100,16 @@ const start = ({ heapMegabytes }: Allowance): ChildProcess =>
 
 function readIn(
   child: ChildProcess,
-  file: { name: string },
+  request: Request,
   { seconds, heapMegabytes }: Allowance,
   signal?: AbortSignal,
-): Promise<ExtractionResult> {
+): Promise<Extracted> {
+  const [name] = request;
   const kill = (): boolean => child.kill('SIGKILL');
   const allowance = `${seconds} s or ${heapMegabytes} MB of memory`;
   const deadline = setTimeout(kill, seconds * 1000);
   signal?.addEventListener('abort', kill);
-  return new Promise<ExtractionResult>((resolve, reject) => {
+  return new Promise<Extracted>((resolve, reject) => {
     child.removeAllListeners('close').removeAllListeners('error');
     child.once('message', resolve);
     child.on('error', ({ message }) => reject(new Outage(`The document reader did not start: ${message}`)));
@@ -63,11 +117,11 @@ function readIn(
       if (signal?.aborted) reject(signal.reason);
       // Ctrl-C reaches the child too, and says nothing about the file.
       else if (cause === 'SIGINT' || cause === 'SIGTERM') reject(new Outage('The document reader was stopped.'));
-      else if (code !== null) resolve({ reason: 'unreadable', message: `${file.name} made its reader fail.` });
-      else resolve({ reason: 'too-large', message: `${file.name} takes more than ${allowance} to read.` });
+      else if (code !== null) resolve({ reason: 'unreadable', message: `${name} made its reader fail.` });
+      else resolve({ reason: 'too-large', message: `${name} takes more than ${allowance} to read.` });
     });
     // A send fails only if the child has ended, which `close` reports.
-    child.send(file, () => {});
+    child.send(request, () => {});
   }).finally(() => {
     clearTimeout(deadline);
     signal?.removeEventListener('abort', kill);

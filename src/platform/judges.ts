@@ -34,5 +34,11 @@ export async function openPanel({
   return { judges, mostCharacters };
 }
 
-export const readDocuments: DocumentReader = async (...request) =>
-  (await import('./document-reader.ts')).documentReader()(...request);
+export const readDocuments: DocumentReader = async (...request) => {
+  const [{ documentReader }, { isLibreOfficeInstalled, sandboxedLibreOffice }] = await Promise.all([
+    import('./document-reader.ts'),
+    import('./libreoffice.ts'),
+  ]);
+  const isUsed = process.env.COLLABSKILL_LIBREOFFICE !== 'false' && isLibreOfficeInstalled();
+  return documentReader(undefined, isUsed ? sandboxedLibreOffice() : undefined)(...request);
+};

@@ -11,6 +11,7 @@ export const CLI = fileURLToPath(new URL('../../dist/cli.js', import.meta.url));
 const OWN_SETTING = /^(DATABASE_URL$|PORT$|COLLABSKILL_|OPENAI_|ANTHROPIC_|COMPATIBLE_)/;
 const environment = (env) => ({
   ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !OWN_SETTING.test(name))),
+  COLLABSKILL_LIBREOFFICE: 'false',
   ...env,
 });
 

@@ -1,7 +1,18 @@
+import { readFileSync } from 'node:fs';
 import { Document, Packer, Paragraph } from 'docx';
 import { strToU8, zipSync } from 'fflate';
 import { PDFDocument } from 'pdf-lib';
 import writeXlsxFile from 'write-excel-file/node';
+import { extract } from '../../src/task-bank/documents/extract.ts';
+
+/** All the text that a judge is sent of a file. */
+export async function textOf(name, bytes) {
+  const { parts, message } = await extract(name, bytes);
+  if (!parts) throw new Error(message);
+  return parts.flatMap(({ text }) => text ?? []).join('\n');
+}
+
+export const sampleDocument = (name) => readFileSync(new URL(`../fixtures/documents/${name}`, import.meta.url));
 
 /* Real files, each written by another library than the one that reads it. */
 

@@ -16,6 +16,9 @@ export function setup({ provide }) {
   if (!hasSandbox) leaveOut('the tests that need a sandbox: install bubblewrap, python3-pandas and python3-matplotlib');
   provide('hasSandbox', hasSandbox);
 
+  // LibreOffice takes seconds for each document, so only its own suite turns it on.
+  process.env.COLLABSKILL_LIBREOFFICE = 'false';
+
   const scratch = mkdtempSync(join(tmpdir(), 'collabskill-test-'));
   provide('scratch', scratch);
   return () => rmSync(scratch, { recursive: true, force: true });

@@ -3,6 +3,7 @@ import { copyFileSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import type { Sandbox } from '../../gym/runtime/sandbox.ts';
+import { inBubblewrap } from '../bubblewrap.ts';
 import { packageFile } from '../package-files.ts';
 import { type Launch, processKernel } from './kernel.ts';
 import type { KernelLimits } from './limits.ts';
@@ -17,22 +18,15 @@ const QUIET = ['-W', 'ignore:Matplotlib is currently using agg', '-W', 'ignore:F
 const settings = ({ cellSeconds, outputBytes, plots, plotBytes }: KernelLimits): string =>
   JSON.stringify([cellSeconds, outputBytes, plots, plotBytes]);
 
-/** No network, no environment, and of the host's files only /usr and the tables, read-only. */
-function inBubblewrap(tables: string[], pythonArgs: string[], { memoryBytes, diskBytes }: KernelLimits): Launch {
-  const args = [
-    ['--unshare-all', '--unshare-user', '--disable-userns', '--uid', '65534', '--gid', '65534', '--cap-drop', 'ALL'],
-    ['--die-with-parent', '--new-session', '--clearenv'],
-    ...Object.entries({ ...PYTHON_ENV, PATH: '/usr/bin', HOME: '/tmp' }).map((variable) => ['--setenv', ...variable]),
-    ['--ro-bind', '/usr', '/usr', '--proc', '/proc', '--dev', '/dev'],
-    ...['lib', 'lib64', 'bin'].map((folder) => ['--symlink', `usr/${folder}`, `/${folder}`]),
-    ...['/etc/alternatives', '/etc/matplotlibrc', '/etc/fonts'].map((path) => ['--ro-bind-try', path, path]),
-    ...['/tmp', '/dev/shm', '/work'].map((folder) => ['--size', String(diskBytes), '--tmpfs', folder]),
-    ...tables.map((table) => ['--ro-bind', table, `/work/${basename(table)}`]),
-    ['--ro-bind', KERNEL, '/kernel.py', '--chdir', '/work', '--remount-ro', '/dev', '--remount-ro', '/'],
-    ['prlimit', `--as=${memoryBytes}`, '/usr/bin/python3', '-I', ...pythonArgs],
-  ];
-  return { command: 'bwrap', args: args.flat(), env: { PATH: process.env.PATH } };
-}
+/** Of the host's files, Python sees the tables and its own. */
+const sandboxedPython = (tables: string[], pythonArgs: string[], { memoryBytes, diskBytes }: KernelLimits): Launch =>
+  inBubblewrap(['/usr/bin/python3', '-I', ...pythonArgs], {
+    env: PYTHON_ENV,
+    settings: ['/etc/matplotlibrc'],
+    files: [...tables.map((table): [string, string] => [table, `/work/${basename(table)}`]), [KERNEL, '/kernel.py']],
+    memoryBytes,
+    diskBytes,
+  });
 
 function whyNot({ command, args, env }: Launch): string | undefined {
   const { status, error, stderr } = spawnSync(command, args, { env, encoding: 'utf8', timeout: 60_000 });
@@ -42,14 +36,14 @@ function whyNot({ command, args, env }: Launch): string | undefined {
 
 /** Throws, saying what to install, unless a sandboxed Python really starts. */
 export function bubblewrapSandbox(limits: KernelLimits): Sandbox {
-  const reason = whyNot(inBubblewrap([], PROBE, limits));
+  const reason = whyNot(sandboxedPython([], PROBE, limits));
   if (reason !== undefined)
     throw new Error(
       `The notebook has no sandbox (${reason}). It needs Linux with user namespaces and bubblewrap 0.8 or later; ` +
         'on Debian or Ubuntu, run: apt-get install bubblewrap python3-pandas python3-matplotlib. ' +
         "To let models run code with all of your account's rights, add --unsafe-no-sandbox.",
     );
-  return (tables) => processKernel(inBubblewrap(tables, [...QUIET, '/kernel.py', settings(limits)], limits), limits);
+  return (tables) => processKernel(sandboxedPython(tables, [...QUIET, '/kernel.py', settings(limits)], limits), limits);
 }
 
 /** The `python3` on the PATH, on copies of the tables. Only time and output are limited. */

@@ -1,4 +1,4 @@
-import { unzipSync, zipSync } from 'fflate';
+import { unzipSync } from 'fflate';
 import { DOCUMENT_LIMITS, DocumentFault } from './content.ts';
 import { isSafeName } from './named-file.ts';
 
@@ -37,7 +37,3 @@ export function unpack(bytes: Uint8Array, unpacked?: Unpacked): Entries {
   const files = unzipSync(bytes, { filter: ({ name }) => !/[/\\]$/.test(name) });
   return new Map(Object.entries(files).map(([name, content]) => [tidy(name), content]));
 }
-
-/** For libraries that want an archive. They get one whose sizes are known to be true. */
-export const repack = (entries: Iterable<[string, Uint8Array]>): Buffer =>
-  Buffer.from(zipSync(Object.fromEntries(entries), { level: 0 }).buffer);

@@ -5,13 +5,42 @@ export type DocumentPart = { name: string; text: string } | { name: string; imag
 
 export type FaultReason = 'unreadable' | 'too-large';
 
+export interface ExtractionFailure {
+  reason: FaultReason;
+  message: string;
+}
+
 /** All of a file, or why there is none of it. */
-export type ExtractionResult = { parts: DocumentPart[] } | { reason: FaultReason; message: string };
+export type ExtractionResult = { parts: DocumentPart[]; pages?: PagePictures[] } | ExtractionFailure;
+
+/** The first pages of a document, as they would be printed. */
+export interface PagePictures {
+  name: string;
+  images: Image[];
+  /** Of the whole document. Absent if no pictures could be made. */
+  pageCount?: number;
+}
+
+/** A document with pages, which may lie within an archive. */
+export interface Printable {
+  name: string;
+  format: 'docx' | 'xlsx' | 'pptx' | 'pdf';
+  bytes: Uint8Array;
+  workbook?: {
+    hasFormulas: boolean;
+    /** Whether the text holds recalculated results in place of saved ones. The pictures must agree with it. */
+    isRecalculated: boolean;
+    /** Whether each sheet is visible, and small enough to be read in one picture. */
+    hasSmallSheets: boolean;
+  };
+}
 
 export interface DocumentSource {
   name: string;
   size: number;
   bytes(): Promise<Uint8Array>;
+  /** Whether to make pictures of its pages, where that can be done. */
+  wantsPages?: boolean;
 }
 
 /** Hands over each reading in turn, so that only what is kept stays in memory. */
@@ -31,6 +60,10 @@ export const DOCUMENT_LIMITS = {
   characters: 5_000_000,
   /** 5 MB in base64, which is all that Anthropic accepts. */
   imageBytes: 3.75 * MB,
+  /** Anthropic refuses a picture with a longer side. */
+  imagePixels: 8_000,
+  /** In one question. Anthropic takes more only if they are small. */
+  images: 20,
   seconds: 60,
   heapMegabytes: 1024,
 } as const;
@@ -44,3 +77,6 @@ export class DocumentFault extends Error {
     super(message);
   }
 }
+
+export const tooMuchText = (): DocumentFault =>
+  new DocumentFault('too-large', `holds more than ${DOCUMENT_LIMITS.characters} characters`);

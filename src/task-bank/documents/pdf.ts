@@ -1,9 +1,10 @@
-import { encode } from 'fast-png';
-import { extractImages, extractText, getDocumentProxy, getResolvedPDFJS } from 'unpdf';
-import { DocumentFault } from './content.ts';
+import { extractImages, getDocumentProxy, getResolvedPDFJS } from 'unpdf';
+import { joined, labelled, lines } from './notation.ts';
+import { layOut, type Placed } from './pdf-layout.ts';
+import { pngOf } from './pictures.ts';
 
 type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>;
-type Pixels = Awaited<ReturnType<typeof extractImages>>[number];
+type Page = Awaited<ReturnType<Pdf['getPage']>>;
 
 // Node 20 lacks this, and without it PDF.js drops whatever a page draws after it loads a font.
 (ArrayBuffer.prototype as ArrayBuffer & { transferToFixedLength?: unknown }).transferToFixedLength ??= function (
@@ -13,57 +14,116 @@ type Pixels = Awaited<ReturnType<typeof extractImages>>[number];
   return this.slice(0, length);
 };
 
-/** Smaller pictures are bullets and rules. Models scale larger ones down themselves. */
-const [SHORTEST_SIDE, LONGEST_SIDE] = [32, 2000];
+/** Smaller pictures are bullets and rules. */
+const SHORTEST_SIDE = 32;
 
-export async function readPdf(bytes: Uint8Array): Promise<{ text: string; pictures: [string, Uint8Array][] }> {
+/** The text of each page, and the pictures and files within the PDF. The text is blank if no page has any of these. */
+export async function readPdf(bytes: Uint8Array): Promise<{ text: string; attachments: [string, Uint8Array][] }> {
   const pdf = await getDocumentProxy(new Uint8Array(bytes), { stopAtErrors: true, verbosity: 0 });
   const pages: string[] = [];
-  const pictures: [string, Uint8Array][] = [];
-  for (const [at, text] of (await extractText(pdf)).text.entries()) {
-    const page = at + 1;
-    const images = await extractImages(pdf, page);
-    const drawn = await drawnOn(pdf, page);
+  const attachments: [string, Uint8Array][] = [];
+  let hasContent = false;
+  for (let number = 1; number <= pdf.numPages; number++) {
+    const page = await pdf.getPage(number);
+    const text = lines([await textOn(page), ...(await page.getAnnotations()).map(writeAnnotation)]);
+    const images = await extractImages(pdf, number);
+    const drawn = await drawnOn(page);
     const shown = images.filter(({ width, height }) => Math.min(width, height) >= SHORTEST_SIDE);
-    if (text.trim() === '' && shown.length === 0) {
-      if (drawn.pictures + drawn.shapes === 0) continue;
-      throw new DocumentFault('unreadable', `has a drawing and no text on page ${page}`);
-    }
-    const unseen = drawn.shapes > 0 || drawn.pictures > images.length ? ', whose lines and drawings are not shown' : '';
-    pages.push([`[Page ${page}${unseen}]`, text, ...(await filledFields(pdf, page))].join('\n'));
-    for (const image of shown) pictures.push([`page ${page}`, encode(scaledDown(image))]);
+    const hasUnseen = drawn.shapes > 0 || drawn.pictures > shown.length;
+    pages.push(lines([`[Page ${number}${hasUnseen ? ', whose lines and drawings are not in this text' : ''}]`, text]));
+    for (const image of shown) attachments.push([`page ${number}`, await pngOf(image)]);
+    hasContent ||= text !== '' || shown.length > 0;
   }
-  return { text: pages.join('\n\n'), pictures };
+  const files: { filename: string }[] = Object.values((await pdf.getAttachments()) ?? {});
+  const { info } = await pdf.getMetadata();
+  const notes = [
+    ...files.map(({ filename }) => labelled('Attached file, not shown', filename)),
+    'IsXFAPresent' in info && info.IsXFAPresent === true && '[An XFA form, of which only the fields above are shown]',
+  ];
+  return { text: hasContent ? joined('\n\n', [...pages, ...notes]) : '', attachments };
 }
 
-/** What was typed into a form is no part of the page's text. */
-async function filledFields(pdf: Pdf, page: number): Promise<string[]> {
-  const annotations = await (await pdf.getPage(page)).getAnnotations();
-  return annotations.flatMap(({ fieldName, alternativeText, fieldValue }) =>
-    fieldValue && fieldValue !== 'Off' ? `Form field ${alternativeText || fieldName}: ${fieldValue}` : [],
-  );
+/** Text that runs in each direction is laid out on its own, as if the page were turned to read it. */
+async function textOn(page: Page): Promise<string> {
+  const byAngle = new Map<number, Placed[]>();
+  for (const item of (await page.getTextContent()).items) {
+    if (!('str' in item) || item.str.trim() === '') continue;
+    const [a, b, c, d, x, y] = item.transform as number[];
+    const angle = Math.atan2(b, a) - (item.dir === 'ttb' ? Math.PI / 2 : 0);
+    // The text layer of a scan is slightly askew, by another angle on each line.
+    const degrees = (Math.round((angle * 18) / Math.PI) * 10 + 360) % 360;
+    const [cos, sin] = [Math.cos((degrees * Math.PI) / 180), Math.sin((degrees * Math.PI) / 180)];
+    const left = x * cos + y * sin;
+    const right = left + (item.dir === 'ttb' ? item.height : item.width);
+    const pieces = byAngle.get(degrees) ?? [];
+    pieces.push({ text: item.str, left, right, y: x * sin - y * cos, size: Math.hypot(c, d) });
+    byAngle.set(degrees, pieces);
+  }
+  return lines([...byAngle.values()].sort((one, other) => other.length - one.length).map(layOut));
 }
 
-async function drawnOn(pdf: Pdf, page: number): Promise<{ pictures: number; shapes: number }> {
+/** What we use of PDF.js's annotations, which it leaves untyped. */
+interface Annotation {
+  subtype: string;
+  annotationFlags: number;
+  contentsObj?: { str: string };
+  /** The text under a highlight, a strike-out or a link. */
+  overlaidText?: string;
+  inReplyTo?: string;
+  url?: string;
+  file?: { filename: string };
+  fieldName?: string;
+  alternativeText?: string;
+  fieldValue?: string | string[] | null;
+  options?: { exportValue: string; displayValue: string }[];
+  checkBox?: boolean;
+  radioButton?: boolean;
+  pushButton?: boolean;
+  exportValue?: string;
+  buttonValue?: string;
+}
+
+const [HIDDEN, NO_VIEW] = [2, 32];
+
+const ANNOTATION_NAMES: Record<string, string> = {
+  Text: 'Comment',
+  FreeText: 'Text box',
+  StrikeOut: 'Struck out',
+  Caret: 'Inserted',
+  Highlight: 'Highlighted',
+  Underline: 'Underlined',
+  Squiggly: 'Underlined',
+};
+
+/** Comments, markup and what was typed into a form are no part of the page's text. */
+function writeAnnotation(annotation: Annotation): string {
+  const { subtype, overlaidText, contentsObj, inReplyTo, file, url } = annotation;
+  if (subtype === 'Popup' || annotation.pushButton) return '';
+  if (subtype === 'Link') return labelled('Link', url);
+  const name = inReplyTo ? 'Reply' : (ANNOTATION_NAMES[subtype] ?? `${subtype} annotation, not in this text`);
+  const content = joined(' ', [overlaidText && `"${overlaidText}"`, contentsObj?.str, file?.filename]);
+  const text = subtype === 'Widget' ? writeField(annotation) : labelled(name, content) || `[${name}]`;
+  return annotation.annotationFlags & (HIDDEN | NO_VIEW) ? labelled('hidden', text) : text;
+}
+
+function writeField(field: Annotation): string {
+  const { fieldValue, options, checkBox, radioButton, exportValue, buttonValue } = field;
+  const name = `Form field ${field.alternativeText || field.fieldName}`;
+  const state = checkBox ? exportValue : buttonValue;
+  if (checkBox || radioButton)
+    return `${name}: ${fieldValue === state && state !== 'Off' ? '☒' : '☐'} ${state ?? ''}`.trim();
+  const values = [fieldValue ?? []]
+    .flat()
+    .map((value) => options?.find((each) => each.exportValue === value)?.displayValue ?? value);
+  return `${name}: ${values.join(', ') || '(empty)'}`;
+}
+
+async function drawnOn(page: Page): Promise<{ pictures: number; shapes: number }> {
   const { OPS } = await getResolvedPDFJS();
-  const { fnArray } = await (await pdf.getPage(page)).getOperatorList();
+  const { fnArray } = await page.getOperatorList();
   const countOf = (...operators: number[]): number => fnArray.filter((operator) => operators.includes(operator)).length;
   return {
     pictures: countOf(OPS.paintImageXObject, OPS.paintImageMaskXObject, OPS.paintInlineImageXObject),
-    shapes: countOf(OPS.constructPath),
+    shapes: countOf(OPS.constructPath, OPS.shadingFill),
   };
-}
-
-/** Keeps every `step`th pixel of every `step`th row. */
-function scaledDown(image: Pixels): Pixels {
-  const { channels } = image;
-  const step = Math.ceil(Math.max(image.width, image.height) / LONGEST_SIDE);
-  const [width, height] = [Math.ceil(image.width / step), Math.ceil(image.height / step)];
-  const data = new Uint8ClampedArray(width * height * channels);
-  for (let at = 0; at < data.length; at++) {
-    const pixel = Math.floor(at / channels);
-    const source = (Math.floor(pixel / width) * image.width + (pixel % width)) * step;
-    data[at] = image.data[source * channels + (at % channels)];
-  }
-  return { ...image, data, width, height };
 }

@@ -1,9 +1,15 @@
 import type { Image } from '../../llm/model.ts';
-import type { DocumentPart, DocumentReader, FaultReason } from '../documents/content.ts';
+import {
+  DOCUMENT_LIMITS,
+  type DocumentPart,
+  type DocumentReader,
+  type FaultReason,
+  type PagePictures,
+} from '../documents/content.ts';
 import type { NamedFile } from '../documents/named-file.ts';
 
-/** Anthropic takes more pictures only if they are small, and a request of 32 MB at most, in base64. */
-const [MOST_IMAGES, MOST_IMAGE_MEGABYTES] = [20, 17];
+/** Anthropic takes a request of 32 MB at most, in base64. */
+const [MOST_IMAGES, MOST_IMAGE_MEGABYTES] = [DOCUMENT_LIMITS.images, 17];
 
 export interface FileAccess {
   bytesOf(file: NamedFile): Promise<Uint8Array>;
@@ -23,11 +29,18 @@ export interface QuotedFiles {
   isBlank: boolean;
 }
 
+/** Pictures of pages, which follow the files' own pictures. */
+export interface QuotedPages {
+  lines: string;
+  images: Image[];
+}
+
 /** The files that go into one question. Each goes in whole or not at all. */
 export class Evidence {
   readonly images: Image[] = [];
   readonly #access: FileAccess;
   readonly #mostCharacters: number;
+  readonly #pages: PagePictures[] = [];
   #characters = 0;
 
   constructor(access: FileAccess, mostCharacters: number) {
@@ -35,11 +48,11 @@ export class Evidence {
     this.#mostCharacters = mostCharacters;
   }
 
-  async quote(files: NamedFile[], signal?: AbortSignal): Promise<QuotedFiles> {
+  async quote(files: NamedFile[], signal?: AbortSignal, { wantsPages = false } = {}): Promise<QuotedFiles> {
     const lines: string[] = [];
     const omissions: OmittedFile[] = [];
     let isBlank = true;
-    const sources = files.map((file) => ({ ...file, bytes: () => this.#access.bytesOf(file) }));
+    const sources = files.map((file) => ({ ...file, wantsPages, bytes: () => this.#access.bytesOf(file) }));
     await this.#access.read(sources, signal, ({ name }, reading) => {
       if (!('parts' in reading)) return void omissions.push({ name, ...reading });
       const excess = this.#excessOf(reading.parts);
@@ -47,8 +60,32 @@ export class Evidence {
         return void omissions.push({ name, reason: 'too-large', message: `${name} does not fit: ${excess}.` });
       isBlank &&= reading.parts.every((part) => 'text' in part && part.text.trim() === '');
       for (const part of reading.parts) lines.push(this.#add(part));
+      this.#pages.push(...(reading.pages ?? []));
     });
     return { lines: lines.join('\n'), omissions, isBlank: isBlank && omissions.length === 0 };
+  }
+
+  /** Call it last: pages get only the room that is left, which the documents share evenly. Those left out are named. */
+  quotePages(): QuotedPages {
+    const fitting: DocumentPart[] = [];
+    const documents = this.#pages.map((document) => ({ ...document, shown: 0 }));
+    for (let page = 0; page < MOST_IMAGES; page++) {
+      for (const document of documents) {
+        const part = { name: document.name, image: document.images[page] };
+        if (!part.image || document.shown < page || this.#excessOf([...fitting, part])) continue;
+        fitting.push(part);
+        document.shown++;
+      }
+    }
+    const images: Image[] = [];
+    const lines = documents.flatMap(({ name: file, images: pages, pageCount, shown }) => {
+      const quoted = pages
+        .slice(0, shown)
+        .map((image, at) => ({ file, page: at + 1, picture: this.images.length + images.push(image) }));
+      const pagesNotShown = pageCount === undefined ? 'all' : `${shown + 1} to ${pageCount}`;
+      return shown === pageCount ? quoted : [...quoted, { file, pagesNotShown }];
+    });
+    return { lines: lines.map((line) => JSON.stringify(line)).join('\n'), images };
   }
 
   #add(part: DocumentPart): string {

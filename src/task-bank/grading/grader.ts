@@ -105,7 +105,7 @@ export class Grader {
     signal: AbortSignal | undefined,
   ): Promise<GradingInput | GradeOutcome> {
     const evidence = new Evidence(this.#files, this.#panel.mostCharacters);
-    const { lines: deliverables, omissions, isBlank } = await evidence.quote(files, signal);
+    const { lines: deliverables, omissions, isBlank } = await evidence.quote(files, signal, { wantsPages: true });
     if (omissions.length > 0)
       return forOperator(omissions[0].reason, omissions.map(({ message }) => message).join(' '));
     if (isBlank) return { kind: 'undelivered', score: 0, verdicts: [] };
@@ -120,7 +120,15 @@ export class Grader {
     const rubric = await this.#rubrics.freezeRubric(task, written);
     const references = await evidence.quote(task.referenceFiles, signal);
     const notShown = [...task.missingFiles, ...references.omissions.map(({ name }) => name)];
-    return { task, rubric, references: references.lines, notShown, deliverables, images: evidence.images };
+    return {
+      task,
+      rubric,
+      references: references.lines,
+      notShown,
+      deliverables,
+      images: evidence.images,
+      pages: evidence.quotePages(),
+    };
   }
 }
 

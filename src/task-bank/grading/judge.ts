@@ -3,10 +3,11 @@ import { askJudge } from '../../llm/judgement.ts';
 import { BadReply, type Image, type Model, sections } from '../../llm/model.ts';
 import { type Mark, markFault, type Rubric, scoreMarks } from '../rubric.ts';
 import type { TaskContent } from '../task.ts';
+import type { QuotedPages } from './evidence.ts';
 import type { Verdict } from './outcome.ts';
 import { QUOTED_FILES, taskBrief } from './task-brief.ts';
 
-const PROMPT_VERSION = 'judge-1';
+const PROMPT_VERSION = 'judge-2';
 const LONGEST_EVIDENCE = 2_000;
 
 const SYSTEM = `You grade a professional's work against a rubric.
@@ -17,9 +18,12 @@ Mark every criterion once, on its own. First give the evidence: a short quotatio
 where it is, or what is missing. Then give the points. Do not add them up. A criterion with negative points is a \
 penalty: give those points if what it describes is true of the work, and 0 if not.
 
-You see the files' content and not their fonts, colours or page layout, so take nothing off for those. If a criterion \
-cannot be marked without a reference file or a drawing that you were not shown, say so in "cannotJudge", and a person \
-will grade the work. Otherwise "cannotJudge" is null. Work that was left out or done badly is no such case.`;
+Judge fonts, colours and layout only from pictures of pages, which are listed as {"file", "page", "picture"}. Where you \
+have none, take nothing off for those. Another program than the worker's printed them, so take nothing off for a \
+replaced font or for where a page breaks, and trust the text where a value differs. Follow a formula that is not worked \
+out as its reader's spreadsheet would. If a criterion cannot be marked without a reference file or a drawing that you were not \
+shown, say so in "cannotJudge", and a person will grade the work. Otherwise "cannotJudge" is null. Work that was left \
+out or done badly is no such case.`;
 
 export interface GradingInput {
   task: TaskContent;
@@ -29,15 +33,21 @@ export interface GradingInput {
   notShown: string[];
   deliverables: string;
   images: Image[];
+  pages?: QuotedPages;
 }
 
 /** One judge's marks, or why it gave none. Rejects with `Outage` if the judge cannot be reached. */
 export async function markSubmission(judge: Model, submitted: GradingInput, signal?: AbortSignal): Promise<Verdict> {
-  const { rubric, images, notShown } = submitted;
+  const { rubric, notShown, pages } = submitted;
+  const images = [...submitted.images, ...(pages?.images ?? [])];
   const question = { purpose: 'mark_criteria', system: SYSTEM, prompt: promptFor(submitted), images, signal };
   const judgement = await askJudge(judge, PROMPT_VERSION, async (ask) =>
     marksIn(await ask({ ...question, schema: answerSchema(rubric) }), judge.id),
   );
+
+  // A model that takes no pictures, or has no room for them, can still grade the text.
+  if (judgement.status === 'unjudged' && judgement.cause === 'rejected-question' && pages?.images.length)
+    return markSubmission(judge, { ...submitted, pages: { lines: 'No pages are shown.', images: [] } }, signal);
 
   const { model, promptVersion } = judgement;
   if (judgement.status === 'unjudged')
@@ -57,7 +67,7 @@ function marksIn(answer: Answer, judge: string): Mark[] {
     .map(({ points, evidence }) => ({ points, evidence: evidence.slice(0, LONGEST_EVIDENCE) }));
 }
 
-function promptFor({ task, rubric, references, notShown, deliverables }: GradingInput): string {
+function promptFor({ task, rubric, references, notShown, deliverables, pages }: GradingInput): string {
   const credit = rubric.partialCredit
     ? 'Give each criterion anything from 0 to its points.'
     : 'Give each criterion all of its points or 0, and nothing between.';
@@ -67,6 +77,7 @@ function promptFor({ task, rubric, references, notShown, deliverables }: Grading
     'Reference files': references,
     'Reference files that the worker had and you are not shown': notShown.length > 0 && JSON.stringify(notShown),
     Deliverables: deliverables,
+    'Pages of the deliverables': pages?.lines ?? '',
     Rubric: [credit, ...criteria].join('\n'),
   });
 }

@@ -5,7 +5,7 @@ import { CATEGORIES, type Rubric, rubricSchema } from '../rubric.ts';
 import type { TaskContent } from '../task.ts';
 import { QUOTED_FILES, taskBrief } from './task-brief.ts';
 
-const PROMPT_VERSION = 'rubric-1';
+const PROMPT_VERSION = 'rubric-2';
 
 const SYSTEM = `You write the rubric by which professionals' work on one task will be graded.
 

@@ -81,7 +81,7 @@ describe('the judges', () => {
     expect(outcome).toMatchObject({ kind: 'graded', score: expect.closeTo(80) });
     expect(outcome.verdicts[1]).toMatchObject({
       model: 'anthropic/claude-judge',
-      promptVersion: 'judge-1',
+      promptVersion: 'judge-2',
       marks: [{ points: expect.closeTo(4.2), evidence: 'Seen by claude-judge.' }, { points: 2.8 }],
     });
     expect(asked.map(({ wire }) => wire).sort()).toEqual(['anthropic', 'openai']);
@@ -180,7 +180,7 @@ describe('a task with no rubric', () => {
     kept.length = 0;
     await grade();
     const { rubric } = await bank.task({ id: 't' });
-    expect(rubric).toMatchObject({ origin: 'generated', model: JUDGES[0], promptVersion: 'rubric-1', frozen: true });
+    expect(rubric).toMatchObject({ origin: 'generated', model: JUDGES[0], promptVersion: 'rubric-2', frozen: true });
     expect(pointsOf(rubric)).toEqual([30, 10, 20, 25, 15]);
     const writing = asked.filter(({ fields }) => !fields.includes('marks'));
     expect(writing.map(({ prompt }) => prompt)).toEqual([expect.stringContaining('rent,42')]);

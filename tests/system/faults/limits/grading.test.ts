@@ -22,7 +22,7 @@ const endlessPdf = () =>
   });
 
 /** 80 MB of XML, which takes gigabytes as objects. */
-const crowdedWorkbook = () => workbookOf('', { 'xl/charts/chart1.xml': `<c>${'<a/>'.repeat(2e7)}</c>` });
+const crowdedWorkbook = () => workbookOf('<a/>'.repeat(2e7));
 
 async function grade(args, mark) {
   const judges = await startJudges(mark);

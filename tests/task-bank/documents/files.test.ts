@@ -1,15 +1,14 @@
 import { posix, win32 } from 'node:path';
 import { Header, HeadingLevel, ImageRun, Paragraph, Table, TableCell, TableRow } from 'docx';
 import fc from 'fast-check';
-import { decode } from 'fast-png';
 import PptxGenJS from 'pptxgenjs';
+import sharp from 'sharp';
 import { describe, expect, it } from 'vitest';
-import { documentReader } from '../../src/platform/document-reader.ts';
-import { extract } from '../../src/task-bank/documents/extract.ts';
-import { isSafeName } from '../../src/task-bank/documents/named-file.ts';
-import { docxOf, PNG, pdfOf, workbookOf, xlsxOf, zipOf } from '../support/documents.ts';
+import { documentReader } from '../../../src/platform/document-reader.ts';
+import { extract } from '../../../src/task-bank/documents/extract.ts';
+import { isSafeName } from '../../../src/task-bank/documents/named-file.ts';
+import { docxOf, PNG, pdfOf, textOf, workbookOf, xlsxOf, zipOf } from '../../support/documents.ts';
 
-const textOf = async (name, bytes) => (await extract(name, bytes)).parts.map(({ text }) => text ?? '').join('\n');
 const imagesOf = async (name, bytes) => (await extract(name, bytes)).parts.flatMap(({ image }) => image ?? []);
 
 describe('documents', () => {
@@ -25,8 +24,8 @@ describe('documents', () => {
       { headers: { default: new Header({ children: [new Paragraph('Draft & private')] }) } },
     );
     const text = await textOf('memo.docx', docx);
-    expect(text).toContain('<h1>Findings</h1>');
-    expect(text).toContain('<tr><td><p>Rent</p></td><td><p>5,200</p></td></tr>');
+    expect(text).toContain('# Findings');
+    expect(text).toContain('| Rent | 5,200 |');
     expect(text).toContain('Draft & private');
     expect(await imagesOf('memo.docx', docx)).toEqual([{ mediaType: 'image/png', base64: PNG.toString('base64') }]);
   });
@@ -40,19 +39,9 @@ describe('documents', () => {
         ['Total', '=SUM(B1:B2)'],
       ]),
     );
-    expect(text).toContain('A1: Rent | B1: 0\nA2: Pay | B2: 7.5\nA3: Total | B3: =SUM(B1:B2) → (no value saved');
-  });
-
-  it('gives shared formulas, saved values of zero, names and charts', async () => {
-    const rows =
-      '<row r="1"><c r="B1"><f t="shared" ref="B1:B2" si="0">A1*2</f><v>6</v></c></row>' +
-      '<row r="2"><c r="B2"><f t="shared" si="0"/><v>0</v></c></row>';
-    const chart =
-      '<chart><plotArea><barChart><ser><val><numRef><f>S!B1:B2</f></numRef></val></ser></barChart></plotArea></chart>';
-    const text = await textOf('a.xlsx', workbookOf(rows, { 'xl/charts/chart1.xml': chart }));
-    expect(text).toContain('B1: =A1*2 → 6\nB2: =A2*2 → 0');
-    expect(text).toContain('[Name all] S!$A$1:$XFD$1048576');
-    expect(text).toContain('Chart: barChart\nSeries: val S!B1:B2');
+    expect(text).toContain(
+      'A1: Rent | B1: 0\nA2: Pay | B2: 7.5\nA3: Total | B3: =SUM(B1:B2) → (not worked out: no value is saved)',
+    );
   });
 
   it('reads slides in order, with their tables, notes and charts', async () => {
@@ -63,7 +52,9 @@ describe('documents', () => {
     last.addChart('pie', [{ name: 'Share', labels: ['Ours', 'Theirs'], values: [30, 70] }], {});
     const text = await textOf('deck.pptx', await deck.write({ outputType: 'nodebuffer' }));
     expect(text.match(/Point \d+/g)).toEqual(Array.from({ length: 10 }, (_, at) => `Point ${at + 1}`));
-    expect(text).toMatch(/\[Slide 11\]\nEast \| 12\n.*Speaker's notes: Pause here.*pieChart.*Ours, Theirs.*30, 70/s);
+    expect(text).toMatch(
+      /\[Slide 11\]\n\| East \| 12 \|\n\[Chart: pie.*Ours: 30 \| Theirs: 70.*Speaker's notes: Pause here/s,
+    );
   });
 
   it('reads the pages and form fields of a pdf, and passes a scan as a picture', async () => {
@@ -78,10 +69,9 @@ describe('documents', () => {
     );
     expect(await textOf('form.pdf', pdf)).toContain(']\nTax return\nForm field wages: 61,250');
 
-    const [{ width, data }] = (await imagesOf('form.pdf', pdf)).map(({ base64 }) =>
-      decode(Buffer.from(base64, 'base64')),
-    );
-    expect([width, ...data.subarray(-3)]).toEqual([40, 200, 30, 60]);
+    const [{ base64 }] = await imagesOf('form.pdf', pdf);
+    const { data, info } = await sharp(Buffer.from(base64, 'base64')).raw().toBuffer({ resolveWithObject: true });
+    expect([info.width, ...data.subarray(-3)]).toEqual([40, 200, 30, 60]);
   });
 
   it('finds a picture below the text of a page, and says that a drawing is not shown', async () => {
@@ -91,10 +81,30 @@ describe('documents', () => {
       page.drawCircle({});
     });
     expect((await extract('a.pdf', pdf)).parts).toMatchObject([
-      { text: '[Page 1, whose lines and drawings are not shown]\nSales' },
+      { text: '[Page 1, whose lines and drawings are not in this text]\nSales' },
       { name: 'a.pdf/page 1', image: { mediaType: 'image/png' } },
     ]);
   });
+
+  it.each(['png', 'jpeg', 'gif', 'webp'])(
+    'scales down a %s with a side over 8,000 pixels, and no other',
+    async (format) => {
+      const pictureOf = (height) =>
+        sharp({ create: { width: 90, height, channels: 3, background: 'red' } })
+          .toFormat(format)
+          .toBuffer();
+      const [scaled] = await imagesOf('screenshot', await pictureOf(9_000));
+      expect(await sharp(Buffer.from(scaled.base64, 'base64')).metadata()).toMatchObject({
+        format,
+        width: 80,
+        height: 8_000,
+      });
+      const largest = await pictureOf(8_000);
+      expect(await imagesOf('screenshot', largest)).toEqual([
+        { mediaType: `image/${format}`, base64: largest.toString('base64') },
+      ]);
+    },
+  );
 
   it('reads a CSV as Excel saves it', async () => {
     expect(await textOf('a.csv', Buffer.from('\uFEFFcafé;5\r\nGIF;6\r\n'))).toBe('café;5\nGIF;6');
@@ -104,7 +114,7 @@ describe('documents', () => {
     const zip = zipOf({ 'src\\a.py': 'print(1)', '__MACOSX/._a': '\0', 'memo.docx': await docxOf('Hello') });
     expect((await extract('work.zip', zip)).parts).toEqual([
       { name: 'work.zip/src/a.py', text: 'print(1)' },
-      { name: 'work.zip/memo.docx', text: '<p>Hello</p>' },
+      { name: 'work.zip/memo.docx', text: 'Hello' },
     ]);
   });
 
@@ -112,7 +122,7 @@ describe('documents', () => {
     ['cut.docx', async () => (await docxOf('Hello')).subarray(0, 900), /cut.docx cannot be read/],
     ['blank.docx', () => docxOf(' '), /holds no text/],
     ['cut.pdf', async () => (await pdfOf('Hello')).subarray(0, 200), /cut.pdf cannot be read/],
-    ['drawn.pdf', () => pdfOf('Text', (page) => page.drawCircle({})), /drawing and no text on page 2/],
+    ['drawn.pdf', () => pdfOf((page) => page.drawCircle({})), /holds no text/],
     ['old.csv', () => Buffer.from('café;5', 'latin1'), /not in UTF-8/],
     ['renamed.xlsx', () => Buffer.from('just text'), /damaged/],
     ['a.zip', () => zipOf({ 'a.txt': 'fine', 'mix.wav': 'RIFF\0\0\0\0WAVEfmt ' }), /a.zip\/mix.wav .*\(wav\)/],
@@ -141,7 +151,7 @@ describe('documents', () => {
         async (file, at, flip) => {
           const bytes = Buffer.from(file);
           bytes[at % bytes.length] ^= flip;
-          expect(Object.keys(await extract('file', bytes)).join()).toMatch(/^(parts|reason,message)$/);
+          expect(Object.keys(await extract('file', bytes)).join()).toMatch(/^(parts,printables|reason,message)$/);
         },
       ),
       { seed: 1, numRuns: 60 },
@@ -182,18 +192,11 @@ describe('the reading process', () => {
 
   it('is ended when a file fills its heap, and started again for the next', async () => {
     const files = [
-      [
-        'a.xlsx',
-        workbookOf(
-          Array.from({ length: 300_000 }, (_, at) => `<row r="${at + 1}"><c r="A${at + 1}"><v>1</v></c></row>`).join(
-            '',
-          ),
-        ),
-      ],
+      ['a.xlsx', workbookOf(`<row>${'<c/>'.repeat(2e6)}</row>`)],
       ['b.txt', Buffer.from('b')],
     ];
-    expect(await read({ seconds: 3_600, heapMegabytes: 96 }, files)).toMatchObject([
-      { reason: 'too-large', message: expect.stringContaining('96 MB of memory') },
+    expect(await read({ seconds: 3_600, heapMegabytes: 48 }, files)).toMatchObject([
+      { reason: 'too-large', message: expect.stringContaining('48 MB of memory') },
       { parts: [{ text: 'b' }] },
     ]);
   });
