@@ -56,7 +56,11 @@ export function parseOrRefuse<Schema extends z.ZodType>(schema: Schema, input: u
   return result.data;
 }
 
-/** A service that the work depends on has failed. It affects nobody's score, and the work is retried later. */
+/**
+ * A service that the work depends on has failed. It affects nobody's score, and the work is retried later.
+ *
+ * @example if (response.status >= 500) throw new Outage('The search service is down.');
+ */
 export class Outage extends Error {
   override readonly name = 'Outage';
 
