@@ -1,4 +1,8 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig, type ViteUserConfig } from 'vitest/config';
+
+/** One more than the cores, so that none idles while a test waits out a timeout. */
+export const WORKERS = availableParallelism() + 1;
 
 /** Suites, and the store that their services use. */
 export const onStore = (store: string, include: string[]): NonNullable<ViteUserConfig['test']> => ({
@@ -21,6 +25,6 @@ export default defineConfig({
     ...onStore('sqlite', ['tests/**/*.test.ts']),
     exclude: ['tests/system/**'],
     globalSetup: 'tests/support/setup.ts',
-    maxWorkers: '100%',
+    maxWorkers: WORKERS,
   },
 });

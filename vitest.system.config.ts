@@ -1,6 +1,6 @@
 import { defineConfig } from 'vitest/config';
 import { postgresPrograms } from './scripts/postgres-server.ts';
-import { onStore } from './vitest.config.ts';
+import { onStore, WORKERS } from './vitest.config.ts';
 
 /** Suites of `npm test` that run again here. Those that know the service only by its routes run on every store. */
 const ON_EVERY_STORE = ['tests/{api,ledger}/*.test.ts'];
@@ -28,7 +28,7 @@ const cloudflare = {
 export default defineConfig({
   test: {
     globalSetup: ['tests/support/system-setup.ts', 'tests/support/setup.ts'],
-    maxWorkers: '100%',
+    maxWorkers: WORKERS,
     projects: [sqlite, ...(postgresPrograms() ? [postgres] : []), cloudflare].map((test) => ({ test })),
   },
 });

@@ -1,4 +1,4 @@
-import { AxeBuilder } from '@axe-core/playwright';
+import { readFileSync } from 'node:fs';
 import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
 import { CollabSkillClient } from '../../src/client/index.ts';
@@ -6,11 +6,13 @@ import { operatorKey, serve } from './cli.ts';
 import { chromiumPath } from './prerequisites.ts';
 import { scratchPath } from './scratch.ts';
 
+const AXE = readFileSync('node_modules/axe-core/axe.min.js', 'utf8');
+
 export const DESKTOP = { viewport: { width: 1280, height: 800 }, colorScheme: 'light' };
 export const PHONE_IN_THE_DARK = { viewport: { width: 375, height: 740 }, colorScheme: 'dark' };
 
 export const launchBrowser = () =>
-  chromium.launch({ executablePath: chromiumPath, args: ['--disable-background-networking'] });
+  chromium.launch({ executablePath: chromiumPath, args: ['--disable-background-networking', '--disable-gpu'] });
 
 /** The test fails if this page throws, breaks its content security policy, or asks for anything from beyond `origin`. */
 export async function watchedPage(context, origin) {
@@ -74,7 +76,9 @@ export const expectNames = (page, names) =>
   expect.poll(() => page.locator('.bars .name').allInnerTexts()).toEqual(names);
 
 export async function expectUsable(page) {
-  const { violations } = await new AxeBuilder({ page }).analyze();
+  if (!(await page.evaluate(() => 'axe' in window))) await page.evaluate(`${AXE}; undefined`);
+  // Every rule runs. Describing what passes would take longer than checking it.
+  const violations = await page.evaluate(async () => (await axe.run({ resultTypes: ['violations'] })).violations);
   expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
   expect(await page.evaluate(() => document.documentElement.scrollWidth - innerWidth)).toBeLessThanOrEqual(0);
 }
