@@ -3,7 +3,6 @@ import { SqlFileStore } from '../../db/file-store.ts';
 import { SqlKeyStore } from '../../db/key-store.ts';
 import { SqlLedgerStore } from '../../db/ledger-store.ts';
 import { SqlOccupationStore } from '../../db/occupation-store.ts';
-import { openDatabase } from '../../db/open.ts';
 import { SqlTaskStore } from '../../db/task-store.ts';
 import { Keys } from '../board/access/keys.ts';
 import { Boards } from '../board/boards.ts';
@@ -23,8 +22,7 @@ export interface Installation {
   close(): Promise<void>;
 }
 
-export async function openInstallation(location: string, host: Host, runner: Runner): Promise<Installation> {
-  const database = await openDatabase(location);
+export async function openInstallation(database: Database, host: Host, runner: Runner): Promise<Installation> {
   const tasks = new SqlTaskStore(database);
   const occupations = new Occupations(new SqlOccupationStore(database));
   const boards = await Boards.open(new SqlLedgerStore(database), host, runner, {

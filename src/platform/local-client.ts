@@ -1,3 +1,4 @@
+import { openDatabase } from '../../db/open.ts';
 import { OPERATOR } from '../board/access/caller.ts';
 import { runInline } from '../board/leaderboard/jobs/index.ts';
 import { CollabSkillClient } from '../client/index.ts';
@@ -14,7 +15,7 @@ export async function openLocalClient(
   publicUrl = 'http://127.0.0.1:8787',
   environment: string[] = [],
 ): Promise<{ client: CollabSkillClient; close(): Promise<void> }> {
-  const installation = await openInstallation(db, nodeHost, runInline);
+  const installation = await openInstallation(await openDatabase(db), nodeHost, runInline);
   const { boards, keys, close } = installation;
   const rethrow = ({ err }: { err?: unknown }): never => {
     throw err;

@@ -7,6 +7,7 @@ import { getRequestListener } from '@hono/node-server';
 import { serveStatic } from '@hono/node-server/serve-static';
 import { pino } from 'pino';
 import { withoutSecrets } from '../../db/location.ts';
+import { openDatabase } from '../../db/open.ts';
 import { createDemoBoard, isMainEmpty } from '../board/demo.ts';
 import { createApp } from '../http/app.ts';
 import { operationRoutes } from '../http/routes/operations.ts';
@@ -52,7 +53,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     pino.destination({ dest: 2, sync: false }),
   );
   const threads = openThreads(built('job-thread.js'));
-  const installation = await openInstallation(db, nodeHost, threads.run);
+  const installation = await openInstallation(await openDatabase(db), nodeHost, threads.run);
   const { boards, keys } = installation;
   const servers: Server[] = [];
   const listen = async (server: Server, at: number): Promise<string> => {

@@ -1,7 +1,8 @@
 import { CompiledQuery } from 'kysely';
-import { expect, it, onTestFinished, vi } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
 import { SqlLedgerStore } from '../../db/ledger-store.ts';
 import { openDatabase } from '../../db/open.ts';
+import { wired } from '../support/connection.ts';
 import { store as engine, newLocation } from '../support/stores.ts';
 
 async function openStore(location) {
@@ -60,17 +61,18 @@ it('finds rows by a whole key, and never by scanning a board', async () => {
       metadata: null,
     })),
   });
-  const { mock } = vi.spyOn(database.read, 'executeQuery');
-  await store.linesAt('b', [1]);
-  await store.episodesById('b', '', ['e']);
-  await store.episodesByNumber('b', [1]);
-  await store.workersById('b', '', ['h']);
-  await store.workersByPseudonym('b', ['w']);
+  const sent = [];
+  const reader = new SqlLedgerStore({ ...database, read: wired(database.read, (query) => sent.push(query)) });
+  await reader.linesAt('b', [1]);
+  await reader.episodesById('b', '', ['e']);
+  await reader.episodesByNumber('b', [1]);
+  await reader.workersById('b', '', ['h']);
+  await reader.workersByPseudonym('b', ['w']);
 
   const [explain, keyInPlan] =
     engine === 'sqlite' ? ['explain query plan', /(\w+)=\?\)/] : ['explain', /Index Cond.*\((\w+) = wanted/];
   const keys = [];
-  for (const [{ sql, parameters }] of [...mock.calls]) {
+  for (const { sql, parameters } of sent) {
     const { rows } = await database.read.executeQuery(CompiledQuery.raw(`${explain} ${sql}`, parameters));
     keys.push(keyInPlan.exec(rows.flatMap(Object.values).join('\n'))?.[1]);
   }

@@ -1,4 +1,5 @@
 import { onTestFinished } from 'vitest';
+import { openDatabase } from '../../db/open.ts';
 import { runInline } from '../../src/board/leaderboard/jobs/index.ts';
 import { CollabSkillClient } from '../../src/client/index.ts';
 import { createApp } from '../../src/http/app.ts';
@@ -6,6 +7,7 @@ import { openFeatures } from '../../src/platform/features.ts';
 import { openInstallation } from '../../src/platform/installation.ts';
 import { nodeHost } from '../../src/platform/node-host.ts';
 import { FIRST_KEY } from './cloudflare.ts';
+import { unreliable } from './connection.ts';
 import { askObject, newLocation, store } from './stores.ts';
 import { allEpisodes } from './write-load.ts';
 
@@ -13,7 +15,8 @@ export const MAIN = '/api/v1/boards/main';
 
 async function inThisProcess(db, clock, { runner = runInline, settings = {} }) {
   const now = () => clock.time;
-  const installation = await openInstallation(db, { ...nodeHost, now }, runner);
+  const { database, onNextWrite } = unreliable(await openDatabase(db));
+  const installation = await openInstallation(database, { ...nodeHost, now }, runner);
   const { boards, keys } = installation;
   const logged = [];
   const record = (fields, message) => logged.push({ ...fields, message });
@@ -22,7 +25,15 @@ async function inThisProcess(db, clock, { runner = runInline, settings = {} }) {
   const addressOf = (c) => c.req.header('test-address') ?? '';
   const app = createApp({ boards, keys, now, log, routes: features.routes, addressOf });
   const { key } = await keys.create({ role: 'operator' });
-  return { app, key, installation, features, logged, close: () => features.stop().then(installation.close) };
+  return {
+    app,
+    key,
+    installation,
+    features,
+    logged,
+    onNextWrite,
+    close: () => features.stop().then(installation.close),
+  };
 }
 
 async function inMiniflare(name, clock) {

@@ -1,9 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { SeatClient } from '../../../src/client/index.ts';
-import { systemClock } from '../../../src/gym/runtime/clock.ts';
 import { LIVE_DEFAULTS, LIVE_LIMITS } from '../../../src/live/limits.ts';
-import { manualClock } from '../../support/gym.ts';
 import { edit, eventually, FINISH, REMOTE_TRIP, run, say, TRIP, withModel } from '../../support/live.ts';
 import { hasSandbox } from '../../support/prerequisites.ts';
 import { scriptedTeam } from '../../support/scripted-team.ts';
@@ -118,16 +116,15 @@ describe('access and limits', () => {
   });
 
   it('ends a session after 24 hours in play', async () => {
-    const timers = manualClock();
-    const { mockRestore } = vi.spyOn(systemClock, 'after').mockImplementation(timers.after);
-    onTestFinished(() => mockRestore());
+    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+    onTestFinished(() => void vi.useRealTimers());
     const { live, fetch } = await startLive();
     const { id, person } = await live.start(REMOTE_TRIP);
     const seat = new SeatClient(person, { fetch });
     await seat.view();
-    await timers.advance(24 * 3_600_000 - 1);
+    await vi.advanceTimersByTimeAsync(24 * 3_600_000 - 1);
     expect(await seat.act(say('Nearly done.'), 0)).toEqual({ ok: true });
-    await timers.advance(1);
+    await vi.advanceTimersByTimeAsync(1);
     await eventually(async () => (await live.session(id)).events.at(-1).reason).toBe('deadline');
   });
 

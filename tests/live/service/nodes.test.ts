@@ -1,18 +1,20 @@
+import { setTimeout as pause } from 'node:timers/promises';
 import { describe, expect, it } from 'vitest';
 import { eventually, FINISH, REMOTE_TRIP, run, say, sit, withModel } from '../../support/live.ts';
 import { scriptedTeam } from '../../support/scripted-team.ts';
-import { delayNextChange, MODEL_AGENT, post, startLive } from './start-live.ts';
+import { MODEL_AGENT, post, startLive } from './start-live.ts';
 
 describe('restarts and nodes', () => {
   it('resumes with the chat, the searches, the notes and the tokens', async () => {
     const { settings, asked } = await withModel(scriptedTeam);
     const first = await startLive({ settings });
-    const changes = delayNextChange();
+    // The first change reaches the database late, as one may while it waits for a connection.
+    const lateChange = first.onNextWrite(/update "live_sessions"/, (commit) => pause(500).then(commit));
     const { id, links, person } = await first.begin({ task: 'related-work', case: 0, agent: MODEL_AGENT });
     await eventually(person.chat).toContain('Any wishes?');
     await person.act(run('SEARCH_ARXIV', { query: 'frost' }));
     const before = await person.view();
-    await Promise.all(changes.map(({ value }) => value));
+    await lateChange;
     person.leave();
     await first.stop();
 

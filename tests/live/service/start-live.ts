@@ -1,6 +1,3 @@
-import { setTimeout as pause } from 'node:timers/promises';
-import { onTestFinished, vi } from 'vitest';
-import { SqlLiveStore } from '../../../db/live-store.ts';
 import { eventually, FINISH, say, sit, TRIP, WISHES } from '../../support/live.ts';
 import { startService } from '../../support/service.ts';
 import { tokenIn } from '../../support/study.ts';
@@ -30,17 +27,6 @@ export async function startLive(options) {
 
 export const post = ({ call }, id, link, body) =>
   call('POST', `/api/v1/live/sessions/${id}/actions`, { key: tokenIn(link), body });
-
-/** The next change to a session reaches the database late, as one may while it waits for a connection. */
-export function delayNextChange() {
-  const { change } = SqlLiveStore.prototype;
-  const spy = vi.spyOn(SqlLiveStore.prototype, 'change').mockImplementationOnce(async function (...args) {
-    await pause(500);
-    return change.apply(this, args);
-  });
-  onTestFinished(() => spy.mockRestore());
-  return spy.mock.results;
-}
 
 export async function planAndFinish(person) {
   await eventually(person.chat).toHaveLength(2);

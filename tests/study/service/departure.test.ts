@@ -1,7 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join as joinPath } from 'node:path';
-import { describe, expect, it, vi } from 'vitest';
-import { Ledger } from '../../../src/board/ledger/ledger.ts';
+import { describe, expect, it } from 'vitest';
 import { refusalOf } from '../../support/service.ts';
 import { failWrites, runSql, store } from '../../support/stores.ts';
 import { handIn, startStudy } from '../../support/study.ts';
@@ -76,15 +75,13 @@ describe('withdrawal', () => {
 
   it.each(['lives', 'dies'])('voids an episode that lands just afterwards, if its node %s', async (fate) => {
     const service = await withZebulon({ mark: () => 0.8 });
-    const { post } = Ledger.prototype;
-    vi.spyOn(Ledger.prototype, 'post').mockImplementationOnce(async function (episode) {
-      await service.worker.withdraw();
-      const receipt = await post.call(this, episode);
-      if (fate === 'dies') throw new Error('Cut off');
-      return receipt;
+    const other = await service.anotherNode();
+    service.onNextWrite(/into entries/, async (commit) => {
+      await other.workerWith(service.worker.token).withdraw();
+      return fate === 'dies' ? commit().then(() => Promise.reject(new Error('Cut off'))) : commit();
     });
     await service.runQueue();
-    if (fate === 'dies') await (await service.anotherNode()).runQueue(15);
+    if (fate === 'dies') await other.runQueue(15);
     await expectErased(service, ['voided']);
   });
 

@@ -48,8 +48,16 @@ describe("a worker's path", () => {
       related: { occupations: ['43-3031.00'] },
       exact: {},
     };
-    const { join, features } = await startStudy({ tasks, quota: 5 });
-    features.bank.occupations.related = async (code) => (code === ACCOUNTANT ? ['43-3031.00'] : []);
+    const { join, operator } = await startStudy({ tasks, quota: 5 });
+    const occupation = (code, related = []) => ({
+      code,
+      title: code,
+      reportedTitles: [],
+      alternateTitles: [],
+      related,
+    });
+    const occupations = [occupation(ACCOUNTANT, ['43-3031.00']), occupation('43-3031.00')];
+    await operator.taskBank.importOccupations({ version: null, occupations });
     const worker = await join('Ada');
     for (const id of ['exact', 'related', 'group']) expect((await handIn(worker)).task.id).toBe(id);
     expect((await worker.startTask()).step).toMatchObject({ kind: 'between', next: 'no-task', mayStop: true });
