@@ -42,7 +42,7 @@ test('imports a file, takes a post, and serves the leaderboard and the site', { 
   await client.board().post(EPISODES[1]);
   assert.deepEqual(means(await client.board().leaderboard()), MEANS);
   // This model is fitted on a worker thread.
-  assert.ok((await client.board('demo').leaderboard({ model: 'calibrated' })).entries[0].interval);
+  assert.ok((await client.board().leaderboard({ model: 'calibrated' })).entries[0].interval);
 
   const page = await (await fetch(url)).text();
   assert.match(page, /<title>Leaderboard/);
