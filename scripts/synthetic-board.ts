@@ -35,8 +35,8 @@ type Effects = SyntheticBoard['effects'];
 type Bias = (pairing: Pairing, board: { shape: Shape; pools: Effects; row: number; random: Random }) => void;
 
 const DAYS = 30;
-/** Points gained for each unit of log(1 + episodes on earlier days): about 8 after four episodes. */
-const PRACTICE_GAIN = 5;
+/** Points gained for each unit of log(1 + episodes on earlier days): enough to mislead a model that ignores it. */
+const PRACTICE_GAIN = 12;
 
 /** The first agent, with a chance that rises with `appeal`, and otherwise any other. */
 const favouring = (appeal: number, { agents }: Shape, random: Random): number =>

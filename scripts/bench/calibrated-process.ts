@@ -10,6 +10,6 @@ export interface FitCost {
 }
 
 const { design } = syntheticBoard(JSON.parse(process.argv[2]), seededRandom(1));
-const seconds = await medianSeconds(1, () => fitCalibrated(design));
+const seconds = await medianSeconds(1, () => fitCalibrated(design, { assignment: 'chosen' }));
 const cost: FitCost = { seconds, peakMegabytes: (process.resourceUsage().maxRSS * 1024) / 1e6 };
 console.log(JSON.stringify(cost));

@@ -1,5 +1,9 @@
 import { rating as newRating, type Rating, rate } from 'openskill';
 import type * as Library from '../../src/index.ts';
+import { addEpisode, agentRatings, startFilter } from '../../src/rating/calibrated/filter.ts';
+import { fitCalibrated } from '../../src/rating/calibrated/fit.ts';
+import { IdIndex } from '../../src/rating/id-index.ts';
+import { designOf } from '../design-of.ts';
 import { TRUTH } from '../synthetic-board.ts';
 import { type SyntheticEpisode, syntheticEpisodes } from './episodes.ts';
 import { type Benchmark, type Comparison, median, medianSeconds } from './harness.ts';
@@ -16,6 +20,27 @@ function rateWithOpenskill(episodes: SyntheticEpisode[]): void {
     agents.set(agent, agentRating);
     workers.set(worker, workerRating);
   }
+}
+
+/** The default's filter, with every term, from a fit of the first tenth. Like openskill's side, it looks up each id. */
+function defaultFilter(episodes: SyntheticEpisode[]): (later: SyntheticEpisode[]) => unknown {
+  const design = designOf(
+    episodes.slice(0, episodes.length / 10).map((episode, row) => ({ ...episode, day: row >> 12 })),
+  );
+  const filter = startFilter(fitCalibrated(design, { assignment: 'chosen' }), design);
+  const [agents, workers, tasks] = [design.agents, design.workers, design.tasks].map((ids) => new IdIndex(ids));
+  return (later) => {
+    for (const { agent, worker, task, score } of later) {
+      addEpisode(filter, {
+        agent: agents.intern(agent),
+        worker: workers.intern(worker),
+        task: tasks.intern(task),
+        score,
+        day: 100,
+      });
+    }
+    return agentRatings(filter);
+  };
 }
 
 export const rating: Benchmark = async () => {
@@ -36,7 +61,17 @@ export const rating: Benchmark = async () => {
   const peer = await microseconds(rateWithOpenskill, million);
 
   const shown = (cost: number): string => `${cost.toFixed(2)} µs`;
-  const comparisons: Comparison[] = [];
+  const ofDefault = await microseconds(defaultFilter(million), million.slice(MILLION / 10));
+  const comparisons: Comparison[] = [
+    {
+      name: "the default's live update, an episode of 1 million",
+      ours: shown(ofDefault),
+      peer: `openskill ${shown(peer)}`,
+      result: `${(peer / ofDefault).toFixed(1)}× faster`,
+      target: '3× faster',
+      met: peer / ofDefault >= 3,
+    },
+  ];
   for (const [name, work, factor] of [
     ['live update', live, 3],
     ['rank()', rank, 8],

@@ -12,7 +12,12 @@ it('takes the truth to be the expected score after clipping', () => {
 });
 
 it('holds the truth in about 95% of calibrated intervals, and in few published ones', () => {
-  const { calibrated, published } = measureCoverage({ agents: 6, episodes: 150, workers: 36, tasks: 40 }, 150, 1);
+  const { calibrated, published } = measureCoverage(
+    { agents: 6, episodes: 150, workers: 36, tasks: 40 },
+    'random',
+    100,
+    1,
+  ).covered;
   expect(calibrated).toBeGreaterThan(0.92);
   expect(calibrated).toBeLessThan(0.98);
   expect(published).toBeLessThan(0.2);

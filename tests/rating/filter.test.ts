@@ -11,7 +11,7 @@ import {
   startReplay,
 } from '../../src/rating/calibrated/filter.ts';
 import { fitCalibrated } from '../../src/rating/calibrated/fit.ts';
-import { NO_TASK } from '../../src/rating/design.ts';
+import { NO_TASK, selectRows } from '../../src/rating/design.ts';
 import { seededRandom } from '../../src/rating/random.ts';
 import { textbookHeldModel } from '../support/textbook.ts';
 
@@ -97,4 +97,57 @@ it('takes the first episode of an empty board, and asks for a fit', () => {
   expect(needsRefit(filter)).toBe(false);
   addEpisode(filter, { agent: 0, worker: 0, task: 0, score: 70 });
   expect(needsRefit(filter)).toBe(true);
+});
+
+describe('after 2% of growth', () => {
+  const BOARD = { agents: 4, episodes: 2040, workers: 400, tasks: 30 };
+  /** The episodes with the highest key come last. */
+  const GROWTHS = {
+    'of any kind': () => 0,
+    "all one agent's": ({ agent }) => Number(agent === 1),
+    'all from new workers': ({ worker }) => worker,
+    'all from new tasks': ({ task }) => task,
+  };
+
+  function grow(shape, key, assignment, change = () => {}) {
+    const source = synthetic({ ...BOARD, ...shape });
+    const keys = episodesOf(source).map(key);
+    const design = selectRows(
+      source,
+      range(2040).sort((a, b) => keys[a] - keys[b]),
+    );
+    change(design);
+    const earlier = selectRows(design, range(2000));
+    const filter = startFilter(fitCalibrated(earlier, { assignment }), earlier);
+    for (const episode of episodesOf(design).slice(2000)) addEpisode(filter, episode);
+    const [now, full] = [agentRatings(filter), fitCalibrated(design, { assignment }).agents];
+    const errors = full.sigma.map(
+      (sigma, i) => Math.max(Math.abs(now.mu[i] - full.mu[i]), Math.abs(now.sigma[i] - sigma)) / sigma,
+    );
+    return { error: Math.max(...errors), refit: needsRefit(filter) };
+  }
+
+  it.each([
+    ['random', {}],
+    ['chosen', { workers: 30 }],
+  ])('follows ordinary growth to within 0.15 σ, with no refit (%s, %j)', (assignment, shape) => {
+    const { error, refit } = grow(shape, GROWTHS['of any kind'], assignment);
+    expect(error).toBeLessThan(0.15);
+    expect(refit).toBe(false);
+  });
+
+  describe.each([undefined, 'skilled workers prefer an agent', IMPROVING, 'one agent gets the easy tasks'])(
+    'with the bias %s',
+    (bias) => {
+      it.each(Object.keys(GROWTHS))('is within 0.15 σ of growth %s, or asks for a refit', (growth) => {
+        const { error, refit } = grow({ bias }, GROWTHS[growth], 'chosen');
+        expect(refit || error < 0.15).toBe(true);
+      });
+    },
+  );
+
+  it('asks for a refit when a newcomer is established by it', () => {
+    const newcomer = (design) => design.agent.fill(design.agents.push('newcomer') - 1, 2000);
+    expect(grow({}, () => 0, 'random', newcomer).refit).toBe(true);
+  });
 });

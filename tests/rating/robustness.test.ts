@@ -271,3 +271,46 @@ it('survives JSON and names no worker, on any small board', () => {
   });
   fc.assert(property, { seed: 1, examples: [[[]], [[{ agent: 'auk', worker: 'secret', task: 't1', score: 70 }]]] });
 });
+
+describe('of the calibrated ranking', () => {
+  const options = { model: 'calibrated', assignment: 'chosen', draws: 100 };
+  const board = (episodes, episode) =>
+    designOf(
+      range(episodes)
+        .map(episode)
+        .map(([agent, worker, task, score]) => ({ agent, worker, task, score })),
+    );
+
+  it("ranks as the calibrated fit does, where the paper's model is misled by easy tasks", () => {
+    const design = board(200, (i) => {
+      const agent = i % 2 ? 'lucky' : 'able';
+      const easy = i % 20 < 16 === (agent === 'lucky');
+      return [agent, `w${i % 13}`, easy ? 'easy' : 'hard', (easy ? 80 : 40) + (agent === 'able' ? 5 : 0) + (i % 3)];
+    });
+    const [paper, ours] = [{ draws: 0 }, options].map((given) =>
+      assessRobustness(design, [], PUBLISHED_PARAMETERS, given),
+    );
+    expect([paper.agents[0].id, ours.agents[0].id]).toEqual(['lucky', 'able']);
+    expect(ours.bootstrap.agents[0].firstShare).toBeGreaterThan(0.95);
+    expect(ours.leaveOneWorkerOut).toMatchObject({ tried: 13, leaderHolds: 1 });
+    const fit = fitCalibrated(design, options);
+    expect(assessRobustness(design, [], PUBLISHED_PARAMETERS, { ...options, fit })).toEqual(ours);
+  });
+
+  it('finds the one worker on whom a lead rests', () => {
+    const design = board(120, (i) => {
+      const [worker, isFirst] = [Math.floor(i / 12), i % 2 === 0];
+      const lead = worker === 0 ? 40 : -2;
+      return [isFirst ? 'first' : 'second', `w${worker}`, `t${i % 3}`, 50 + (i % 5) + (isFirst ? lead : 0)];
+    });
+    const { agents, leaveOneWorkerOut } = assessRobustness(design, [], PUBLISHED_PARAMETERS, options);
+    expect([agents[0].id, leaveOneWorkerOut.leaderHolds]).toEqual(['first', 0.9]);
+  });
+
+  it.each([0, 1, 2])('answers for a board of %i episodes', (episodes) => {
+    const design = board(episodes, (i) => [`a${i}`, `w${i}`, undefined, 70]);
+    const result = assessRobustness(design, [], PUBLISHED_PARAMETERS, options);
+    expect(JSON.parse(JSON.stringify(result))).toEqual(result);
+    expect(result.agents).toHaveLength(episodes);
+  });
+});

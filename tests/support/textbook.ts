@@ -120,7 +120,7 @@ export function textbookHeldModel({ held, parameters, tasks }, fitted, episodes)
   const choice = (coefficients, some) => average(some.map(({ agent }) => coefficients[agent] ?? 0));
   const y = episodes.map((episode) => {
     const practice = [(p) => p, Math.log1p].map((column, k) => (held.practice[k] ?? 0) * standardised(column, episode));
-    const task = episode.task in tasks.mu ? held.tasks[episode.task] : choice(held.taskChoice, [episode]);
+    const task = episode.task in tasks.mu ? held.tasks[episode.task] : choice(held.taskChoice, fitted);
     const worker = choice(
       held.workerChoice,
       episodes.filter((other) => other.worker === episode.worker),
@@ -138,7 +138,7 @@ export function textbookHeldModel({ held, parameters, tasks }, fitted, episodes)
     ...agents.map((i) => Number(i === agent)),
     ...workers.map(() => 1 / workers.length),
   ]);
-  const rest = held.intercept + choice(held.workerChoice, episodes) + choice(held.taskChoice, episodes);
+  const rest = held.intercept + choice(held.workerChoice, episodes) + choice(held.taskChoice, fitted);
   return {
     mu: weights.map((w) => rest + math.dot(w, effects)),
     variance: weights.map((w) => parameters.noiseSd ** 2 * math.dot(w, math.multiply(covariance, w))),

@@ -27,7 +27,6 @@ export function denseSolver(layout: Layout): Solver {
     const solve: Equations['solve'] = (b) => precision.solve(b, (reduced) => factor.solve(reduced));
     return {
       solve,
-      solveRoughly: solve,
       freedom: () => {
         const freedom = Float64Array.from(blocks, (block) =>
           block.size > 0 ? block.size - sum(part(diagonal, block)) / ratios[block.index] : 0,

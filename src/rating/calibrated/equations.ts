@@ -9,11 +9,10 @@ export type Ratios = Float64Array;
  * all the effects, where L takes each effect's prior mean off it. Variances are in units of the noise's.
  */
 export interface Equations {
-  solve(b: Float64Array): Float64Array;
-  /** The same, where a few digits will do. */
-  solveRoughly(b: Float64Array): Float64Array;
+  /** Where a few digits will do, `tolerance` lets an iterative solver stop early. */
+  solve(b: Float64Array, tolerance?: number): Float64Array;
   /** For each block, how many of its effects the data, and not the prior, have pinned down. */
-  freedom(): Float64Array;
+  freedom(probes?: number): Float64Array;
   /** The diagonal of C⁻¹, but for each block's effects less their mean. Only workers' and tasks' are wanted. */
   variances(): Float64Array;
   /** Between the agent effects less their mean, row-major. */

@@ -40,6 +40,8 @@ export interface Episode {
 export interface LiveFilter {
   fit: CalibratedFit;
   practice: Practice | null;
+  /** The effect of the average task, which a task that the fit has not seen is taken to have. */
+  averageTask: number;
   /** In units of the noise's variance, and given the held effects. */
   posterior: Posterior;
   workers: WorkerSums;
@@ -47,8 +49,8 @@ export interface LiveFilter {
   gap: { mean: Float64Array; covariance: Float64Array };
   /** The episodes of each agent and worker in the fit. */
   fitted: { episodes: number; agents: Float64Array; workers: Float64Array };
-  /** Episodes added or removed since the fit: in all, by agent, and on tasks that it has not seen. */
-  changes: { episodes: number; agents: Float64Array; onNewTasks: number };
+  /** Episodes added or removed since the fit: in all, by agent, and by agent on the new tasks, of which there are `newTasks`. */
+  changes: { episodes: number; agents: Float64Array; onNewTasks: Float64Array; newTasks: number };
   /** Set in a replay, where each agent takes up the gap in step with its episodes. */
   isReplay: boolean;
 }
@@ -71,12 +73,13 @@ interface WorkerSums {
  */
 export function startFilter(fit: CalibratedFit, design: Design): LiveFilter {
   const { agents, workers, agent, worker, task, score, day } = design;
-  const { ratios } = fit.held;
-  const held = { fit, practice: termsOf(design, ratios).practice };
+  const { ratios, taskChoice } = fit.held;
+  const averageTask = agent.reduce((total, index) => total + (taskChoice[index] ?? 0), 0) / (agent.length || 1);
+  const held = { fit, practice: termsOf(design, ratios).practice, averageTask };
   const tallies = emptyTallies();
   makeRoom(tallies, agents.length, workers.length);
   for (let row = 0; row < score.length; row++) {
-    const expected = heldPart(held, agent[row], worker[row], task[row], day ? day[row] : NO_DAY);
+    const expected = heldPart(held, worker[row], task[row], day ? day[row] : NO_DAY);
     tally(tallies, agent[row], worker[row], score[row] - expected, 1);
   }
   for (let j = 0; j < workers.length; j++)
@@ -117,7 +120,7 @@ export function startReplay(filter: LiveFilter, past: Iterable<Episode> = []): L
   makeRoom(tallies, fit.agents.mu.length, 0);
   for (const { agent, worker, task, score, day = NO_DAY } of past) {
     makeRoom(tallies, agent + 1, worker + 1);
-    tally(tallies, agent, worker, score - heldPart(filter, agent, worker, task, day), 1);
+    tally(tallies, agent, worker, score - heldPart(filter, worker, task, day), 1);
   }
   const ratio = fit.held.ratios[BLOCKS.workers];
   for (let j = 0; j < tallies.workers; j++) addToWorkerTotal(tallies, j, choiceEffect(fit, tallies, j) / ratio);
@@ -130,7 +133,16 @@ function stateOf(fit: CalibratedFit, tallies: Tallies): Pick<LiveFilter, 'poster
   const posterior = fitPublished(tallies, parameters, 1 / ratios[BLOCKS.agents]);
   const workers = { count: 0, totals: 0, variances: 0, meetings: new Float64Array(tallies.agents) };
   for (let j = 0; j < tallies.workers; j++) countWorker(workers, posterior, j, choiceEffect(fit, tallies, j), 1);
-  return { posterior, workers, changes: { episodes: 0, agents: new Float64Array(tallies.agents), onNewTasks: 0 } };
+  return {
+    posterior,
+    workers,
+    changes: {
+      episodes: 0,
+      agents: new Float64Array(tallies.agents),
+      onNewTasks: new Float64Array(tallies.agents),
+      newTasks: 0,
+    },
+  };
 }
 
 /** A Kalman measurement update: O(agents²), however many workers and tasks there are. */
@@ -150,12 +162,13 @@ function update(
     admitAgents(posterior, agent + 1);
     workers.meetings = grown(workers.meetings, agent + 1);
     changes.agents = grown(changes.agents, agent + 1);
+    changes.onNewTasks = grown(changes.onNewTasks, agent + 1);
   }
   makeRoom(tallies, 0, worker + 1);
 
   const before = choiceEffect(fit, tallies, worker);
   countWorker(workers, posterior, worker, before, -1);
-  measure(posterior, agent, worker, score - heldPart(filter, agent, worker, task, day));
+  measure(posterior, agent, worker, score - heldPart(filter, worker, task, day));
   // The episode has changed the worker's shares, and so what their choices say of them.
   const after = choiceEffect(fit, tallies, worker);
   if (after !== before) moveWorkerPrior(posterior, worker, after - before);
@@ -163,7 +176,9 @@ function update(
 
   changes.episodes++;
   changes.agents[agent]++;
-  if (taskLevel(fit, task) < 0) changes.onNewTasks++;
+  if (taskLevel(fit, task) >= 0) return;
+  changes.onNewTasks[agent]++;
+  changes.newTasks = Math.max(changes.newTasks, 1, task + 1 - fit.tasks.mu.length);
 }
 
 /** The index of a task in `held.tasks`, or −1 if the fit has not seen it. */
@@ -175,15 +190,14 @@ function taskLevel({ tasks, held }: CalibratedFit, task: number): number {
 
 /** The part of a score that the held effects explain. Practice counts only the episodes in the fit. */
 function heldPart(
-  { fit, practice }: Pick<LiveFilter, 'fit' | 'practice'>,
-  agent: number,
+  { fit, practice, averageTask }: Pick<LiveFilter, 'fit' | 'practice' | 'averageTask'>,
   worker: number,
   task: number,
   day: number,
 ): number {
   const { held } = fit;
   const level = taskLevel(fit, task);
-  const ofTask = level >= 0 ? held.tasks[level] : (held.taskChoice[agent] ?? 0);
+  const ofTask = level >= 0 ? held.tasks[level] : averageTask;
   const ofPractice = practice ? practiceEffect(practice, held.practice, earlierEpisodes(practice, worker, day)) : 0;
   return held.intercept + ofTask + ofPractice;
 }
@@ -235,10 +249,6 @@ function averageWorker({ posterior, workers }: LiveFilter): {
   };
 }
 
-/** A choice term's mean over the episodes. */
-const overEpisodes = (coefficients: Float64Array, { tallies }: Posterior): number =>
-  dot(coefficients, tallies.agentEpisodes) / (tallies.episodes || 1);
-
 /** How much of the gap applies to an agent. */
 function gapShare({ fitted, posterior, isReplay }: LiveFilter, agent: number): number {
   if (agent >= fitted.agents.length) return 0;
@@ -267,8 +277,9 @@ export function agentRatings(filter: LiveFilter): Skills {
   const { fit, gap, posterior } = filter;
   const worker = averageWorker(filter);
   const covarianceOf = covarianceReader(filter, worker);
-  const { intercept, workerChoice, taskChoice } = fit.held;
-  const rest = intercept + worker.mean + overEpisodes(workerChoice, posterior) + overEpisodes(taskChoice, posterior);
+  const { agentEpisodes, episodes } = posterior.tallies;
+  const averageChoice = dot(fit.held.workerChoice, agentEpisodes) / (episodes || 1);
+  const rest = fit.held.intercept + filter.averageTask + worker.mean + averageChoice;
   const mu = worker.withAgents.map((_, i) => rest + posterior.mean[i] + gapShare(filter, i) * (gap.mean[i] ?? 0));
   return { mu, sigma: mu.map((_, i) => Math.sqrt(covarianceOf(i, i))) };
 }
@@ -293,10 +304,7 @@ export function currentFit(filter: LiveFilter, seed = 1): CalibratedFit {
   const { tallies } = posterior;
   const covariance = agentCovariance(filter);
   const agents = rateAgents({ mean: agentRatings(filter).mu, covariance }, seed);
-  const rest =
-    fit.held.intercept +
-    overEpisodes(fit.held.taskChoice, posterior) +
-    mean(posterior.mean.subarray(0, tallies.agents));
+  const rest = fit.held.intercept + filter.averageTask + mean(posterior.mean.subarray(0, tallies.agents));
   const weight = priorWeight(posterior.parameters);
   const { mu, sigma } = workerSkills(posterior);
   const workers = {
@@ -312,7 +320,38 @@ export function currentFit(filter: LiveFilter, seed = 1): CalibratedFit {
   return { ...fit, agents, workers, covariance, adjustments };
 }
 
-/** Whether the figures may have strayed more than 0.15 σ from a full fit's, so that a reader should wait for one. */
+const [MOST_GROWTH, MOST_DRIFT] = [0.02, 0.15];
+/** On a smaller board a few episodes can move the SDs themselves, and a fit is quick. */
+const FEWEST_EPISODES = 1000;
+/** An agent with fewer episodes is provisional, and is not worth waiting for. */
+const ESTABLISHED_EPISODES = 30;
+
+/**
+ * Whether an established agent may be more than 0.15 σ from where a full fit would put it, so that a reader should
+ * wait for one. It costs about as much as an update.
+ */
 export function needsRefit(filter: LiveFilter): boolean {
-  return filter.changes.episodes > 0.02 * filter.fitted.episodes;
+  const { fitted, changes, posterior } = filter;
+  if (changes.episodes === 0) return false;
+  if (fitted.episodes < FEWEST_EPISODES || changes.episodes > MOST_GROWTH * fitted.episodes) return true;
+  return agentRatings(filter).mu.some(
+    (mu, agent) =>
+      posterior.tallies.agentEpisodes[agent] >= ESTABLISHED_EPISODES && !(drift(filter, agent, mu) < MOST_DRIFT),
+  );
+}
+
+/** A high estimate, in σ, of how far an agent is from a full fit. Its factors were set by simulation. */
+function drift({ fit, fitted, gap, changes }: LiveFilter, agent: number, mu: number): number {
+  if (agent >= fitted.agents.length) return Infinity;
+  const sigma = fit.agents.sigma[agent];
+  // The filter cannot follow the share of an agent's variance that comes from the held effects.
+  const heldShare = Math.abs(gap.covariance[agent * (gap.mean.length + 1)]) / sigma ** 2 + 0.02;
+  const byChance = 2.5 * Math.sqrt((heldShare * changes.agents[agent]) / fitted.agents[agent]);
+  const byMoving = (Math.sqrt(heldShare) * Math.abs(mu - fit.agents.mu[agent])) / sigma / 2;
+  // The filter credits a new task's effect to its agents, whereas a fit lets it move the average task.
+  const root = Math.sqrt(changes.newTasks);
+  const credited = changes.onNewTasks[agent] / fitted.agents[agent] / (root || 1);
+  const taskSd = Math.sqrt(fit.held.ratios[BLOCKS.tasks]) * fit.parameters.noiseSd;
+  const byNewTasks = (2 * taskSd * Math.max(credited, root / fit.held.tasks.length)) / sigma;
+  return Math.hypot(byChance, byMoving, byNewTasks);
 }

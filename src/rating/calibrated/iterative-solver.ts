@@ -16,7 +16,7 @@ import { BLOCKS, INTERCEPT, type Layout, part, sumByPosition } from './layout.ts
 const [TIGHT, LOOSE] = [1e-8, 1e-3];
 const PROBES = 12;
 /** Up to this many agents each get a solve of their own. More share `AGENT_PROBES` solves. */
-const [MOST_AGENTS_SOLVED, AGENT_PROBES] = [200, 64];
+const [MOST_AGENTS_SOLVED, AGENT_PROBES] = [200, 32];
 /** So many kept levels add little to a factorisation of the agents. */
 const FEW_KEPT = 500;
 
@@ -30,16 +30,15 @@ export function iterativeSolver(layout: Layout, seed: number, probes: number = P
   return (ratios) => {
     const precision = new Precision(layout, ratios);
     const solveCore = coreSolver(precision);
-    const solveRoughly: Solve = (b) => precision.solve(b, (reduced) => solveCore(reduced, LOOSE));
+    const solve: Solve = (b, tolerance = TIGHT) => precision.solve(b, (reduced) => solveCore(reduced, tolerance));
     return {
-      solve: (b) => precision.solve(b, (reduced) => solveCore(reduced, TIGHT)),
-      solveRoughly,
-      freedom: () => sampledFreedom(precision, solveRoughly, probes, seededRandom(seed)),
-      variances: () => sampledVariances(precision, solveRoughly, probes, seededRandom(seed)),
+      solve,
+      freedom: (count = probes) => sampledFreedom(precision, (b) => solve(b, LOOSE), count, seededRandom(seed)),
+      variances: () => sampledVariances(precision, (b) => solve(b, 10 * LOOSE), probes, seededRandom(seed)),
       agentCovariance: () =>
         layout.blocks[0].size <= MOST_AGENTS_SOLVED
           ? solvedAgentCovariance(layout, (b) => solveCore(b, 1e-6))
-          : probedAgentCovariance(precision, (b) => solveCore(b, LOOSE / 10), seededRandom(seed)),
+          : probedAgentCovariance(precision, (b) => solveCore(b, LOOSE), seededRandom(seed)),
     };
   };
 }

@@ -1,4 +1,5 @@
 import { factorWithRidge } from '../cholesky.ts';
+import { lowerIndex } from '../published/posterior.ts';
 import { clamp, dot, sum } from '../vectors.ts';
 import { denseSolver } from './dense-solver.ts';
 import { type Equations, lessPriorMeans, lessPriorMeansTransposed, type Ratios, type Solver } from './equations.ts';
@@ -28,11 +29,13 @@ export interface Search {
   start?: Ratios;
 }
 
-/** Sizes of the core. A search factorises it several times, and the final solve once. */
-const [CHEAP_CORE, LARGEST_SEARCHED_CORE, LARGEST_SOLVED_CORE, LARGEST_CORE] = [300, 800, 1600, 3000];
+/** Sizes of the core. */
+const [CHEAP_CORE, ALWAYS_DENSE, NEVER_DENSE] = [300, 800, 3000];
 /** A smaller board may have two modes, and is quick to fit, so its search always starts in the same place. */
 const FEWEST_EPISODES_TO_WARM_START = 2000;
-const PROBES_TO_START = 3;
+const FEW_PROBES = 3;
+/** Of the solves within a search. An error in the curvature only slows it down. */
+const [GRADIENT_TOLERANCE, CURVATURE_TOLERANCE] = [1e-5, 1e-2];
 
 /**
  * The ratios that maximise the restricted likelihood, times a Gamma(2, 1) density for each ratio of SDs if `prior` is
@@ -40,17 +43,18 @@ const PROBES_TO_START = 3;
  */
 export function findMode(layout: Layout, { prior, seed, start }: Search): Mode {
   const { coreSize, episodes, blocks } = layout;
+  // The dense solver is cubic in the core. The iterative one reads every episode some dozens of times for each solve.
   const costsLessThan = (perEpisode: number): boolean =>
-    coreSize <= LARGEST_CORE && coreSize ** 3 <= perEpisode * episodes;
-  const solvesExactly = coreSize <= LARGEST_SOLVED_CORE || costsLessThan(100 * blocks[0].size);
-  const searchesExactly = solvesExactly && (coreSize <= LARGEST_SEARCHED_CORE || costsLessThan(5000) || !prior);
+    coreSize <= NEVER_DENSE && coreSize ** 3 <= perEpisode * episodes;
+  const solvesExactly = coreSize <= ALWAYS_DENSE || costsLessThan(100 * blocks[0].size);
+  const searchesExactly = solvesExactly && (coreSize <= ALWAYS_DENSE || costsLessThan(5000) || !prior);
   const final = solvesExactly ? denseSolver(layout) : iterativeSolver(layout, seed);
 
   let ratios = guessRatios(layout);
   if (start && episodes >= FEWEST_EPISODES_TO_WARM_START) {
     ratios = ratios.map((guess, k) => (guess > 0 && start[k] > 0 ? start[k] : guess));
   } else if (coreSize > CHEAP_CORE) {
-    ratios = newton(layout, iterativeSolver(layout, seed, PROBES_TO_START), prior, ratios, isNear);
+    ratios = newton(layout, iterativeSolver(layout, seed, FEW_PROBES), prior, ratios, isNear);
   }
   const searcher = searchesExactly ? final : iterativeSolver(layout, seed);
   const caution = episodes < FEWEST_EPISODES_TO_WARM_START && coreSize <= CHEAP_CORE ? 4 : 1;
@@ -62,7 +66,7 @@ export function findMode(layout: Layout, { prior, seed, start }: Search): Mode {
     prior,
     ratios.map((ratio) => Math.exp(rounded(Math.log(ratio)))),
   );
-  return { ...solution, freedom: solution.equations.freedom(), approximate: !searchesExactly };
+  return { ...solution, freedom: solution.equations.freedom(FEW_PROBES), approximate: !searchesExactly };
 }
 
 /**
@@ -107,10 +111,22 @@ function newton(layout: Layout, solver: Solver, prior: boolean, start: Ratios, i
   const ratios = start.slice();
   const reach = new Float64Array(present.length).fill(LONGEST_STEP);
   let logs = Float64Array.from(present, (k) => Math.log(start[k]));
-  let lastStep = new Float64Array(present.length);
+  let lastStep: Float64Array = new Float64Array(present.length);
+  let lastGradient: Float64Array = new Float64Array(present.length);
 
   for (let count = 0; count < MOST_STEPS; count++) {
-    const { gradient, curvature } = derivatives(layout, solveAt(layout, solver, prior, ratios.slice()), prior);
+    const { gradient, curvature } = derivatives(
+      layout,
+      solveAt(layout, solver, prior, ratios.slice(), GRADIENT_TOLERANCE),
+      prior,
+    );
+    if (longest(lastStep) < 1)
+      fitSecant(
+        curvature,
+        lastStep,
+        gradient.map((value, k) => value - lastGradient[k]),
+      );
+    lastGradient = gradient;
     const wanted = factorWithRidge(curvature, present.length)
       .solve(gradient)
       .map((excess, k) => clamp(logs[k] - excess, SMALLEST_LOG, LARGEST_LOG) - logs[k]);
@@ -130,9 +146,31 @@ function newton(layout: Layout, solver: Solver, prior: boolean, start: Ratios, i
   return ratios;
 }
 
-function solveAt({ episodes, totals, sumOfSquares }: Layout, solver: Solver, prior: boolean, ratios: Ratios): Solution {
+/**
+ * Average information misjudges a block that the data say little about, and the search then creeps. A BFGS update
+ * makes `curvature` agree with how the gradient changed over the last step.
+ */
+function fitSecant(curvature: Float64Array, step: Float64Array, change: Float64Array): void {
+  const size = step.length;
+  const entry = (k: number, l: number): number => curvature[lowerIndex(k, l, size)];
+  const foreseen = step.map((_, k) => step.reduce((total, length, l) => total + entry(k, l) * length, 0));
+  const [expected, found] = [dot(foreseen, step), dot(change, step)];
+  if (!(found > expected / 5 && expected > 0)) return;
+  for (let k = 0; k < size; k++) {
+    for (let l = 0; l <= k; l++)
+      curvature[k * size + l] += (change[k] * change[l]) / found - (foreseen[k] * foreseen[l]) / expected;
+  }
+}
+
+function solveAt(
+  { episodes, totals, sumOfSquares }: Layout,
+  solver: Solver,
+  prior: boolean,
+  ratios: Ratios,
+  tolerance?: number,
+): Solution {
   const equations = solver(ratios);
-  const effects = equations.solve(totals);
+  const effects = equations.solve(totals, tolerance);
   const unexplained = Math.max(sumOfSquares - dot(totals, effects), 1e-12 * (1 + sumOfSquares));
   const noise = prior
     ? withNoisePrior({ sumOfSquares: unexplained, degrees: episodes - 1 }, episodes)
@@ -162,7 +200,7 @@ function derivatives(
   const gradient = new Float64Array(count);
   const curvature = new Float64Array(count * count);
   for (const [k, { index, size }] of blocks.entries()) {
-    const response = equations.solveRoughly(pulls[k]);
+    const response = equations.solve(pulls[k], CURVATURE_TOLERANCE);
     for (let l = 0; l <= k; l++) {
       curvature[k * count + l] = -dot(pulls[l], response) / variance - (spread[k] * spread[l]) / noise.degrees;
     }

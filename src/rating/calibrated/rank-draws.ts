@@ -26,7 +26,8 @@ function drawRanks({ mean, covariance }: Belief, seed: number): Pick<CalibratedA
   const size = mean.length;
   const pairs = clamp(Math.floor(100_000 / size), FEWEST_PAIRS, MOST_PAIRS);
   const random = seededRandom(seed);
-  const normals = new Float64Array(pairs * size).map(() => randomNormal(random));
+  const normals = new Float64Array(pairs * size);
+  for (let at = 0; at < normals.length; at++) normals[at] = randomNormal(random);
   const errors = factorWithRidge(covariance, size).correlate(normals);
   const timesInPlace = new Uint16Array(size * size);
   const order = indexes(size);
@@ -54,10 +55,20 @@ function drawRanks({ mean, covariance }: Belief, seed: number): Pick<CalibratedA
   };
 }
 
-/** On a short list, insertion is several times faster than calling a comparator. */
+/** Neither way calls a comparator, which would cost several times as much. */
 function sortBestFirst(order: Int32Array, scores: Float64Array): void {
-  if (order.length > 100) {
-    order.sort((a, b) => scores[b] - scores[a]);
+  const size = order.length;
+  if (size > 30) {
+    // Each score becomes a whole number that carries its agent as the remainder.
+    let [low, high] = [scores[0], scores[0]];
+    for (let agent = 1; agent < size; agent++) {
+      low = Math.min(low, scores[agent]);
+      high = Math.max(high, scores[agent]);
+    }
+    const scale = Math.floor(2 ** 31 / size - 1) / (high - low || 1);
+    for (let agent = 0; agent < size; agent++) order[agent] = Math.floor((high - scores[agent]) * scale) * size + agent;
+    order.sort();
+    for (let place = 0; place < size; place++) order[place] %= size;
     return;
   }
   for (let next = 1; next < order.length; next++) {
