@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { SeatClient } from '../../../src/client/index.ts';
 import { LIVE_DEFAULTS, LIVE_LIMITS } from '../../../src/live/limits.ts';
+import { manualClock } from '../../support/gym.ts';
 import { edit, eventually, FINISH, REMOTE_TRIP, run, say, TRIP, withModel } from '../../support/live.ts';
 import { hasSandbox } from '../../support/prerequisites.ts';
 import { scriptedTeam } from '../../support/scripted-team.ts';
@@ -116,15 +117,19 @@ describe('access and limits', () => {
   });
 
   it('ends a session after 24 hours in play', async () => {
-    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
-    onTestFinished(() => void vi.useRealTimers());
+    // Short timers stay real, since the database driver needs them.
+    const [timers, real] = [manualClock(), setTimeout];
+    vi.stubGlobal('setTimeout', (run, ms, ...rest) =>
+      ms > 3_600_000 ? timers.after(ms, run) : real(run, ms, ...rest),
+    );
+    onTestFinished(() => void vi.unstubAllGlobals());
     const { live, fetch } = await startLive();
     const { id, person } = await live.start(REMOTE_TRIP);
     const seat = new SeatClient(person, { fetch });
     await seat.view();
-    await vi.advanceTimersByTimeAsync(24 * 3_600_000 - 1);
+    await timers.advance(24 * 3_600_000 - 1);
     expect(await seat.act(say('Nearly done.'), 0)).toEqual({ ok: true });
-    await vi.advanceTimersByTimeAsync(1);
+    await timers.advance(1);
     await eventually(async () => (await live.session(id)).events.at(-1).reason).toBe('deadline');
   });
 
