@@ -5,7 +5,7 @@ import type { Environment, EnvironmentInfo } from '../gym/runtime/environment.ts
 import type { Member, MemberFactory } from '../gym/runtime/member.ts';
 import { workspaceFaults } from '../gym/runtime/shape.ts';
 import type { Workspace } from '../gym/runtime/workspace.ts';
-import type { Connection } from '../llm/connect.ts';
+import type { ModelConnection } from '../llm/connect.ts';
 import type { Model } from '../llm/model.ts';
 import type { LiveCatalog, NewLiveSession } from './schema.ts';
 import type { StoredSession } from './store.ts';
@@ -18,16 +18,16 @@ export interface CatalogEntry {
 /** A member that this service runs itself. */
 export interface Player {
   name: string;
-  connection?: Connection;
+  connection?: ModelConnection;
   create(context: { random: () => number; model?: Model; notes?: Record<string, string> }): Member;
 }
 
 export interface CatalogOptions {
   environments: CatalogEntry[];
-  models: Connection[];
+  models: ModelConnection[];
   /** The operator's own programs and modules, which are offered in every environment. */
   agents: Player[];
-  judge?: Connection;
+  judge?: ModelConnection;
   seededRandom(seed: number): () => number;
   /** Puts a person's files where a workspace can read them. */
   unpack(files: StoredSession['files']): Promise<{ paths: string[]; remove(): Promise<void> }>;
@@ -62,12 +62,12 @@ export class Catalog {
     this.#entries = new Map(options.environments.map((entry) => [entry.info.name, entry]));
   }
 
-  get judge(): Connection | undefined {
+  get judge(): ModelConnection | undefined {
     return this.#options.judge;
   }
 
   /** The model for an environment's own actions, where the agent has none. */
-  get writer(): Connection | undefined {
+  get writer(): ModelConnection | undefined {
     return this.#options.models[0];
   }
 

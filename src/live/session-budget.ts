@@ -1,5 +1,5 @@
 import { TokenBudget } from '../llm/budget.ts';
-import { type Connection, connect } from '../llm/connect.ts';
+import { connect, type ModelConnection } from '../llm/connect.ts';
 import type { Model } from '../llm/model.ts';
 import type { Usage } from '../llm/provider.ts';
 
@@ -15,7 +15,7 @@ export class SessionBudget extends TokenBudget {
       throw new Error(`This session has used its ${this.limit.toLocaleString('en-US')} tokens.`);
   }
 
-  model(connection: Connection | undefined, onCall?: () => void): Model | undefined {
+  model(connection: ModelConnection | undefined, onCall?: () => void): Model | undefined {
     return connection && connect({ ...connection, budget: this }, onCall);
   }
 }

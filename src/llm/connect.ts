@@ -7,7 +7,7 @@ import { type Completion, outageOf, type Provider, type Usage } from './provider
 
 const ATTEMPTS = 3;
 
-export interface Connection {
+export interface ModelConnection {
   id: string;
   provider: Provider;
   /** For one call, with its HTTP retries and the reading of its body. */
@@ -26,7 +26,7 @@ export interface StoredCall {
 }
 
 /** Adds validation, a deadline and accounting to a provider. Each completed call goes to `store`. */
-export function connect(connection: Connection, store: (call: StoredCall) => void = () => {}): Model {
+export function connect(connection: ModelConnection, store: (call: StoredCall) => void = () => {}): Model {
   const { id, budget } = connection;
   return {
     id,
@@ -48,7 +48,10 @@ export function connect(connection: Connection, store: (call: StoredCall) => voi
   };
 }
 
-async function complete({ id, provider, timeoutMs }: Connection, question: Question<unknown>): Promise<Completion> {
+async function complete(
+  { id, provider, timeoutMs }: ModelConnection,
+  question: Question<unknown>,
+): Promise<Completion> {
   const { signal } = question;
   signal?.throwIfAborted();
   const call = new AbortController();

@@ -9,7 +9,7 @@ import { lineAgent } from '../gym/members/line-agent.ts';
 import { callable, faultsIn } from '../gym/runtime/shape.ts';
 import { Catalog, type CatalogEntry, type CatalogOptions, type Player } from '../live/catalog.ts';
 import { TokenBudget } from '../llm/budget.ts';
-import type { Connection } from '../llm/connect.ts';
+import type { ModelConnection } from '../llm/connect.ts';
 import { seededRandom } from '../rating/random.ts';
 import { launchProgram, programName } from './agent-program.ts';
 import { builtIn, type EnvironmentSettings, loadEnvironment } from './environments.ts';
@@ -49,7 +49,7 @@ const liveFields = z
 /** What the operator has named is loaded now, so that a wrong path stops the server and not a person later. */
 export async function openCatalog(settings: CatalogSettings, files: FileStore): Promise<Catalog> {
   const { liveModel = [], liveJudge = liveModel[0], liveBaseUrl: baseUrl } = settings;
-  const open = (id: string): Promise<Connection> =>
+  const open = (id: string): Promise<ModelConnection> =>
     openModel(id, { baseUrl, maxOutputTokens: 8192, timeoutMs: 300_000, budget: new TokenBudget() });
   const models = await Promise.all(liveModel.map(open));
   const modules = await loadModules(settings);
@@ -106,7 +106,7 @@ async function loadModules(settings: CatalogSettings): Promise<Map<string, Catal
 /** A module is given the first model, if there is one. */
 async function ownAgents(
   { agentCmd, agentName, liveAgent }: CatalogSettings,
-  connection?: Connection,
+  connection?: ModelConnection,
 ): Promise<Player[]> {
   const agents: Player[] = agentCmd
     ? [{ name: agentName ?? programName(agentCmd), create: () => lineAgent(() => launchProgram(agentCmd)) }]

@@ -1,5 +1,5 @@
 import type { TokenBudget } from '../llm/budget.ts';
-import type { Connection } from '../llm/connect.ts';
+import type { ModelConnection } from '../llm/connect.ts';
 import type { Provider, ProviderSettings } from '../llm/provider.ts';
 
 export interface ModelSettings extends Pick<ProviderSettings, 'maxOutputTokens' | 'temperature' | 'timeoutMs'> {
@@ -40,7 +40,7 @@ const PROVIDERS: Record<string, (id: string, settings: Omit<ProviderSettings, 'a
 };
 
 /** Checks the name and the key. Nothing is sent until the first question. */
-export async function openModel(id: string, { budget, ...settings }: ModelSettings): Promise<Connection> {
+export async function openModel(id: string, { budget, ...settings }: ModelSettings): Promise<ModelConnection> {
   const [, provider = '', name] = /^([^/]+)\/(.+)$/.exec(id) ?? [];
   if (!Object.hasOwn(PROVIDERS, provider))
     throw new Error(`Write the model "${id}" as openai/NAME, anthropic/NAME, or compatible/NAME with --base-url.`);

@@ -1,5 +1,5 @@
 import { TokenBudget } from '../../llm/budget.ts';
-import type { Connection } from '../../llm/connect.ts';
+import type { ModelConnection } from '../../llm/connect.ts';
 import { openModel } from '../../platform/models.ts';
 import type { ModelOptions } from './options.ts';
 
@@ -7,7 +7,7 @@ import type { ModelOptions } from './options.ts';
 export async function openModels(
   ids: (string | undefined)[],
   { baseUrl, temperature, maxOutputTokens, callTimeout, tokenBudget }: ModelOptions,
-): Promise<{ models: Map<string, Connection>; budget: TokenBudget }> {
+): Promise<{ models: Map<string, ModelConnection>; budget: TokenBudget }> {
   const budget = new TokenBudget(tokenBudget);
   const settings = {
     baseUrl,
@@ -16,7 +16,7 @@ export async function openModels(
     temperature: temperature === 'default' ? undefined : temperature,
     timeoutMs: Math.ceil(callTimeout * 1000),
   };
-  const models = new Map<string, Connection>();
+  const models = new Map<string, ModelConnection>();
   for (const id of new Set(ids)) if (id !== undefined) models.set(id, await openModel(id, settings));
   return { models, budget };
 }

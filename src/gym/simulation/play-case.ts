@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { abortable } from '../../core/abortable.ts';
 import { isOutage } from '../../core/errors.ts';
-import type { Connection } from '../../llm/connect.ts';
+import type { ModelConnection } from '../../llm/connect.ts';
 import type { Clock } from '../runtime/clock.ts';
 import type { Environment, Score } from '../runtime/environment.ts';
 import { ENVIRONMENT, type StartEvent } from '../runtime/events.ts';
@@ -21,10 +21,10 @@ export interface Simulation {
   team: TeamMember[];
   rules: SessionRules;
   /** By id, for the members that name one. */
-  models: Map<string, Connection>;
+  models: Map<string, ModelConnection>;
   /** For the environment's own actions. */
-  writer?: Connection;
-  judge?: Connection;
+  writer?: ModelConnection;
+  judge?: ModelConnection;
   seed: number;
   seededRandom(seed: number): () => number;
   clock: Clock;

@@ -5,7 +5,7 @@ import { readJsonFile, readJsonRecords } from '../../files/json-records.ts';
 import { readTextFile } from '../../files/text-file.ts';
 import { writeJson } from '../../files/write-json.ts';
 import { TokenBudget } from '../../llm/budget.ts';
-import { type Connection, connect } from '../../llm/connect.ts';
+import { connect, type ModelConnection } from '../../llm/connect.ts';
 import type { Model } from '../../llm/model.ts';
 import { cogymLines } from '../runtime/cogym-log.ts';
 import type { Environment } from '../runtime/environment.ts';
@@ -64,7 +64,7 @@ export class SessionFiles {
   }
 
   /** A model whose calls are stored in the folder of `owner`. */
-  modelFor(owner: string, connection: Connection | undefined): Model | undefined {
+  modelFor(owner: string, connection: ModelConnection | undefined): Model | undefined {
     if (!connection) return undefined;
     const count = new TokenBudget();
     const history = this.#path(owner, 'llm_call_history.jsonl');
