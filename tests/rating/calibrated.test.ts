@@ -187,7 +187,7 @@ describe.each([
   ['a board of thousands', { agents: 6, episodes: 2500, workers: 400, tasks: 30, bias: IMPROVING }, false],
   [
     'a board for the iterative solver',
-    { agents: 6, episodes: 4000, workers: 2500, tasks: 2200, bias: IMPROVING },
+    { agents: 6, episodes: 4000, workers: 1100, tasks: 1000, bias: IMPROVING },
     true,
   ],
 ])('%s', (_, shape, approximate) => {
@@ -268,8 +268,7 @@ describe('the optional terms', () => {
     const board = synthetic({
       agents: 2,
       episodes: 2000,
-      workers: 500,
-      tasks: bias.includes('easy') ? 600 : 30,
+      ...(bias.includes('easy') ? { workers: 30, tasks: 600 } : { workers: 500, tasks: 30 }),
       agentSd: 0,
       bias,
     });

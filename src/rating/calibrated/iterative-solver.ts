@@ -10,7 +10,8 @@ import {
   type Ratios,
   type Solver,
 } from './equations.ts';
-import { BLOCKS, INTERCEPT, type Layout, part, sumByPosition } from './layout.ts';
+import { BLOCKS, type Layout, part, sumByPosition } from './layout.ts';
+import { preconditioner } from './preconditioner.ts';
 
 /** Sampling error dwarfs the loose tolerance, so the probes need no better. */
 const [TIGHT, LOOSE] = [1e-8, 1e-3];
@@ -60,55 +61,8 @@ function coreSolver(precision: Precision): (b: Float64Array, tolerance: number) 
     whole.set(x);
     precision.multiplyCore(whole, result);
   };
-  const precondition = preconditioner(precision);
+  const precondition = preconditioner(precision, multiply);
   return (b, tolerance) => conjugateGradients(multiply, precondition, b, tolerance);
-}
-
-/**
- * The inverse of the diagonal, with two repairs where that serves worst. An agent is paired with its choice
- * coefficient, from which the data may hardly tell it. And raising a whole block while lowering the intercept changes
- * no fitted value, so only the prior resists.
- */
-function preconditioner({ layout, ratios, diagonal }: Precision): LinearMap {
-  const { absorbed, kept, coreSize, counts, blocks, choices } = layout;
-  const [agents] = blocks;
-  const own = diagonal.slice(0, coreSize);
-  const paired = new Float64Array(agents.size);
-  for (let at = absorbed.start; at < diagonal.length; at++) own[INTERCEPT] -= counts[at] ** 2 / diagonal[at];
-  for (const { levels, coefficients, starts, agent, share } of choices) {
-    for (let level = 0; level < levels.size; level++) {
-      const [episodes, d] = [counts[levels.start + level], diagonal[levels.start + level]];
-      for (let at = starts[level]; at < starts[level + 1]; at++) {
-        const weight = share[at] ** 2 / ratios[levels.index];
-        own[coefficients.start + agent[at]] += levels === absorbed ? (weight * episodes) / d : weight;
-        if (levels !== absorbed) continue;
-        paired[agent[at]] += (weight * episodes) / d;
-        own[agents.start + agent[at]] -= (share[at] * episodes) ** 2 / d;
-      }
-    }
-  }
-  const partner = choices.find(({ levels }) => levels === absorbed)?.coefficients;
-  const shifts = [
-    [agents],
-    [kept],
-    ...choices.map(({ levels, coefficients }) => (levels === kept ? [coefficients, kept] : [coefficients])),
-  ];
-
-  return (residual, result) => {
-    for (let at = 0; at < coreSize; at++) result[at] = residual[at] / own[at];
-    for (let i = 0; partner && i < agents.size; i++) {
-      const [a, c] = [agents.start + i, partner.start + i];
-      const determinant = own[a] * own[c] - paired[i] ** 2;
-      result[a] = (own[c] * residual[a] - paired[i] * residual[c]) / determinant;
-      result[c] = (own[a] * residual[c] - paired[i] * residual[a]) / determinant;
-    }
-    for (const raised of shifts) {
-      const push = raised.reduce((total, block) => total + sum(part(residual, block)), -residual[INTERCEPT]);
-      const shift = (push * ratios[raised[0].index]) / raised[0].size;
-      for (const { start, size } of raised) for (let at = start; at < start + size; at++) result[at] += shift;
-      result[INTERCEPT] -= shift;
-    }
-  };
 }
 
 const randomSign = (random: Random): number => (random() < 0.5 ? -1 : 1);

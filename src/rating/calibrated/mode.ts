@@ -29,7 +29,7 @@ export interface Search {
   start?: Ratios;
 }
 
-/** Sizes of the core. */
+/** Sizes of the core. Past the first, a sampled search to begin with costs less than the factorisations that it saves. */
 const [CHEAP_CORE, ALWAYS_DENSE, NEVER_DENSE] = [300, 800, 3000];
 /** A smaller board may have two modes, and is quick to fit, so its search always starts in the same place. */
 const FEWEST_EPISODES_TO_WARM_START = 2000;
@@ -39,16 +39,12 @@ const [GRADIENT_TOLERANCE, CURVATURE_TOLERANCE] = [1e-5, 1e-2];
 
 /**
  * The ratios that maximise the restricted likelihood, times a Gamma(2, 1) density for each ratio of SDs if `prior` is
- * set. Which solvers find them depends on the board's shape alone.
+ * set. Which solver finds them depends on the board's shape alone.
  */
 export function findMode(layout: Layout, { prior, seed, start }: Search): Mode {
-  const { coreSize, episodes, blocks } = layout;
-  // The dense solver is cubic in the core. The iterative one reads every episode some dozens of times for each solve.
-  const costsLessThan = (perEpisode: number): boolean =>
-    coreSize <= NEVER_DENSE && coreSize ** 3 <= perEpisode * episodes;
-  const solvesExactly = coreSize <= ALWAYS_DENSE || costsLessThan(100 * blocks[0].size);
-  const searchesExactly = solvesExactly && (coreSize <= ALWAYS_DENSE || costsLessThan(5000) || !prior);
-  const final = solvesExactly ? denseSolver(layout) : iterativeSolver(layout, seed);
+  const { coreSize, episodes } = layout;
+  const isExact = suitsDense(layout);
+  const solver = isExact ? denseSolver(layout) : iterativeSolver(layout, seed);
 
   let ratios = guessRatios(layout);
   if (start && episodes >= FEWEST_EPISODES_TO_WARM_START) {
@@ -56,17 +52,23 @@ export function findMode(layout: Layout, { prior, seed, start }: Search): Mode {
   } else if (coreSize > CHEAP_CORE) {
     ratios = newton(layout, iterativeSolver(layout, seed, FEW_PROBES), prior, ratios, isNear);
   }
-  const searcher = searchesExactly ? final : iterativeSolver(layout, seed);
+  // Where steps are cheap, and their length is a poor guide to the error, allow for more doubt.
   const caution = episodes < FEWEST_EPISODES_TO_WARM_START && coreSize <= CHEAP_CORE ? 4 : 1;
-  ratios = newton(layout, searcher, prior, ratios, (logs, step) => roundsSafely(logs, step, caution));
+  ratios = newton(layout, solver, prior, ratios, (logs, step) => roundsSafely(logs, step, caution));
 
   const solution = solveAt(
     layout,
-    final,
+    solver,
     prior,
     ratios.map((ratio) => Math.exp(rounded(Math.log(ratio)))),
   );
-  return { ...solution, freedom: solution.equations.freedom(FEW_PROBES), approximate: !searchesExactly };
+  return { ...solution, freedom: solution.equations.freedom(FEW_PROBES), approximate: !isExact };
+}
+
+/** The dense solver is cubic in the core; the iterative one reads every episode some dozens of times for each solve. */
+function suitsDense({ coreSize, episodes, blocks: [agents] }: Layout): boolean {
+  const solves = clamp(agents.size, 50, 300);
+  return coreSize <= ALWAYS_DENSE || (coreSize <= NEVER_DENSE && coreSize ** 3 <= 100 * solves * episodes);
 }
 
 /**
@@ -93,6 +95,7 @@ function guessRatios({ episodes, blocks, counts, totals, sumOfSquares }: Layout)
   const explained = totals.map((total, at) => total ** 2 / counts[at]);
   return Float64Array.from(blocks, (block) => {
     if (block.index > BLOCKS.tasks) return block.size > 0 ? 0.1 : 0;
+    if (block.size === 1) return 1;
     const share = sum(part(explained, block)) / (1 + sumOfSquares);
     const beyondChance = (share * episodes - block.size) / Math.max(1, episodes - block.size);
     return clamp(beyondChance / Math.max(0.1, 1 - beyondChance), 0.01, 10);

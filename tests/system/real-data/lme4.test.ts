@@ -10,7 +10,7 @@ describe.skipIf(!dataFolder)('the calibrated model on real data', () => {
   it.each(['checkmate/episodes', 'halie/crossword', 'insteval/episodes'])("matches lme4's REML fit of %s", (name) => {
     const design = realDesign(name);
     const { intercept, sd, agents } = referenceJson(`${name}.lme4.json`);
-    const fit = fitCalibrated(design, { prior: false });
+    const fit = fitCalibrated(design, { assignment: 'random', prior: false });
 
     const expectedSds = { agentSd: sd.agent, workerSd: sd.worker, taskSd: sd.task, noiseSd: sd.residual };
     for (const [field, expected] of Object.entries(expectedSds)) {
