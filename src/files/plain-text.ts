@@ -4,14 +4,19 @@ interface Wording {
   errorOf?: (message: string) => Error;
 }
 
+const BYTE_ORDER_MARKS: Record<string, string> = { '255,254': 'utf-16le', '254,255': 'utf-16be' };
+
+/** UTF-8, unless a byte-order mark says UTF-16, as in Excel's "Unicode Text" and Qualtrics's TSV. */
+export const encodingOf = (bytes: Uint8Array): string => BYTE_ORDER_MARKS[bytes.subarray(0, 2).join()] ?? 'utf-8';
+
 /** Drops a byte-order mark, and refuses another encoding rather than garble it. `subject` begins the message. */
-export function decodeUtf8(
+export function decodeText(
   bytes: Uint8Array,
   subject: string,
   { saveAs = 'UTF-8', errorOf = Error }: Wording = {},
 ): string {
   try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+    return new TextDecoder(encodingOf(bytes), { fatal: true }).decode(bytes);
   } catch {
     throw errorOf(`${subject} is not UTF-8 text. Save it as ${saveAs}.`);
   }

@@ -1,7 +1,7 @@
 import { createReadStream, readFileSync, statSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { Readable } from 'node:stream';
-import { decodeUtf8 } from './plain-text.ts';
+import { decodeText } from './plain-text.ts';
 
 /** A little under the longest string that Node can hold. */
 export const LARGEST_TEXT = 500 * 2 ** 20;
@@ -32,7 +32,7 @@ export function readBytes(path: string, expected: Expected & { mostBytes: number
 }
 
 export const readTextFile = (path: string, whereToGet?: string): string =>
-  decodeUtf8(readBytes(path, { mostBytes: LARGEST_TEXT, whereToGet }), path);
+  decodeText(readBytes(path, { mostBytes: LARGEST_TEXT, whereToGet }), path);
 
 const LONGEST_MEGABYTES = 1;
 

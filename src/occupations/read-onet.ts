@@ -3,6 +3,7 @@ import { basename, join } from 'node:path';
 import { unzipSync } from 'fflate';
 import { BadCell } from '../files/cells.ts';
 import { type CsvRecord, filled, parseCsvRecords } from '../files/csv-records.ts';
+import { encodingOf } from '../files/plain-text.ts';
 import { readBytes } from '../files/text-file.ts';
 import { parseOccupation } from './groups.ts';
 import type { OccupationEntry, Release } from './release.ts';
@@ -15,6 +16,8 @@ const CODE = 'O*NET-SOC Code';
 const FILES = {
   occupations: 'Occupation Data.txt',
   alternate: 'Alternate Titles.txt',
+  /** Later releases, such as 31.0, have this in place of the alternate titles. */
+  jobTitles: 'Job Titles.txt',
   reported: 'Sample of Reported Titles.txt',
   related: 'Related Occupations.txt',
   readMe: 'Read Me.txt',
@@ -29,7 +32,9 @@ const isWanted = (path: string): boolean =>
 
 /** O*NET's text download, as a folder or a zip. `missing` names the files that it can do without. */
 export function readOnet(path: string): { release: Release; missing: string[] } {
-  const files = new Map(filesIn(path).map(([name, bytes]) => [keyOf(name), new TextDecoder().decode(bytes)]));
+  const files = new Map(
+    filesIn(path).map(([name, bytes]) => [keyOf(name), new TextDecoder(encodingOf(bytes)).decode(bytes)]),
+  );
   if (!files.has(keyOf(FILES.occupations))) throw new Error(`${path} holds no "${FILES.occupations}". ${WHERE_TO_GET}`);
 
   const missing: string[] = [];
@@ -51,9 +56,10 @@ export function readOnet(path: string): { release: Release; missing: string[] } 
   const entries = new Map<string, OccupationEntry>();
   for (const [code, title] of rowsOf(FILES.occupations, ['Title'], (row) => row.read('Title', filled)))
     entries.set(code, { code, title, reportedTitles: [], alternateTitles: [], related: [] });
-  for (const [code, title] of rowsOf(FILES.alternate, ['Alternate Title'], (row) =>
-    row.read('Alternate Title', filled),
-  ))
+  const [titles, column] = files.has(keyOf(FILES.jobTitles))
+    ? [FILES.jobTitles, 'Job Title']
+    : [FILES.alternate, 'Alternate Title'];
+  for (const [code, title] of rowsOf(titles, [column], (row) => row.read(column, filled)))
     entries.get(code)?.alternateTitles.push(title);
   for (const [code, title] of rowsOf(FILES.reported, ['Reported Job Title'], (row) =>
     row.read('Reported Job Title', filled),

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { parseInstant } from '../core/time.ts';
 
 export interface TokenCounts {
   /** Includes cached tokens. */
@@ -12,10 +13,19 @@ export interface TranscriptCounts {
   /** The model of each reply, where the log names it. */
   models: (string | undefined)[];
   humanTurns: number;
-  toolCalls: number;
-  tokens: TokenCounts;
+  /** These two are by id, so that what a sub-agent's log copies from its parent's counts once. */
+  toolCalls: Set<string>;
+  tokens: Map<string, TokenCounts>;
   /** When each record was written, in milliseconds since 1970. */
   times: (number | undefined)[];
+}
+
+/** Whose log it is. */
+export interface LogHeader {
+  id?: string;
+  isSubagent: boolean;
+  /** The session that started this sub-agent, where the log names it. */
+  parent?: string;
 }
 
 export interface TranscriptFormat {
@@ -24,9 +34,10 @@ export interface TranscriptFormat {
   /** The agent's own name, and where it keeps its logs, for messages. */
   title: string;
   folder: string;
-  recognises(record: unknown): boolean;
+  /** Matches a record that only this agent writes. */
+  header: z.ZodType<LogHeader>;
   /** Passes over the records that it does not know, since every release of an agent adds some. */
-  count(records: Iterable<unknown>): TranscriptCounts;
+  count(records: Iterable<unknown>, header: LogHeader): TranscriptCounts;
 }
 
 /** A field that may be absent, or of a shape that a later release gave it. */
@@ -35,10 +46,15 @@ export const lenient = <Schema extends z.ZodType>(schema: Schema): z.ZodCatch<z.
 
 export const tokenCount = z.int().nonnegative().catch(0);
 export const modelName = lenient(z.string().min(1).max(200));
-export const time = lenient(z.iso.datetime({ offset: true }).transform(Date.parse));
+export const time = lenient(z.string().transform(parseInstant));
 
 const blockSchema = z
-  .object({ type: lenient(z.string()), id: lenient(z.string()), text: lenient(z.string()) })
+  .object({
+    type: lenient(z.string()),
+    id: lenient(z.string()),
+    text: lenient(z.string()),
+    functionResponse: z.unknown().optional(),
+  })
   .catch({});
 
 export type ContentBlock = z.output<typeof blockSchema>;
@@ -63,3 +79,15 @@ export function sumTokens(replies: Iterable<TokenCounts>): TokenCounts {
   }
   return sum;
 }
+
+/** Of two accounts of the same work, the one that leaves less out. */
+export const fuller = (a: TokenCounts, b: TokenCounts = a): TokenCounts =>
+  b.input + b.output > a.input + a.output ? b : a;
+
+/** Matches a text that begins with one of the patterns. */
+export const beginsWith = (...patterns: RegExp[]): RegExp =>
+  new RegExp(`^(?:${patterns.map(({ source }) => source).join('|')})`);
+
+/** Ids for things that a log only counts. */
+export const numbered = (prefix: string, length: number): string[] =>
+  Array.from({ length }, (_, at) => `${prefix} ${at}`);

@@ -1,6 +1,7 @@
+import { encodingOf } from '../files/plain-text.ts';
 import { claudeCode } from './claude-code.ts';
 import { codex } from './codex.ts';
-import type { TokenCounts, TranscriptFormat } from './format.ts';
+import { fuller, type LogHeader, sumTokens, type TokenCounts, type TranscriptFormat } from './format.ts';
 import { geminiCli } from './gemini-cli.ts';
 
 export const FORMATS = [claudeCode, codex, geminiCli];
@@ -23,21 +24,58 @@ export interface TranscriptEffort {
   /** From the first record to the last, idle time included. */
   minutes: number;
   tokens: TokenCounts;
+  /** How many sub-agents' logs were added in, if any. */
+  subagents?: number;
+  /** Present if the log is itself a sub-agent's. */
+  isSubagent?: true;
 }
 
-/** Counts the effort in a log of one of the `FORMATS`. Anything else gives undefined; nothing throws. */
-export function readTranscript(bytes: Uint8Array): TranscriptEffort | undefined {
-  const format = formatOf(bytes);
-  if (!format) return undefined;
-  const { models, humanTurns, toolCalls, times, tokens } = format.count(recordsOf(bytes));
-  return { format: format.name, model: commonest(models), humanTurns, toolCalls, minutes: spanOf(times), tokens };
+/**
+ * Counts the effort in a log of one of the `FORMATS`, with the tokens and tool calls of its sub-agents' logs. Anything
+ * else gives undefined; nothing throws.
+ *
+ * @example
+ * readTranscript(readFileSync('session.jsonl'))?.humanTurns;
+ */
+export function readTranscript(
+  bytes: Uint8Array,
+  subagentLogs: Iterable<Uint8Array> = [],
+): TranscriptEffort | undefined {
+  const log = identify(bytes);
+  if (!log) return undefined;
+  const { format, header } = log;
+  const { models, humanTurns, toolCalls, times, tokens } = format.count(recordsOf(bytes), header);
+
+  let subagents = 0;
+  for (const other of subagentLogs) {
+    const subagent = identify(other);
+    if (subagent?.format !== format) continue;
+    subagents++;
+    const counts = format.count(recordsOf(other), subagent.header);
+    for (const id of counts.toolCalls) toolCalls.add(id);
+    for (const [id, spent] of counts.tokens) tokens.set(id, fuller(spent, tokens.get(id)));
+  }
+  return {
+    format: format.name,
+    model: commonest(models),
+    humanTurns: header.isSubagent ? 0 : humanTurns,
+    toolCalls: toolCalls.size,
+    minutes: spanOf(times),
+    tokens: sumTokens(tokens.values()),
+    ...(subagents > 0 && { subagents }),
+    ...(header.isSubagent && { isSubagent: true }),
+  };
 }
 
-function formatOf(bytes: Uint8Array): TranscriptFormat | undefined {
+/** Which agent wrote a log, and for which session. The start of the file is enough. */
+export function identify(bytes: Uint8Array): { format: TranscriptFormat; header: LogHeader } | undefined {
   let seen = 0;
   for (const record of recordsOf(bytes)) {
-    const format = FORMATS.find(({ recognises }) => recognises(record));
-    if (format || ++seen === RECORDS_TO_RECOGNISE) return format;
+    for (const format of FORMATS) {
+      const { data: header } = format.header.safeParse(record);
+      if (header) return { format, header };
+    }
+    if (++seen === RECORDS_TO_RECOGNISE) break;
   }
   return undefined;
 }
@@ -62,7 +100,9 @@ function parsed(text: string): unknown {
 }
 
 /** The values of JSON Lines, one at a time, or the one value of an indented JSON file. */
-function* recordsOf(bytes: Uint8Array): Generator<unknown> {
+function* recordsOf(file: Uint8Array): Generator<unknown> {
+  const encoding = encodingOf(file);
+  const bytes = encoding === 'utf-8' ? file : new TextEncoder().encode(new TextDecoder(encoding).decode(file));
   const decoder = new TextDecoder();
   if (/^\s*\{\s*\n/.test(decoder.decode(bytes.subarray(0, 100)))) return yield parsed(decoder.decode(bytes));
 

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { readTranscript } from '../../src/transcripts/read-transcript.ts';
@@ -5,6 +6,7 @@ import { cli, cliJson } from '../support/cli.ts';
 import { holds, spoilt } from '../support/properties.ts';
 import { jsonLines } from '../support/runs.ts';
 import { scratchFile } from '../support/scratch.ts';
+import { folderOf } from '../support/task-folders.ts';
 
 const at = (minute) => `2026-03-01T10:0${minute}:00.000Z`;
 const read = (text) => readTranscript(Buffer.from(text));
@@ -170,4 +172,127 @@ it('prints the effort, and names a file that is no log', async () => {
     code: 1,
     stderr: expect.stringContaining('notes.txt is not a log of'),
   });
+});
+
+it.each([
+  ['codex-counter-restarts', { tokens: { input: 10_000, output: 1000 } }],
+  ['claude-advisor', { tokens: { input: 5300, output: 730 } }],
+  ['gemini-tool-tokens', { tokens: { input: 1400, output: 70 } }],
+  ['claude-teammates', { humanTurns: 1 }],
+  ['claude-absorbed-prompt', { humanTurns: 2 }],
+  ['codex-subagent', { humanTurns: 0, isSubagent: true }],
+])('counts %s, in UTF-8 and UTF-16', (name, effort) => {
+  const text = readFileSync(`tests/fixtures/logs/${name}.jsonl`, 'utf8');
+  expect(read(text)).toMatchObject(effort);
+  expect(readTranscript(Buffer.from(`\uFEFF${text}`, 'utf16le'))).toMatchObject(effort);
+});
+
+const command = (name, args) => typed(`<command-name>/${name}</command-name>\n<command-args>${args}</command-args>`);
+const removed = (content, reason) => ({ type: 'queue-operation', operation: 'remove', content, reason });
+
+it.each([
+  ['a slash command with arguments', [command('fix', 'the totals'), typed('Expanded', { isMeta: true })], 1],
+  [
+    'one that expands to a prompt',
+    [typed('<command-message>init</command-message><command-name>/init</command-name>')],
+    1,
+  ],
+  ['one that the model never sees', [command('model', 'heron'), typed('<local-command-stdout>Set')], 0],
+  ['one with no arguments', [command('clear', '')], 0],
+  ['a prompt in the queue and an attachment', [first, removed('Also this', 'absorbed_mid_turn'), queued()], 2],
+  ['a prompt that was taken back', [first, removed('Oops', 'cancelled')], 1],
+  ["another agent's, in the queue", [first, removed('<agent-message from="a">Done', 'absorbed_mid_turn')], 1],
+])("counts Claude Code's human turns, given %s", (_, records, humanTurns) => {
+  expect(read(jsonLines([...records, reply('m', 1, 'Done')])).humanTurns).toBe(humanTurns);
+});
+
+it("leaves out what Gemini CLI says in the user's name, and keeps the figures of a rewritten reply", () => {
+  const injected = ['System: Potential loop detected. Details: x', 'Please continue.', '<state_snapshot>'];
+  const more = injected.map((content) => ({ id: content, type: 'user', content }));
+  const rewritten = { $set: { messages: [{ id: 'g', type: 'gemini', content: 'Done' }] } };
+  expect(read(jsonLines([GEMINI_HEADER, ...GEMINI, ...more, rewritten]))).toEqual(GEMINI_EFFORT);
+});
+
+it('reads a time offset with no colon', () => {
+  const records = [first, { ...reply('m', 1, 'Done'), timestamp: '2026-03-01T11:07:00+0100' }];
+  expect(read(jsonLines(records)).minutes).toBe(7);
+});
+
+const meta = (payload) => event('session_meta', payload);
+const said = (minute) => event('event_msg', { type: 'user_message', message: 'Go' }, minute);
+const spent = (sum, last, minute) => {
+  const info = { total_token_usage: { input_tokens: sum }, last_token_usage: { input_tokens: last } };
+  return event('event_msg', { type: 'token_count', info }, minute);
+};
+
+it("counts the tools that a Codex script calls, and not its strings'", () => {
+  const input = `const [a] = await Promise.all([tools.exec_command({ cmd: "grep 'tools.x(' ." }), tools.view_image({})]);
+    // Don't call tools.y()
+    await tools.apply_patch(a);`;
+  const script = event('response_item', { type: 'custom_tool_call', name: 'exec', input });
+  expect(read(jsonLines([meta({ id: 's' }), script])).toolCalls).toBe(3);
+});
+
+it('sees that a Codex total started again, though it did not fall', () => {
+  expect(read(jsonLines([meta({ id: 's' }), spent(100, 100), spent(100, 100), spent(300, 300)])).tokens.input).toBe(
+    400,
+  );
+});
+
+const uuid = (last) => `019c0000-000${last}-7000-8000-000000000000`;
+const turn = (last) => event('event_msg', { type: 'task_started', turn_id: uuid(last) });
+const fork = (more) => meta({ id: uuid(5), forked_from_id: 'parent', ...more });
+const copied = [said(0), spent(900, 900, 0)];
+
+it.each([
+  ['a pause', [fork(), meta({ id: 'parent' }), ...copied, said(1), spent(1000, 100, 2)]],
+  ["its turns' ids", [fork(), turn(1), ...copied, turn(6), said(0), spent(1000, 100, 0)]],
+  [
+    'its header',
+    [fork({ subagent_history_start_ordinal: 3 }), ...copied, said(0), spent(1000, 100, 0)].map((line, ordinal) => ({
+      ...line,
+      ordinal,
+    })),
+  ],
+  ['nothing, since it has no copy', [fork(), said(1), spent(1000, 100, 2)]],
+])("tells a Codex fork's own work by %s", (_, records) => {
+  expect(read(jsonLines(records))).toMatchObject({ humanTurns: 1, tokens: { input: 100 } });
+});
+
+const own = reply('m1', 1889, []);
+const sidechain = (...records) => records.map((record) => ({ ...record, isSidechain: true }));
+const spawned = (id, parent_thread_id) => meta({ id, source: { subagent: { thread_spawn: { parent_thread_id } } } });
+
+it.each([
+  [
+    {
+      's.jsonl': [first, own],
+      's/subagents/agent-a.jsonl': sidechain(typed('Go'), own, reply('m2', 889, [])),
+      'agent-b.jsonl': sidechain(reply('m3', 1889, [])),
+      'other.jsonl': [{ ...reply('m4', 7, []), sessionId: 'other' }],
+    },
+    5000,
+  ],
+  [
+    {
+      '2026/03/01/main.jsonl': [meta({ id: 'main' }), said(0), spent(100, 100)],
+      '2026/03/01/child.jsonl': [spawned('child', 'main'), said(0), spent(20, 20)],
+      '2026/03/02/grandchild.jsonl': [spawned('grandchild', 'child'), spent(3, 3)],
+      '2026/03/02/other.jsonl': [spawned('other', 'stranger'), spent(7, 7)],
+    },
+    123,
+  ],
+  [
+    {
+      'session-1.jsonl': [GEMINI_HEADER, ...GEMINI],
+      's/a.jsonl': [{ ...GEMINI_HEADER, sessionId: 'a', kind: 'subagent' }, ...GEMINI],
+    },
+    54,
+  ],
+])("adds in the tokens of a session's sub-agents, and no other's (%#)", async (logs, all) => {
+  const folder = folderOf(
+    Object.fromEntries(Object.entries(logs).map(([name, records]) => [name, jsonLines(records)])),
+  );
+  const { humanTurns, tokens } = await cliJson(['effort', `${folder}/${Object.keys(logs)[0]}`]);
+  expect([humanTurns, tokens.input + tokens.output]).toEqual([1, all]);
 });

@@ -14,15 +14,17 @@ export function addEffort(program: Command): void {
     .addOption(jsonOption())
     .action(async (path: string, options: JsonOption) => {
       const { FORMATS, readTranscript } = await import('../../transcripts/read-transcript.ts');
+      const { subagentLogs } = await import('../../transcripts/subagent-logs.ts');
       const [titles, folders] = [FORMATS.map(({ title }) => title), FORMATS.map(({ folder }) => folder)];
       const whereToGet = `Logs are kept in ${list(folders, 'conjunction')}.`;
-      const effort = readTranscript(readBytes(path, { mostBytes: LARGEST_TEXT, whereToGet }));
+      const bytes = readBytes(path, { mostBytes: LARGEST_TEXT, whereToGet });
+      const effort = readTranscript(bytes, subagentLogs(path, bytes));
       if (!effort) throw new Error(`${path} is not a log of ${list(titles, 'disjunction')}. ${whereToGet}`);
       report(effort, options, effortText);
     });
 }
 
-function effortText({ format, model, humanTurns, toolCalls, minutes, tokens }: TranscriptEffort): string {
+function effortText({ format, model, humanTurns, toolCalls, minutes, tokens, subagents }: TranscriptEffort): string {
   const lines = {
     Format: format,
     Model: model ?? 'not named',
@@ -30,6 +32,7 @@ function effortText({ format, model, humanTurns, toolCalls, minutes, tokens }: T
     'Tool calls': count(toolCalls),
     Minutes: `${minutes.toFixed(1)}, from the first record to the last`,
     Tokens: `${count(tokens.input)} in (${count(tokens.cached)} cached), ${count(tokens.output)} out`,
+    ...(subagents && { 'Sub-agents': `${count(subagents)}, included in the tool calls and tokens` }),
   };
   return Object.entries(lines)
     .map(([name, value]) => `${name.padEnd(13)}${value}`)

@@ -84,7 +84,14 @@ function checkRoom({ uploads, isLive }: Assignment, added: UploadKey & { size: n
 async function effortOfLog({ files }: Needs<'files'>, hash: string): Promise<Effort | undefined> {
   const { readTranscript } = await import('../../transcripts/read-transcript.ts');
   const log = readTranscript(await buffer(files.read(hash)));
-  return log && { rounds: log.humanTurns, minutes: log.minutes, tokens: log.tokens.input + log.tokens.output };
+  // A sub-agent works within its parent's minutes.
+  return (
+    log && {
+      rounds: log.humanTurns,
+      minutes: log.isSubagent ? 0 : log.minutes,
+      tokens: log.tokens.input + log.tokens.output,
+    }
+  );
 }
 
 /** The sum over the logs whose format is known. Logs are untrusted, so figures out of range give no effort. */

@@ -70,6 +70,13 @@ describe('occupations', () => {
     expect(readOnet(folderOf(nested))).toEqual(plain);
   });
 
+  it('are the same from a release that has job titles in place of alternate titles', () => {
+    const { 'Alternate Titles.txt': titles, ...others } = ONET_FILES;
+    const later = readOnet(folderOf({ ...others, 'Job Titles.txt': titles.replace('Alternate Title', 'Job Title') }));
+    expect(later).toEqual(readOnet(folderOf(ONET_FILES)));
+    expect(later.release.occupations.at(-1).alternateTitles).toEqual(['Wireman']);
+  });
+
   it('say what is wrong with a download', () => {
     const { 'Related Occupations.txt': _, ...partial } = ONET_FILES;
     expect(readOnet(folderOf(partial)).missing).toEqual(['Related Occupations.txt']);

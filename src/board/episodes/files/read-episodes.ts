@@ -1,6 +1,6 @@
 import { Refusal } from '../../../core/errors.ts';
 import { readDelimited, StrayQuote } from '../../../files/delimited.ts';
-import { decodeUtf8 } from '../../../files/plain-text.ts';
+import { decodeText } from '../../../files/plain-text.ts';
 import type { HeaderScore, Table } from '../../../files/table.ts';
 import { digestOf } from '../digest.ts';
 import type { Episode } from '../episode.ts';
@@ -74,7 +74,7 @@ export async function readEpisodes(name: string, bytes: Uint8Array, options: Rea
 
 async function readTable(name: string, bytes: Uint8Array, scoreHeader: HeaderScore, sheet?: string): Promise<Table> {
   if (/\.xls[xm]$/i.test(name)) return (await import('./xlsx.ts')).readXlsx(bytes, scoreHeader, sheet);
-  const text = decodeUtf8(bytes, 'The file', { saveAs: '"CSV UTF-8" or as xlsx', errorOf: invalid });
+  const text = decodeText(bytes, 'The file', { saveAs: '"CSV UTF-8" or as xlsx', errorOf: invalid });
   if (/\.(json|jsonl|ndjson)$/i.test(name) && text.trim()) return readJson(text);
   try {
     return readDelimited(text, scoreHeader);
