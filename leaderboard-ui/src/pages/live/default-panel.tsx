@@ -81,9 +81,9 @@ function ActionForm({ offer: { name, description, scope, parameters }, isShown, 
 function Component({ name, value, audience }: { name: string; value: Json; audience: string }): JSX.Element {
   return (
     <div class="component">
-      <h3>
+      <h2>
         {nameInWords(name)} <span class="tag">{audience}</span>
-      </h3>
+      </h2>
       {isBlank(value) ? (
         <small>Nothing yet.</small>
       ) : (
