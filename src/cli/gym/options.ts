@@ -28,7 +28,7 @@ export const isModule = (text: string): boolean => /\.[cm]?[jt]s$/.test(text);
 
 export function parseModule(text: string): string {
   if (isModule(text)) return text;
-  throw new InvalidArgumentError('Give the path of a JavaScript module, such as ./toast.mjs.');
+  throw new InvalidArgumentError('Give the path of a JavaScript module, such as ./own.mjs.');
 }
 
 /** A built-in name, which may have Co-Gym's underscores, or the path of a module. */
