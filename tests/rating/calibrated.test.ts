@@ -111,7 +111,7 @@ describe.each([
     const means = (...leftOut) => {
       const model = textbookModel(
         design,
-        sdRatios(fit).map((ratio, k) => (leftOut.includes(k) ? 0 : ratio)),
+        sdRatios(fit).map((ratio, k) => (leftOut.includes(k) ? 1e-6 : ratio)),
       );
       return design.agents.map((_, agent) => model.mean(model.weights(agent)));
     };
@@ -278,15 +278,18 @@ describe('the optional terms', () => {
     expect(fit.adjustments[term][0]).toBeLessThan(-0.5);
   });
 
-  it('rank a returning panel that averages 82 above a one-off crowd that averages 72', () => {
-    const board = designOf(
-      range(101).flatMap((i) => [
-        ['panel', `regular${i % 4}`, `t${i % 10}`, 76 + ((i * 5) % 13)],
-        ['crowd', `visitor${i}`, `t${i % 10}`, 66 + ((i * 7) % 13)],
-      ]),
-    );
-    expect([...ranksOf(board.agents, fitCalibrated(board, CHOSEN).agents)]).toEqual([1, 2]);
-  });
+  it.each([0, 8])(
+    'rank a panel that averages 82 above a one-off crowd that averages 72, with workers %i apart',
+    (apart) => {
+      const board = designOf(
+        range(101).flatMap((i) => [
+          ['panel', `regular${i % 4}`, `t${i % 10}`, 76 + ((i * 5) % 13) + apart * ((i % 4) - 1.5)],
+          ['crowd', `visitor${i}`, `t${i % 10}`, 66 + ((i * 7) % 13) + apart * ((i % 4) - 1.5)],
+        ]),
+      );
+      expect([...ranksOf(board.agents, fitCalibrated(board, CHOSEN).agents)]).toEqual([1, 2]);
+    },
+  );
 });
 
 describe('ranks', () => {

@@ -79,10 +79,20 @@ export function textbookModel({ agents, workers, tasks, agent, worker, task, sco
 
   const pick = (ids, level) => ids.map((_, i) => (level === undefined ? 1 / ids.length : Number(i === level)));
   const none = agents.map(() => 0);
+  const byEpisode = sdRatios[3] > 0 || sdRatios[4] > 0;
+  const pickOrWeigh = (ids, column, level) =>
+    level === undefined && byEpisode
+      ? ids.map((_, i) => average(rows.map((row) => Number(column[row] === i))))
+      : pick(ids, level);
   const blocks = (i, j, k, ofPractice = [0, 0]) =>
-    [pick(agents, i), pick(workers, j), pick(tasks, k), workerShares[j] ?? none, taskShares[k] ?? none, ofPractice].map(
-      (block, b) => (sdRatios[b] > 0 ? block : []),
-    );
+    [
+      pick(agents, i),
+      pickOrWeigh(workers, worker, j),
+      pickOrWeigh(tasks, task, k),
+      workerShares[j] ?? none,
+      taskShares[k] ?? none,
+      ofPractice,
+    ].map((block, b) => (sdRatios[b] > 0 ? block : []));
   /** Weights on the effects: the given agent, worker and task, or the average one where none is given. */
   const weights = (...levels) => [1, ...blocks(...levels).flat()];
   const priorSds = blocks().flatMap((block, b) => block.map(() => sdRatios[b]));
@@ -118,15 +128,21 @@ export function textbookHeldModel({ held, parameters, tasks }, fitted, episodes)
     return (column(earlier(episode)) - average(values)) / sd;
   };
   const choice = (coefficients, some) => average(some.map(({ agent }) => coefficients[agent] ?? 0));
-  const y = episodes.map((episode) => {
-    const practice = [(p) => p, Math.log1p].map((column, k) => (held.practice[k] ?? 0) * standardised(column, episode));
-    const task = episode.task in tasks.mu ? held.tasks[episode.task] : choice(held.taskChoice, fitted);
-    const worker = choice(
-      held.workerChoice,
-      episodes.filter((other) => other.worker === episode.worker),
-    );
-    return episode.score - held.intercept - task - worker - practice[0] - practice[1];
-  });
+  const byEpisode = held.ratios[3] > 0 || held.ratios[4] > 0;
+  const averageTask = byEpisode ? average(fitted.map(({ task }) => held.tasks[task])) : 0;
+  const ofTask = ({ task }) => (task in tasks.mu ? held.tasks[task] : averageTask);
+  const ofPractice = (episode) =>
+    (held.practice[0] ?? 0) * standardised((p) => p, episode) +
+    (held.practice[1] ?? 0) * standardised(Math.log1p, episode);
+  const episodesOf = (worker) => episodes.filter((other) => other.worker === worker);
+  const y = episodes.map(
+    (episode) =>
+      episode.score -
+      held.intercept -
+      ofTask(episode) -
+      ofPractice(episode) -
+      choice(held.workerChoice, episodesOf(episode.worker)),
+  );
   const x = episodes.map(({ agent, worker }) => [
     ...agents.map((i) => Number(i === agent)),
     ...workers.map((j) => Number(j === worker)),
@@ -136,9 +152,12 @@ export function textbookHeldModel({ held, parameters, tasks }, fitted, episodes)
   const effects = math.multiply(covariance, math.multiply(math.transpose(x), y));
   const weights = agents.map((agent) => [
     ...agents.map((i) => Number(i === agent)),
-    ...workers.map(() => 1 / workers.length),
+    ...workers.map((j) => (byEpisode ? episodesOf(j).length / episodes.length : 1 / workers.length)),
   ]);
-  const rest = held.intercept + choice(held.workerChoice, episodes) + choice(held.taskChoice, fitted);
+  const rest =
+    held.intercept +
+    choice(held.workerChoice, episodes) +
+    average(episodes.map((episode) => ofPractice(episode) + (byEpisode ? ofTask(episode) : 0)));
   return {
     mu: weights.map((w) => rest + math.dot(w, effects)),
     variance: weights.map((w) => parameters.noiseSd ** 2 * math.dot(w, math.multiply(covariance, w))),

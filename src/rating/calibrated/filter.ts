@@ -20,7 +20,7 @@ import { dot, mean } from '../vectors.ts';
 import { BLOCKS } from './layout.ts';
 import { earlierEpisodes, type Practice, practiceEffect } from './practice.ts';
 import { rateAgents } from './rank-draws.ts';
-import { termsOf } from './refit.ts';
+import { hasChoice, termsOf } from './refit.ts';
 import type { CalibratedFit } from './result.ts';
 
 /** Indexed like the fit's design. An agent, worker or task that the fit has not seen takes the next free index. */
@@ -45,6 +45,8 @@ export interface LiveFilter {
   /** In units of the noise's variance, and given the held effects. */
   posterior: Posterior;
   workers: WorkerSums;
+  /** Summed over the episodes, for the average episode's task and practice. */
+  heldTotals: HeldTotals;
   /** What the fit says beyond the posterior: its doubt about the held effects, and about the agents' SD. */
   gap: { mean: Float64Array; covariance: Float64Array };
   /** The episodes of each agent and worker in the fit. */
@@ -55,7 +57,10 @@ export interface LiveFilter {
   isReplay: boolean;
 }
 
-/** A worker's effect is (s − c·m)/d with variance 1/d. These sums give the mean of all, less their choice terms. */
+type HeldTotals = Record<'task' | 'practice', number>;
+type Held = Pick<LiveFilter, 'fit' | 'practice' | 'averageTask'>;
+
+/** A worker's effect is (s − c·m)/d with variance 1/d. These sums, weighted as the fit's are, give the average worker's. */
 interface WorkerSums {
   count: number;
   totals: number;
@@ -73,21 +78,23 @@ interface WorkerSums {
  */
 export function startFilter(fit: CalibratedFit, design: Design): LiveFilter {
   const { agents, workers, agent, worker, task, score, day } = design;
-  const { ratios, taskChoice } = fit.held;
-  const averageTask = agent.reduce((total, index) => total + (taskChoice[index] ?? 0), 0) / (agent.length || 1);
-  const held = { fit, practice: termsOf(design, ratios).practice, averageTask };
-  const tallies = emptyTallies();
-  makeRoom(tallies, agents.length, workers.length);
-  for (let row = 0; row < score.length; row++) {
-    const expected = heldPart(held, worker[row], task[row], day ? day[row] : NO_DAY);
-    tally(tallies, agent[row], worker[row], score[row] - expected, 1);
-  }
-  for (let j = 0; j < workers.length; j++)
-    addToWorkerTotal(tallies, j, choiceEffect(fit, tallies, j) / ratios[BLOCKS.workers]);
+  const { ratios, tasks } = fit.held;
+  const ofTasks = task.reduce((total, index) => total + tasks[taskLevel(fit, index)], 0);
+  const held = {
+    fit,
+    practice: termsOf(design, ratios).practice,
+    averageTask: hasChoice(ratios) ? ofTasks / task.length : 0,
+  };
+  const state = stateAfter(held, (count) => {
+    for (let row = 0; row < score.length; row++) {
+      count({ agent: agent[row], worker: worker[row], task: task[row], score: score[row], day: day?.[row] });
+    }
+  });
+  const { tallies } = state.posterior;
 
   const filter: LiveFilter = {
     ...held,
-    ...stateOf(fit, tallies),
+    ...state,
     gap: { mean: new Float64Array(agents.length), covariance: new Float64Array(agents.length ** 2) },
     fitted: {
       episodes: score.length,
@@ -115,27 +122,36 @@ export function startFilter(fit: CalibratedFit, design: Design): LiveFilter {
  * const history = episodes.map((episode) => (addEpisode(replay, episode), agentRatings(replay).mu[0]));
  */
 export function startReplay(filter: LiveFilter, past: Iterable<Episode> = []): LiveFilter {
-  const { fit } = filter;
-  const tallies = emptyTallies();
-  makeRoom(tallies, fit.agents.mu.length, 0);
-  for (const { agent, worker, task, score, day = NO_DAY } of past) {
-    makeRoom(tallies, agent + 1, worker + 1);
-    tally(tallies, agent, worker, score - heldPart(filter, worker, task, day), 1);
-  }
-  const ratio = fit.held.ratios[BLOCKS.workers];
-  for (let j = 0; j < tallies.workers; j++) addToWorkerTotal(tallies, j, choiceEffect(fit, tallies, j) / ratio);
-  return { ...filter, ...stateOf(fit, tallies), isReplay: true };
+  const state = stateAfter(filter, (count) => {
+    for (const episode of past) count(episode);
+  });
+  return { ...filter, ...state, isReplay: true };
 }
 
-function stateOf(fit: CalibratedFit, tallies: Tallies): Pick<LiveFilter, 'posterior' | 'workers' | 'changes'> {
+function stateAfter(
+  held: Held,
+  forEachEpisode: (count: (episode: Episode) => void) => void,
+): Pick<LiveFilter, 'posterior' | 'workers' | 'heldTotals' | 'changes'> {
+  const { fit } = held;
   const { ratios } = fit.held;
+  const heldTotals = { task: 0, practice: 0 };
+  const tallies = emptyTallies();
+  makeRoom(tallies, fit.agents.mu.length, 0);
+  forEachEpisode((episode) => {
+    makeRoom(tallies, episode.agent + 1, episode.worker + 1);
+    tally(tallies, episode.agent, episode.worker, takeOffHeld(held, episode, heldTotals, 1), 1);
+  });
+  for (let j = 0; j < tallies.workers; j++)
+    addToWorkerTotal(tallies, j, choiceEffect(fit, tallies, j) / ratios[BLOCKS.workers]);
+
   const parameters = { mu0: 0, sigma0: Math.sqrt(ratios[BLOCKS.workers]), beta: 1, k: 0 };
   const posterior = fitPublished(tallies, parameters, 1 / ratios[BLOCKS.agents]);
   const workers = { count: 0, totals: 0, variances: 0, meetings: new Float64Array(tallies.agents) };
-  for (let j = 0; j < tallies.workers; j++) countWorker(workers, posterior, j, choiceEffect(fit, tallies, j), 1);
+  for (let j = 0; j < tallies.workers; j++) countWorker(workers, fit, posterior, j, 1);
   return {
     posterior,
     workers,
+    heldTotals,
     changes: {
       episodes: 0,
       agents: new Float64Array(tallies.agents),
@@ -146,16 +162,13 @@ function stateOf(fit: CalibratedFit, tallies: Tallies): Pick<LiveFilter, 'poster
 }
 
 /** A Kalman measurement update: O(agents²), however many workers and tasks there are. */
-export const addEpisode = (filter: LiveFilter, episode: Episode): void => update(filter, episode, observe);
+export const addEpisode = (filter: LiveFilter, episode: Episode): void => update(filter, episode, 1);
 
 /** The same update in reverse, for an episode in the fit or added since. A regrade is a removal and an addition. */
-export const removeEpisode = (filter: LiveFilter, episode: Episode): void => update(filter, episode, unobserve);
+export const removeEpisode = (filter: LiveFilter, episode: Episode): void => update(filter, episode, -1);
 
-function update(
-  filter: LiveFilter,
-  { agent, worker, task, score, day = NO_DAY }: Episode,
-  measure: typeof observe,
-): void {
+function update(filter: LiveFilter, episode: Episode, sign: 1 | -1): void {
+  const { agent, worker, task } = episode;
   const { fit, posterior, workers, changes } = filter;
   const { tallies } = posterior;
   if (agent >= tallies.agents) {
@@ -167,12 +180,13 @@ function update(
   makeRoom(tallies, 0, worker + 1);
 
   const before = choiceEffect(fit, tallies, worker);
-  countWorker(workers, posterior, worker, before, -1);
-  measure(posterior, agent, worker, score - heldPart(filter, worker, task, day));
+  countWorker(workers, fit, posterior, worker, -1);
+  const measure = sign > 0 ? observe : unobserve;
+  measure(posterior, agent, worker, takeOffHeld(filter, episode, filter.heldTotals, sign));
   // The episode has changed the worker's shares, and so what their choices say of them.
   const after = choiceEffect(fit, tallies, worker);
   if (after !== before) moveWorkerPrior(posterior, worker, after - before);
-  countWorker(workers, posterior, worker, after, 1);
+  countWorker(workers, fit, posterior, worker, 1);
 
   changes.episodes++;
   changes.agents[agent]++;
@@ -188,18 +202,20 @@ function taskLevel({ tasks, held }: CalibratedFit, task: number): number {
   return task < named ? task : -1;
 }
 
-/** The part of a score that the held effects explain. Practice counts only the episodes in the fit. */
-function heldPart(
-  { fit, practice, averageTask }: Pick<LiveFilter, 'fit' | 'practice' | 'averageTask'>,
-  worker: number,
-  task: number,
-  day: number,
+/** The score less its held effects, which are counted in `totals`. Practice counts only the episodes in the fit. */
+function takeOffHeld(
+  { fit, practice, averageTask }: Held,
+  { worker, task, score, day = NO_DAY }: Episode,
+  totals: HeldTotals,
+  sign: 1 | -1,
 ): number {
   const { held } = fit;
   const level = taskLevel(fit, task);
   const ofTask = level >= 0 ? held.tasks[level] : averageTask;
   const ofPractice = practice ? practiceEffect(practice, held.practice, earlierEpisodes(practice, worker, day)) : 0;
-  return held.intercept + ofTask + ofPractice;
+  totals.task += sign * ofTask;
+  totals.practice += sign * ofPractice;
+  return score - held.intercept - ofTask - ofPractice;
 }
 
 function choiceEffect({ held: { workerChoice } }: CalibratedFit, tallies: Tallies, worker: number): number {
@@ -214,18 +230,18 @@ function choiceEffect({ held: { workerChoice } }: CalibratedFit, tallies: Tallie
 
 function countWorker(
   sums: WorkerSums,
+  fit: CalibratedFit,
   { parameters, tallies }: Posterior,
   worker: number,
-  ofChoice: number,
   sign: 1 | -1,
 ): void {
   const episodes = workerEpisodes(tallies, worker);
-  if (episodes === 0) return;
+  const weight = hasChoice(fit.held.ratios) ? episodes : Math.min(1, episodes);
   const { meetings } = tallies;
-  const share = sign / (priorWeight(parameters) + episodes);
-  sums.count += sign;
-  sums.variances += share;
-  sums.totals += share * workerTotal(tallies, worker) - sign * ofChoice;
+  const share = (sign * weight) / (priorWeight(parameters) + episodes);
+  sums.count += sign * weight;
+  sums.variances += share * weight;
+  sums.totals += share * workerTotal(tallies, worker);
   for (let at = meetingsStart(tallies, worker), end = meetingsEnd(tallies, worker); at < end; at += 2) {
     sums.meetings[meetings[at]] += share * meetings[at + 1];
   }
@@ -247,6 +263,12 @@ function averageWorker({ posterior, workers }: LiveFilter): {
     variance: workers.variances / count ** 2 + dot(weights, withAgents),
     withAgents,
   };
+}
+
+/** The intercept, the average task and the average episode's practice. Unweighted, the tasks' effects average 0. */
+function heldAverage({ fit: { held }, heldTotals, posterior }: LiveFilter): number {
+  const total = heldTotals.practice + (hasChoice(held.ratios) ? heldTotals.task : 0);
+  return held.intercept + total / (posterior.tallies.episodes || 1);
 }
 
 /** How much of the gap applies to an agent. */
@@ -274,12 +296,10 @@ function covarianceReader(
 
 /** Each agent's μ and σ now, at about the cost of one update. `filter.posterior.tallies` counts their episodes. */
 export function agentRatings(filter: LiveFilter): Skills {
-  const { fit, gap, posterior } = filter;
+  const { gap, posterior } = filter;
   const worker = averageWorker(filter);
   const covarianceOf = covarianceReader(filter, worker);
-  const { agentEpisodes, episodes } = posterior.tallies;
-  const averageChoice = dot(fit.held.workerChoice, agentEpisodes) / (episodes || 1);
-  const rest = fit.held.intercept + filter.averageTask + worker.mean + averageChoice;
+  const rest = heldAverage(filter) + worker.mean;
   const mu = worker.withAgents.map((_, i) => rest + posterior.mean[i] + gapShare(filter, i) * (gap.mean[i] ?? 0));
   return { mu, sigma: mu.map((_, i) => Math.sqrt(covarianceOf(i, i))) };
 }
@@ -304,7 +324,7 @@ export function currentFit(filter: LiveFilter, seed = 1): CalibratedFit {
   const { tallies } = posterior;
   const covariance = agentCovariance(filter);
   const agents = rateAgents({ mean: agentRatings(filter).mu, covariance }, seed);
-  const rest = fit.held.intercept + filter.averageTask + mean(posterior.mean.subarray(0, tallies.agents));
+  const rest = heldAverage(filter) + mean(posterior.mean.subarray(0, tallies.agents));
   const weight = priorWeight(posterior.parameters);
   const { mu, sigma } = workerSkills(posterior);
   const workers = {

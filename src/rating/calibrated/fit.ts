@@ -1,15 +1,14 @@
 import { type Canonical, canonical } from '../canonical.ts';
 import type { Design } from '../design.ts';
-import { addScaled, dot, lessMean, mean, sum } from '../vectors.ts';
+import { dot, lessMean, mean, sum } from '../vectors.ts';
 import { type Belief, mixOverAgentRatio } from './agent-grid.ts';
 import { caveatsFor } from './caveats.ts';
-import { lessPriorMeansTransposed } from './equations.ts';
 import { BLOCKS, type Block, INTERCEPT, type Layout, layOut, part } from './layout.ts';
 import { findMode, type Mode } from './mode.ts';
 import { expectedNoiseVariance, noiseVariance } from './noise.ts';
 import { practiceOf } from './practice.ts';
 import { rateAgents } from './rank-draws.ts';
-import { agentMeans, solveEffects } from './refit.ts';
+import { agentMeans, centreWeights, solveEffects } from './refit.ts';
 import type { CalibratedFit, CalibratedParameters, HeldEffects } from './result.ts';
 
 export type { CalibratedFit } from './result.ts';
@@ -102,13 +101,12 @@ function heldEffects(
   agentPlace: Int32Array,
   taskPlace: Int32Array,
 ): HeldEffects {
-  const [, , tasks, workerChoice, taskChoice, practice] = layout.blocks.map((block) => part(effects, block));
+  const [, , tasks, workerChoice, , practice] = layout.blocks.map((block) => part(effects, block));
   return {
     ratios,
     intercept: layout.meanScore + effects[INTERCEPT],
     tasks: tasks.map((_, task) => tasks[taskPlace[task] ?? task]),
     workerChoice: inOrder(workerChoice, agentPlace),
-    taskChoice: inOrder(taskChoice, agentPlace),
     practice: practice.slice(),
   };
 }
@@ -134,19 +132,11 @@ interface Centre {
   covariances: Float64Array;
 }
 
-/** The average worker has the mean of the workers' own effects, and the shares of the average episode. So has the average task. */
 function centreOf(rated: Block, layout: Layout, { equations, effects }: Mode): Centre {
-  const { blocks, choices, counts, episodes, meanScore } = layout;
-  const own = new Float64Array(counts.length).fill(1, INTERCEPT, INTERCEPT + 1);
-  for (const block of blocks.slice(0, BLOCKS.tasks + 1)) if (block !== rated) part(own, block).fill(1 / block.size);
-  const weights = lessPriorMeansTransposed(layout, own);
-  part(weights, rated).fill(1 / rated.size);
-  for (const { levels, coefficients } of choices) {
-    if (levels !== rated) addScaled(part(weights, coefficients), 1 / episodes, part(counts, blocks[BLOCKS.agents]));
-  }
+  const weights = centreWeights(layout, rated);
   const covariances = equations.solve(weights);
   return {
-    mean: meanScore + dot(weights, effects),
+    mean: layout.meanScore + dot(weights, effects),
     variance: dot(weights, covariances),
     covariances: lessMean(part(covariances, rated)),
   };
@@ -226,7 +216,7 @@ function emptyFit(design: Design): CalibratedFit {
       intercept: 0,
       tasks: none,
       workerChoice: none,
-      taskChoice: none,
+
       practice: none,
     },
   };

@@ -1,9 +1,9 @@
 import { type Design, NO_TASK } from '../design.ts';
 import { groupRows, rowsOf } from '../row-groups.ts';
-import { clamp, dot, indexes } from '../vectors.ts';
+import { addScaled, clamp, dot, indexes, lessMean } from '../vectors.ts';
 import { lessPriorMeans, type Ratios } from './equations.ts';
 import { solveIteratively } from './iterative-solver.ts';
-import { BLOCKS, INTERCEPT, type Layout, layOut, part, type Terms } from './layout.ts';
+import { BLOCKS, type Block, INTERCEPT, type Layout, layOut, part, type Terms } from './layout.ts';
 import { earlierEpisodes, practiceEffect, practiceOf } from './practice.ts';
 
 /* The model solved again with its SDs held: on other rows, or without a term. */
@@ -18,20 +18,34 @@ export function solveEffects(layout: Layout, ratios: Ratios, tolerance?: number)
   );
 }
 
-/** Each agent's expected score with the average worker on the average task. Their own effects average 0. */
-export function agentMeans(layout: Layout, effects: Float64Array): Float64Array {
-  const { blocks, choices, counts, episodes, meanScore } = layout;
-  const agents = blocks[BLOCKS.agents];
-  const ofChoice = choices.reduce(
-    (total, { coefficients }) => total + dot(part(counts, agents), part(effects, coefficients)),
-    0,
-  );
-  return part(effects, agents).map((effect) => meanScore + effects[INTERCEPT] + ofChoice / episodes + effect);
+/**
+ * Weights on the effects that give the mean of one block's ratings: the intercept, that block's mean, and the average
+ * level of the other two. With choice terms, that average counts each worker or task once for each of its episodes.
+ * Otherwise a crowd of one-off workers would set the standard, and μ − 3σ would punish only a panel's agent for the
+ * doubt over how the two groups compare.
+ */
+export function centreWeights({ blocks, choices, counts, episodes }: Layout, rated: Block): Float64Array {
+  const weights = new Float64Array(counts.length).fill(1, INTERCEPT, INTERCEPT + 1);
+  for (const block of blocks.slice(0, BLOCKS.tasks + 1)) {
+    const byEpisode = choices.length > 0 && block !== rated && block.index !== BLOCKS.agents;
+    if (byEpisode) addScaled(part(weights, block), 1 / episodes, part(counts, block));
+    else part(weights, block).fill(1 / block.size);
+  }
+  return weights;
 }
+
+/** Each agent's expected score with the average worker on the average task. */
+export function agentMeans(layout: Layout, effects: Float64Array): Float64Array {
+  const agents = layout.blocks[BLOCKS.agents];
+  const centre = layout.meanScore + dot(centreWeights(layout, agents), effects);
+  return lessMean(part(effects, agents)).map((effect) => centre + effect);
+}
+
+export const hasChoice = (ratios: Ratios): boolean => ratios[BLOCKS.workerChoice] > 0 || ratios[BLOCKS.taskChoice] > 0;
 
 /** The terms that a fit with these ratios has. */
 export const termsOf = (design: Design, ratios: Ratios): Terms => ({
-  choice: ratios[BLOCKS.workerChoice] > 0 || ratios[BLOCKS.taskChoice] > 0,
+  choice: hasChoice(ratios),
   practice: ratios[BLOCKS.practice] > 0 ? practiceOf(design) : null,
 });
 

@@ -27,9 +27,8 @@ export interface HeldEffects {
   intercept: number;
   /** By task, with its choice term. If some episodes name no task, the one that they share comes last. */
   tasks: Float64Array;
-  /** The coefficients of the three optional blocks. Each is empty if the fit leaves it out. */
+  /** The coefficients of these terms. Each is empty if the fit leaves it out. */
   workerChoice: Float64Array;
-  taskChoice: Float64Array;
   practice: Float64Array;
 }
 
