@@ -6,18 +6,18 @@ const PART_LENGTH = 1 << 20;
 
 export class StrayQuote extends Error {}
 
-/** CSV and its relatives. */
-export function readDelimited(source: string, scoreHeader: HeaderScore): Table {
+/** The cells of CSV and its relatives. */
+export function readDelimited(source: string, scoreHeader: HeaderScore): string[][] {
   const text = withPlainNewlines(source);
   const dialect = dialectOf(text, scoreHeader);
   const result = Papa.parse<string[]>(text, dialect);
   // TSV is often written with no quoting at all.
   if (result.errors.length > 0 && dialect.delimiter === '\t')
-    return tableOfGrid(Papa.parse<string[]>(text, { delimiter: '\t', fastMode: true }).data, scoreHeader);
-  return tableOfGrid(gridOf(result), scoreHeader);
+    return Papa.parse<string[]>(text, { delimiter: '\t', fastMode: true }).data;
+  return gridOf(result);
 }
 
-/** The same in parts, for files whose cells would not all fit in memory. Row numbers continue from part to part. */
+/** A table in parts, for files whose cells would not all fit in memory. Row numbers continue from part to part. */
 export function readDelimitedInParts(source: string, scoreHeader: HeaderScore, visit: (part: Table) => void): void {
   const text = withPlainNewlines(source);
   let header: string[] | undefined;

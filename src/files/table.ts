@@ -15,6 +15,8 @@ export interface Table {
   rows: Row[];
   /** What the reader decided on the user's behalf. */
   notes: string[];
+  /** By column, for an export whose times are local: the zone that it names, if any. */
+  zones?: (string | undefined)[];
 }
 
 /** How much a row looks like the header: the number of wanted fields it names. */

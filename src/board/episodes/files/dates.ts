@@ -9,6 +9,18 @@ export type DateOrder = 'dmy' | 'mdy' | 'either';
 const MONTHS = 'january february march april may june july august september october november december'.split(' ');
 const WEEKDAY = /^(mon|tue|wed|thu|fri|sat|sun)[a-z]*,? /;
 const TIME = /(?:t|,? (?:at )?)(\d\d?):(\d\d)(:\d\d(?:[.,]\d+)?)? ?([ap]m)? ?(?:z|utc|gmt)?([+-]\d\d(?::?\d\d)?)?$/;
+/** As MTurk, Java and Unix write it: `Mar 02 20:15:00 PST 2026`. */
+const YEAR_LAST = /^([a-z]{3} \d\d?) (\d\d?:\d\d(?::\d\d)? \S+) (\d{4})$/;
+/** Not CST, which is also China's. */
+const ZONES: Record<string, string> = {
+  pst: '-08',
+  pdt: '-07',
+  mst: '-07',
+  mdt: '-06',
+  cdt: '-05',
+  est: '-05',
+  edt: '-04',
+};
 /** The ranges in which a number is a recent date: as a spreadsheet's day number, or as seconds or milliseconds since 1970. */
 const NUMERIC_DATE = /^([3-5]\d{4}|[12]\d{9}|[12]\d{12})([.,]\d+)?$/;
 const SPREADSHEET_DAY_OF_1970 = 25_569;
@@ -49,6 +61,32 @@ export function dateReader(column: Cell[], chosen: DateOrder | undefined): CellR
   };
 }
 
+/** A time that ends in a zone, or counts from 1970. */
+const ABSOLUTE = /:\d\d.{0,16}(z|t|utc|[+-]\d\d(:?\d\d)?)( \d{4})?$|^\d{10}/i;
+
+/** Takes the times that `read` gives as those of the clocks in an IANA zone, unless a cell names its own. */
+export function inZone(read: CellReader, timeZone: string | undefined): CellReader {
+  if (timeZone === undefined || timeZone === 'Z') return read;
+  const offsetAt = offsetsIn(timeZone);
+  return (cell) => {
+    const iso = read(cell) as string;
+    if (typeof cell !== 'object' && ABSOLUTE.test(String(cell).trim())) return iso;
+    const clock = parseInstant(iso) as number;
+    // Twice, since the clocks may change between the guess and the instant.
+    return isoTime(clock - offsetAt(clock - offsetAt(clock)));
+  };
+}
+
+/** How far a zone is ahead of UTC at an instant, in milliseconds. */
+function offsetsIn(timeZone: string): (instant: number) => number {
+  try {
+    const format = new Intl.DateTimeFormat('en-US', { timeZone, timeZoneName: 'longOffset' });
+    return (instant) => -Date.parse(`1970-01-01T00:00${/GMT([+-]\d\d:\d\d)/.exec(format.format(instant))?.[1] ?? 'Z'}`);
+  } catch {
+    throw new Refusal('invalid', `The file's time zone "${timeZone}" is unknown. Export it again in UTC.`);
+  }
+}
+
 /** A spreadsheet's day number, or seconds or milliseconds since 1970. */
 function instantOfNumber(value: number): number {
   if (value < 1e5) return Math.round(((value - SPREADSHEET_DAY_OF_1970) * DAY) / 1000) * 1000;
@@ -57,7 +95,13 @@ function instantOfNumber(value: number): number {
 
 function splitDate(cell: string): DateParts | undefined {
   if (cell.length > 64) return undefined;
-  const text = cell.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ').replace(WEEKDAY, '');
+  const text = cell
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/\s+/g, ' ')
+    .replace(WEEKDAY, '')
+    .replace(YEAR_LAST, '$1 $3 $2')
+    .replace(/(?<= )[pmce][sd]t$/, (name) => ZONES[name] ?? name);
   const clock = TIME.exec(text);
   const date = text.slice(0, clock?.index).replace(/^(\d{4})(\d\d)(\d\d)$/, '$1-$2-$3');
   const parts = date

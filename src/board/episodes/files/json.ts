@@ -9,7 +9,7 @@ interface Item {
   defect?: string;
 }
 
-const isObject = (value: unknown): value is Record<string, unknown> =>
+export const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
 /** A JSON list, an object that holds one, a single episode, or JSON Lines. Keys become columns. */
@@ -57,7 +57,7 @@ function listIn(document: unknown): unknown[] {
 }
 
 /** One level of nesting becomes `effort.minutes`, so that `--column` can name it. Metadata stays whole. */
-function flatten(record: Record<string, unknown>): [string, Cell][] {
+export function flatten(record: Record<string, unknown>): [string, Cell][] {
   return Object.entries(record).flatMap(([key, value]): [string, Cell][] => {
     if (!isObject(value) || key.toLowerCase() === 'metadata') return [[key, value]];
     return Object.entries(value).map(([inner, cell]) => [`${key}.${inner}`, cell]);

@@ -9,6 +9,7 @@ import { type ChosenColumns, countFields, type Field, type Mapping, mapColumns }
 import { readJson } from './json.ts';
 import { leftOutRule } from './left-out.ts';
 import { type RowProblem, rowReader, type ValueOptions } from './row-reader.ts';
+import { tableOfExport } from './surveys.ts';
 
 export interface ReadOptions extends ValueOptions {
   columns?: ChosenColumns;
@@ -29,10 +30,11 @@ export interface EpisodeFile {
 
 const invalid = (message: string): Refusal => new Refusal('invalid', message);
 
-/** Reads CSV, TSV, JSON, JSON Lines or xlsx. Bad rows are listed; a file that is unreadable as a whole is refused. */
+/** Reads CSV, TSV, JSON, JSON Lines or xlsx, zipped or not. Bad rows are listed; a file that is unreadable as a whole is refused. */
 export async function readEpisodes(name: string, bytes: Uint8Array, options: ReadOptions = {}): Promise<EpisodeFile> {
   const chosen = options.columns ?? {};
-  const table = await readTable(name, bytes, (cells) => countFields(cells, chosen), options.sheet);
+  const [file, content] = /\.zip$/i.test(name) ? (await import('./zip.ts')).onlyFileIn(bytes) : [name, bytes];
+  const table = await readTable(file, content, options);
   if (table.rows.length === 0) throw invalid('The file holds no episodes.');
 
   const mapping = mapColumns(table.header, chosen);
@@ -68,16 +70,23 @@ export async function readEpisodes(name: string, bytes: Uint8Array, options: Rea
     warnings: [
       ...scaleWarning(episodes, table.header[mapping.get('score') as number], options),
       ...workerSpellingWarning(episodes),
+      ...zoneWarning(table, mapping.get('completedAt')),
     ],
   };
 }
 
-async function readTable(name: string, bytes: Uint8Array, scoreHeader: HeaderScore, sheet?: string): Promise<Table> {
-  if (/\.xls[xm]$/i.test(name)) return (await import('./xlsx.ts')).readXlsx(bytes, scoreHeader, sheet);
+async function readTable(name: string, bytes: Uint8Array, { columns = {}, sheet }: ReadOptions): Promise<Table> {
+  const scoreHeader: HeaderScore = (cells) => countFields(cells, columns);
+  const chosen = Object.values(columns).filter(Boolean);
+  if (/\.xls[xm]$/i.test(name)) {
+    const { grid, notes } = await (await import('./xlsx.ts')).readXlsx(bytes, scoreHeader, sheet);
+    const table = tableOfExport(grid, scoreHeader, chosen);
+    return { ...table, notes: [...notes, ...table.notes] };
+  }
   const text = decodeText(bytes, 'The file', { saveAs: '"CSV UTF-8" or as xlsx', errorOf: invalid });
   if (/\.(json|jsonl|ndjson)$/i.test(name) && text.trim()) return readJson(text);
   try {
-    return readDelimited(text, scoreHeader);
+    return tableOfExport(readDelimited(text, scoreHeader), scoreHeader, chosen);
   } catch (error) {
     throw error instanceof StrayQuote ? invalid(error.message) : error;
   }
@@ -133,4 +142,11 @@ function workerSpellingWarning(episodes: Episode[]): string[] {
       ];
   }
   return [];
+}
+
+function zoneWarning({ header, zones }: Table, at: number | undefined): string[] {
+  if (!zones || at === undefined || zones[at]) return [];
+  return [
+    `The export names no time zone for "${header[at]}", so it is read as UTC. Qualtrics writes local times, and names their zone in a CSV or TSV download.`,
+  ];
 }

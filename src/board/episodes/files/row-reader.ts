@@ -5,7 +5,7 @@ import { decimalMarkOf, readNumber } from '../../../files/numbers.ts';
 import { type Cell, isEmpty, type Row, type Table } from '../../../files/table.ts';
 import { type Episode, episodeSchema, teamFaults } from '../episode.ts';
 import type { Field, Mapping } from './columns.ts';
-import { type DateOrder, dateReader } from './dates.ts';
+import { type DateOrder, dateReader, inZone } from './dates.ts';
 import { isOwnExport } from './left-out.ts';
 
 export interface RowProblem {
@@ -99,9 +99,9 @@ function cellReaders(table: Table, mapping: Mapping, options: ValueOptions): Par
     worker: code('worker'),
     task: code('task'),
     sector: code('sector'),
-    score: (cell) => rescale(readNumber(cell, scoreContext), scale),
+    score: (cell) => rescale(tickOf(cell, scale) ?? readNumber(cell, scoreContext), scale),
     solo: readBoolean,
-    completedAt: dateReader(cellsOf('completedAt'), dateOrder),
+    completedAt: inZone(dateReader(cellsOf('completedAt'), dateOrder), table.zones?.[mapping.get('completedAt') ?? -1]),
     rounds: whole,
     tokens: whole,
     minutes: decimal,
@@ -109,6 +109,13 @@ function cellReaders(table: Table, mapping: Mapping, options: ValueOptions): Par
     utility: readObject,
     metadata: readObject,
   };
+}
+
+/** A form's tick box, as 1 or 0. */
+function tickOf(cell: Cell, scale: Scale): number | undefined {
+  if (typeof cell !== 'boolean' && !(typeof cell === 'string' && /^\s*(true|false)\s*$/i.test(cell))) return undefined;
+  if (scale.toSorted().join() !== '0,1') throw new BadCell('is not a number; to score true and false, add --scale 0:1');
+  return Number(readBoolean(cell));
 }
 
 function quote(cell: Cell): string {
