@@ -4,9 +4,10 @@ import { isoTime } from '../core/time.ts';
 import { canRead } from './access/caller.ts';
 import { Analyses } from './leaderboard/analyses.ts';
 import type { Runner } from './leaderboard/jobs/index.ts';
+import { LiveFit } from './leaderboard/live-fit.ts';
 import { liveStandingsOf } from './leaderboard/live-standings.ts';
 import { type Access, BoardView, type OpenBoard } from './leaderboard/view.ts';
-import { MAIN_BOARD, type NewBoard, withParameters } from './ledger/board.ts';
+import { MAIN_BOARD, type NewBoard, withRating } from './ledger/board.ts';
 import { chainEvents, EMPTY_HEAD } from './ledger/entry.ts';
 import { Ledger } from './ledger/ledger.ts';
 import type { LedgerStore, StoredBoard } from './ledger/store.ts';
@@ -47,11 +48,11 @@ export class Boards {
     visibility = 'public',
     ...rest
   }: NewBoard): Promise<boolean> {
-    const parameters = withParameters(rest.parameters);
+    const rating = withRating(rest);
     if (await this.#store.board(id)) return false;
     const { lines } = chainEvents(
       EMPTY_HEAD,
-      [{ type: 'board', board: id, kind, parameters }],
+      [{ type: 'board', board: id, kind, ...rating }],
       isoTime(this.#host.now()),
     );
     return this.#store.createBoard({ id, title, description, kind, visibility }, lines[0]);
@@ -80,7 +81,8 @@ export class Boards {
     let open = this.#open.get(settings.id);
     if (!open) {
       const ledger = new Ledger(settings.id, this.#store, this.#host, this.#catalogue);
-      open = { ledger, live: liveStandingsOf(ledger.state.data, this.#runner), analyses: this.#analyses };
+      const liveFit = new LiveFit(ledger, this.#runner);
+      open = { ledger, liveFit, live: liveStandingsOf(ledger.state.data, this.#runner), analyses: this.#analyses };
       this.#open.set(settings.id, open);
     }
     await open.ledger.catchUpTo(head);

@@ -1,8 +1,14 @@
 import { Option } from 'commander';
 import { SIDES } from '../board/leaderboard/schema.ts';
-import { DEFAULT_MODEL, MODEL_CHOICES, MODEL_NAMES } from '../rating/models.ts';
+import { ASSIGNMENTS, MODEL_CHOICES, MODEL_NAMES } from '../rating/models.ts';
 
-export const modelOption = (): Option =>
-  new Option('--model <model>', MODEL_CHOICES).choices(MODEL_NAMES).default(DEFAULT_MODEL);
+/** `otherwise` says in the help what holds without the option. */
+export const modelOption = (otherwise: string): Option =>
+  new Option('--model <model>', `${MODEL_CHOICES} (default: ${otherwise})`).choices(MODEL_NAMES);
+
+export const assignmentOption = (otherwise: string): Option =>
+  new Option('--assignment <how>', `how agents came to their workers and tasks (default: ${otherwise})`).choices(
+    ASSIGNMENTS,
+  );
 
 export const sideOption = (): Option => new Option('--of <side>', 'whom to rank').choices(SIDES).default('agents');

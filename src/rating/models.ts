@@ -1,5 +1,5 @@
 import { compareAgents } from './calibrated/compare.ts';
-import { fitCalibrated } from './calibrated/fit.ts';
+import { type CalibratedOptions, fitCalibrated } from './calibrated/fit.ts';
 import { normalCdf } from './calibrated/normal.ts';
 import type { CalibratedFit, Caveat } from './calibrated/result.ts';
 import type { Design } from './design.ts';
@@ -26,8 +26,12 @@ export interface Fit {
   caveats: Caveat[];
 }
 
-/** What is wanted of a fit besides the agents' ratings. A model may skip the work for the rest. */
-export interface FitOptions {
+/** How agents came to their workers and tasks. */
+export const ASSIGNMENTS = ['chosen', 'random'] as const;
+export type Assignment = (typeof ASSIGNMENTS)[number];
+
+/** How the episodes came about, and what is wanted besides the agents' ratings. A model may skip the work for the rest. */
+export interface FitOptions extends Pick<CalibratedOptions, 'assignment' | 'simulated'> {
   workers?: boolean;
   /** Agents will be compared, which takes their whole covariance. */
   pairs?: boolean;
@@ -42,7 +46,7 @@ export interface ModelLabels {
   mu: { agents: string; workers: string };
 }
 
-/** Keeps the agents' ratings up to date one episode at a time, so that a new episode needs no refit. */
+/** Keeps the agents' ratings exact one episode at a time, so that a new episode needs no refit. */
 export interface LiveFilter<State = unknown, Result extends Fit = Fit> {
   /** The state after the tallied episodes. It is plain data, like a fit. */
   start(tallies: Tallies, parameters: Parameters): State;
@@ -92,7 +96,7 @@ function fitTallies(tallies: Tallies, parameters: Parameters, options: FitOption
 const collabskill: RatingModel<PublishedFit, Posterior> = {
   labels: {
     title: 'Published',
-    summary: 'the published model',
+    summary: 'the paper’s model, with its fixed priors',
     mu: {
       agents: 'estimated share of a team’s score, allowing for the people it worked with',
       workers: 'estimated share of a team’s score, allowing for the agents they worked with',
@@ -117,18 +121,18 @@ const collabskill: RatingModel<PublishedFit, Posterior> = {
   },
 };
 
-/** `score = intercept + agent + worker + task + noise`, with each term's variance learnt from the board. */
+/** `score = intercept + agent + worker + task + choice + practice + noise`, with each term's variance learnt from the board. */
 const calibrated = {
   labels: {
     title: 'Calibrated',
-    summary: 'the one that says how sure a rank is',
+    summary: 'the model that learns its priors from the board',
     mu: {
       agents: 'expected score with an average worker on an average task',
       workers: 'expected score with an average agent on an average task',
     },
   },
   isSlow: true,
-  fit: ({ design }) => fitCalibrated(design),
+  fit: ({ design }, _, { assignment, simulated }) => fitCalibrated(design, { assignment, simulated }),
   compare: compareAgents,
   certainty: ({ agents }, agent) => ({
     interval: [agents.low[agent], agents.high[agent]],
@@ -138,13 +142,15 @@ const calibrated = {
 } satisfies RatingModel<CalibratedFit>;
 
 /** Every rating model, by the name that users choose it by. The library, API, commands and site all follow this table. */
-export const MODELS = { collabskill, calibrated };
+export const MODELS = { calibrated, collabskill };
 
 export type ModelName = keyof typeof MODELS;
 export type FitOf<Name extends ModelName> = ReturnType<(typeof MODELS)[Name]['fit']>;
 
 export const MODEL_NAMES = Object.keys(MODELS) as ModelName[];
-export const DEFAULT_MODEL: ModelName = 'collabskill';
+export const DEFAULT_MODEL: ModelName = 'calibrated';
+/** The only model that reads `mu0`, `sigma0` and `beta`. */
+export const PAPER_MODEL: ModelName = 'collabskill';
 
 /** The models' summaries as one phrase, for help texts. */
 export const MODEL_CHOICES = MODEL_NAMES.map((name) => MODELS[name].labels.summary).join(', or ');

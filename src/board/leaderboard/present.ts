@@ -17,7 +17,7 @@ export interface Presentation {
 export const namedById = (id: string): Identity => ({ id, name: id });
 
 export function present(standings: Standings, { agents, search, offset = 0, limit, pairs }: Presentation): Leaderboard {
-  const { model, of, episodes, parameters, ids, order } = standings;
+  const { model, of, episodes, settled, parameters, ids, order } = standings;
   const { pairsCaveat } = modelNamed(model);
   const warnings = withNames(standings.warnings, agents);
   const identities = new Map(of === 'agents' ? agents.map((agent) => [agent.id, agent]) : []);
@@ -32,6 +32,7 @@ export function present(standings: Standings, { agents, search, offset = 0, limi
     model,
     of,
     episodes,
+    settled,
     parameters,
     total: found.length,
     entries: page.map((index) => entryAt(standings, index, identityAt(index))),
@@ -42,7 +43,7 @@ export function present(standings: Standings, { agents, search, offset = 0, limi
 }
 
 export function entryAt(standings: Standings, index: number, identity: Identity): LeaderboardEntry {
-  const { model, of, rank, mu, sigma, conservative, n, totalScore, fit } = standings;
+  const { model, of, rank, mu, sigma, conservative, n, totalScore, vendorPosted, fit } = standings;
   return {
     rank: rank[index],
     ...identity,
@@ -52,6 +53,7 @@ export function entryAt(standings: Standings, index: number, identity: Identity)
     n: n[index],
     meanScore: totalScore[index] / n[index],
     provisional: n[index] < ESTABLISHED_EPISODES,
+    ...(of === 'agents' && { selfReported: (vendorPosted?.get(identity.id) ?? 0) / n[index] }),
     ...(of === 'agents' && modelNamed(model).certainty?.(fit, index)),
   };
 }

@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { parseOrRefuse } from '../../core/errors.ts';
-import { modelNamed } from '../../rating/models.ts';
+import { type Assignment, modelNamed } from '../../rating/models.ts';
 import type { Parameters } from '../../rating/published/parameters.ts';
-import { parametersSchema, withParameters } from '../ledger/board.ts';
+import { assignmentSchema, modelSchema, parametersSchema, withRating } from '../ledger/board.ts';
 import { namedById, present } from './present.ts';
 import { collect, type RatedEpisode, tallyEpisodes } from './rated-episode.ts';
-import { type Leaderboard, type Model, modelQuery, SIDES, type Side } from './schema.ts';
+import { type Leaderboard, type Model, SIDES, type Side } from './schema.ts';
 import { rateDesign, type Standings, standingsOf } from './standings.ts';
 import { similarIdsWarning } from './warnings.ts';
 
@@ -17,8 +17,10 @@ export interface LeaderboardOptions {
 }
 
 export interface RankOptions extends LeaderboardOptions, Partial<Parameters> {
-  /** `collabskill`, the default, is the published model. `calibrated` says how sure a rank is, and uses only `k`. */
+  /** `calibrated`, the default, learns its priors from the episodes. `collabskill` is the paper's model, which naming `mu0`, `sigma0` or `beta` also chooses. */
   model?: Model;
+  /** Say `random` if agents were given their workers and tasks by lot. The default, `chosen`, allows for who picked what. */
+  assignment?: Assignment;
 }
 
 export const leaderboardOptionsSchema = z.strictObject({
@@ -27,7 +29,8 @@ export const leaderboardOptionsSchema = z.strictObject({
 });
 
 const rankOptionsSchema = leaderboardOptionsSchema.extend({
-  model: modelQuery,
+  model: modelSchema.optional(),
+  assignment: assignmentSchema.optional(),
   ...parametersSchema.partial().shape,
 });
 
@@ -42,15 +45,19 @@ const rankOptionsSchema = leaderboardOptionsSchema.extend({
  * entries.map(({ id }) => id); // ['orca-2', 'heron']
  *
  * @example
- * // With 95% intervals, and the chance that one agent is better than another.
- * const { entries, pairs } = rank(episodes, { model: 'calibrated', pairs: true });
+ * // With the chance that one agent is better than another.
+ * const { entries, pairs } = rank(episodes, { pairs: true });
+ *
+ * @example
+ * // The paper's own numbers.
+ * rank(episodes, { model: 'collabskill' });
  */
 export function rank<Episode extends RatedEpisode>(
   episodes: Iterable<Episode>,
   options: RankOptions = {},
 ): Leaderboard {
-  const { model, of, pairs, ...changes } = parseOrRefuse(rankOptionsSchema, options);
-  const parameters = withParameters(changes);
+  const { of, pairs, ...given } = parseOrRefuse(rankOptionsSchema, options);
+  const { model, assignment, parameters } = withRating({ ...given, parameters: given });
   const { fitTallies } = modelNamed(model);
   if (fitTallies) {
     const { tallies, ...ids } = tallyEpisodes(episodes);
@@ -58,7 +65,7 @@ export function rank<Episode extends RatedEpisode>(
     return presentWithoutLedger(standingsOf({ model, fit, tallies, ids }, of, parameters.k), ids.agents, pairs);
   }
   const { design, agents } = collect(episodes);
-  return presentWithoutLedger(rateDesign(design, parameters, { model, of, pairs }), agents, pairs);
+  return presentWithoutLedger(rateDesign(design, parameters, { model, assignment, of, pairs }), agents, pairs);
 }
 
 /** Names agents by their ids, and warns of look-alike ids, which a ledger would have refused. */

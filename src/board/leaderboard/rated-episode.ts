@@ -1,5 +1,6 @@
 import { Refusal } from '../../core/errors.ts';
-import { type Design, DesignBuilder, type SoloScore } from '../../rating/design.ts';
+import { dayOf, parseInstant } from '../../core/time.ts';
+import { type Design, DesignBuilder, NO_DAY, type SoloScore } from '../../rating/design.ts';
 import { IdIndex } from '../../rating/id-index.ts';
 import { emptyTallies, makeRoom, type Tallies, tally } from '../../rating/published/tallies.ts';
 import { LIMITS } from '../limits.ts';
@@ -14,6 +15,8 @@ export interface RatedEpisode {
   task?: string | null;
   /** From 0 to 100. */
   score: number;
+  /** ISO 8601; UTC if it has no zone. The calibrated model reads the day, to allow for practice. */
+  completedAt?: string | Date | null;
 }
 
 const isId = (value: unknown): boolean => typeof value === 'string' && value.length > 0;
@@ -28,6 +31,14 @@ export function checkEpisode(episode: RatedEpisode, index?: number): void {
   if (task != null && typeof task !== 'string') refuse('task', 'must be text', index);
   if (typeof score !== 'number' || !(score >= 0 && score <= 100))
     refuse('score', 'must be a number from 0 to 100', index);
+}
+
+function dayCompleted({ completedAt }: RatedEpisode, index: number): number {
+  if (completedAt == null || completedAt === '') return NO_DAY;
+  const instant = completedAt instanceof Date ? completedAt.getTime() : parseInstant(String(completedAt).trim());
+  if (instant === undefined || Number.isNaN(instant))
+    refuse('completedAt', 'must be an ISO 8601 date or time such as 2026-03-01T10:00:00Z', index);
+  return dayOf(instant);
 }
 
 export function checkAgentCount(agents: number): void {
@@ -74,7 +85,7 @@ export function collect(episodes: Iterable<RatedEpisode>): Collected {
     checkEpisode(episode, index++);
     const { agent, worker, score } = episode;
     const task = episode.task || undefined;
-    if (worker) builder.add(agent, worker, task, score);
+    if (worker) builder.add(agent, worker, task, score, dayCompleted(episode, index - 1));
     else soloAgents.add(agent);
     if (!worker && task) solo.push({ agent, task, score });
   }

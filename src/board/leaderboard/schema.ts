@@ -1,12 +1,6 @@
 import { z } from 'zod';
-import { DEFAULT_MODEL, MODEL_CHOICES, MODEL_NAMES } from '../../rating/models.ts';
-import { parametersSchema } from '../ledger/board.ts';
+import { modelSchema, parametersSchema } from '../ledger/board.ts';
 
-const modelSchema = z.enum(MODEL_NAMES);
-/** A caller's choice of model. */
-export const modelQuery = modelSchema
-  .default(DEFAULT_MODEL)
-  .describe(`${MODEL_CHOICES[0].toUpperCase()}${MODEL_CHOICES.slice(1)}.`);
 export const SIDES = ['agents', 'workers'] as const;
 export type Model = z.output<typeof modelSchema>;
 export type Side = (typeof SIDES)[number];
@@ -50,6 +44,10 @@ export const entrySchema = z
     n: z.int().describe('Counted episodes.'),
     meanScore: z.number(),
     provisional: z.boolean().describe(`Fewer than ${ESTABLISHED_EPISODES} episodes.`),
+    selfReported: z
+      .number()
+      .optional()
+      .describe('For an agent: the share of its episodes that a vendor posted, from 0 to 1.'),
     ...certaintySchema.partial().shape,
   })
   .meta({ id: 'LeaderboardEntry' });
@@ -79,6 +77,11 @@ export const leaderboardSchema = z.object({
   model: modelSchema,
   of: z.enum(SIDES),
   episodes: z.int().describe('The episodes that were rated.'),
+  settled: z
+    .boolean()
+    .describe(
+      'False while the latest episodes are in the live filter only. A full fit then follows, and moves the figures a little.',
+    ),
   parameters: z.union([parametersSchema, calibratedParametersSchema]),
   total: z.int().describe('Entries on all pages.'),
   entries: z.array(entrySchema),

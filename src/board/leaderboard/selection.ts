@@ -1,6 +1,7 @@
 import { type Design, type SoloScore, selectRows } from '../../rating/design.ts';
-import { isEpisode, isRatedAt, type LedgerData, NONE, scoreAt, statusAt } from '../ledger/columns.ts';
-import type { Source } from '../ledger/store.ts';
+import type { FitOptions } from '../../rating/models.ts';
+import { isEpisode, isRatedAt, type LedgerData, NONE, ratingAt, scoreAt, statusAt } from '../ledger/columns.ts';
+import { OPERATOR_SOURCE, type Source } from '../ledger/store.ts';
 
 export interface Filter {
   /** The start of an O*NET code. */
@@ -48,15 +49,52 @@ export function selectEpisodes(data: LedgerData, sequence: number, filter: Filte
   return selected.subarray(0, count);
 }
 
-export function designOf(
-  { columns, agents, workers, tasks }: LedgerData,
-  sequence: number,
-  episodes: ArrayLike<number>,
-): Design {
+export function designOf(data: LedgerData, sequence: number, episodes: ArrayLike<number>): Design {
+  const { columns, agents, workers, tasks } = data;
+  const day = ratingAt(data, sequence).assignment && columns.day;
   const { agent, worker, task, score } = columns;
-  const design = selectRows({ agents, workers, tasks, agent, worker, task, score }, episodes);
+  const design = selectRows({ agents, workers, tasks, agent, worker, task, score, day }, episodes);
   for (let row = 0; row < episodes.length; row++) design.score[row] = scoreAt(columns, episodes[row], sequence);
   return design;
+}
+
+/**
+ * What the calibrated model must know of how these episodes came about. Pass it to any fit of them.
+ * A vendor chooses its own workers and tasks, so one episode of a vendor's ends a board's random assignment.
+ *
+ * @example
+ * const episodes = selectEpisodes(data, sequence, filter);
+ * fitCalibrated(designOf(data, sequence, episodes), termsFor(data, sequence, episodes));
+ */
+export function termsFor(
+  data: LedgerData,
+  sequence: number,
+  episodes: Iterable<number>,
+): Pick<FitOptions, 'assignment' | 'simulated'> {
+  const { assignment } = ratingAt(data, sequence);
+  const isMixed = assignment === 'random' && countVendorPosted(data, episodes).size > 0;
+  return { assignment: isMixed ? 'chosen' : assignment, simulated: data.simulated };
+}
+
+/** How many of the episodes a vendor posted, by agent id. */
+export function countVendorPosted(
+  { columns, agents, sources }: LedgerData,
+  episodes: Iterable<number>,
+): Map<string, number> {
+  const counts = new Map<string, number>();
+  if (sources.every((source) => source === OPERATOR_SOURCE)) return counts;
+  for (const number of episodes) {
+    if (columns.countedAt[number] === number) continue;
+    const agent = agents[columns.agent[number]];
+    counts.set(agent, (counts.get(agent) ?? 0) + 1);
+  }
+  return counts;
+}
+
+/** The rated episodes that vendors posted. An operator's episode counts from its own entry, and a vendor's from a later one. */
+export function* vendorEpisodes({ columns }: LedgerData, sequence: number): Generator<number> {
+  for (let number = 1; number <= sequence; number++)
+    if (columns.countedAt[number] > number && isRatedAt(columns, number, sequence)) yield number;
 }
 
 export function selectDesign(data: LedgerData, sequence: number, filter: Filter): Design {

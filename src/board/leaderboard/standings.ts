@@ -5,18 +5,21 @@ import { agentSkills, type Posterior, type Skills } from '../../rating/published
 import { type Tallies, tallyDesign, workerEpisodes, workerTotal } from '../../rating/published/tallies.ts';
 import { type Ranking, rankScores } from '../../rating/ranking.ts';
 import type { Leaderboard, Side, Warning } from './schema.ts';
-import { disconnectedWarning } from './warnings.ts';
+import { ceilingWarning, disconnectedWarning } from './warnings.ts';
 
 /** One side of a board, rated and ranked, in columns by index. Only the page that is shown becomes objects. */
 export interface Standings<Name extends ModelName = ModelName> extends Skills, Ranking {
   model: Name;
   of: Side;
   episodes: number;
+  /** Whether these are a full fit's figures. */
+  settled: boolean;
   parameters: Leaderboard['parameters'];
   ids: string[];
   conservative: Float64Array;
   n: Float64Array;
   totalScore: Float64Array;
+  vendorPosted: Fitted['vendorPosted'];
   warnings: Warning[];
   fit: FitOf<Name>;
 }
@@ -34,6 +37,10 @@ export interface Fitted {
   fit: Fit;
   tallies: Tallies;
   ids: Record<Side, string[]>;
+  /** How many of each agent's episodes a vendor posted, by agent id. */
+  vendorPosted?: Map<string, number>;
+  /** Default: true. */
+  settled?: boolean;
 }
 
 export function fitDesign(design: Design, parameters: Parameters, model: ModelName, options: FitOptions): Fitted {
@@ -41,12 +48,20 @@ export function fitDesign(design: Design, parameters: Parameters, model: ModelNa
   return { model, fit: modelNamed(model).fit({ design, tallies }, parameters, options), tallies, ids: design };
 }
 
-export function rateDesign(design: Design, parameters: Parameters, { model, of, pairs }: StandingsRequest): Standings {
-  return standingsOf(fitDesign(design, parameters, model, { workers: of === 'workers', pairs }), of, parameters.k);
+export function rateDesign(
+  design: Design,
+  parameters: Parameters,
+  { model, of, ...options }: StandingsRequest & FitOptions,
+): Standings {
+  return standingsOf(fitDesign(design, parameters, model, { ...options, workers: of === 'workers' }), of, parameters.k);
 }
 
 /** Ranks one side of a fit by μ − kσ. */
-export function standingsOf({ model, tallies, ids, ...fitted }: Fitted, of: Side, k: number): Standings {
+export function standingsOf(
+  { model, tallies, ids, vendorPosted, settled = true, ...fitted }: Fitted,
+  of: Side,
+  k: number,
+): Standings {
   const fit = fitted.fit as FitOf<ModelName>;
   const { mu, sigma } = fit[of] as Skills;
   const isAgents = of === 'agents';
@@ -55,6 +70,7 @@ export function standingsOf({ model, tallies, ids, ...fitted }: Fitted, of: Side
     model,
     of,
     episodes: tallies.episodes,
+    settled,
     parameters: { ...fit.parameters, k },
     ids: ids[of],
     mu,
@@ -62,7 +78,8 @@ export function standingsOf({ model, tallies, ids, ...fitted }: Fitted, of: Side
     n,
     totalScore: mu.map((_, index) => (isAgents ? tallies.agentTotal[index] : workerTotal(tallies, index))),
     ...rankSkills({ mu, sigma }, k, n, ids[of]),
-    warnings: [...disconnectedWarning(tallies, ids.agents), ...fit.caveats],
+    vendorPosted,
+    warnings: [...disconnectedWarning(tallies, ids.agents), ...ceilingWarning(tallies), ...fit.caveats],
     fit,
   };
 }

@@ -1,14 +1,16 @@
 import { Refusal } from '../../core/errors.ts';
-import { DEFAULT_MODEL, type ModelName, modelNamed } from '../../rating/models.ts';
+import type { CalibratedFit } from '../../rating/calibrated/fit.ts';
+import { type ModelName, modelNamed } from '../../rating/models.ts';
 import { type Caller, canWrite, OPERATOR, sourceOf } from '../access/caller.ts';
 import type { Agent } from '../ledger/agents.ts';
 import { noSuchAgent } from '../ledger/agents.ts';
-import type { BoardSettings } from '../ledger/board.ts';
-import { type Dated, type LedgerData, sequenceAtTime } from '../ledger/columns.ts';
+import type { BoardSettings, Rating } from '../ledger/board.ts';
+import { type Dated, type LedgerData, ratingAt, sequenceAtTime } from '../ledger/columns.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import type { Source } from '../ledger/store.ts';
 import type { Analyses, AnalysisRequest } from './analyses.ts';
 import type { JobArguments, JobName, JobResult } from './jobs/index.ts';
+import type { LiveFit, PresentFit } from './live-fit.ts';
 import type { LiveStandings } from './live-standings.ts';
 import type { Stamp } from './schema.ts';
 import { type Filter, isFiltered } from './selection.ts';
@@ -19,7 +21,8 @@ export type Moment = { sequence: number } | { instant: number };
 
 export interface OpenBoard {
   ledger: Ledger;
-  /** For each model that has a live filter. */
+  liveFit: LiveFit;
+  /** For each model that has an exact live filter. */
   live: Map<ModelName, LiveStandings>;
   analyses: Analyses;
 }
@@ -38,6 +41,7 @@ export class BoardView implements AnalysisRequest {
   /** Set once any part of an answer has come from a slightly earlier sequence, or from outside the ledger. */
   isBehind = false;
   #isCounted = false;
+  #presentFit: Promise<PresentFit> | undefined;
   readonly #open: OpenBoard;
   readonly #access: Access;
 
@@ -62,6 +66,11 @@ export class BoardView implements AnalysisRequest {
 
   get data(): LedgerData {
     return this.ledger.state.data;
+  }
+
+  /** The board's model, assignment and parameters at this view's sequence. */
+  get rating(): Rating {
+    return ratingAt(this.data, this.sequence);
   }
 
   get caller(): Caller {
@@ -126,17 +135,39 @@ export class BoardView implements AnalysisRequest {
     return answer;
   }
 
+  /** By the board's own model, unless another is named. */
   standings<Name extends ModelName>(
-    { model = DEFAULT_MODEL as Name, of = 'agents', pairs = false }: Partial<StandingsRequest<Name>> = {},
+    { model = this.rating.model as Name, of = 'agents', pairs = false }: Partial<StandingsRequest<Name>> = {},
     filter: Filter = {},
   ): Promise<Dated<Standings<Name>>> {
     return this.#standings({ model, of, pairs }, filter) as Promise<Dated<Standings<Name>>>;
   }
 
+  /**
+   * The full calibrated fit behind `standings`, for an analysis to use in place of a fit of its own.
+   * It is indexed like `selectDesign(data, sequence, filter)` at the sequence that it is dated with.
+   */
+  async fullFit(filter: Filter = {}): Promise<Dated<CalibratedFit>> {
+    if (this.isLatest && !isFiltered(filter)) return (await this.#present()).fullFit;
+    const { sequence, value } = await this.standings({ model: 'calibrated' }, filter);
+    return { sequence, value: value.fit };
+  }
+
+  /** One for the view, so that all parts of an answer agree even if a fit ends between them. */
+  #present(): Promise<PresentFit> {
+    this.#presentFit ??= this.#open.liveFit.at(this.sequence);
+    return this.#presentFit;
+  }
+
   async #standings(request: StandingsRequest, filter: Filter): Promise<Dated<Standings>> {
     const { model, of, pairs } = request;
+    const isLive = this.isLatest && !isFiltered(filter);
+    if (isLive && model === 'calibrated') {
+      const present = await this.#present();
+      return { sequence: present.sequence, value: present.standings(of) };
+    }
     const live = this.#open.live.get(model);
-    if (live && of === 'agents' && !pairs && this.isLatest && !isFiltered(filter)) return live.at(this.sequence);
+    if (isLive && live && of === 'agents' && !pairs) return live.at(this.sequence);
     if (!modelNamed(model).isSlow) return this.ask('quickFit', filter, request);
     const { sequence, value } = await this.ask('slowFit', filter, model);
     return { sequence, value: value[of] };

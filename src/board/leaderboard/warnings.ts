@@ -26,6 +26,15 @@ function describeGroups(groups: string[][], nameOf: (id: string) => string): War
   return { code: 'disconnected', message, groups };
 }
 
+const FEWEST_FOR_CEILING = 10;
+
+export function ceilingWarning({ episodes, fullMarks }: Tallies): Warning[] {
+  if (episodes < FEWEST_FOR_CEILING || fullMarks <= episodes / 2) return [];
+  const share = Math.round((100 * fullMarks) / episodes);
+  const message = `${share}% of the scores are 100, so these tasks no longer tell agents apart. Harder tasks would.`;
+  return [{ code: 'ceiling', message }];
+}
+
 /** The warnings with agents' display names in place of their ids. */
 export function withNames(warnings: Warning[], agents: Identity[]): Warning[] {
   const names = new Map(agents.map(({ id, name }) => [id, name]));

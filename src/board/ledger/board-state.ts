@@ -1,8 +1,9 @@
 import { sha256 } from '../../core/hash.ts';
 import { dayOf } from '../../core/time.ts';
 import { IdIndex } from '../../rating/id-index.ts';
-import type { Parameters } from '../../rating/published/parameters.ts';
+import { PAPER_MODEL } from '../../rating/models.ts';
 import { AgentRegistry } from './agents.ts';
+import type { Rating } from './board.ts';
 import {
   allocateColumns,
   type ColumnEntryType,
@@ -13,7 +14,7 @@ import {
   ENTRY_TYPES,
   type LedgerData,
   NONE,
-  parametersAt,
+  ratingAt,
   statusAt,
 } from './columns.ts';
 import type { Entry, EventOf } from './entry.ts';
@@ -51,7 +52,8 @@ export class BoardState {
     sectors: this.#sectors.ids,
     sources: this.#sources.ids,
     reasons: this.#reasons.ids,
-    parameters: [],
+    ratings: [],
+    simulated: false,
   };
 
   head: Head = EMPTY_HEAD;
@@ -63,8 +65,8 @@ export class BoardState {
     return this.data.columns;
   }
 
-  get parameters(): Parameters {
-    return parametersAt(this.data, this.head.sequence);
+  get rating(): Rating {
+    return ratingAt(this.data, this.head.sequence);
   }
 
   pendingFrom(source: Source): number {
@@ -93,7 +95,7 @@ export class BoardState {
     for (const [list, index] of Object.entries(indexes))
       for (const id of data[list as keyof typeof indexes]) index.intern(id);
     for (const [source, count] of pending) this.#pending.set(source, count);
-    Object.assign(this.data, { columns, parameters: data.parameters });
+    Object.assign(this.data, { columns, ratings: data.ratings, simulated: data.simulated });
     Object.assign(this, { head, rated, hasErasures });
   }
 
@@ -126,10 +128,13 @@ export class BoardState {
         this.#revise(event, sequence);
         break;
       case 'board':
-      case 'parameters':
-        this.data.parameters.push({ sequence, value: event.parameters });
+      case 'parameters': {
+        const { model = PAPER_MODEL, assignment, parameters } = event;
+        this.data.ratings.push({ sequence, value: { model, assignment, parameters } });
+        if (event.type === 'board') this.data.simulated = event.kind === 'simulated';
         this.columns.reason[sequence] = indexIn(this.#reasons, event.type === 'board' ? undefined : event.reason);
         break;
+      }
       case 'agent':
         this.agents.change(event.agent, sequence, ({ id, retired }) => ({ id, ...event.profile, retired }));
         break;

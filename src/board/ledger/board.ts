@@ -1,5 +1,14 @@
 import { z } from 'zod';
 import { parseOrRefuse, Refusal } from '../../core/errors.ts';
+import {
+  ASSIGNMENTS,
+  type Assignment,
+  DEFAULT_MODEL,
+  MODEL_CHOICES,
+  MODEL_NAMES,
+  type ModelName,
+  PAPER_MODEL,
+} from '../../rating/models.ts';
 import { type Parameters, PUBLISHED_PARAMETERS } from '../../rating/published/parameters.ts';
 import { label, prose } from '../episodes/fields.ts';
 
@@ -39,17 +48,65 @@ export function withParameters(changes: Partial<Parameters> = {}, base: Paramete
   return parameters;
 }
 
+export const modelSchema = z.enum(MODEL_NAMES).describe(`${MODEL_CHOICES[0].toUpperCase()}${MODEL_CHOICES.slice(1)}.`);
+export const assignmentSchema = z
+  .enum(ASSIGNMENTS)
+  .describe(
+    'How agents come to their workers and tasks. Unless it is `random`, the calibrated model allows for choice.',
+  );
+
+/** How episodes are rated. */
+export interface Rating {
+  model: ModelName;
+  /** Absent from ledger entries that are older than the choice and practice terms. They are rated without both. */
+  assignment?: Assignment;
+  parameters: Parameters;
+}
+
+export interface RatingChanges extends Partial<Omit<Rating, 'parameters'>> {
+  parameters?: Partial<Parameters>;
+}
+
+const DEFAULT_RATING: Rating = { model: DEFAULT_MODEL, assignment: 'chosen', parameters: PUBLISHED_PARAMETERS };
+
+/**
+ * `base` with the given changes. Naming one of the paper's priors chooses the paper's model.
+ *
+ * @example
+ * withRating({ parameters: { beta: 10 } }).model; // 'collabskill'
+ */
+export function withRating(
+  { model, assignment, parameters }: RatingChanges,
+  base: Rating = DEFAULT_RATING,
+): Required<Rating> {
+  const prior = (['mu0', 'sigma0', 'beta'] as const).find((name) => parameters?.[name] !== undefined);
+  if (prior && model && model !== PAPER_MODEL) {
+    const message = `belongs to the ${PAPER_MODEL} model, and the ${model} model learns its own. Leave out one of the two`;
+    throw Refusal.of('invalid', [{ field: prior, message }]);
+  }
+  return {
+    parameters: withParameters(parameters, base.parameters),
+    model: prior ? PAPER_MODEL : (model ?? base.model),
+    assignment: assignment ?? base.assignment ?? 'chosen',
+  };
+}
+
 const settingsSchema = z
   .strictObject({
     title: label,
     description: z.union([z.literal(''), prose]),
     visibility,
-    parameters: z.strictObject(parametersSchema.shape).partial(),
+    model: modelSchema,
+    assignment: assignmentSchema,
+    parameters: z
+      .strictObject(parametersSchema.shape)
+      .partial()
+      .describe(`Naming mu0, sigma0 or beta chooses the ${PAPER_MODEL} model.`),
   })
   .partial();
 
 export const boardChangesSchema = settingsSchema.extend({
-  reason: prose.optional().describe('Why the parameters change. Public and permanent.'),
+  reason: prose.optional().describe('Why the model, assignment or parameters change. Public and permanent.'),
 });
 
 export const newBoardSchema = z.strictObject({

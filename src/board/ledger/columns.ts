@@ -1,4 +1,5 @@
 import type { Parameters } from '../../rating/published/parameters.ts';
+import type { Rating } from './board.ts';
 
 /** In an index column: no worker, task, occupation, sector or reason. */
 export const NONE = -1;
@@ -54,7 +55,9 @@ export interface LedgerData {
   sectors: string[];
   sources: string[];
   reasons: string[];
-  parameters: Dated<Parameters>[];
+  ratings: Dated<Rating>[];
+  /** Whether the board's workers are simulated users. */
+  simulated: boolean;
 }
 
 /** A value that holds from `sequence` on. */
@@ -67,8 +70,11 @@ export function valueAt<T>(history: Dated<T>[], sequence: number): T | undefined
   return history.findLast((dated) => dated.sequence <= sequence)?.value;
 }
 
-export const parametersAt = (data: LedgerData, sequence: number): Parameters =>
-  valueAt(data.parameters, sequence) ?? data.parameters[0].value;
+/** The board's model, assignment and parameters at `sequence`. */
+export const ratingAt = (data: LedgerData, sequence: number): Rating =>
+  valueAt(data.ratings, sequence) ?? data.ratings[0].value;
+
+export const parametersAt = (data: LedgerData, sequence: number): Parameters => ratingAt(data, sequence).parameters;
 
 export function allocateColumns(capacity: number, from?: Columns): Columns {
   const entries = Object.entries(LAYOUT).map(([name, Type]) => {

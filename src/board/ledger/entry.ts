@@ -3,7 +3,7 @@ import { Refusal } from '../../core/errors.ts';
 import { sha256 } from '../../core/hash.ts';
 import { detailsSchema } from '../episodes/episode.ts';
 import * as fields from '../episodes/fields.ts';
-import { boardId, boardKind, parametersSchema } from './board.ts';
+import { assignmentSchema, boardId, boardKind, modelSchema, parametersSchema } from './board.ts';
 
 export const FORMAT_VERSION = 1;
 
@@ -17,11 +17,13 @@ const profileSchema = z.object({
 
 const episodeNumber = z.int().positive();
 const reason = fields.prose;
+/** An entry that names no model means the paper's. */
+const rating = { parameters: parametersSchema, model: modelSchema.optional(), assignment: assignmentSchema.optional() };
 
 /** Everything that can happen to a board. The chain is permanent and public, so no event holds personal data. */
 export const eventSchema = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('board'), board: boardId, kind: boardKind, parameters: parametersSchema }),
-  z.object({ type: z.literal('parameters'), parameters: parametersSchema, reason: reason.optional() }),
+  z.object({ type: z.literal('board'), board: boardId, kind: boardKind, ...rating }),
+  z.object({ type: z.literal('parameters'), ...rating, reason: reason.optional() }),
   z.object({
     type: z.literal('episode'),
     agent: fields.agentId,

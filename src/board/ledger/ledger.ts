@@ -3,7 +3,7 @@ import { sha256 } from '../../core/hash.ts';
 import type { Host } from '../../core/host.ts';
 import type { TaskCatalogue } from '../task-catalogue.ts';
 import { type ProfileChanges, planProfile, planRetirement } from './agents.ts';
-import { type BoardChanges, withParameters } from './board.ts';
+import { type BoardChanges, withRating } from './board.ts';
 import type { BoardState } from './board-state.ts';
 import { Follower, PAGE_LINES } from './follower.ts';
 import { type Post, planPosts, type Receipt } from './posts.ts';
@@ -72,11 +72,14 @@ export class Ledger {
     return sequence;
   }
 
-  async change({ parameters: changes, reason, ...settings }: BoardChanges): Promise<void> {
-    await this.#writer.write((state) => {
-      const parameters = withParameters(changes, state.parameters);
-      const isUnchanged = JSON.stringify(parameters) === JSON.stringify(state.parameters);
-      return { events: isUnchanged ? [] : [{ type: 'parameters', parameters, reason }] };
+  async change({ model, assignment, parameters, reason, ...settings }: BoardChanges): Promise<void> {
+    await this.#writer.write(({ rating: before }) => {
+      const rating = withRating({ model, assignment, parameters }, before);
+      const isUnchanged =
+        rating.model === before.model &&
+        (assignment ?? before.assignment) === before.assignment &&
+        JSON.stringify(rating.parameters) === JSON.stringify(before.parameters);
+      return { events: isUnchanged ? [] : [{ type: 'parameters', ...rating, reason }] };
     });
     if (Object.keys(settings).length > 0) await this.store.updateBoard(this.board, settings);
   }

@@ -4,7 +4,7 @@ import { allocateColumns, type LedgerData } from './columns.ts';
 import type { LedgerStore, SnapshotStore } from './store.ts';
 
 /** Raise it whenever `SavedState` or the meaning of a column changes. Snapshots of any other format are ignored. */
-const FORMAT = 1;
+const FORMAT = 2;
 /** The most entries that a restart has to replay, give or take one commit. */
 const SNAPSHOT_EVERY = 5_000;
 

@@ -1,12 +1,17 @@
 import { pipeline } from 'node:stream/promises';
 import { type Command, Option } from 'commander';
 import type { Board, BoardChanges, NewBoard } from '../../client/index.ts';
+import { PAPER_MODEL } from '../../rating/models.ts';
 import type { Parameters } from '../../rating/published/parameters.ts';
 import { type ServiceOptions, serviceCommand, withClient } from '../connect.ts';
 import { parametersIn, withParameterOptions } from '../options.ts';
 import { report, table } from '../output.ts';
+import { assignmentOption, modelOption } from '../ranking-options.ts';
 
-interface Options extends ServiceOptions, Partial<Parameters>, Pick<NewBoard, 'title' | 'description' | 'kind'> {
+interface Options
+  extends ServiceOptions,
+    Partial<Parameters>,
+    Pick<NewBoard, 'title' | 'description' | 'kind' | 'model' | 'assignment'> {
   public?: boolean;
   private?: boolean;
   reason?: string;
@@ -18,13 +23,16 @@ function withSettings(command: Command): Command {
       .option('--title <text>', 'the heading of its page')
       .option('--description <text>', 'a sentence under the heading')
       .addOption(new Option('--public', 'anyone may read it (a new board is public)').conflicts('private'))
-      .option('--private', 'only key holders may read it'),
+      .option('--private', 'only key holders may read it')
+      .addOption(modelOption('calibrated, for a new board'))
+      .addOption(assignmentOption('chosen, for a new board')),
   );
 }
 
 function changesIn(options: Options): BoardChanges {
   const visibility = options.private ? 'private' : options.public ? 'public' : undefined;
-  return { title: options.title, description: options.description, visibility, parameters: parametersIn(options) };
+  const { title, description, model, assignment } = options;
+  return { title, description, visibility, model, assignment, parameters: parametersIn(options) };
 }
 
 const boardsText = (boards: Board | Board[]): string =>
@@ -34,8 +42,10 @@ const boardsText = (boards: Board | Board[]): string =>
     kind: ({ kind }) => kind,
     visibility: ({ visibility }) => visibility,
     episodes: ({ episodes }) => episodes,
-    parameters: ({ parameters }) =>
-      Object.entries(parameters)
+    model: ({ model }) => model,
+    assignment: ({ assignment }) => assignment,
+    parameters: ({ model, parameters }) =>
+      Object.entries(model === PAPER_MODEL ? parameters : { k: parameters.k })
         .map((entry) => entry.join(' '))
         .join(', '),
   });
@@ -59,7 +69,7 @@ export function addBoards(program: Command): void {
     });
 
   withSettings(serviceCommand(boards, 'update <id>', "change a board's settings"))
-    .option('--reason <text>', 'why the parameters change; shown in public')
+    .option('--reason <text>', 'why the model, assignment or parameters change; shown in public')
     .action(async (id: string, options: Options) => {
       report(
         await withClient(options, (client) =>

@@ -1,14 +1,16 @@
 import type { Command } from 'commander';
 import { collect } from '../../board/leaderboard/rated-episode.ts';
-import { withParameters } from '../../board/ledger/board.ts';
+import { type RatingChanges, withRating } from '../../board/ledger/board.ts';
+import { DEFAULT_MODEL, PAPER_MODEL } from '../../rating/models.ts';
 import type { Parameters } from '../../rating/published/parameters.ts';
 import { assessRobustness } from '../../rating/robustness/robustness.ts';
 import { type FileOptions, loadEpisodes, withFileOptions } from '../episode-file.ts';
 import { type JsonOption, jsonOption, parseWhole, withParameterOptions } from '../options.ts';
 import { report } from '../output.ts';
+import { assignmentOption, modelOption } from '../ranking-options.ts';
 import { robustnessText } from '../robustness-text.ts';
 
-interface Options extends FileOptions, JsonOption, Partial<Parameters> {
+interface Options extends FileOptions, JsonOption, Partial<Parameters>, RatingChanges {
   draws?: number;
   seed: number;
 }
@@ -17,17 +19,22 @@ export function addRobustness(program: Command): void {
   const command = program
     .command('robustness <file>')
     .description('test how far the ranking of a file survives other luck, workers and tasks')
+    .addOption(modelOption(DEFAULT_MODEL))
+    .addOption(assignmentOption('chosen'))
     .option('--draws <count>', 'bootstrap draws (default: 10000, or fewer for a large file)', parseWhole)
     .option('--seed <number>', 'the seed of the draws', parseWhole, 1);
 
   withParameterOptions(withFileOptions(command))
     .addOption(jsonOption())
     .action(async (path: string, options: Options) => {
-      const parameters = withParameters(options);
-      const { episodes } = await loadEpisodes(path, { dateOrder: 'either', ...options });
+      const { model, assignment, parameters } = withRating({ ...options, parameters: options });
+      const { episodes } = await loadEpisodes(path, {
+        dateOrder: model === PAPER_MODEL ? 'either' : undefined,
+        ...options,
+      });
       const { design, solo } = collect(episodes);
       report(
-        assessRobustness(design, solo, parameters, { draws: options.draws, seed: options.seed }),
+        assessRobustness(design, solo, parameters, { model, assignment, draws: options.draws, seed: options.seed }),
         options,
         robustnessText,
       );

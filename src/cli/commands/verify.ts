@@ -1,8 +1,8 @@
 import { type Command, InvalidArgumentError } from 'commander';
+import { rateEpisodes } from '../../board/leaderboard/ledger-fit.ts';
 import { present } from '../../board/leaderboard/present.ts';
 import type { Model, Side } from '../../board/leaderboard/schema.ts';
-import { selectDesign } from '../../board/leaderboard/selection.ts';
-import { rateDesign } from '../../board/leaderboard/standings.ts';
+import { selectEpisodes } from '../../board/leaderboard/selection.ts';
 import { checkFile, readLines } from '../../files/text-file.ts';
 import { leaderboardText } from '../leaderboard-text.ts';
 import { type JsonOption, jsonOption } from '../options.ts';
@@ -11,7 +11,7 @@ import { modelOption, sideOption } from '../ranking-options.ts';
 
 interface Options extends JsonOption {
   hash?: string;
-  model: Model;
+  model?: Model;
   of: Side;
 }
 
@@ -25,7 +25,7 @@ export function addVerify(program: Command): void {
     .command('verify <ledger>')
     .description("check an exported ledger's chain, and recompute its board offline")
     .option('--hash <sha256>', 'a published hash, of now or earlier, that the ledger must lead to', parseHash)
-    .addOption(modelOption())
+    .addOption(modelOption("the board's own"))
     .addOption(sideOption())
     .addOption(jsonOption())
     .action(async (path: string, options: Options) => {
@@ -34,7 +34,8 @@ export function addVerify(program: Command): void {
       const { board, state, trustedUntil } = await verifyLedger(readLines(path), options.hash);
       const { sequence, hash } = state.head;
 
-      const standings = rateDesign(selectDesign(state.data, sequence, {}), state.parameters, options);
+      const { model = state.rating.model, of } = options;
+      const standings = rateEpisodes(state.data, sequence, selectEpisodes(state.data, sequence, {}), { model, of });
       const leaderboard = {
         board,
         sequence,

@@ -34,7 +34,9 @@ function badgeOf({ settings }: BoardView, { rating, ranked, retired }: AgentRepo
     settings.kind !== 'real' && settings.kind !== settings.id && settings.kind,
   ];
   const label = ['CollabSkill', ...scope].filter(Boolean).join(' ');
-  const caveat = retired ? ', retired' : rating?.provisional ? ', provisional' : '';
+  const status = retired ? ', retired' : rating?.provisional ? ', provisional' : '';
+  const share = rating?.selfReported ?? 0;
+  const caveat = share > 0 ? `${status}, ${share < 1 ? 'partly ' : ''}self-reported` : status;
   return badgeSvg(
     label,
     `${rating ? `#${rating.rank} of ${ranked}` : 'unranked'}${caveat}`,

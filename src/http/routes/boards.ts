@@ -34,8 +34,9 @@ export const boardRoutes = [
     method: 'patch',
     path: BOARD,
     role: 'operator',
-    summary: "Change a board's title, description, visibility or parameters",
-    description: 'New parameters go into the ledger and apply to all episodes. Earlier boards keep theirs.',
+    summary: "Change a board's title, description, visibility, model, assignment or parameters",
+    description:
+      'A new model, assignment or parameters go into the ledger and apply to all episodes. Earlier boards keep theirs.',
     body: boardChangesSchema,
     returns: boardSchema,
     async handle({ boards, view, body, ...access }) {

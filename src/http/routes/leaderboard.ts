@@ -2,7 +2,8 @@ import { z } from 'zod';
 import { agentId, label } from '../../board/episodes/fields.ts';
 import { answerComparison, comparisonSchema } from '../../board/leaderboard/answers/compare.ts';
 import { answerLeaderboard, boardLeaderboardSchema, EXTRAS } from '../../board/leaderboard/answers/leaderboard.ts';
-import { modelQuery, SIDES } from '../../board/leaderboard/schema.ts';
+import { SIDES } from '../../board/leaderboard/schema.ts';
+import { modelSchema } from '../../board/ledger/board.ts';
 import { LIMITS } from '../../board/limits.ts';
 import { datesInOrder, filterQuery, flag, listOf, pageSize, wholeNumber } from '../query.ts';
 import { BOARD, route } from '../route.ts';
@@ -17,7 +18,9 @@ export const leaderboardRoutes = [
     description: 'A filter refits the model on the matching episodes alone.',
     query: z
       .strictObject({
-        model: modelQuery,
+        model: modelSchema
+          .optional()
+          .describe(`${modelSchema.description} Default: the board's own, at the sequence asked for.`),
         of: z.enum(SIDES).default('agents'),
         ...filterQuery,
         search: label.optional().describe('Keeps entries whose id, name, model or vendor holds this text.'),

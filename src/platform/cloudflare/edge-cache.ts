@@ -1,17 +1,12 @@
 import { PUBLIC_HEADERS } from '../../http/headers.ts';
-import { MODEL_NAMES, modelNamed } from '../../rating/models.ts';
 import type { EdgeCache, Invocation } from './bindings.ts';
 
-const BOARD_READ = /^\/api\/v1\/boards\/[^/]+\/(agents\/|compare$|episodes|feed\.atom$|leaderboard$)/;
+const BOARD_READ = /^\/api\/v1\/boards\/[^/]+\/(agents\/|compare$|episodes|feed\.atom$)/;
 
-/** A ranking by a model with a live filter must show an episode as soon as it is acknowledged. Other public reads may lag. */
+/** A leaderboard must show an episode as soon as it is acknowledged. Other public reads may lag. */
 function mayLag(request: Request): boolean {
   if (request.method !== 'GET' || request.headers.has('authorization')) return false;
-  const { pathname, searchParams } = new URL(request.url);
-  const read = BOARD_READ.exec(pathname)?.[1];
-  if (read !== 'leaderboard') return read !== undefined;
-  const model = MODEL_NAMES.find((name) => name === searchParams.get('model'));
-  return model !== undefined && !modelNamed(model).liveFilter;
+  return BOARD_READ.test(new URL(request.url).pathname);
 }
 
 export async function throughEdgeCache(

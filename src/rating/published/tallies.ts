@@ -9,6 +9,8 @@ export interface Tallies {
   agents: number;
   workers: number;
   episodes: number;
+  /** Episodes that scored 100. */
+  fullMarks: number;
   agentEpisodes: Float64Array;
   agentTotal: Float64Array;
   /** `RECORD` numbers a worker, side by side so that an update costs one cache miss. */
@@ -27,6 +29,7 @@ export function emptyTallies(): Tallies {
     agents: 0,
     workers: 0,
     episodes: 0,
+    fullMarks: 0,
     agentEpisodes: new Float64Array(0),
     agentTotal: new Float64Array(0),
     records: new Float64Array(0),
@@ -58,6 +61,7 @@ export function makeRoom(tallies: Tallies, agents: number, workers: number): voi
 /** Counts an episode in (`sign` 1) or out again (`sign` −1). */
 export function tally(tallies: Tallies, agent: number, worker: number, score: number, sign: 1 | -1): void {
   tallies.episodes += sign;
+  if (score === 100) tallies.fullMarks += sign;
   tallies.agentEpisodes[agent] += sign;
   tallies.agentTotal[agent] += sign * score;
   tallies.records[worker * RECORD + EPISODES] += sign;

@@ -41,10 +41,12 @@ export async function createStudy(
   await checkTasks(context, definition);
 
   // An empty private board will do, so a creation that was cut short can be repeated.
-  await context.boards.createIfAbsent({ id, title, visibility: 'private' });
+  await context.boards.createIfAbsent({ id, title, visibility: 'private', assignment: 'random' });
   const { settings, ledger } = await boardOf(context, id);
   if (settings.visibility === 'public' || ledger.state.rated > 0)
     throw refuse('id', `the board "${id}" is in use, and a study needs its own`);
+  // Informative pairing counts as random: it reads only what the board has seen, and nobody picks their own agent.
+  await ledger.change({ assignment: 'random', reason: 'A study assigns the agents on this board.' });
   await describeOnBoard(context, definition);
 
   const study = { id, definition, consents: [consent], tokenHash: null, isClosed: false, createdAt: timeNow(context) };

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { boardKind, parametersSchema, visibility } from '../../ledger/board.ts';
+import { assignmentSchema, boardKind, modelSchema, parametersSchema, visibility } from '../../ledger/board.ts';
 import type { BoardView } from '../view.ts';
 
 export const boardSchema = z
@@ -9,6 +9,8 @@ export const boardSchema = z
     description: z.string(),
     kind: boardKind,
     visibility,
+    model: modelSchema,
+    assignment: assignmentSchema.optional(),
     parameters: parametersSchema,
     episodes: z.int().describe('The episodes that are rated.'),
     sequence: z.int(),
@@ -20,5 +22,5 @@ export type Board = z.output<typeof boardSchema>;
 
 export function describeBoard({ settings, ledger: { state } }: BoardView): Board {
   const { sequence, hash } = state.head;
-  return { ...settings, parameters: state.parameters, episodes: state.rated, sequence, hash: hash as string };
+  return { ...settings, ...state.rating, episodes: state.rated, sequence, hash: hash as string };
 }

@@ -42,7 +42,8 @@ export const boardLeaderboardSchema = z
 export type BoardLeaderboard = z.output<typeof boardLeaderboardSchema>;
 
 export interface LeaderboardQuestion extends Omit<Filter, 'pendingFrom'> {
-  model: Model;
+  /** Default: the board's own. */
+  model?: Model;
   of: Side;
   search?: string;
   offset: number;

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { isoTime } from '../../../core/time.ts';
-import { parametersSchema } from '../../ledger/board.ts';
+import { assignmentSchema, modelSchema, parametersSchema } from '../../ledger/board.ts';
 import { countsSchema, reasonsSchema } from '../jobs/episode-counts.ts';
 import { identitySchema } from '../schema.ts';
 import type { BoardView } from '../view.ts';
@@ -8,7 +8,15 @@ import type { BoardView } from '../view.ts';
 export const transparencySchema = z.object({
   agents: z.array(identitySchema.extend({ counts: countsSchema, reasons: reasonsSchema })),
   parameters: z
-    .array(parametersSchema.extend({ sequence: z.int(), recordedAt: z.string(), reason: z.string().optional() }))
+    .array(
+      parametersSchema.extend({
+        sequence: z.int(),
+        recordedAt: z.string(),
+        model: modelSchema,
+        assignment: assignmentSchema.optional(),
+        reason: z.string().optional(),
+      }),
+    )
     .describe('Every setting that the board has had, oldest first.'),
 });
 
@@ -16,16 +24,17 @@ export type Transparency = z.output<typeof transparencySchema>;
 
 /** Everything that an operator or a vendor has done which could sway a rank. */
 export async function answerTransparency(view: BoardView): Promise<Transparency> {
-  const { columns, parameters, reasons } = view.data;
+  const { columns, ratings, reasons } = view.data;
   const { value: episodeCounts } = await view.ask('episodeCounts');
   return {
     agents: view.agents().map((agent, index) => ({ ...agent, ...episodeCounts.agents[index] })),
-    parameters: parameters
+    parameters: ratings
       .filter(({ sequence }) => sequence <= view.sequence)
-      .map(({ sequence, value }) => ({
+      .map(({ sequence, value: { parameters, ...rating } }) => ({
         sequence,
         recordedAt: isoTime(columns.recordedAt[sequence]),
-        ...value,
+        ...rating,
+        ...parameters,
         reason: reasons[columns.reason[sequence]],
       })),
   };

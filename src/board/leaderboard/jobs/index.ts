@@ -1,10 +1,11 @@
 import { type LiveFilter, type ModelName, modelNamed } from '../../../rating/models.ts';
 import { assessRobustness, type Robustness } from '../../../rating/robustness/robustness.ts';
 import { type LedgerData, parametersAt } from '../../ledger/columns.ts';
+import { fitEpisodes, followFit, rateEpisodes } from '../ledger-fit.ts';
 import { talliesAt } from '../replay.ts';
 import type { Side } from '../schema.ts';
-import { type Filter, selectDesign, selectSolo } from '../selection.ts';
-import { fitDesign, rateDesign, type Standings, type StandingsRequest, standingsOf } from '../standings.ts';
+import { type Filter, selectDesign, selectEpisodes, selectSolo } from '../selection.ts';
+import { type Standings, type StandingsRequest, standingsOf } from '../standings.ts';
 import { breakDown } from './breakdown.ts';
 import { measureEffort } from './effort.ts';
 import { measureEffortScaling } from './effort-scaling.ts';
@@ -20,13 +21,16 @@ export function startFilter(data: LedgerData, sequence: number, model: ModelName
 }
 
 function quickFit(data: LedgerData, sequence: number, filter: Filter, request: StandingsRequest): Standings {
-  return rateDesign(selectDesign(data, sequence, filter), parametersAt(data, sequence), request);
+  return rateEpisodes(data, sequence, selectEpisodes(data, sequence, filter), request);
 }
 
 /** Ranks both sides, since the fit is the costly part. */
 function slowFit(data: LedgerData, sequence: number, filter: Filter, model: ModelName): Record<Side, Standings> {
   const parameters = parametersAt(data, sequence);
-  const fitted = fitDesign(selectDesign(data, sequence, filter), parameters, model, { workers: true, pairs: true });
+  const fitted = fitEpisodes(data, sequence, selectEpisodes(data, sequence, filter), model, {
+    workers: true,
+    pairs: true,
+  });
   return { agents: standingsOf(fitted, 'agents', parameters.k), workers: standingsOf(fitted, 'workers', parameters.k) };
 }
 
@@ -44,6 +48,7 @@ function robustness(data: LedgerData, sequence: number, filter: Filter): Robustn
  */
 export const JOBS = {
   startFilter: { lane: 'live', run: startFilter },
+  followFit: { lane: 'live', run: followFit },
   quickFit: { lane: 'quick', run: quickFit },
   episodeCounts: { lane: 'quick', run: countEpisodes },
   effort: { lane: 'quick', run: measureEffort },

@@ -1,7 +1,7 @@
 import { fitCalibrated } from '../../../rating/calibrated/fit.ts';
 import { NO_TASK } from '../../../rating/design.ts';
 import { type LedgerData, NONE } from '../../ledger/columns.ts';
-import { designOf, type Filter, selectEpisodes } from '../selection.ts';
+import { designOf, type Filter, selectEpisodes, termsFor } from '../selection.ts';
 
 export interface RatedTask {
   id: string;
@@ -25,7 +25,7 @@ export function rateTasks(data: LedgerData, sequence: number, filter: Filter): R
   const {
     parameters,
     tasks: { mu, sigma },
-  } = fitCalibrated(design);
+  } = fitCalibrated(design, termsFor(data, sequence, episodes));
   const tasks = design.tasks.map(
     (id, at): RatedTask => ({
       id,
