@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { allRoutes } from '../../src/http/routes/index.ts';
 import { rank } from '../../src/index.ts';
 import { episode, MAIN, refusalOf, startService } from '../support/service.ts';
-import { expectRatings, textbookFilter } from '../support/textbook.ts';
+import { expectRatings, textbookFilter, PAPER } from '../support/textbook.ts';
 
 const OCCUPATIONS = ['13-2011.00', '13-2011.01', '13-1071.00', '15-1252.00', undefined];
 
@@ -46,7 +46,7 @@ describe('the leaderboard', () => {
   ])('refits on the episodes that match %j', async (filter, matches) => {
     const { visitor } = await filledService();
     const wanted = EPISODES.filter(matches);
-    expectRatings(await visitor.leaderboard(filter), textbookFilter(wanted).agents);
+    expectRatings(await visitor.leaderboard({ ...filter, ...PAPER }), textbookFilter(wanted).agents);
     expect((await visitor.episodes(filter)).episodes.map(({ score }) => score)).toEqual(
       wanted.map(({ score }) => score),
     );
@@ -125,7 +125,8 @@ describe('the leaderboard', () => {
 
 describe('an agent', () => {
   it('has neighbours, gaps, standings by kind of work, and effort', async () => {
-    const { visitor } = await filledService();
+    const { visitor, board } = await filledService();
+    await board.update(PAPER);
     const { entries } = await visitor.leaderboard();
     const middle = await visitor.agent(entries[1].id);
     expect(middle).toMatchObject({
@@ -193,7 +194,7 @@ describe('an agent', () => {
       episode(index % 3 ? 'busy' : `a${(index / 3) % 700}`, `w${index % 97}`, (index * 31) % 101),
     );
     const scoreAfter = (count, id) =>
-      rank(many.slice(0, count)).entries.find((entry) => entry.id === id)?.conservative ?? -3;
+      rank(many.slice(0, count), PAPER).entries.find((entry) => entry.id === id)?.conservative ?? -3;
 
     it("still has the exact effect of each of an agent's own episodes", async () => {
       const { board } = await startService();

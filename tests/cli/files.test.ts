@@ -3,7 +3,7 @@ import { rank } from '../../src/index.ts';
 import { cli, cliJson } from '../support/cli.ts';
 import { scratchFile, scratchPath } from '../support/scratch.ts';
 import { episode, startService } from '../support/service.ts';
-import { expectRatings, onPaper } from '../support/textbook.ts';
+import { expectRatings, onPaper, PAPER } from '../support/textbook.ts';
 
 const csv = (text) => scratchFile('episodes.csv', text);
 const TWO = 'model,human,score,notes\nA,h,3,x\nB,h,0,y\n';
@@ -17,7 +17,7 @@ describe('rank', () => {
   });
 
   it('prints a table for people', async () => {
-    expect((await cli(['rank', csv(TWO)])).stdout).toMatch(/1 +A +-1\.25 +1\.1[23] +0\.79 +1 +3\.00 +provisional/);
+    expect((await cli(['rank', csv(TWO), '--model', 'collabskill'])).stdout).toMatch(/1 +A +-1\.25 +1\.1[23] +0\.79 +1 +3\.00 +provisional/);
   });
 
   it("does not let a file's text steer the terminal", async () => {
@@ -97,7 +97,7 @@ describe('import', () => {
     expect((await cliJson([...args, '--skip-invalid', '--dry-run'])).counted).toBe(1);
     expect((await board.leaderboard()).episodes).toBe(0);
     expect(await cliJson([...args, '--skip-invalid'])).toMatchObject({ counted: 1, skipped: 1 });
-    expectRatings(await board.leaderboard(), onPaper({ A: [1, 2 / 3] }));
+    expectRatings(await board.leaderboard(PAPER), onPaper({ A: [1, 2 / 3] }));
   });
 
   it('imports nothing when the board refuses a row in a late batch', async () => {
@@ -138,6 +138,7 @@ describe('verify', () => {
     await board.regrade(3, 0, 'Why');
     await board.void(4, 'Why');
     await board.putAgent('A', { name: 'Alpha' });
+    await board.update(PAPER);
     const ledger = (await cli(['boards', 'export', 'main', '--db', db])).stdout;
     return { board, ledger, lines: ledger.trimEnd().split('\n') };
   }
@@ -159,7 +160,7 @@ describe('verify', () => {
       entries: [{ name: 'Alpha' }, {}],
       unranked: [{ id: 'V' }],
     });
-    expectRatings(await cliJson(['rank', csv(await (await board.exportEpisodes({ status: 'all' })).text())]), expected);
+    expectRatings(await cliJson(['rank', csv(await (await board.exportEpisodes({ status: 'all' })).text()), '--model', 'collabskill']), expected);
   });
 
   it('shows that a ledger extends one whose hash was kept earlier', async () => {

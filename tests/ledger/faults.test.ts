@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { episode, MAIN, refusalOf, startService, workersByPostedId } from '../support/service.ts';
-import { expectRatings, onPaper } from '../support/textbook.ts';
+import { expectRatings, onPaper, PAPER } from '../support/textbook.ts';
 
 describe('faults that other leaderboards shipped', () => {
   it.each(['forwards', 'backwards', 'as a batch'])('order does not matter: %s', async (how) => {
@@ -10,7 +10,7 @@ describe('faults that other leaderboards shipped', () => {
       await board.post(post);
       await board.leaderboard();
     }
-    expectRatings(await board.leaderboard(), onPaper({ A: [9 / 8, 5 / 8], B: [-3 / 8, 5 / 8] }));
+    expectRatings(await board.leaderboard(PAPER), onPaper({ A: [9 / 8, 5 / 8], B: [-3 / 8, 5 / 8] }));
     expectRatings(await workersByPostedId(board), onPaper({ h: [3 / 4, 1 / 2] }));
   });
 
@@ -28,7 +28,7 @@ describe('faults that other leaderboards shipped', () => {
       await board.post(Array.from({ length: 10_000 }, () => episode('A', 'h', 3)));
       await board.leaderboard();
     }
-    expectRatings(await board.leaderboard(), onPaper({ A: [(3 * n) / (2 * n + 1), (n + 1) / (2 * n + 1)] }));
+    expectRatings(await board.leaderboard(PAPER), onPaper({ A: [(3 * n) / (2 * n + 1), (n + 1) / (2 * n + 1)] }));
   });
 
   it('zero is a score', async () => {
@@ -68,7 +68,7 @@ describe('faults that other leaderboards shipped', () => {
       status: 409,
       errors: [{ field: 'id', message: expect.stringContaining('as episode 2') }],
     });
-    expectRatings(await board.leaderboard(), onPaper({ A: [1, 2 / 3] }));
+    expectRatings(await board.leaderboard(PAPER), onPaper({ A: [1, 2 / 3] }));
   });
 
   it('a regrade replaces the grade, both stay visible, and a retry is still no conflict', async () => {
@@ -98,7 +98,7 @@ describe('faults that other leaderboards shipped', () => {
     const { sequence } = await board.void(mistake, 'Wrong file');
     expect((await board.void(mistake, 'Again')).sequence).toBe(sequence);
     expect((await refusalOf(vendor.board.void(number, 'Our worst'))).status).toBe(403);
-    expectRatings(await visitor.leaderboard(), onPaper({ A: [1, 2 / 3], B: [0, 2 / 3] }), 1e-14);
+    expectRatings(await visitor.leaderboard(PAPER), onPaper({ A: [1, 2 / 3], B: [0, 2 / 3] }), 1e-14);
     expect(await visitor.episode(mistake)).toMatchObject({
       status: 'voided',
       revisions: [{ type: 'void', reason: 'Wrong file' }],
@@ -152,7 +152,7 @@ describe('faults that other leaderboards shipped', () => {
         ...before,
         entries: [['A', 1]],
       });
-      expectRatings(past, onPaper({ A: [1, 2 / 3] }));
+      expectRatings(await board.leaderboard({ asOf, ...PAPER }), onPaper({ A: [1, 2 / 3] }));
     }
   });
 

@@ -3,7 +3,7 @@ import { expect, it } from 'vitest';
 import { traceOwnEntries } from '../../src/board/leaderboard/jobs/trace.ts';
 import { verifyLedger } from '../../src/board/ledger/verify.ts';
 import { startService } from '../support/service.ts';
-import { expectRatings, textbookFilter } from '../support/textbook.ts';
+import { expectRatings, textbookFilter, PAPER } from '../support/textbook.ts';
 
 const pick = (...values) => fc.constantFrom(...values);
 const score = fc.nat(100);
@@ -30,6 +30,7 @@ const RULES = {
 it('after any history, every past board equals a dense solve, and effects add up to every move', async () => {
   const property = fc.asyncProperty(fc.array(step, { minLength: 10, maxLength: 30 }), async (steps) => {
     let service = await startService();
+    await service.board.update(PAPER);
     const { key } = await service.addVendor('Acme', ['V']);
     await service.board.putAgent('A');
     const episodes = [];

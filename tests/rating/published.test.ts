@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { CollabSkill, rank } from '../../src/index.ts';
-import { expectRatings, onPaper, textbookFilter } from '../support/textbook.ts';
+import { expectRatings, onPaper, textbookFilter, PAPER } from '../support/textbook.ts';
 
 const played = (...triples) => triples.map(([agent, worker, score]) => ({ agent, worker, score }));
 
@@ -12,7 +12,7 @@ function live(episodes, { of, pairs, ...parameters } = {}) {
 }
 
 describe.each([
-  ['rank', rank],
+  ['rank', (episodes, options) => rank(episodes, { ...PAPER, ...options })],
   ['CollabSkill', live],
 ])('%s', (_, leaderboardOf) => {
   it("gives the authors' own test case", () => {

@@ -103,9 +103,9 @@ export const refusalOf = (call) =>
     (error) => error.problem ?? Promise.reject(error),
   );
 
-/** The workers' leaderboard under their posted ids, which only an operator can learn. */
+/** The paper's leaderboard of workers, under their posted ids, which only an operator can learn. */
 export async function workersByPostedId(board) {
   const postedId = new Map((await allEpisodes(board)).map(({ worker, posted }) => [worker, posted.worker]));
-  const { entries } = await board.leaderboard({ of: 'workers', limit: 10_000 });
+  const { entries } = await board.leaderboard({ model: 'collabskill', of: 'workers', limit: 10_000 });
   return { entries: entries.map((entry) => ({ ...entry, id: postedId.get(entry.id) })) };
 }

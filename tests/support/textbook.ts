@@ -163,3 +163,6 @@ export function textbookHeldModel({ held, parameters, tasks }, fitted, episodes)
     variance: weights.map((w) => parameters.noiseSd ** 2 * math.dot(w, math.multiply(covariance, w))),
   };
 }
+
+/** Asks for the paper's model by name. */
+export const PAPER = { model: 'collabskill' };

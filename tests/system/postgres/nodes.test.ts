@@ -6,7 +6,7 @@ import { expectToOutliveFullDisk, smallDisk } from '../../support/full-disk.ts';
 import { hasSandbox } from '../../support/prerequisites.ts';
 import { episode, refusalOf, startService } from '../../support/service.ts';
 import { newLocation } from '../../support/stores.ts';
-import { expectRatings, textbookFilter } from '../../support/textbook.ts';
+import { expectRatings, textbookFilter, PAPER } from '../../support/textbook.ts';
 import { expectNothingLost, writeLoad } from '../../support/write-load.ts';
 
 it('nodes that start together on an empty database migrate once', async () => {
@@ -59,7 +59,7 @@ it('two nodes under load end on the same hash and ranks, though a node and then 
   const batches = await load.finish();
   const stored = await expectNothingLost(one.board, batches);
   const { agents } = textbookFilter(stored);
-  const [first, second] = await Promise.all([one, two].map(({ board }) => board.leaderboard()));
+  const [first, second] = await Promise.all([one, two].map(({ board }) => board.leaderboard(PAPER)));
   for (const leaderboard of [first, second]) expectRatings(leaderboard, agents, 1e-6);
   const summary = ({ hash, entries }) => [hash, entries.map(({ id, rank }) => [id, rank])];
   expect(summary(second)).toEqual(summary(first));

@@ -6,7 +6,7 @@ import { dataFolder } from '../../support/prerequisites.ts';
 import { dataPath, realEpisodes, referenceJson } from '../../support/real-data.ts';
 import { scratchPath } from '../../support/scratch.ts';
 import { startService, workersByPostedId } from '../../support/service.ts';
-import { expectRatings } from '../../support/textbook.ts';
+import { expectRatings, PAPER } from '../../support/textbook.ts';
 
 const TOLERANCE = 1e-6;
 
@@ -17,7 +17,7 @@ function shuffled(items, seed) {
 }
 
 async function expectBoard(board, reference) {
-  expectRatings(await board.leaderboard(), reference.agents, TOLERANCE);
+  expectRatings(await board.leaderboard(PAPER), reference.agents, TOLERANCE);
   expectRatings(await workersByPostedId(board), reference.workers, TOLERANCE);
 }
 
@@ -25,7 +25,7 @@ describe.skipIf(!dataFolder)('against a dense inverse in NumPy', () => {
   it.each(['checkmate/episodes', 'halie/crossword', 'insteval/episodes'])('%s by file, both sides', async (name) => {
     for (const of of ['agents', 'workers']) {
       expectRatings(
-        await cliJson(['rank', dataPath(`${name}.csv`), '--of', of]),
+        await cliJson(['rank', dataPath(`${name}.csv`), '--of', of, '--model', 'collabskill']),
         referenceJson(`${name}.collabskill.json`)[of],
         TOLERANCE,
       );
@@ -75,6 +75,8 @@ describe.skipIf(!dataFolder)('against a dense inverse in NumPy', () => {
       'score=letter_accuracy',
       '--scale',
       '0:1',
+      '--model',
+      'collabskill',
     ];
     // The converted scores are rounded to two decimals.
     expectRatings(await cliJson(args), referenceJson('halie/crossword.collabskill.json').agents, 0.005);
