@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { allRoutes } from '../../src/http/routes/index.ts';
 import { rank } from '../../src/index.ts';
 import { episode, MAIN, refusalOf, startService } from '../support/service.ts';
-import { expectRatings, textbookFilter, PAPER } from '../support/textbook.ts';
+import { expectRatings, PAPER, textbookFilter } from '../support/textbook.ts';
 
 const OCCUPATIONS = ['13-2011.00', '13-2011.01', '13-1071.00', '15-1252.00', undefined];
 

@@ -17,7 +17,9 @@ describe('rank', () => {
   });
 
   it('prints a table for people', async () => {
-    expect((await cli(['rank', csv(TWO), '--model', 'collabskill'])).stdout).toMatch(/1 +A +-1\.25 +1\.1[23] +0\.79 +1 +3\.00 +provisional/);
+    expect((await cli(['rank', csv(TWO), '--model', 'collabskill'])).stdout).toMatch(
+      /1 +A +-1\.25 +1\.1[23] +0\.79 +1 +3\.00 +provisional/,
+    );
   });
 
   it("does not let a file's text steer the terminal", async () => {
@@ -160,7 +162,15 @@ describe('verify', () => {
       entries: [{ name: 'Alpha' }, {}],
       unranked: [{ id: 'V' }],
     });
-    expectRatings(await cliJson(['rank', csv(await (await board.exportEpisodes({ status: 'all' })).text()), '--model', 'collabskill']), expected);
+    expectRatings(
+      await cliJson([
+        'rank',
+        csv(await (await board.exportEpisodes({ status: 'all' })).text()),
+        '--model',
+        'collabskill',
+      ]),
+      expected,
+    );
   });
 
   it('shows that a ledger extends one whose hash was kept earlier', async () => {

@@ -3,7 +3,7 @@ import { expect, it } from 'vitest';
 import { traceOwnEntries } from '../../src/board/leaderboard/jobs/trace.ts';
 import { verifyLedger } from '../../src/board/ledger/verify.ts';
 import { startService } from '../support/service.ts';
-import { expectRatings, textbookFilter, PAPER } from '../support/textbook.ts';
+import { expectRatings, PAPER, textbookFilter } from '../support/textbook.ts';
 
 const pick = (...values) => fc.constantFrom(...values);
 const score = fc.nat(100);

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { CollabSkill, rank } from '../../src/index.ts';
-import { expectRatings, onPaper, textbookFilter, PAPER } from '../support/textbook.ts';
+import { expectRatings, onPaper, PAPER, textbookFilter } from '../support/textbook.ts';
 
 const played = (...triples) => triples.map(([agent, worker, score]) => ({ agent, worker, score }));
 

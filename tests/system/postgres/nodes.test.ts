@@ -6,7 +6,7 @@ import { expectToOutliveFullDisk, smallDisk } from '../../support/full-disk.ts';
 import { hasSandbox } from '../../support/prerequisites.ts';
 import { episode, refusalOf, startService } from '../../support/service.ts';
 import { newLocation } from '../../support/stores.ts';
-import { expectRatings, textbookFilter, PAPER } from '../../support/textbook.ts';
+import { expectRatings, PAPER, textbookFilter } from '../../support/textbook.ts';
 import { expectNothingLost, writeLoad } from '../../support/write-load.ts';
 
 it('nodes that start together on an empty database migrate once', async () => {
