@@ -8,7 +8,7 @@ import { BLOCKS, type Layout, part } from './layout.ts';
 import { type Noise, noiseVariance, withNoisePrior } from './noise.ts';
 
 /** The posterior of the effects at one set of ratios. */
-export interface Solution {
+interface Solution {
   ratios: Ratios;
   equations: Equations;
   effects: Float64Array;
