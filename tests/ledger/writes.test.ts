@@ -182,7 +182,7 @@ describe('the stored format', () => {
     const lines = await entriesOf(board);
     const { pseudonym } = await board.findWorker('h');
     expect(lines).toEqual([
-      '{"v":1,"sequence":1,"recordedAt":"2026-06-01T00:00:00.000Z","previous":null,"type":"board","board":"main","kind":"real","parameters":{"mu0":0,"sigma0":1,"beta":1,"k":3}}',
+      '{"v":1,"sequence":1,"recordedAt":"2026-06-01T00:00:00.000Z","previous":null,"type":"board","board":"main","kind":"real","parameters":{"mu0":0,"sigma0":1,"beta":1,"k":3},"model":"calibrated","assignment":"chosen"}',
       `{"v":1,"sequence":2,"recordedAt":"2026-06-01T00:00:05.000Z","previous":"${sha256(lines[0])}","type":"episode","agent":"A","worker":"${pseudonym}","task":"t","score":81.5,"occupation":"13-2011.00","sector":"52","date":"2026-03-01","effort":{"rounds":3}}`,
       `{"v":1,"sequence":3,"recordedAt":"2026-06-01T00:00:05.000Z","previous":"${sha256(lines[1])}","type":"void","episode":2,"reason":"Why"}`,
     ]);
