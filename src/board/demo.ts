@@ -38,7 +38,7 @@ export async function createDemoBoard(boards: Boards): Promise<void> {
     id: DEMO_BOARD,
     kind: 'demo',
     title: 'Demo board',
-    description: 'Synthetic episodes, shown until the main board has real ones.',
+    description: 'Synthetic episodes, to show what a board looks like.',
   });
   if (!isNew) return;
 

@@ -34,6 +34,65 @@ export const pageTitle = (...parts: (string | undefined)[]): string =>
 
 export const agentPath = (id: string): string => `/agents/${encodeURIComponent(id)}`;
 
+/** The agent that a page's path names. Text that was typed with a bare % is taken as it stands. */
+export function agentIn(path: string): string {
+  const typed = path.slice('/agents/'.length);
+  try {
+    return decodeURIComponent(typed);
+  } catch {
+    return typed;
+  }
+}
+
+/** What a board that is not real must say wherever it is shown. */
+export const KIND_NOTICES = {
+  real: undefined,
+  demo: { label: 'Synthetic data', text: 'Every agent, worker and score on this board is invented.' },
+  simulated: { label: 'Simulated workers', text: 'The workers on this board are simulated, not people.' },
+};
+
+/** Marks an agent by the share of its episodes that a vendor posted. */
+export function selfReportedLabel(share = 0): string | undefined {
+  if (share === 0) return undefined;
+  return share === 1 ? 'Self-reported' : `${Math.min(99, Math.ceil(100 * share))}% self-reported`;
+}
+
+/** The parameters that choose a slice: which episodes are rated, at what moment, and by which model. */
+export const SLICE = ['occupation', 'sector', 'from', 'to', 'asOf', 'model'] as const;
+export type Slice = Partial<Record<(typeof SLICE)[number], string>>;
+
+/** A page keeps these parts of the slice in its links, but its figures do not depend on them. */
+const IGNORED: Record<string, readonly string[]> = {
+  '/episodes': ['model'],
+  '/tasks': ['model'],
+  '/transparency': ['occupation', 'sector', 'from', 'to', 'model'],
+};
+
+/** The part of an address's query that shapes the figures of the page at `path`. */
+export function sliceOn(path: string, query: Record<string, string | undefined>): Slice {
+  const ignored = NEED_NO_BOARD.includes(path) ? SLICE : (IGNORED[path] ?? []);
+  return Object.fromEntries(
+    SLICE.filter((name) => query[name] && !ignored.includes(name)).map((name) => [name, query[name]]),
+  );
+}
+
+/**
+ * A slice in words, or '' for the whole board. `titles` stand in for codes.
+ *
+ * @example
+ * sliceName({ occupation: '23', asOf: '305' }, { occupation: 'Legal' }); // 'Legal, as of entry 305'
+ */
+export function sliceName({ occupation, sector, from, to, asOf, model }: Slice, titles: Slice): string {
+  const parts = [
+    occupation && (titles.occupation ?? occupation),
+    sector && `${titles.sector ?? sector} sector`,
+    (from || to) && ['completed', from && `from ${from}`, to && `to ${to}`].filter(Boolean).join(' '),
+    asOf && `as of ${/^\d+$/.test(asOf) ? 'entry ' : ''}${asOf}`,
+    model && (titles.model ?? model).toLowerCase(),
+  ];
+  return parts.filter(Boolean).join(', ');
+}
+
 /** With no board in the URL: `main`, or the demo until `main` has episodes. */
 export function defaultBoard<Board extends { id: string; episodes: number }>(boards: Board[]): Board | undefined {
   const [main, demo] = ['main', 'demo'].map((wanted) => boards.find(({ id }) => id === wanted));

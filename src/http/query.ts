@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import * as fields from '../board/episodes/fields.ts';
 import type { Moment } from '../board/leaderboard/view.ts';
+import { modelSchema } from '../board/ledger/board.ts';
 import { LIMITS } from '../board/limits.ts';
 import { dayOf, parseInstant } from '../core/time.ts';
 import { parseOccupationPrefix } from '../occupations/groups.ts';
@@ -53,6 +54,10 @@ export const filterQuery = {
   to: day.describe('The last completion date, in UTC.'),
   asOf,
 };
+
+export const modelQuery = modelSchema
+  .optional()
+  .describe(`${modelSchema.description} Default: the board's own, at the sequence asked for.`);
 
 export const datesInOrder = z.refine<{ from?: number; to?: number }>(
   ({ from, to }) => from === undefined || to === undefined || from <= to,

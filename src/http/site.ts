@@ -2,11 +2,29 @@ import type { Context, Hono, MiddlewareHandler } from 'hono';
 import { html } from 'hono/html';
 import { PUBLIC } from '../board/access/caller.ts';
 import type { Boards } from '../board/boards.ts';
-import { briefAgent } from '../board/leaderboard/answers/agent.ts';
+import type { AgentReport } from '../board/leaderboard/answers/agent.ts';
 import { describeBoard } from '../board/leaderboard/answers/board.ts';
+import { filterTitles } from '../board/leaderboard/answers/coverage.ts';
+import type { Leaderboard, LeaderboardEntry } from '../board/leaderboard/schema.ts';
 import type { BoardView } from '../board/leaderboard/view.ts';
+import { MODEL_NAMES, MODELS } from '../rating/models.ts';
 import { ASSET_HEADERS, PAGE_HEADERS } from './headers.ts';
-import { defaultBoard, NEED_NO_BOARD, PAGES, type PagePath, pageTitle } from './pages.ts';
+import {
+  agentIn,
+  agentPath,
+  defaultBoard,
+  KIND_NOTICES,
+  NEED_NO_BOARD,
+  PAGES,
+  type PagePath,
+  pageTitle,
+  type Slice,
+  selfReportedLabel,
+  sliceName,
+  sliceOn,
+} from './pages.ts';
+import { filterQuery } from './query.ts';
+import { API } from './route.ts';
 
 /** The built site. */
 export interface Site {
@@ -19,10 +37,20 @@ export interface Site {
 interface Preview {
   title: string;
   description: string;
-  isMissing?: boolean;
 }
 
-const NOT_FOUND: Preview = { title: pageTitle('Not found'), description: 'There is no such page.', isMissing: true };
+/** What a page's preview is made from. */
+interface PageRequest {
+  url: URL;
+  view: BoardView | undefined;
+  /** Reads one of the board's routes at the visitor's slice. There is no answer if it is refused or slow. */
+  read<Answer>(path: string, query: Record<string, string>): Promise<Answer | undefined>;
+}
+
+const NOT_FOUND: Preview = { title: 'Not found', description: 'There is no such page.' };
+
+/** The visitor's page waits for its preview, so a slow fit is left to finish without it. */
+const RANKS_WAIT_MS = 2_000;
 
 /** The browser draws the pages. The server adds what crawlers and chat apps read without running a script. */
 export function mountSite(app: Hono, { shell, assets }: Site, boards: Boards, originOf: (c: Context) => string): void {
@@ -33,57 +61,102 @@ export function mountSite(app: Hono, { shell, assets }: Site, boards: Boards, or
       return response;
     });
 
+  const respond = ({ title, description }: Preview, url: string, status: number): Response =>
+    new Response(
+      shell.replace(/<title>.*<\/title>/, () => headOf(pageTitle(title), description, url)),
+      { status, headers: { ...PAGE_HEADERS } },
+    );
+  const notFound = (c: Context): Response => respond(NOT_FOUND, originOf(c) + c.req.path, 404);
+
   const page =
-    (preview: (view: BoardView | undefined, c: Context) => Promise<Preview>) =>
+    (previewOf: (request: PageRequest) => Promise<Preview | undefined>) =>
     async (c: Context): Promise<Response> => {
-      const views = await boards.views({ caller: PUBLIC, checkRateLimit: () => {} });
-      const board = c.req.query('board') ?? defaultBoard(views.map(describeBoard))?.id;
-      const view = views.find((candidate) => candidate.board === board);
-      const { title, description, isMissing } = await preview(view, c);
-      const { pathname, search } = new URL(c.req.url);
-      const head = headOf(
-        title,
-        view?.settings.kind === 'demo' ? `Synthetic demo data. ${description}` : description,
-        originOf(c) + pathname + search,
-      );
-      return new Response(
-        shell.replace(/<title>.*<\/title>/, () => head),
-        { status: isMissing ? 404 : 200, headers: { ...PAGE_HEADERS } },
+      const url = new URL(c.req.url);
+      const view = NEED_NO_BOARD.includes(url.pathname) ? undefined : await publicBoard(boards, c.req.query('board'));
+      const slice = sliceOn(url.pathname, c.req.query());
+      const preview = await previewOf({
+        url,
+        view,
+        read: (path, query) =>
+          readAsVisitor(app, c, `${API}/boards/${view?.board}${path}?${new URLSearchParams({ ...slice, ...query })}`),
+      });
+      if (!preview) return notFound(c);
+      if (view) url.searchParams.set('board', view.board);
+      return respond(
+        view ? await onBoard(preview, view, slice) : preview,
+        originOf(c) + url.pathname + url.search,
+        200,
       );
     };
 
-  for (const path of Object.keys(PAGES) as PagePath[])
-    app.get(
-      path,
-      page((view, c) => previewPage(path, view, c)),
-    );
-  app.get(
-    '/agents/:id',
-    page((view, c) => previewAgent(view, c.req.param('id') as string)),
-  );
-  app.get('*', (c, next) => (/^\/(api|assets)(\/|$)/.test(c.req.path) ? next() : page(async () => NOT_FOUND)(c)));
+  for (const path of Object.keys(PAGES)) app.get(path, page(previewPage));
+  app.get('/agents/:id', page(previewAgent));
+  app.get('*', async (c, next) => (/^\/(api|assets)(\/|$)/.test(c.req.path) ? next() : notFound(c)));
 }
 
-async function previewPage(path: PagePath, view: BoardView | undefined, c: Context): Promise<Preview> {
-  const { title, description } = PAGES[path];
-  const nameOf = (id: string | undefined): string | undefined => view?.ledger.state.agents.get(id ?? '')?.name;
-  const [a, b] = [nameOf(c.req.query('a')), nameOf(c.req.query('b'))];
-  const subject = path === '/compare' && a && b ? `${a} against ${b}` : title;
-  if (path !== '/' || !view)
-    return { title: pageTitle(subject, NEED_NO_BOARD.includes(path) ? undefined : view?.settings.title), description };
-
-  const { ids, order, rank } = (await view.standings()).value;
-  const leaders = Array.from(order.subarray(0, 3), (index) => `${rank[index]}. ${nameOf(ids[index])}`);
-  return { title: pageTitle(title, view.settings.title), description: [description, ...leaders].join(' ') };
+async function publicBoard(boards: Boards, asked: string | undefined): Promise<BoardView | undefined> {
+  const views = await boards.views({ caller: PUBLIC, checkRateLimit: () => {} });
+  const id = asked || defaultBoard(views.map(describeBoard))?.id;
+  return views.find(({ board }) => board === id);
 }
 
-async function previewAgent(view: BoardView | undefined, id: string): Promise<Preview> {
-  if (!view?.ledger.state.agents.get(id)) return NOT_FOUND;
-  const { name, rating, ranked } = await briefAgent(view, id);
+/** Goes through the API, so that a preview is checked, cached and rate-limited like the page's own request. */
+async function readAsVisitor<Answer>(app: Hono, c: Context, path: string): Promise<Answer | undefined> {
+  const headers = new Headers(c.req.raw.headers);
+  for (const name of ['authorization', 'if-none-match']) headers.delete(name);
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const response = await Promise.race([
+    app.fetch(new Request(new URL(path, c.req.url), { headers, signal: c.req.raw.signal }), c.env),
+    new Promise<undefined>((resolve) => {
+      timer = setTimeout(resolve, RANKS_WAIT_MS, undefined);
+    }),
+  ]).finally(() => clearTimeout(timer));
+  return response?.ok ? ((await response.json()) as Answer) : undefined;
+}
+
+/** Names the board and the slice, and says so if the board is not real. */
+async function onBoard({ title, description }: Preview, view: BoardView, slice: Slice): Promise<Preview> {
+  const model = MODEL_NAMES.find((name) => name === slice.model);
+  const titles = await filterTitles(view, {
+    occupation: filterQuery.occupation.safeParse(slice.occupation).data,
+    sector: filterQuery.sector.safeParse(slice.sector).data,
+  });
+  const name = sliceName(slice, { ...titles, model: model && MODELS[model].labels.title });
+  const kind = KIND_NOTICES[view.settings.kind]?.label;
+  return {
+    title: [title, view.settings.title, name].filter(Boolean).join(' · '),
+    description: [kind && `${kind}.`, name && `Showing: ${name}.`, description].filter(Boolean).join(' '),
+  };
+}
+
+function caveatsOf({ selfReported, provisional }: LeaderboardEntry): string {
+  const caveats = [selfReportedLabel(selfReported)?.toLowerCase(), provisional && 'provisional'].filter(Boolean);
+  return caveats.length > 0 ? ` (${caveats.join(', ')})` : '';
+}
+
+async function previewPage({ url, view, read }: PageRequest): Promise<Preview> {
+  const { title, description } = PAGES[url.pathname as PagePath];
+  const [a, b] = ['a', 'b'].map((side) => view?.ledger.state.agents.get(url.searchParams.get(side) ?? '')?.name);
+  if (url.pathname === '/compare' && a && b) return { title: `${a} against ${b}`, description };
+  if (url.pathname !== '/' || !view) return { title, description };
+
+  const { entries = [] } = (await read<Leaderboard>('/leaderboard', { limit: '3' })) ?? {};
+  const leaders = entries.map((entry) => `${entry.rank}. ${entry.name}${caveatsOf(entry)}`);
+  return { title, description: [description, ...leaders].join(' ') };
+}
+
+async function previewAgent({ url, view, read }: PageRequest): Promise<Preview | undefined> {
+  const id = agentIn(url.pathname);
+  const known = view?.ledger.state.agents.get(id);
+  if (!known) return undefined;
+  const report = await read<AgentReport>(agentPath(id), { brief: 'true' });
+  if (!report) return { title: known.name, description: `The rank of ${known.name}, and how sure it is.` };
+
+  const { name, rating, ranked } = report;
   const standing = rating
-    ? `ranks ${rating.rank} of ${ranked}, with a score of ${rating.conservative.toFixed(2)} from ${rating.n} episodes`
-    : 'is not ranked yet';
-  return { title: pageTitle(name, view.settings.title), description: `${name} ${standing}.` };
+    ? `ranks ${rating.rank} of ${ranked}${caveatsOf(rating)}, with a score of ${rating.conservative.toFixed(2)} from ${rating.n} episodes`
+    : 'is not ranked';
+  return { title: name, description: `${name} ${standing}.` };
 }
 
 function headOf(title: string, description: string, url: string): string {

@@ -95,7 +95,7 @@ function fitTallies(tallies: Tallies, parameters: Parameters, options: FitOption
 /** The CollabSkill paper's model: `score = agent + worker + noise`, with fixed priors. */
 const collabskill: RatingModel<PublishedFit, Posterior> = {
   labels: {
-    title: 'Published',
+    title: 'Paper’s parameters',
     summary: 'the paper’s model, with its fixed priors',
     mu: {
       agents: 'estimated share of a team’s score, allowing for the people it worked with',

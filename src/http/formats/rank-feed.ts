@@ -1,7 +1,7 @@
 import type { RankChange } from '../../board/leaderboard/jobs/rank-changes.ts';
 import type { BoardView } from '../../board/leaderboard/view.ts';
 import { isoTime } from '../../core/time.ts';
-import { agentPath } from '../pages.ts';
+import { agentPath, KIND_NOTICES } from '../pages.ts';
 import { API } from '../route.ts';
 import { atomXml, type FeedEntry } from './atom.ts';
 
@@ -10,6 +10,8 @@ const MOVES_LISTED = 20;
 
 export async function rankFeed(view: BoardView, origin: string, agent: string | undefined): Promise<string> {
   const { board, settings } = view;
+  // Feed readers mix the entries of many feeds, so each entry carries this too.
+  const kind = KIND_NOTICES[settings.kind]?.label;
   const subject = agent === undefined ? settings.title : `${view.agent(agent).name} on ${settings.title}`;
   const query = agent === undefined ? '' : `?agent=${encodeURIComponent(agent)}`;
   const link = `${origin}${agent === undefined ? '/' : agentPath(agent)}?board=${board}`;
@@ -30,7 +32,7 @@ export async function rankFeed(view: BoardView, origin: string, agent: string | 
     const more = (shown: number): string => (moves.length > shown ? `, and ${moves.length - shown} more` : '');
     return {
       id: `${id}:${sequence}`,
-      title: lines.slice(0, 2).join('; ') + more(2),
+      title: (kind ? `${kind}: ` : '') + lines.slice(0, 2).join('; ') + more(2),
       updated: timeOf(sequence),
       link: agent === undefined ? `${link}&asOf=${sequence}` : link,
       text: `${lines.join('; ')}${more(MOVES_LISTED)}. Ledger entry ${sequence}.`,
@@ -38,7 +40,7 @@ export async function rankFeed(view: BoardView, origin: string, agent: string | 
   });
   return atomXml({
     id,
-    title: `Rank changes: ${subject}${settings.kind === 'demo' ? ' (synthetic)' : ''}`,
+    title: `Rank changes: ${subject}${kind ? ` (${kind.toLowerCase()})` : ''}`,
     updated: timeOf(changes[0]?.sequence ?? 1),
     link,
     self: `${origin}${API}/boards/${board}/feed.atom${query}`,

@@ -13,7 +13,7 @@ import { identitySchema } from '../../board/leaderboard/schema.ts';
 import type { BoardView } from '../../board/leaderboard/view.ts';
 import { profileChangesSchema } from '../../board/ledger/agents.ts';
 import { badgeSvg } from '../formats/badge.ts';
-import { agentParams, asOf, flag, listOf, moment, pageSize } from '../query.ts';
+import { agentParams, asOf, datesInOrder, filterQuery, flag, listOf, modelQuery, moment, pageSize } from '../query.ts';
 import { BOARD, Created, route } from '../route.ts';
 
 const changedAgentSchema = identitySchema.extend({ sequence: z.int() }).meta({ id: 'ChangedAgent' });
@@ -52,15 +52,21 @@ export const agentRoutes = [
     role: 'public',
     summary: "An agent's rank, how sure it is, and where it is strong",
     params: agentParams,
-    query: z.strictObject({
-      asOf,
-      brief: flag.describe('Only what needs no refit.'),
-      include: listOf(['pending']).describe(
-        '`pending`, with a key, adds the entry it would have if those were accepted.',
-      ),
-    }),
+    description:
+      'A filter or a model applies to its rank and neighbours. Its counts, places and effort are of the whole board.',
+    query: z
+      .strictObject({
+        model: modelQuery,
+        ...filterQuery,
+        brief: flag.describe('Only what needs no refit.'),
+        include: listOf(['pending']).describe(
+          '`pending`, with a key, adds the entry it would have if those were accepted.',
+        ),
+      })
+      .check(datesInOrder),
     returns: agentReportSchema,
-    handle: ({ view, params, query }) => answerAgent(view, params.id, query),
+    handle: ({ view, params, query: { brief, include, model, occupation, sector, from, to } }) =>
+      answerAgent(view, params.id, { brief, include, model, filter: { occupation, sector, from, to } }),
   }),
   route({
     name: 'getAgentHistory',

@@ -25,6 +25,7 @@ export const episodeParams = z.object({ number: wholeNumber(1) });
 export const episodeFilterQuery = {
   agent: agentId.optional(),
   worker: label.optional().describe('A pseudonym.'),
+  regraded: flag.describe('Only episodes that have been regraded.'),
   ...filterQuery,
 };
 

@@ -3,9 +3,8 @@ import { agentId, label } from '../../board/episodes/fields.ts';
 import { answerComparison, comparisonSchema } from '../../board/leaderboard/answers/compare.ts';
 import { answerLeaderboard, boardLeaderboardSchema, EXTRAS } from '../../board/leaderboard/answers/leaderboard.ts';
 import { SIDES } from '../../board/leaderboard/schema.ts';
-import { modelSchema } from '../../board/ledger/board.ts';
 import { LIMITS } from '../../board/limits.ts';
-import { datesInOrder, filterQuery, flag, listOf, pageSize, wholeNumber } from '../query.ts';
+import { datesInOrder, filterQuery, flag, listOf, modelQuery, pageSize, wholeNumber } from '../query.ts';
 import { BOARD, route } from '../route.ts';
 
 export const leaderboardRoutes = [
@@ -18,9 +17,7 @@ export const leaderboardRoutes = [
     description: 'A filter refits the model on the matching episodes alone.',
     query: z
       .strictObject({
-        model: modelSchema
-          .optional()
-          .describe(`${modelSchema.description} Default: the board's own, at the sequence asked for.`),
+        model: modelQuery,
         of: z.enum(SIDES).default('agents'),
         ...filterQuery,
         search: label.optional().describe('Keeps entries whose id, name, model or vendor holds this text.'),
@@ -41,9 +38,9 @@ export const leaderboardRoutes = [
     path: `${BOARD}/compare`,
     role: 'public',
     summary: 'Is the gap between two agents real?',
-    query: z.strictObject({ a: agentId, b: agentId, ...filterQuery }).check(datesInOrder),
+    query: z.strictObject({ a: agentId, b: agentId, model: modelQuery, ...filterQuery }).check(datesInOrder),
     returns: comparisonSchema,
-    handle: ({ view, query: { a, b, occupation, sector, from, to } }) =>
-      answerComparison(view, a, b, { occupation, sector, from, to }),
+    handle: ({ view, query: { a, b, model, occupation, sector, from, to } }) =>
+      answerComparison(view, a, b, { occupation, sector, from, to }, model),
   }),
 ];

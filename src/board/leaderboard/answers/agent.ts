@@ -1,13 +1,14 @@
 import { z } from 'zod';
 import { OCCUPATION_GROUPS } from '../../../occupations/groups.ts';
 import { SECTORS } from '../../../occupations/sectors.ts';
+import { modelSchema } from '../../ledger/board.ts';
 import type { Breakdown } from '../jobs/breakdown.ts';
 import { effortSchema } from '../jobs/effort.ts';
 import { type EffortScaling, effortScalingSchema } from '../jobs/effort-scaling.ts';
 import { countsSchema } from '../jobs/episode-counts.ts';
 import { historySchema } from '../jobs/history.ts';
 import { entryAt, namedById } from '../present.ts';
-import { entrySchema, identitySchema, type LeaderboardEntry, stampSchema } from '../schema.ts';
+import { entrySchema, identitySchema, type LeaderboardEntry, type Model, stampSchema } from '../schema.ts';
 import type { Filter } from '../selection.ts';
 import { findRanked, type Standings } from '../standings.ts';
 import type { BoardView, Moment } from '../view.ts';
@@ -36,6 +37,8 @@ export const agentReportSchema = z
     ...stampSchema.shape,
     ...identitySchema.shape,
     supersededBy: z.array(z.string()),
+    ratingModel: modelSchema.describe('The model that gives its rank.'),
+    k: z.number().describe('Ranks follow μ − kσ.'),
     rank: z.int().nullable().describe('Null with no rated episode.'),
     ranked: z.int().describe('How many agents are ranked.'),
     rating: entrySchema.nullable(),
@@ -78,10 +81,15 @@ export function entryOf(view: BoardView, standings: Standings, id: string | unde
   );
 }
 
-/** The agent's rank and neighbours, from the live standings. It starts no analysis. */
-export async function briefAgent(view: BoardView, id: string): Promise<AgentReport> {
+/** The agent's rank and neighbours, from the live standings unless another model or a filter is named. */
+export async function briefAgent(
+  view: BoardView,
+  id: string,
+  model?: Model,
+  filter: Filter = {},
+): Promise<AgentReport> {
   const agent = view.agent(id);
-  const { sequence, value: standings } = await view.standings();
+  const { sequence, value: standings } = await view.standings({ model }, filter);
   const { ids, order } = standings;
   const rating = entryOf(view, standings, id);
   const place = order.indexOf(ids.indexOf(id));
@@ -91,6 +99,8 @@ export async function briefAgent(view: BoardView, id: string): Promise<AgentRepo
     ...(await view.stamp(sequence)),
     ...agent,
     supersededBy: view.agents().flatMap((other) => (other.supersedes === id ? other.id : [])),
+    ratingModel: standings.model,
+    k: standings.parameters.k,
     rank: rating?.rank ?? null,
     ranked: order.length,
     rating,
@@ -101,22 +111,22 @@ export async function briefAgent(view: BoardView, id: string): Promise<AgentRepo
 export async function answerAgent(
   view: BoardView,
   id: string,
-  { brief, include }: { brief: boolean; include: 'pending'[] },
+  { brief, include, model, filter }: { brief: boolean; include: 'pending'[]; model?: Model; filter: Filter },
 ): Promise<AgentReport> {
   const pendingFrom = include.includes('pending') ? view.ownSources('include=pending') : undefined;
-  const report = await briefAgent(view, id);
+  const report = await briefAgent(view, id, model, filter);
   if (pendingFrom) {
-    report.ifAccepted = entryOf(view, (await view.standings({}, { pendingFrom })).value, id);
+    report.ifAccepted = entryOf(view, (await view.standings({ model }, { ...filter, pendingFrom })).value, id);
   }
   if (brief) return report;
 
   const index = view.agentIndex(id);
   const [confidence, episodeCounts, breakdown, effort, effortScaling] = await Promise.all([
-    Confidence.of(view),
+    Confidence.of(view, filter),
     view.ask('episodeCounts'),
     view.ask('breakdown'),
     view.ask('effort', index),
-    effortScalingOf(view, id),
+    effortScalingOf(view, id, filter),
   ]);
   const { above, below } = report.neighbours;
   return {

@@ -59,6 +59,8 @@ export interface EpisodeQuestion extends Filter {
   agent?: string;
   worker?: string;
   status?: Status | 'all';
+  /** Keeps only those that have been regraded. */
+  regraded?: boolean;
   order?: 'oldest' | 'newest';
   /** Continues after this number, in the chosen order. */
   after?: number;
@@ -77,7 +79,7 @@ export async function numbersPostedAs(view: BoardView, id: string): Promise<numb
 export function findEpisodes(view: BoardView, question: EpisodeQuestion, limit: number): number[] {
   const { data, sequence, ledger } = view;
   const { columns } = data;
-  const { status = 'all', order, after, among } = question;
+  const { status = 'all', regraded, order, after, among } = question;
   const matches = matcherFor(data, question);
   const agent = question.agent === undefined ? undefined : view.agentIndex(question.agent);
   const worker = question.worker === undefined ? undefined : (ledger.state.workers.find(question.worker) ?? Number.NaN);
@@ -88,6 +90,7 @@ export function findEpisodes(view: BoardView, question: EpisodeQuestion, limit: 
   for (let number = start; number >= 1 && number <= sequence && numbers.length < limit; number += step) {
     if (agent !== undefined && columns.agent[number] !== agent) continue;
     if (worker !== undefined && columns.worker[number] !== worker) continue;
+    if (regraded && (columns.regradedAt[number] === 0 || columns.regradedAt[number] > sequence)) continue;
     if (among?.includes(number) === false || !isEpisode(columns, number) || !matches(number)) continue;
     if (status === 'all' || statusAt(columns, number, sequence) === status) numbers.push(number);
   }

@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import { Refusal } from '../../../core/errors.ts';
 import { LIMITS } from '../../limits.ts';
-import { facetSchema } from '../jobs/episode-counts.ts';
 import { present } from '../present.ts';
 import { type LeaderboardEntry, leaderboardSchema, type Model, type Side, stampSchema } from '../schema.ts';
 import type { Filter } from '../selection.ts';
 import type { Standings } from '../standings.ts';
 import type { BoardView } from '../view.ts';
 import { Confidence, confidenceSchema, estimateSchema } from './confidence.ts';
+import { answerCoverage, coverageSchema } from './coverage.ts';
 import { robustnessSchema } from './robustness-schema.ts';
 import { answerTasks, boardTasksSchema } from './tasks.ts';
 import { answerTransparency, transparencySchema } from './transparency.ts';
@@ -31,10 +31,9 @@ export const boardLeaderboardSchema = z
     transparency: transparencySchema
       .optional()
       .describe("With include=transparency: what became of every agent's episodes, whatever the filters."),
-    coverage: z
-      .object({ occupations: z.array(facetSchema), sectors: z.array(facetSchema) })
+    coverage: coverageSchema
       .optional()
-      .describe('With include=coverage: rated episodes by occupation group and by sector, whatever the filters.'),
+      .describe('With include=coverage: rated episodes by occupation and by sector, whatever the filters.'),
     tasks: boardTasksSchema.optional().describe('With include=tasks: the tasks, with their difficulty.'),
   })
   .meta({ id: 'Leaderboard' });
@@ -80,10 +79,7 @@ export async function answerLeaderboard(view: BoardView, question: LeaderboardQu
     answer.robustness = { sequence: robustness.sequence, ...robustness.value };
   }
   if (include.includes('transparency')) answer.transparency = await answerTransparency(view);
-  if (include.includes('coverage')) {
-    const { occupations, sectors } = (await view.ask('episodeCounts')).value;
-    answer.coverage = { occupations, sectors };
-  }
+  if (include.includes('coverage')) answer.coverage = await answerCoverage(view, filter);
   if (include.includes('tasks')) answer.tasks = await answerTasks(view, filter);
   return answer;
 }

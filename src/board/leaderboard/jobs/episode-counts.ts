@@ -30,6 +30,8 @@ type Reasons = z.output<typeof reasonsSchema>;
 export interface EpisodeCounts {
   /** By agent index. */
   agents: { counts: Counts; reasons: Reasons }[];
+  /** Rated episodes by full O*NET code. */
+  byOccupation: Omit<Facet, 'title'>[];
   occupations: Facet[];
   sectors: Facet[];
 }
@@ -66,6 +68,9 @@ export function countEpisodes(data: LedgerData, sequence: number): EpisodeCounts
   const reasons = reasonsByAgent(data, sequence);
   return {
     agents: counts.map((own, agent) => ({ counts: own, reasons: reasons[agent] })),
+    byOccupation: data.occupations
+      .map((code, index) => ({ code, episodes: byOccupation[index] }))
+      .filter(({ episodes }) => episodes > 0),
     occupations: facets(OCCUPATION_GROUPS, data.occupations.map(groupOf), byOccupation),
     sectors: facets(SECTORS, data.sectors, bySector),
   };
