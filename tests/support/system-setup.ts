@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { postgresPrograms } from '../../scripts/postgres-server.ts';
+import { isLibreOfficeInstalled } from '../../src/platform/libreoffice.ts';
 import { leaveOut } from './setup.ts';
 
 const onPath = (program) =>
@@ -14,6 +15,8 @@ export function setup({ provide }) {
   if (data && !existsSync(data)) throw new Error(`COLLABSKILL_TEST_DATA names no folder: ${data}`);
   if (!data) leaveOut('the real-data suites: set COLLABSKILL_TEST_DATA to the folder of reference data');
   if (!postgresPrograms()) leaveOut('the PostgreSQL suites: install PostgreSQL');
+
+  if (!isLibreOfficeInstalled()) leaveOut('the LibreOffice suite: install LibreOffice, poppler-utils and bubblewrap');
 
   const chromiumPath = CHROMIUM ?? ['chromium', 'chromium-browser', 'google-chrome'].map(onPath).find(Boolean);
   if (!chromiumPath) leaveOut('the browser suites: install Chromium, or set CHROMIUM to its path');

@@ -16,6 +16,7 @@ import {
 const ARCHIVES = /^(zip|(do[ct]|xl[st]|p[po]t|pps)[xm])$/;
 const NEVER_TEXT = /\.(docx|xlsx|pptx|pdf|zip|png|jpe?g|gif|webp)$/i;
 const CLUTTER = /(^|\/)(__MACOSX\/|__pycache__\/|\.git\/|\.DS_Store$|Thumbs\.db$|~\$)/;
+const LONGEST_EMBEDDED = 20_000;
 
 export type Extracted = { parts: DocumentPart[]; printables: Printable[] } | ExtractionFailure;
 
@@ -107,12 +108,19 @@ class Extraction {
     const notShown = (why: string): void => this.#addText(name, `[Not shown: it ${why}]`);
     if (/^\.(emf|wmf|emz|wmz|svg|pict?|eps)$/i.test(extname(name))) return notShown('is a vector drawing');
     if (/^\.bin$/i.test(extname(name))) return notShown("is another program's object");
+    const before = { parts: this.parts.length, characters: this.#characters };
+    // A reader sees only a corner of an embedded workbook, so its bulk must not put the document past a limit.
+    const isEmbedded = /\/embeddings\/[^/]+$/i.test(name);
     try {
       const isTiff = /^\.tiff?$/i.test(extname(name));
       await this.add(name, isTiff ? await (await import('./pictures.ts')).tiffToPng(bytes) : bytes, depth);
+      if (isEmbedded && this.#characters - before.characters > LONGEST_EMBEDDED)
+        throw new DocumentFault('too-large', `holds more than ${LONGEST_EMBEDDED} characters`);
     } catch (error) {
       const { reason, message } = faultOf(error);
-      if (reason === 'too-large') throw error;
+      if (reason === 'too-large' && !isEmbedded) throw error;
+      for (const part of this.parts.splice(before.parts)) if ('image' in part) this.#images.delete(part.image.base64);
+      this.#characters = before.characters;
       notShown(message);
     }
   }

@@ -26,7 +26,8 @@ const SPACE = 0.15;
 const COLUMN_GAP = 0.8;
 const SCRIPT_SHIFT = 0.1;
 const SAME_LINE = 0.55;
-const ROW_GAP = 3.5;
+/** A line of several cells is likelier to be a row, and may lie further below the last. */
+const [LINE_GAP, ROW_GAP] = [3.5, 6];
 const COLUMN_RISE = 4;
 
 /**
@@ -105,12 +106,14 @@ function cellOf(pieces: Placed[]): Cell {
 
 const overlaps = (a: Extent, b: Extent): boolean => a.left < b.right && b.left < a.right;
 
-/** A table starts at a line of several cells, and goes on until a wide gap or a line that runs across its columns. */
+/** A table starts at a line of several cells, and goes on until a wide gap, or text that runs across its columns. */
 function writeLines(all: Line[]): string {
+  const isRow = (line?: Line): boolean => line !== undefined && line.cells.length > 1;
   const blocks = splitWhere(all, (line, last, block) => {
-    if (block[0].cells.length === 1 || line.y - last.y > ROW_GAP * line.size) return true;
-    const above = block.findLast(({ cells }) => cells.length > 1)?.cells ?? [];
-    return line.cells.length === 1 && above.filter((cell) => overlaps(cell, line.cells[0])).length > 1;
+    if (!isRow(block[0]) || line.y - last.y > (isRow(line) ? ROW_GAP : LINE_GAP) * line.size) return true;
+    // One line between rows is a subheading, however wide it is.
+    if (isRow(line) || (isRow(last) && isRow(all[all.indexOf(line) + 1]))) return false;
+    return block.some(({ cells }) => cells.filter((cell) => overlaps(cell, line.cells[0])).length > 1);
   });
   return lines(
     blocks.map((block) => (block.length > 1 ? writeTable(block) : block[0].cells.map(({ text }) => text).join('\t'))),

@@ -16,6 +16,8 @@ type Page = Awaited<ReturnType<Pdf['getPage']>>;
 
 /** Smaller pictures are bullets and rules. */
 const SHORTEST_SIDE = 32;
+/** In points, as forms are usually set. */
+const FIELD_SIZE = 10;
 
 /** The text of each page, and the pictures and files within the PDF. The text is blank if no page has any of these. */
 export async function readPdf(bytes: Uint8Array): Promise<{ text: string; attachments: [string, Uint8Array][] }> {
@@ -25,12 +27,17 @@ export async function readPdf(bytes: Uint8Array): Promise<{ text: string; attach
   let hasContent = false;
   for (let number = 1; number <= pdf.numPages; number++) {
     const page = await pdf.getPage(number);
-    const text = lines([await textOn(page), ...(await page.getAnnotations()).map(writeAnnotation)]);
+    const annotations: Annotation[] = await page.getAnnotations();
+    const isField = ({ subtype }: Annotation): boolean => subtype === 'Widget';
+    const comments = annotations.filter((annotation) => !isField(annotation)).map(writeAnnotation);
+    const text = lines([await textOn(page, annotations.filter(isField)), ...comments]);
     const images = await extractImages(pdf, number);
     const drawn = await drawnOn(page);
     const shown = images.filter(({ width, height }) => Math.min(width, height) >= SHORTEST_SIDE);
     const hasUnseen = drawn.shapes > 0 || drawn.pictures > shown.length;
-    pages.push(lines([`[Page ${number}${hasUnseen ? ', whose lines and drawings are not in this text' : ''}]`, text]));
+    const unseen =
+      text === '' ? 'which holds only a drawing or a scan' : 'whose lines and drawings are not in this text';
+    pages.push(lines([`[Page ${number}${hasUnseen ? `, ${unseen}` : ''}]`, text]));
     for (const image of shown) attachments.push([`page ${number}`, await pngOf(image)]);
     hasContent ||= text !== '' || shown.length > 0;
   }
@@ -44,7 +51,7 @@ export async function readPdf(bytes: Uint8Array): Promise<{ text: string; attach
 }
 
 /** Text that runs in each direction is laid out on its own, as if the page were turned to read it. */
-async function textOn(page: Page): Promise<string> {
+async function textOn(page: Page, fields: Annotation[]): Promise<string> {
   const byAngle = new Map<number, Placed[]>();
   for (const item of (await page.getTextContent()).items) {
     if (!('str' in item) || item.str.trim() === '') continue;
@@ -59,6 +66,12 @@ async function textOn(page: Page): Promise<string> {
     pieces.push({ text: item.str, left, right, y: x * sin - y * cos, size: Math.hypot(c, d) });
     byAngle.set(degrees, pieces);
   }
+  // A field's name is often a code, so it stands where the field does, beside its label.
+  const placed = fields.map((field): Placed => {
+    const [left, bottom, right] = field.rect;
+    return { text: writeAnnotation(field), left, right, y: -bottom - FIELD_SIZE / 3, size: FIELD_SIZE };
+  });
+  byAngle.set(0, [...(byAngle.get(0) ?? []), ...placed.filter(({ text }) => text !== '')]);
   return lines([...byAngle.values()].sort((one, other) => other.length - one.length).map(layOut));
 }
 
@@ -66,6 +79,7 @@ async function textOn(page: Page): Promise<string> {
 interface Annotation {
   subtype: string;
   annotationFlags: number;
+  rect: number[];
   contentsObj?: { str: string };
   /** The text under a highlight, a strike-out or a link. */
   overlaidText?: string;
@@ -102,7 +116,7 @@ function writeAnnotation(annotation: Annotation): string {
   if (subtype === 'Link') return labelled('Link', url);
   const name = inReplyTo ? 'Reply' : (ANNOTATION_NAMES[subtype] ?? `${subtype} annotation, not in this text`);
   const content = joined(' ', [overlaidText && `"${overlaidText}"`, contentsObj?.str, file?.filename]);
-  const text = subtype === 'Widget' ? writeField(annotation) : labelled(name, content) || `[${name}]`;
+  const text = subtype === 'Widget' ? `[${writeField(annotation)}]` : labelled(name, content) || `[${name}]`;
   return annotation.annotationFlags & (HIDDEN | NO_VIEW) ? labelled('hidden', text) : text;
 }
 

@@ -67,7 +67,9 @@ describe('documents', () => {
       },
       async (page, document) => page.drawImage(await document.embedPng(PNG)),
     );
-    expect(await textOf('form.pdf', pdf)).toContain(']\nTax return\nForm field wages: 61,250');
+    expect(await textOf('form.pdf', pdf)).toMatch(
+      /Tax return.*Form field wages: 61,250|Form field wages: 61,250.*Tax return/s,
+    );
 
     const [{ base64 }] = await imagesOf('form.pdf', pdf);
     const { data, info } = await sharp(Buffer.from(base64, 'base64')).raw().toBuffer({ resolveWithObject: true });

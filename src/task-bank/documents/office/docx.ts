@@ -70,8 +70,10 @@ class WordReader {
     const outer = this.#fields;
     this.#fields = [];
     const text = this.#blocks(element, { part, marks: [], styles: [] });
+    // A field that is never closed has taken what follows it for its instruction.
+    const unclosed = this.#fields.filter(({ isInResult }) => !isInResult);
     this.#fields = outer;
-    return text;
+    return lines([text, ...unclosed.map(({ instruction }) => labelled('field that is not closed', instruction))]);
   }
 
   #headers(): Set<string> {
@@ -176,14 +178,19 @@ class WordReader {
   #run(run: Element, context: Context): Span[] {
     const own = [run, ...this.#styles.chain(valueAt(run, 'rPr', 'rStyle'))];
     const property = (tag: string): Element => inherited([...own, ...context.styles], 'rPr', tag);
-    const isStruck = isOn(property('strike')) || isOn(property('dstrike'));
+    const looks = {
+      hidden: isOn(property('vanish')),
+      'struck out': isOn(property('strike')) || isOn(property('dstrike')),
+      highlighted: (valueAt(run, 'rPr', 'highlight') ?? 'none') !== 'none',
+      underlined: (valueAt(run, 'rPr', 'u') ?? 'none') !== 'none' && !context.link,
+    };
     const alignment = property('vertAlign').attributes.val;
     const style: Omit<Span, 'text'> = {
       script: alignment === 'superscript' ? 'super' : alignment === 'subscript' ? 'sub' : undefined,
       // A heading's own weight is no emphasis.
       isBold: isOn(inherited(own, 'rPr', 'b')),
       isItalic: isOn(inherited(own, 'rPr', 'i')),
-      marks: [...context.marks, ...(isOn(property('vanish')) ? ['hidden'] : []), ...(isStruck ? ['struck out'] : [])],
+      marks: [...context.marks, ...Object.entries(looks).flatMap(([mark, applies]) => (applies ? mark : []))],
     };
     return run.children.map((element) => {
       const isText = element.tag === 't' || element.tag === 'delText';
@@ -200,7 +207,9 @@ class WordReader {
     if (text === '') return text;
     const unfinished = this.#fields.findLast(({ isInResult }) => !isInResult);
     if (unfinished) unfinished.instruction += text;
-    if (unfinished || this.#fields.some(({ instruction }) => PAGE_FIELDS.has(fieldName(instruction)))) return '';
+    const isPageNumber =
+      PAGE_FIELDS.has(fieldName(this.#fields.at(-1)?.instruction ?? '')) && /^[\divxlc -]+$/i.test(text);
+    if (unfinished || isPageNumber) return '';
     for (const field of this.#fields) field.hasResult = true;
     return text;
   }

@@ -141,7 +141,7 @@ function autoNumber(scheme: string, count: number): string {
 
 function spanOf(run: Element, defaults: Element, part: OfficePart): Span {
   if (run.tag === 'br') return { text: '\n' };
-  if (run.tag === 'm') return { text: writeEquation(run) };
+  if (run.tag === 'm') return { text: run.children.map(writeEquation).join('') };
   const properties = child(run, 'rPr');
   const { baseline = '0', strike = 'noStrike', b, i } = { ...defaults.attributes, ...properties.attributes };
   const raised = Number.parseFloat(baseline);

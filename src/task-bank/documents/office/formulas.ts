@@ -30,7 +30,7 @@ const LITERAL = /"(?:[^"]|"")*"|'(?:[^']|'')*'|\[(?:'.|\[(?:'.|[^\]'])*\]|[^[\]'
 const [COLUMN, ROW] = [/\$?[A-Za-z]{1,3}/.source, /\$?\d+/.source];
 /** Not part of a longer name, and not the name of a function, a sheet or a table. */
 const REFERENCE = new RegExp(
-  `${LITERAL}|(?<![\\p{L}\\d_.$\\\\])(${COLUMN}${ROW}(?!:[\\p{L}\\d_.]+!)|${COLUMN}:${COLUMN}|${ROW}:${ROW})(?![\\p{L}\\d_.(![])`,
+  `${LITERAL}|(?<![\\p{L}\\d_.$\\\\])(${COLUMN}${ROW}|${COLUMN}:${COLUMN}|${ROW}:${ROW})(?![\\p{L}\\d_.(![])`,
   'gu',
 );
 

@@ -1,4 +1,5 @@
 import { format, getFormatDateInfo, isDateFormat, isValidFormat, parseValue } from 'numfmt';
+import { labelled } from '../notation.ts';
 
 const DAYS_FROM_1900_TO_1904 = 1462;
 const HALF_A_SECOND = 0.5 / 86_400;
@@ -19,7 +20,7 @@ export function formatNumber(value: number, code: string, is1904: boolean): stri
   const serial = isDate && is1904 ? value + DAYS_FROM_1900_TO_1904 : value;
   if (isDate && serial < 0) return `###### (exactly ${exactly(value)})`;
   const shown = format(code, serial, { throws: false }).trim().replace(/\s+/g, ' ');
-  if (shown === '') return `[hidden by its format: ${exactly(value)}]`;
+  if (shown === '') return labelled('hidden by its format', String(exactly(value)));
   if (isDate) {
     const iso = format(Number.isInteger(serial) ? 'yyyy-mm-dd' : 'yyyy-mm-dd hh:mm:ss', serial);
     return iso === shown || iso === `${shown}:00` ? shown : `${shown} (${iso})`;
@@ -27,4 +28,10 @@ export function formatNumber(value: number, code: string, is1904: boolean): stri
   const read = Number(parseValue(shown)?.value);
   const isWhole = isDateFormat(code) ? Math.abs(read - value) < HALF_A_SECOND : exactly(read) === exactly(value);
   return isWhole ? shown : `${shown} (exactly ${exactly(value)})`;
+}
+
+/** A format's fourth section, or one with `@`, adds to text or hides it. */
+export function formatText(text: string, code: string): string {
+  if (!/[;@]/.test(code) || !isValidFormat(code)) return text;
+  return format(code, text).trim() || labelled('hidden by its format', text);
 }

@@ -27,6 +27,13 @@ export class OfficePackage {
     return this.#entries.get(normalized(path));
   }
 
+  /** Attaches what the text has not referred to. */
+  attachFolder(folder: string): void {
+    const attached = new Set(this.attachments.values());
+    for (const [path, bytes] of this.#entries)
+      if (path.startsWith(folder) && !attached.has(bytes)) this.attachments.set(path, bytes);
+  }
+
   part(path: string): OfficePart {
     const part = this.#parts.get(path) ?? new OfficePart(this, path);
     this.#parts.set(path, part);

@@ -1,7 +1,7 @@
 import { joined, labelled, lines } from '../notation.ts';
 import { writeDrawing, writeParagraphs } from './drawings.ts';
 import type { OfficePart } from './package.ts';
-import { child, childrenOf, type Element, find, findAll, isTrue, NONE } from './xml.ts';
+import { child, childrenOf, type Element, findAll, isTrue, NONE } from './xml.ts';
 
 /** In the order in which the slides are shown, which need not be that of their files. */
 export function readPptx(presentation: OfficePart): string {
@@ -37,13 +37,10 @@ function inheritedListStyles(shape: Element, layout: Element, master: Element): 
   return [child(model, 'txBody', 'lstStyle'), child(master, 'txStyles', 'bodyStyle')];
 }
 
-/** A layout's own text shows on its slides. Its placeholders' prompts do not. */
+/** A layout's own text and pictures show on its slides. Its placeholders' prompts do not. */
 function writeBackdrop(part: OfficePart): string {
-  const shapes = findAll(part.xml, 'sp').filter((shape) => placeholderOf(shape) === NONE);
-  return lines([
-    ...shapes.map((shape) => writeParagraphs(child(shape, 'txBody'), { part })),
-    find(part.xml, 'blip', 'graphicFrame') !== NONE && '[Artwork, not shown]',
-  ]);
+  const shapes = findAll(child(part.xml, 'cSld'), 'bg', 'sp', 'pic', 'graphicFrame');
+  return lines(shapes.filter((shape) => placeholderOf(shape) === NONE).map((shape) => writeDrawing(shape, { part })));
 }
 
 function writeNotes(part: OfficePart): string {

@@ -35,7 +35,7 @@ export function writeSheetExtras({ xml, part }: Sheet): string[] {
     ...['oleObjects', 'controls'].map((tag) => writeDrawing(child(xml, tag), { part })),
     child(xml, 'picture') === NONE && child(xml, 'legacyDrawingHF') === NONE
       ? ''
-      : '[A picture in the background or the header, not shown]',
+      : '[It has a picture in its background or header]',
   ];
 }
 

@@ -114,7 +114,7 @@ class CellReader {
     if (text === '') return undefined;
     if (type === 's') return this.#strings[Number(text)] ?? '[text that is missing from the file]';
     if (type === 'b') return isTrue(text) ? 'TRUE' : 'FALSE';
-    if (type === 'e') return richValue ? '[a picture, linked data or a newer kind of error, not shown]' : text;
+    if (type === 'e') return richValue ? '[a picture, linked data or a newer kind of error]' : text;
     if (type === 'd') return this.#serialOf(text) ?? text;
     return Number.isFinite(Number(text)) ? Number(text) : text;
   }

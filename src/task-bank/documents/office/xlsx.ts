@@ -3,7 +3,7 @@ import { joined, labelled, lines } from '../notation.ts';
 import type { Points } from './charts.ts';
 import { writeDrawing } from './drawings.ts';
 import { addressOf, asTyped, columnName, cornersOf, type Place } from './formulas.ts';
-import { formatNumber } from './number-formats.ts';
+import { formatNumber, formatText } from './number-formats.ts';
 import type { OfficePart } from './package.ts';
 import { writeSheetExtras } from './sheet-extras.ts';
 import { type Cell, loadSheets, type Sheet, uses1904 } from './workbook.ts';
@@ -31,6 +31,8 @@ class WorkbookWriter {
   /** Programs that cannot calculate ask Excel to, and save 0 or nothing as each result. */
   readonly #asksForCalculation: boolean;
   readonly #isVolatile: boolean;
+  /** The cells whose values come from formulas. */
+  readonly #filled: Set<Cell>;
   /** The recalculated value of each cell that a formula fills. */
   readonly #fresh = new Map<Cell, Cell>();
   #notice: string | undefined;
@@ -39,6 +41,7 @@ class WorkbookWriter {
     this.#workbook = workbook;
     this.#sheets = loadSheets(workbook);
     this.#formulas = this.#sheets.flatMap(formulasOf);
+    this.#filled = new Set(this.#sheets.flatMap((sheet) => formulasOf(sheet).flatMap((cell) => filledBy(cell, sheet))));
     this.#is1904 = uses1904(workbook);
     this.#isVolatile = this.#formulas.some(({ formula = '' }) => VOLATILE.test(formula));
     const { fullCalcOnLoad, calcMode } = child(workbook.xml, 'calcPr').attributes;
@@ -67,6 +70,8 @@ class WorkbookWriter {
       hasFormulas && this.#notice && `[${this.#notice}]`,
     ]);
     const isRecalculated = this.#formulas.some((cell) => this.#fresh.has(cell) && !this.#isTrusted(cell));
+    // Pictures in cells, backgrounds and headers.
+    this.#workbook.file.attachFolder('xl/media/');
     const workbook = { hasFormulas, isRecalculated, hasSmallSheets: this.#sheets.every(isSmall) };
     return { text: sheets.some(Boolean) ? text : '', workbook };
   }
@@ -83,11 +88,9 @@ class WorkbookWriter {
     }
     this.#notice = 'LibreOffice recalculated the workbook. Its results stand where marked "recalculated"';
     for (const [at, sheet] of this.#sheets.entries()) {
-      const { cells } = recalculated[at];
       for (const cell of formulasOf(sheet)) {
-        const range = cell.fills && cornersOf(cell.fills);
-        for (const fresh of range ? cellsIn(cells, range) : [cells.get(addressOf(cell))]) {
-          if (fresh?.value === undefined) continue;
+        for (const fresh of filledBy(cell, recalculated[at])) {
+          if (fresh.value === undefined) continue;
           const saved = sheet.cells.get(addressOf(fresh)) ?? { ...fresh, value: undefined, formula: undefined };
           sheet.cells.set(addressOf(fresh), saved);
           this.#fresh.set(saved, fresh);
@@ -100,7 +103,7 @@ class WorkbookWriter {
   #isTrusted(cell: Cell): boolean {
     const fresh = this.#fresh.get(cell);
     if (cell.value === undefined) return false;
-    if (!this.#asksForCalculation || !(cell.formula || fresh)) return true;
+    if (!this.#asksForCalculation || !this.#filled.has(cell)) return true;
     return cell.value !== 0 && (!fresh || fresh.isError || isSame(fresh.value, cell.value));
   }
 
@@ -153,8 +156,11 @@ class WorkbookWriter {
 
   #show(value: Cell['value'], { format }: Cell): string {
     if (typeof value === 'number') return formatNumber(value, format, this.#is1904);
-    if (value && format === ';;;') return labelled('hidden by its format', value);
-    return value?.replace(/\r?\n|\r/g, '<br>').replaceAll(' | ', ' \\| ') || '""';
+    return value
+      ? formatText(value, format)
+          .replace(/\r?\n|\r/g, '<br>')
+          .replaceAll(' | ', ' \\| ')
+      : '""';
   }
 
   #writeName({ attributes: { name = '', hidden, localSheetId }, text }: Element): string {
@@ -172,8 +178,10 @@ class WorkbookWriter {
     const [first, last] = corners;
     // Categories of several levels span rows and columns at once, and only the chart's copy says which way they run.
     if (first.row !== last.row && first.column !== last.column) return undefined;
+    const cells = cellsIn(sheet.cells, corners);
+    if (cells.length === 0) return undefined;
     return new Map(
-      cellsIn(sheet.cells, corners).map((cell) => {
+      cells.map((cell) => {
         const value = this.#isTrusted(cell) ? cell.value : this.#fresh.get(cell)?.value;
         const shown = value === undefined ? '(not worked out)' : this.#show(value, cell);
         return [
@@ -183,6 +191,11 @@ class WorkbookWriter {
       }),
     );
   }
+}
+
+/** The cell of a formula, or all that an array formula or a data table fills. */
+function filledBy(formula: Cell, { cells }: Sheet): Cell[] {
+  return cellsIn(cells, cornersOf(formula.fills ?? '') ?? [formula, formula]);
 }
 
 /** Goes through the range or the sheet, whichever is smaller. A range may have billions of cells. */
