@@ -20,15 +20,19 @@ export function checked<Value>(schema: z.ZodType<Value>, value: unknown, place: 
 export const readJsonFile = <Value>(path: string, schema: z.ZodType<Value>): Value =>
   checked(schema, parseJson(readTextFile(path), path), path);
 
-/** A JSON list, or JSON Lines. */
-export function readJsonRecords<Item>(path: string, schema: z.ZodType<Item>, whereToGet?: string): Item[] {
+/** For each record of a JSON list, or of JSON Lines, a function that gives it or throws what is wrong with it. */
+export function jsonRecordReaders<Item>(path: string, schema: z.ZodType<Item>, whereToGet?: string): (() => Item)[] {
   const text = readTextFile(path, whereToGet);
-  const items = /^\s*\[/.test(text)
-    ? (parseJson(text, path) as unknown[]).map((item, at) => checked(schema, item, `${path}, item ${at + 1}`))
-    : filledLines(text).map(({ line, number }) => {
+  const readers = /^\s*\[/.test(text)
+    ? (parseJson(text, path) as unknown[]).map((item, at) => () => checked(schema, item, `${path}, item ${at + 1}`))
+    : filledLines(text).map(({ line, number }) => () => {
         const place = `${path}, line ${number}`;
         return checked(schema, parseJson(line, place), place);
       });
-  if (items.length === 0) throw new Error(`${path} is empty.`);
-  return items;
+  if (readers.length === 0) throw new Error(`${path} is empty.`);
+  return readers;
 }
+
+/** A JSON list, or JSON Lines. One bad record refuses the file. */
+export const readJsonRecords = <Item>(path: string, schema: z.ZodType<Item>, whereToGet?: string): Item[] =>
+  jsonRecordReaders(path, schema, whereToGet).map((read) => read());

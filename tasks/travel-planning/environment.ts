@@ -5,7 +5,7 @@ import type { TravelDatabase } from './data/database.ts';
 import { formatRequest } from './request.ts';
 import { judgePlan } from './rules/judge-plan.ts';
 import { performanceOf } from './rules/verdicts.ts';
-import { detailsOf, readPlan } from './score.ts';
+import { detailsOf, readLayout, readPlan } from './score.ts';
 import { type SearchWindows, searches, windowAsText } from './searches.ts';
 
 const DESCRIPTION = `Write a travel plan in the shared editor. Use only flights, lodging, restaurants and attractions that the
@@ -34,6 +34,9 @@ RESTAURANT_SEARCH(city=Brill)
 ATTRACTION_SEARCH(city=Brill)
 EDITOR_UPDATE(text=the plan for all three days)`;
 
+const UNREADABLE =
+  'The scorer cannot read these lines of the plan. Rewrite them in the layout, with each label once a day.';
+
 type Shared = { travel_plan_editor: string };
 
 export function travelPlanning(
@@ -44,7 +47,7 @@ export function travelPlanning(
   const privateActions = searches(database);
   return {
     name: 'travel-planning',
-    version: 1,
+    version: 2,
     cases,
     editor: 'travel_plan_editor',
     open: (trip) => ({
@@ -57,7 +60,7 @@ export function travelPlanning(
       privateActions,
     }),
     async score(trip, { travel_plan_editor: text }, context) {
-      const read = await readPlan(text, database, context);
+      const read = await readPlan(text, trip, database, context);
       const judgement = judgePlan(read.plan, trip, database, rules);
       return {
         status: 'scored',
@@ -65,12 +68,18 @@ export function travelPlanning(
         details: detailsOf(trip, read, judgement, rules),
       };
     },
-    present: (components) =>
-      Object.fromEntries(
-        Object.entries(components).map(([name, value]) => [
-          name,
-          typeof value === 'string' ? value : windowAsText(value),
-        ]),
-      ),
+    present(components, reader) {
+      const shown = Object.entries(components).map(([name, value]) => [
+        name,
+        typeof value === 'string' ? value : windowAsText(value),
+      ]);
+      const { unread } = reader === 'model' ? readLayout(components.travel_plan_editor ?? '', database) : {};
+      return {
+        ...Object.fromEntries(shown),
+        ...(unread && {
+          unreadable_lines: [UNREADABLE, ...unread.map(({ line, text }) => `Line ${line}: ${text}`)].join('\n'),
+        }),
+      };
+    },
   };
 }

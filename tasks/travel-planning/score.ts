@@ -13,16 +13,32 @@ export interface ReadPlan {
   plan: PlanDay[];
   /** `nothing` means prose that no model was there to read. It is judged as an empty plan. */
   readBy: 'layout' | 'model' | 'nothing';
+  /** The first of the lines that nothing read, numbered from 1. */
+  unread?: { line: number; text: string }[];
+}
+
+const [LINES_NAMED, CHARACTERS_QUOTED] = [10, 80];
+
+/** What can be read without a model. `days` is the length of the trip. */
+export function readLayout(text: string, database: TravelDatabase, days?: number): ReadPlan {
+  const { plan, isLayout, unread } = parsePlanText(text, (name) => database.city(name) !== undefined, days);
+  const named = unread
+    .slice(0, LINES_NAMED)
+    .map((line) => ({ line: line.number, text: line.text.slice(0, CHARACTERS_QUOTED) }));
+  return {
+    ...(isLayout ? { plan, readBy: 'layout' } : { plan: [], readBy: 'nothing' }),
+    ...(named.length > 0 && { unread: named }),
+  };
 }
 
 export async function readPlan(
   text: string,
+  trip: TravelCase,
   database: TravelDatabase,
   { judge, signal }: ScoreContext,
 ): Promise<ReadPlan> {
-  const plan = parsePlanText(text, (name) => database.city(name) !== undefined);
-  if (plan.length > 0) return { plan, readBy: 'layout' };
-  return judge ? { plan: await rescuePlan(text, judge, signal), readBy: 'model' } : { plan, readBy: 'nothing' };
+  const read = readLayout(text, database, trip.days);
+  return read.readBy === 'nothing' && judge ? { plan: await rescuePlan(text, judge, signal), readBy: 'model' } : read;
 }
 
 const asPairs = (group: Record<string, CheckResult>): Details =>
@@ -31,7 +47,7 @@ const asPairs = (group: Record<string, CheckResult>): Details =>
 /** Under the names of Co-Gym's `task_performance.json`. */
 export function detailsOf(
   trip: TravelCase,
-  { plan, readBy }: ReadPlan,
+  { plan, readBy, unread }: ReadPlan,
   judgement: PlanAssessment,
   rules: Rules,
 ): Details {
@@ -40,6 +56,7 @@ export function detailsOf(
     idx: trip.index,
     rules,
     read_by: readBy,
+    unread_lines: unread,
     parsed_travel_plan: plan,
     commonsense_evaluation: asPairs(commonsense),
     preference_evaluation: asPairs(hard),

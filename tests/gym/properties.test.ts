@@ -232,7 +232,7 @@ describe('long text that nearly fits', () => {
 
   it('is no route', () => {
     const days = Array.from({ length: 99 }, (_, at) => `Day ${at + 1}:\nCurrent City: from${' '.repeat(1_970)}x`);
-    for (const day of parsePlanText(days.join('\n'), () => false)) expect(day.current_city).toMatch(/^from +x$/);
+    for (const day of parsePlanText(days.join('\n'), () => false).plan) expect(day.current_city).toMatch(/^from +x$/);
   });
 
   it.each(['standard', 'cogym'])('is no good plan under the %s rules', (rules) => {

@@ -126,7 +126,7 @@ describe('the checks', () => {
 });
 
 describe('reading a plan', () => {
-  const parse = (text) => parsePlanText(text, (name) => database.city(name) !== undefined);
+  const parse = (text) => parsePlanText(text, (name) => database.city(name) !== undefined).plan;
 
   it('gives one result however the layout is dressed', () => {
     const dressings = [

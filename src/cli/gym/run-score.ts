@@ -16,12 +16,14 @@ export async function runScore(path: string, options: ScoreOptions): Promise<voi
   const [connection] = (await openModels([options.judgeModel], options)).models.values();
   const data = loadTravelData({ ...options, samples: samplesOf('travel-planning') });
   const scorer = { ...data, rules: options.rules, judge: connection && connect(connection) };
-  const { scores, unmatched } = await scorePlanFile(path, scorer);
+  const { scores, unmatched, faults } = await scorePlanFile(path, scorer);
 
   if (unmatched.length > 0) {
     const listed = `${unmatched.slice(0, SKIPPED_LISTED).join(', ')}${unmatched.length > SKIPPED_LISTED ? ', …' : ''}`;
     tell(`Skipped ${count(unmatched.length, 'line')} whose query is that of no case: idx ${listed}`);
   }
+  for (const fault of faults.slice(0, SKIPPED_LISTED)) tell(`Skipped ${fault}`);
+  if (faults.length > SKIPPED_LISTED) tell(`… and ${count(faults.length - SKIPPED_LISTED)} more.`);
   const unread = scores.filter(({ readBy }) => readBy === 'nothing').length;
   if (unread > 0)
     tell(`${count(unread, 'text')} had no "Day N:" layout and scored 0. With --judge-model, a model reads free prose.`);

@@ -1,12 +1,7 @@
-import { FIELDS, type Field, type PlanDay } from './plan.ts';
+import { daysOf, type WrittenDay } from './days.ts';
+import { fieldOf, type Line, linesOf } from './lines.ts';
+import type { Field, PlanDay } from './plan.ts';
 
-/** Longer lines are no part of a plan, and would only make the patterns slow. */
-const LINE_LENGTH = 2000;
-
-const DAY = /^day\s*(\d{1,2})\b(?:\s*$|\s*[:.,(–—-](.*))/i;
-const LABELLED =
-  /^(current city|transport(?:ation)?|breakfast|attractions?|lunch|dinner|accommodations?|lodging)\s*:\s*(.*)/i;
-const BULLET = /^\s*(?:[-*+•]|\d+[.)])\s+/;
 const NOTHING =
   /^(?:[-–—]+\s*(?:$|\()|\(|(?:n\/?a|none|tbd|not (?:applicable|required|needed|available|specified|included))\b|$)/i;
 /** Where the remarks after a place begin, as in `, Cost: $20`. */
@@ -15,85 +10,76 @@ const REMARK =
 
 type IsCity = (name: string) => boolean;
 
-/** Reads the day-by-day layout, with or without Markdown, into TravelPlanner's JSON. Other prose is passed over. */
-export function parsePlanText(text: string, isCity: IsCity): PlanDay[] {
-  return [...blocksOf(text)]
-    .sort(([a], [b]) => a - b)
-    .map(([day, { heading, values }]) => {
-      const value = (field: Field): string => (NOTHING.test(values[field] ?? '') ? '-' : (values[field] as string));
-      const transportation = value('transportation').replaceAll('$', '');
-      const leg = legIn(transportation, isCity);
-      const where = whereOf(values.current_city ? value('current_city') : heading, leg);
-      // A place without a city is where the day ends.
-      const city = where.split(' to ').at(-1) as string;
-      const place = (field: Field): string => (value(field) === '-' ? '-' : placeOf(value(field), city, isCity));
-      const sights = value('attraction')
-        .split(';')
-        .filter((sight) => !NOTHING.test(sight.trim()));
-      return {
-        day,
-        current_city: where,
-        // Getting about within one city is no leg of the trip.
-        transportation: where === city ? '-' : transportation,
-        breakfast: place('breakfast'),
-        attraction: sights.map((sight) => `${placeOf(sight, city, isCity)};`).join('') || '-',
-        lunch: place('lunch'),
-        dinner: place('dinner'),
-        accommodation: place('accommodation'),
-      };
-    });
+export interface ParsedText {
+  plan: PlanDay[];
+  /** False if there is no day, or if one is told in prose. `plan` then misses what a reader would find. */
+  isLayout: boolean;
+  /** The lines that keep it from being the layout, and entries that were passed over. */
+  unread: Pick<Line, 'number' | 'text'>[];
 }
 
-interface Block {
-  heading: string;
-  values: Partial<Record<Field, string>>;
+/**
+ * Reads the day-by-day layout, as plain lines, Markdown or a table, into TravelPlanner's JSON. Notes are passed over, and
+ * prose about days after `lastDay` does no harm.
+ *
+ * @example
+ * parsePlanText('Day 1:\nLunch: Corner Cafe, Brill', (name) => name === 'Brill').plan[0].lunch;
+ */
+export function parsePlanText(text: string, isCity: IsCity, lastDay = Number.POSITIVE_INFINITY): ParsedText {
+  const lines = [...linesOf(text)];
+  const isEntry = (value: string): boolean =>
+    legIn(singleSpaced(value), isCity) !== undefined ||
+    value.split(',').some((part, at) => at > 0 && isCity(cityIn(part)));
+  const days = [...daysOf(lines, isEntry)].sort(([a], [b]) => a - b);
+  const plan = days.flatMap(([number, day]) =>
+    Object.keys(day.values).length > 0 ? planDay(number, day, isCity) : [],
+  );
+
+  const within = days.flatMap(([number, day]) => (number <= lastDay ? day : []));
+  const prose = plan.length > 0 ? within.flatMap(planInProse) : lines.filter((line) => line.text !== '');
+  const unread = [...prose, ...within.flatMap(({ rivals }) => rivals)].sort((a, b) => a.number - b.number);
+  return { plan, isLayout: plan.length > 0 && prose.length === 0, unread };
 }
 
-/** Where a day is written twice, later lines revise earlier ones. */
-function blocksOf(text: string): Map<number, Block> {
-  const blocks = new Map<number, Block>();
-  let [day, heading] = [-1, ''];
-  /** A label with nothing after it, whose value may follow as a list. */
-  let open: Field | undefined;
-  /** Under the present heading. A label that comes again belongs to the remarks after the plan. */
-  const given = new Set<Field>();
+/** Labels that hold a part of the plan, though the layout has no place for them. */
+const OTHER_LABEL = /^(morning|afternoon|evening|activit(y|ies)|meals|sightseeing|visit)\b[^:]{0,30}:\s*\S/i;
 
-  for (const raw of text.split(/\r\n?|\n/)) {
-    const line = withoutMarkdown(raw.slice(0, LINE_LENGTH));
-    const [, number, rest = ''] = DAY.exec(line) ?? [];
-    const [, label, value] = LABELLED.exec(line) ?? [];
-    const block = blocks.get(day) ?? { heading, values: {} };
-    if (number) {
-      [day, heading, open] = [Number(number), rest.trim(), undefined];
-      given.clear();
-    } else if (label && day >= 0) {
-      const field = FIELDS.find((name) => name.startsWith(label.slice(0, 5).toLowerCase())) ?? 'accommodation';
-      if (given.has(field)) continue;
-      given.add(field);
-      block.values[field] = value.trim();
-      blocks.set(day, block);
-      open = value.trim() === '' ? field : undefined;
-    } else if (open && BULLET.test(raw)) {
-      block.values[open] = block.values[open] ? `${block.values[open]};${line}` : line;
-      if (open !== 'attraction') open = undefined;
-    } else {
-      open = undefined;
-    }
-  }
-  return blocks;
+/** The lines that tell a day's plan in other words. Beside enough entries, the rest are remarks. */
+function planInProse({ values, prose }: WrittenDay): Line[] {
+  if (Object.keys(values).length < (values.current_city ? 2 : 3)) return prose;
+  return prose.filter(({ text }) => {
+    const field = fieldOf(/^(\w+) (?:at|in|by|from) /i.exec(text)?.[1] ?? '');
+    return field ? !(field in values) : OTHER_LABEL.test(text) && !values.attraction;
+  });
 }
 
-/** Only emphasis in pairs, since some names hold asterisks. */
-const withoutMarkdown = (line: string): string =>
-  line
-    .replace(BULLET, '')
-    .replace(/^[#>\s]+/, '')
-    .replace(/^(\*\*|__)(.+?)\1/, '$2')
-    .replace(/\[([^[\]]+)\]\(https?:[^()\s]*\)/g, '$1')
-    .replace(/(?<=: )\*\*([^*]+)\*\*(?=,|$)/, '$1')
-    .trim();
+function planDay(day: number, { heading, values }: WrittenDay, isCity: IsCity): PlanDay {
+  const value = (field: Field): string => (NOTHING.test(values[field] ?? '') ? '-' : (values[field] as string));
+  const transportation = singleSpaced(value('transportation')).replaceAll('$', '');
+  const leg = legIn(transportation, isCity);
+  const where = whereOf(singleSpaced(values.current_city ? value('current_city') : heading), leg);
+  // A place without a city is where the day ends.
+  const city = where.split(' to ').at(-1) as string;
+  const place = (field: Field): string => (value(field) === '-' ? '-' : placeOf(value(field), city, isCity));
+  const sights = value('attraction')
+    .split(';')
+    .filter((sight) => !NOTHING.test(sight.trim()));
+  return {
+    day,
+    current_city: where,
+    // Getting about within one city is no leg of the trip.
+    transportation: where === city ? '-' : transportation,
+    breakfast: place('breakfast'),
+    attraction: sights.map((sight) => `${placeOf(sight, city, isCity)};`).join('') || '-',
+    lunch: place('lunch'),
+    dinner: place('dinner'),
+    accommodation: place('accommodation'),
+  };
+}
 
 const ROUTE = /^(?:from\s{1,9})?(.+?)\s{1,9}(?:to|→|->)\s+([^,]+)/i;
+
+const singleSpaced = (text: string): string => text.replace(/ +/g, ' ');
 
 const bare = (city: string): string => city.split(/[(,]/)[0].trim();
 
@@ -107,15 +93,18 @@ function whereOf(text: string, leg: string | undefined): string {
   return from ? `from ${bare(from)} to ${bare(to)}` : (leg ?? (bare(text) || '-'));
 }
 
+const cityIn = (part: string): string =>
+  singleSpaced(
+    part
+      .split(/[(;]| [-–—] /)[0]
+      .trim()
+      .replace(/\.$/, ''),
+  );
+
 /** `Name, City`. Names hold commas too, so the last part that is a known city ends the place. */
 function placeOf(text: string, dayCity: string, isCity: IsCity): string {
   const [place] = text.trim().split(REMARK);
   const parts = place.split(',');
-  const cityIn = (part: string): string =>
-    part
-      .split(/\(| [-–—] /)[0]
-      .trim()
-      .replace(/\.$/, '');
   const at = parts.findLastIndex((part, position) => position > 0 && isCity(cityIn(part)));
   if (at > 0) return `${parts.slice(0, at).join(',')}, ${cityIn(parts[at])}`;
   return parts.length > 1 ? place.trim() : `${place.trim()}, ${dayCity}`;

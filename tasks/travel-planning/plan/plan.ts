@@ -8,8 +8,11 @@ export type Field = 'current_city' | (typeof ITEMS)[number];
 /** A day in TravelPlanner's JSON. A field can be absent, which is not the same as `-`. */
 export type PlanDay = { [Name in Field]?: string } & { day?: number | string; days?: number | string };
 
+// Models also write a value as a list.
+const list = z.array(z.string()).transform((items) => items.join(';'));
+
 const field = z
-  .string()
+  .union([z.string(), list])
   .nullable()
   .transform((text) => text ?? '')
   .optional();
@@ -19,7 +22,11 @@ export const planSchema: z.ZodType<PlanDay[]> = z.array(
     current_city: field,
     transportation: field,
     breakfast: field,
-    attraction: field,
+    attraction: z
+      .array(z.string())
+      .transform((sights) => sights.map((sight) => `${sight.replace(/;$/, '')};`).join(''))
+      .or(field)
+      .optional(),
     lunch: field,
     dinner: field,
     accommodation: field,
