@@ -1,3 +1,4 @@
+import { Buffer } from 'node:buffer';
 import { type Compilable, type SelectQueryBuilder, sql } from 'kysely';
 import type { BoardSettings } from '../src/board/ledger/board.ts';
 import type {
@@ -6,11 +7,15 @@ import type {
   PrivateEpisode,
   PrivateRows,
   PrivateWorker,
+  SnapshotKind,
   Source,
   StoredBoard,
 } from '../src/board/ledger/store.ts';
 import type { Database, Key, Queries } from './database.ts';
 import type { Tables } from './tables/index.ts';
+
+/** A Durable Object refuses a value over 2 MB. */
+const CHUNK_BYTES = 2 ** 20;
 
 export class SqlLedgerStore implements LedgerStore {
   readonly #database: Database;
@@ -98,6 +103,27 @@ export class SqlLedgerStore implements LedgerStore {
   async tombstones(board: string, tombstones: string[]): Promise<string[]> {
     const query = this.#db.selectFrom('tombstones').select('tombstone').where('board', '=', board);
     return (await this.#lookUp(query, 'tombstone', tombstones)).map(({ tombstone }) => tombstone);
+  }
+
+  async snapshot(board: string, kind: SnapshotKind): Promise<Map<string, Uint8Array[]>> {
+    const query = this.#db.selectFrom('board_snapshots').where('board', '=', board).where('kind', '=', kind);
+    const parts = new Map<string, Uint8Array[]>();
+    for (const { part, bytes } of await query.select(['part', 'bytes']).orderBy('position').execute())
+      parts.set(part, [...(parts.get(part) ?? []), new Uint8Array(bytes)]);
+    return parts;
+  }
+
+  saveSnapshot(board: string, kind: SnapshotKind, parts: Record<string, Uint8Array>): Promise<void> {
+    return this.#database.write(`snapshot ${board}`, async (db) => {
+      await db.deleteFrom('board_snapshots').where('board', '=', board).where('kind', '=', kind).execute();
+      let position = 0;
+      for (const [part, whole] of Object.entries(parts)) {
+        for (let at = 0; at < whole.length; at += CHUNK_BYTES) {
+          const bytes = Buffer.from(whole.subarray(at, at + CHUNK_BYTES));
+          await db.insertInto('board_snapshots').values({ board, kind, position: position++, part, bytes }).execute();
+        }
+      }
+    });
   }
 
   #lookUp<Row>(query: Compilable<Row>, key: keyof Row & string, values: Key[]): Promise<Row[]> {

@@ -7,6 +7,7 @@ import * as taskBank from './migrations/003-task-bank.ts';
 import * as studies from './migrations/004-studies.ts';
 import * as live from './migrations/005-live.ts';
 import * as queue from './migrations/006-queue.ts';
+import * as snapshots from './migrations/007-snapshots.ts';
 import { schemaOf } from './schema.ts';
 
 /** What a released migration builds never changes. Add the next one. */
@@ -17,6 +18,7 @@ const STEPS = {
   '004-studies': studies,
   '005-live': live,
   '006-queue': queue,
+  '007-snapshots': snapshots,
 };
 
 export async function migrate({ read, engine }: Pick<Database, 'read' | 'engine'>): Promise<void> {

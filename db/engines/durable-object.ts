@@ -11,7 +11,6 @@ const MOST_PARAMETERS = 100;
 export interface ObjectStorage {
   sql: { exec<Row>(text: string, ...parameters: unknown[]): Iterable<Row> & { toArray(): Row[] } };
   transaction<T>(work: () => Promise<T>): Promise<T>;
-  transactionSync<T>(work: () => T): T;
 }
 
 /** Migrated. The platform holds back every response until the writes before it are durable. */
@@ -34,5 +33,7 @@ export async function openDurableObject(storage: ObjectStorage): Promise<Databas
     close: async () => {},
   };
   await storage.transaction(() => migrate(database));
+  // Before migration 007, snapshots had a table on this engine alone.
+  storage.sql.exec('drop table if exists snapshots');
   return database;
 }

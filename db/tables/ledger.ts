@@ -15,6 +15,8 @@ export interface LedgerTables {
   };
   private_workers: { board: string; source: string; id: string; pseudonym: string };
   tombstones: { board: string; tombstone: string };
+  /** A cache, which may be emptied at any time. */
+  board_snapshots: { board: string; kind: string; position: number; part: string; bytes: Uint8Array };
   keys: {
     id: string;
     hash: string;

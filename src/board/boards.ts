@@ -11,30 +11,38 @@ import { MAIN_BOARD, type NewBoard, withRating } from './ledger/board.ts';
 import { chainEvents, EMPTY_HEAD } from './ledger/entry.ts';
 import { Ledger } from './ledger/ledger.ts';
 import type { LedgerStore, StoredBoard } from './ledger/store.ts';
+import { predatesModels, type StudyStatus } from './ledger/upgrade.ts';
 import type { TaskCatalogue } from './task-catalogue.ts';
+
+/** What boards ask of the rest of the service, where it has a task bank and studies. */
+interface Neighbours {
+  catalogue?: TaskCatalogue;
+  studyOn?(board: string): Promise<StudyStatus>;
+}
 
 /** Every board in a store, each loaded when it is first asked for. */
 export class Boards {
   readonly #store: LedgerStore;
   readonly #host: Host;
   readonly #runner: Runner;
-  readonly #catalogue: TaskCatalogue | undefined;
+  readonly #neighbours: Neighbours;
   readonly #analyses: Analyses;
   readonly #open = new Map<string, OpenBoard>();
+  /** By board: the sequence that its upgrade left it at. */
+  readonly #upgrades = new Map<string, Promise<number>>();
   readonly #lookUp: (id: string) => Promise<StoredBoard | undefined>;
 
-  private constructor(store: LedgerStore, host: Host, runner: Runner, catalogue?: TaskCatalogue) {
+  private constructor(store: LedgerStore, host: Host, runner: Runner, neighbours: Neighbours) {
     this.#store = store;
     this.#host = host;
     this.#runner = runner;
-    this.#catalogue = catalogue;
+    this.#neighbours = neighbours;
     this.#analyses = new Analyses(runner, host.cacheBytes);
     this.#lookUp = sharedPerTurn(host, (id) => store.board(id));
   }
 
-  /** `catalogue` is given where the service has a task bank. */
-  static async open(store: LedgerStore, host: Host, runner: Runner, catalogue?: TaskCatalogue): Promise<Boards> {
-    const boards = new Boards(store, host, runner, catalogue);
+  static async open(store: LedgerStore, host: Host, runner: Runner, neighbours: Neighbours = {}): Promise<Boards> {
+    const boards = new Boards(store, host, runner, neighbours);
     await boards.createIfAbsent({ id: MAIN_BOARD, title: 'Human–agent teams' });
     return boards;
   }
@@ -72,20 +80,37 @@ export class Boards {
     return Promise.all(readable.map((stored) => this.#viewOf(stored, access)));
   }
 
-  /** Resolves when the writes under way are over. */
-  async settled(): Promise<void> {
+  /** Starts no more background fits, and resolves when the writes under way are over. */
+  async close(): Promise<void> {
+    for (const { liveFit } of this.#open.values()) liveFit.close();
     await Promise.all([...this.#open.values()].map(({ ledger }) => ledger.settled()));
   }
 
   async #viewOf({ head, ...settings }: StoredBoard, access: Access): Promise<BoardView> {
     let open = this.#open.get(settings.id);
     if (!open) {
-      const ledger = new Ledger(settings.id, this.#store, this.#host, this.#catalogue);
+      const ledger = new Ledger(settings.id, this.#store, this.#host, this.#neighbours.catalogue);
       const liveFit = new LiveFit(ledger, this.#runner);
       open = { ledger, liveFit, live: liveStandingsOf(ledger.state.data, this.#runner), analyses: this.#analyses };
       this.#open.set(settings.id, open);
     }
     await open.ledger.catchUpTo(head);
-    return new BoardView(settings, open, access, head);
+    const upgradedAt =
+      predatesModels(open.ledger.state) || this.#upgrades.has(settings.id) ? await this.#upgrade(open.ledger) : 0;
+    return new BoardView(settings, open, access, Math.max(head, upgradedAt));
+  }
+
+  /** Once in a process. A store that takes no writes just now is asked again next time, and the board reads as it did. */
+  #upgrade(ledger: Ledger): Promise<number> {
+    const { board } = ledger;
+    const attempt = async (): Promise<number> => ledger.upgrade(await this.#neighbours.studyOn?.(board));
+    const upgrade =
+      this.#upgrades.get(board) ??
+      attempt().catch(() => {
+        this.#upgrades.delete(board);
+        return 0;
+      });
+    this.#upgrades.set(board, upgrade);
+    return upgrade;
   }
 }

@@ -6,6 +6,8 @@ export interface Host {
   randomHex(bytes: number): string;
   /** How much each cache may hold, where memory is short. */
   cacheBytes?: number;
+  /** Set where the process is evicted when idle. Snapshots are then kept fresher. */
+  restartsOften?: boolean;
   /** Resolves on the next turn of the event loop, after the requests that have already arrived. */
   nextTurn(): Promise<void>;
 }

@@ -3,6 +3,7 @@ import { SqlFileStore } from '../../db/file-store.ts';
 import { SqlKeyStore } from '../../db/key-store.ts';
 import { SqlLedgerStore } from '../../db/ledger-store.ts';
 import { SqlOccupationStore } from '../../db/occupation-store.ts';
+import { sqlStudyStore } from '../../db/study-store.ts';
 import { SqlTaskStore } from '../../db/task-store.ts';
 import { Keys } from '../board/access/keys.ts';
 import { Boards } from '../board/boards.ts';
@@ -26,13 +27,19 @@ export async function openInstallation(database: Database, host: Host, runner: R
   const tasks = new SqlTaskStore(database);
   const occupations = new Occupations(new SqlOccupationStore(database));
   const boards = await Boards.open(new SqlLedgerStore(database), host, runner, {
-    tagsOf: (ids) => tasks.tagsOf(ids),
-    list: () => tasks.list(),
-    occupationTitle: (code) => occupations.titleOf(code),
+    catalogue: {
+      tagsOf: (ids) => tasks.tagsOf(ids),
+      list: () => tasks.list(),
+      occupationTitle: (code) => occupations.titleOf(code),
+    },
+    async studyOn(board) {
+      const study = await sqlStudyStore(database).studies.get(board);
+      return study && (study.isClosed ? 'closed' : 'running');
+    },
   });
   const keys = new Keys(new SqlKeyStore(database), host);
   const close = async (): Promise<void> => {
-    await boards.settled();
+    await boards.close();
     await database.close();
   };
   return { boards, keys, files: new SqlFileStore(database, host), occupations, database, host, close };

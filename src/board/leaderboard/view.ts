@@ -1,6 +1,6 @@
 import { Refusal } from '../../core/errors.ts';
 import type { CalibratedFit } from '../../rating/calibrated/fit.ts';
-import { type ModelName, modelNamed } from '../../rating/models.ts';
+import { type ModelName, modelNamed, PAPER_MODEL } from '../../rating/models.ts';
 import { type Caller, canWrite, OPERATOR, sourceOf } from '../access/caller.ts';
 import type { Agent } from '../ledger/agents.ts';
 import { noSuchAgent } from '../ledger/agents.ts';
@@ -36,12 +36,13 @@ export interface Access {
 /** For the service's own work, which has no rate limit. */
 export const SERVICE_ACCESS: Access = { caller: OPERATOR, checkRateLimit: () => {} };
 
-/** One caller's view of a board at one sequence. Later writes do not show in it. */
+/** One caller's view of a board at one sequence. If a busy board's live standings turn out to be later, it moves on to them, once. */
 export class BoardView implements AnalysisRequest {
   /** Set once any part of an answer has come from a slightly earlier sequence, or from outside the ledger. */
   isBehind = false;
   #isCounted = false;
   #presentFit: Promise<PresentFit> | undefined;
+  #exactStandings: Promise<Dated<Standings>> | undefined;
   readonly #open: OpenBoard;
   readonly #access: Access;
 
@@ -49,7 +50,7 @@ export class BoardView implements AnalysisRequest {
     readonly settings: BoardSettings,
     open: OpenBoard,
     access: Access,
-    readonly sequence: number,
+    public sequence: number,
     readonly isLatest = true,
   ) {
     this.#open = open;
@@ -137,10 +138,24 @@ export class BoardView implements AnalysisRequest {
 
   /** By the board's own model, unless another is named. */
   standings<Name extends ModelName>(
-    { model = this.rating.model as Name, of = 'agents', pairs = false }: Partial<StandingsRequest<Name>> = {},
+    { model, of = 'agents', pairs = false }: Partial<StandingsRequest<Name>> = {},
     filter: Filter = {},
   ): Promise<Dated<Standings<Name>>> {
-    return this.#standings({ model, of, pairs }, filter) as Promise<Dated<Standings<Name>>>;
+    const standings = this.#standings({ model: model ?? this.rating.model, of, pairs }, filter);
+    const answer = model ? standings : standings.catch((error) => this.#fallBack(error, { of, pairs }, filter));
+    return answer as Promise<Dated<Standings<Name>>>;
+  }
+
+  /** A board keeps its front page when its own model cannot be fitted. */
+  async #fallBack(error: unknown, request: Omit<StandingsRequest, 'model'>, filter: Filter): Promise<Dated<Standings>> {
+    const isBusy = error instanceof Refusal && error.kind !== 'conflict';
+    if (isBusy || (error as Error).name === 'AbortError' || this.rating.model === PAPER_MODEL) throw error;
+    const { sequence, value } = await this.#standings({ ...request, model: PAPER_MODEL }, filter);
+    // A board that is too large stays so, whereas a fit that failed is tried again.
+    this.isBehind ||= !(error instanceof Refusal);
+    const cause = error instanceof Refusal ? error.message : 'The calibrated model could not be fitted just now.';
+    const warning = { code: 'paper-model', message: `${cause} These figures are from the paper’s model.` };
+    return { sequence, value: { ...value, warnings: [warning, ...value.warnings] } };
   }
 
   /**
@@ -155,19 +170,31 @@ export class BoardView implements AnalysisRequest {
 
   /** One for the view, so that all parts of an answer agree even if a fit ends between them. */
   #present(): Promise<PresentFit> {
-    this.#presentFit ??= this.#open.liveFit.at(this.sequence);
+    this.#presentFit ??= this.#open.liveFit.at(this.sequence, 'agents').then((present) => this.#moveTo(present));
     return this.#presentFit;
+  }
+
+  /** So that the rest of an answer reflects the same sequence as the board's own standings. */
+  #moveTo<T extends Dated<Standings>>(standings: T): T {
+    if (standings.value.model === this.rating.model) this.sequence = standings.sequence;
+    return standings;
   }
 
   async #standings(request: StandingsRequest, filter: Filter): Promise<Dated<Standings>> {
     const { model, of, pairs } = request;
     const isLive = this.isLatest && !isFiltered(filter);
     if (isLive && model === 'calibrated') {
-      const present = await this.#present();
-      return { sequence: present.sequence, value: present.standings(of) };
+      // There can be a great many workers to sort.
+      if (of === 'workers') this.checkRateLimit();
+      const { sequence, value } = await (of === 'agents' ? this.#present() : this.#open.liveFit.at(this.sequence, of));
+      this.isBehind ||= !value.settled;
+      return { sequence, value };
     }
     const live = this.#open.live.get(model);
-    if (isLive && live && of === 'agents' && !pairs) return live.at(this.sequence);
+    if (isLive && live && of === 'agents' && !pairs) {
+      this.#exactStandings ??= live.at(this.sequence).then((standings) => this.#moveTo(standings));
+      return this.#exactStandings;
+    }
     if (!modelNamed(model).isSlow) return this.ask('quickFit', filter, request);
     const { sequence, value } = await this.ask('slowFit', filter, model);
     return { sequence, value: value[of] };

@@ -17,7 +17,8 @@ export const lostEntries = (board: string): Refusal =>
 /** Keeps a board's state up to date with its ledger, whichever process writes to it. */
 export class Follower {
   readonly state: BoardState;
-  readonly #snapshots: Snapshots | undefined;
+  readonly snapshots: Snapshots;
+  readonly #listeners: (() => void)[] = [];
   #reading: Promise<void> | undefined;
 
   constructor(
@@ -26,7 +27,11 @@ export class Follower {
     readonly host: Host,
   ) {
     this.state = new BoardState();
-    this.#snapshots = store.snapshots && new Snapshots(board, store, store.snapshots);
+    this.snapshots = new Snapshots(board, store, host);
+  }
+
+  onChange(listener: () => void): void {
+    this.#listeners.push(listener);
   }
 
   /** Resolves once the state has every entry up to `sequence`. */
@@ -37,7 +42,7 @@ export class Follower {
       });
       await this.#reading;
     }
-    this.#snapshots?.saveIfDue(this.state);
+    this.snapshots.saveStateIfDue(this.state);
   }
 
   /** Applies entries that follow the head, and ignores ones that it has. A writer calls it to save reading them back. */
@@ -46,10 +51,11 @@ export class Follower {
     if (sequence !== this.state.head.sequence + 1) return;
     if (previous !== this.state.head.hash) throw lostEntries(this.board);
     this.state.apply(entries, lines[lines.length - 1]);
+    for (const listener of this.#listeners) listener();
   }
 
   async #read(until: number): Promise<void> {
-    if (this.state.head.sequence === 0) await this.#snapshots?.restore(this.state);
+    if (this.state.head.sequence === 0) await this.snapshots.restoreState(this.state);
     this.state.reserve(until);
     while (this.state.head.sequence < until) {
       const after = this.state.head.sequence;

@@ -8,12 +8,15 @@ import type { BoardState } from './board-state.ts';
 import { Follower, PAGE_LINES } from './follower.ts';
 import { type Post, planPosts, type Receipt } from './posts.ts';
 import { changesAnything, planErasure, type Revision } from './revisions.ts';
+import type { Snapshots } from './snapshots.ts';
 import type { LedgerStore, Source } from './store.ts';
+import { planUpgrade, type StudyStatus } from './upgrade.ts';
 import { Writer } from './writer.ts';
 
 /** One board's ledger: what can be written to it, and its state. Writes resolve to the sequence that holds them. */
 export class Ledger {
   readonly state: BoardState;
+  readonly snapshots: Snapshots;
   readonly #follower: Follower;
   readonly #writer: Writer;
 
@@ -26,6 +29,12 @@ export class Ledger {
     this.#follower = new Follower(board, store, host);
     this.#writer = new Writer(this.#follower, this);
     this.state = this.#follower.state;
+    this.snapshots = this.#follower.snapshots;
+  }
+
+  /** Calls `listener` whenever this process learns of new entries. */
+  onChange(listener: () => void): void {
+    this.#follower.onChange(listener);
   }
 
   catchUpTo(sequence: number): Promise<void> {
@@ -84,6 +93,11 @@ export class Ledger {
     if (Object.keys(settings).length > 0) await this.store.updateBoard(this.board, settings);
   }
 
+  /** Moves a board from before models were recorded to today's default. Of several nodes, only the first writes. */
+  upgrade(study: StudyStatus): Promise<number> {
+    return this.#writer.write((state) => ({ events: planUpgrade(state, study) }));
+  }
+
   /** The hash of the chain up to `sequence`. */
   async hashAt(sequence: number): Promise<string> {
     const { head } = this.state;
@@ -99,7 +113,9 @@ export class Ledger {
     }
   }
 
-  settled(): Promise<void> {
-    return this.#writer.settled();
+  /** Resolves when the writes under way are over. */
+  async settled(): Promise<void> {
+    await this.#writer.settled();
+    await this.snapshots.saved();
   }
 }

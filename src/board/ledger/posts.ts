@@ -72,13 +72,17 @@ const PSEUDONYM_PREFIX = 'w-';
 export async function planPosts(context: PostContext, posts: Post[]): Promise<PostsPlan> {
   const planner = new PostPlanner(context, await loadTags(context, episodesIn(posts)));
   const histories = new Map<Source, SourceHistory>();
+  const sharedPseudonyms = context.state.data.simulated ? new Map<string, string>() : undefined;
   for (const source of new Set(posts.map((post) => post.source))) {
     const own = posts.filter((post) => post.source === source);
-    histories.set(source, await loadHistory(context, source, episodesIn(own)));
+    histories.set(source, await loadHistory(context, source, episodesIn(own), sharedPseudonyms));
   }
   for (const post of posts) planner.add(post, histories.get(post.source) as SourceHistory);
   return planner.plan;
 }
+
+/** Each source has workers of its own, but a simulated user of one name is the same user whoever ran it. */
+const workerSource = ({ data }: BoardState, source: Source): Source => (data.simulated ? OPERATOR_SOURCE : source);
 
 const episodesIn = (posts: Post[]): PostedEpisode[] => posts.flatMap(({ episodes }) => episodes);
 
@@ -92,11 +96,12 @@ async function loadHistory(
   { board, state, store }: PostContext,
   source: Source,
   posted: PostedEpisode[],
+  pseudonyms = new Map<string, string>(),
 ): Promise<SourceHistory> {
   const ids = posted.map(({ id }) => id);
   const workerIds = posted.flatMap(({ worker }) => worker ?? []);
   const rows = await store.episodesById(board, source, ids);
-  const workers = await store.workersById(board, source, workerIds);
+  const workers = await store.workersById(board, workerSource(state, source), workerIds);
   const episodes: SourceHistory['episodes'] = new Map(rows.map((row) => [row.id, row]));
   if (state.hasErasures) {
     const idByTombstone = new Map(ids.map((id) => [tombstoneOf(board, source, id), id]));
@@ -104,7 +109,7 @@ async function loadHistory(
       episodes.set(idByTombstone.get(tombstone) as string, { number: null });
     }
   }
-  const pseudonyms = new Map(workers.map(({ id, pseudonym }) => [id, pseudonym]));
+  for (const { id, pseudonym } of workers) pseudonyms.set(id, pseudonym);
   return { episodes, pseudonyms, pending: state.pendingFrom(source) };
 }
 
@@ -216,7 +221,7 @@ class PostPlanner {
     while (this.#newPseudonyms.has(pseudonym) || this.#isPseudonym(pseudonym));
     this.#newPseudonyms.add(pseudonym);
     pseudonyms.set(id, pseudonym);
-    this.plan.workers.push({ pseudonym, source, id });
+    this.plan.workers.push({ pseudonym, source: workerSource(this.#context.state, source), id });
     return pseudonym;
   }
 }

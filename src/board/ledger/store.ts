@@ -40,17 +40,11 @@ export interface PrivateRows {
   erasure?: Erasure;
 }
 
-export interface SnapshotStore {
-  /** Empty if there is no such part. */
-  get(board: string, part: string): Uint8Array;
-  /** Replaces all of the board's parts at once. */
-  put(board: string, parts: Record<string, Uint8Array>): void;
-}
+/** A board's columns, or its last full fit. */
+export type SnapshotKind = 'state' | 'fit';
 
 /** Where boards live. Only a store opens transactions. */
 export interface LedgerStore {
-  /** Given on a host that often evicts the process, to make starting again quick. */
-  readonly snapshots?: SnapshotStore;
   boards(): Promise<StoredBoard[]>;
   board(id: string): Promise<StoredBoard | undefined>;
   /** False if the id is taken. */
@@ -72,4 +66,9 @@ export interface LedgerStore {
   workersByPseudonym(board: string, pseudonyms: string[]): Promise<PrivateWorker[]>;
   /** Those of `tombstones` that exist. */
   tombstones(board: string, tombstones: string[]): Promise<string[]>;
+
+  /** Each part, in chunks. Empty if there is no such snapshot. */
+  snapshot(board: string, kind: SnapshotKind): Promise<Map<string, Uint8Array[]>>;
+  /** Replaces all of its parts at once. */
+  saveSnapshot(board: string, kind: SnapshotKind, parts: Record<string, Uint8Array>): Promise<void>;
 }

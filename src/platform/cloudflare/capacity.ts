@@ -1,7 +1,6 @@
-import type { Database } from '../../../db/database.ts';
 import { SqlLedgerStore } from '../../../db/ledger-store.ts';
 import { JOBS, type Runner, runInline } from '../../board/leaderboard/jobs/index.ts';
-import type { PrivateRows, SnapshotStore } from '../../board/ledger/store.ts';
+import type { PrivateRows } from '../../board/ledger/store.ts';
 import { Refusal } from '../../core/errors.ts';
 
 /** A Durable Object has 128 MB and one thread. One that outgrew them could not start again, so these limits stop it first. */
@@ -18,13 +17,6 @@ const figure = (value: number): string => value.toLocaleString('en-US');
 
 /** A full store still takes voids, regrades and erasures. */
 export class BoundedStore extends SqlLedgerStore {
-  constructor(
-    database: Database,
-    readonly snapshots: SnapshotStore,
-  ) {
-    super(database);
-  }
-
   override async append(board: string, expectedHead: number, lines: string[], rows: PrivateRows): Promise<boolean> {
     const held = rows.episodes?.length ? (await this.boards()).reduce((sum, { head }) => sum + head, 0) : 0;
     if (held + lines.length > CAPACITY.entries) {
@@ -39,11 +31,14 @@ export const runWithinCapacity: Runner = async (name, inputs) => {
   const [{ agents, tasks }, sequence] = inputs;
   const { analysedEntries, analysedAgentsAndTasks } = CAPACITY;
   if (
-    JOBS[name].lane === 'slow' &&
+    (JOBS[name].lane === 'slow' || name === 'followFit') &&
     (sequence > analysedEntries || agents.length + tasks.length > analysedAgentsAndTasks)
   ) {
     const limit = `${figure(analysedEntries)} entries and ${analysedAgentsAndTasks} agents and tasks`;
-    throw new Refusal('conflict', `On Cloudflare this analysis is offered for boards of up to ${limit}.`);
+    throw new Refusal(
+      'conflict',
+      `On Cloudflare the calibrated model and the analyses are offered for boards of up to ${limit}.`,
+    );
   }
   return runInline(name, inputs);
 };

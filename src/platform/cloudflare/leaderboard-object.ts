@@ -1,7 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import type { Hono } from 'hono';
 import { type ObjectStorage, openDurableObject } from '../../../db/engines/durable-object.ts';
-import { snapshotStore } from '../../../db/snapshot-store.ts';
 import { Keys } from '../../board/access/keys.ts';
 import { Boards } from '../../board/boards.ts';
 import { createDemoBoard, isMainEmpty } from '../../board/demo.ts';
@@ -48,12 +47,13 @@ async function openApp(
   const host: Host = {
     now,
     cacheBytes,
+    restartsOften: true,
     randomHex: (bytes) => randomBytes(bytes).toString('hex'),
     // A timer would cost each request a millisecond, and the platform groups commits by itself.
     nextTurn: async () => {},
   };
   const database = await openDurableObject(storage);
-  const boards = await Boards.open(new BoundedStore(database, snapshotStore(storage)), host, runWithinCapacity);
+  const boards = await Boards.open(new BoundedStore(database), host, runWithinCapacity);
   if (DEMO && (await isMainEmpty(boards))) await createDemoBoard(boards);
   const shell = await (await ASSETS.fetch(new Request('https://assets.invalid/index.html'))).text();
   return createApp({

@@ -116,13 +116,16 @@ export async function setStatus(
   id: string,
   { closed, published }: StudyStatus,
 ): Promise<Study> {
+  await findStudy(context.store, id);
+  const { ledger } = await boardOf(context, id);
   const study = await context.store.write(id, async (records) => {
     const current = await findStudy(records, id);
     const changed = { ...current, isClosed: closed ?? current.isClosed };
     await records.studies.save(changed);
     return changed;
   });
-  if (published !== undefined)
-    await (await boardOf(context, id)).ledger.change({ visibility: published ? 'public' : 'private' });
+  // A closed study's board was left out of the upgrade.
+  if (closed === false) await ledger.upgrade('running');
+  if (published !== undefined) await ledger.change({ visibility: published ? 'public' : 'private' });
   return study;
 }

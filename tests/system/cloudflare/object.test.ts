@@ -41,16 +41,16 @@ const everything = ({ board }) =>
 describe('an evicted object', () => {
   it.each([
     ['wakes from its snapshot, and reads only the entries after it', 'select 1', [1, 10]],
-    ['replays the ledger if the snapshot is gone', 'drop table snapshots', [5_000, 6_000]],
-    ['replays it if a part is missing', "delete from snapshots where part = 'score'", [5_000, 6_000]],
+    ['replays the ledger if the snapshot is gone', 'delete from board_snapshots', [5_000, 6_000]],
+    ['replays it if a part is missing', "delete from board_snapshots where part = 'score'", [5_000, 6_000]],
     [
       'replays it if the summary is damaged',
-      "update snapshots set bytes = x'00' where part = 'summary'",
+      "update board_snapshots set bytes = x'00' where part = 'summary'",
       [5_000, 6_000],
     ],
     [
       'replays it if the snapshot is of another chain',
-      `update snapshots set bytes = cast(json_set(cast(bytes as text), '$.head.hash', 'other') as blob) where part = 'summary'`,
+      `update board_snapshots set bytes = cast(json_set(cast(bytes as text), '$.head.hash', 'other') as blob) where part = 'summary'`,
       [5_000, 6_000],
     ],
   ])('%s', async (_, damage, [fewest, most]) => {
@@ -79,6 +79,8 @@ it('refuses an analysis that its memory may not hold, and still ranks', async ()
   const { board } = await startService();
   await board.post(many(800, (at) => ({ task: `t${at}` })));
   expect((await refusalOf(board.leaderboard({ model: 'calibrated' }))).detail).toContain('800 agents and tasks');
+  const { model, total, warnings } = await board.leaderboard();
+  expect([model, total, warnings[0].message]).toEqual(['collabskill', 5, expect.stringMatching(/800 agents.*paper’s model/)]);
   expect((await board.leaderboard({ of: 'workers' })).total).toBe(700);
 });
 

@@ -20,18 +20,23 @@ it('a snapshot of any moment gives the state that a replay gives or, with a part
     await (at % 2 ? board.void(at, 'Copied') : board.regrade(at, 3, 'Appeal'));
   }
   const lines = (await (await board.exportLedger()).text()).trimEnd().split('\n');
-  const store = { linesAt: async (_, [sequence]) => [lines[sequence - 1]] };
 
   await holdsFor(20, fc.integer({ min: 5_002, max: lines.length }), fc.nat(), fc.nat(), async (moment, which, at) => {
     const parts = {};
-    const snapshots = { put: (_, given) => Object.assign(parts, given), get: (_, name) => parts[name] };
+    const store = {
+      linesAt: async (_, [sequence]) => [lines[sequence - 1]],
+      saveSnapshot: async (_board, _kind, given) => Object.assign(parts, given),
+      snapshot: async () => new Map(Object.entries(parts).map(([name, bytes]) => [name, [bytes]])),
+    };
+    const snapshots = new Snapshots('main', store, {});
     async function restored() {
       const state = new BoardState();
-      await new Snapshots('main', store, snapshots).restore(state);
+      await snapshots.restoreState(state);
       return contentOf(state);
     }
     const { state } = await verifyLedger(lines.slice(0, moment));
-    new Snapshots('main', store, snapshots).saveIfDue(state);
+    snapshots.saveStateIfDue(state);
+    await snapshots.saved();
     expect(await restored()).toEqual(contentOf(state));
 
     const name = Object.keys(parts)[which % Object.keys(parts).length];
