@@ -49,7 +49,11 @@ describe('the default', () => {
     await operator.board('shifted').post(episodes.map((one) => ({ ...one, score: one.score + 20 })));
     const [plain, shifted] = [await board.leaderboard(), await operator.board('shifted').leaderboard()];
     expect(shifted.entries).toMatchObject(
-      plain.entries.map(({ id, rank, conservative }) => ({ id, rank, conservative: expect.closeTo(conservative + 20, 4) })),
+      plain.entries.map(({ id, rank, conservative }) => ({
+        id,
+        rank,
+        conservative: expect.closeTo(conservative + 20, 4),
+      })),
     );
   });
 
@@ -64,8 +68,14 @@ describe('the default', () => {
 
   it.each(['calibrated', 'collabskill'])('says when most scores are at the ceiling (%s)', (model) => {
     const codes = (full) =>
-      rank(played(50).map((one, at) => (at < full ? { ...one, score: 100 } : one)), { model }).warnings;
-    expect(codes(41)).toContainEqual({ code: 'ceiling', message: expect.stringMatching(/^82%.*no longer tell agents apart/) });
+      rank(
+        played(50).map((one, at) => (at < full ? { ...one, score: 100 } : one)),
+        { model },
+      ).warnings;
+    expect(codes(41)).toContainEqual({
+      code: 'ceiling',
+      message: expect.stringMatching(/^82%.*no longer tell agents apart/),
+    });
     expect(codes(25).map(({ code }) => code)).not.toContain('ceiling');
   });
 });
@@ -121,7 +131,9 @@ describe('a live board', () => {
     await one.board.post(added);
     await one.board.void(receipts[0].number, 'Copied');
     await one.board.regrade(receipts[1].number, episodes[1].score + 3, 'Appeal');
-    const scratch = rank([...added, { ...episodes[1], score: episodes[1].score + 3 }, ...episodes.slice(2)].toReversed());
+    const scratch = rank(
+      [...added, { ...episodes[1], score: episodes[1].score + 3 }, ...episodes.slice(2)].toReversed(),
+    );
 
     const first = await other.call('GET', `${MAIN}/leaderboard`);
     expect(first.json).toMatchObject({ sequence: 3_007, episodes: 3_003 });

@@ -59,34 +59,44 @@ describe('the upgrade to the calibrated default', () => {
     delete from private_episodes where board = 'main' and number >= 19`;
   const settingsOf = async (board) => (await board.leaderboard({ include: ['transparency'] })).transparency.parameters;
 
-  it.each(['001-ledger', '005-live'])('is one public entry, however many nodes start, and %s keeps its past', async (release) => {
-    const db = copyOf(release, NEVER_SET);
-    const nodes = [await startService({ db }), await startService({ db })];
-    for (const leaderboard of await Promise.all(nodes.map(({ visitor }) => visitor.leaderboard())))
-      expect(leaderboard).toMatchObject({ model: 'calibrated', sequence: 19 });
+  it.each(['001-ledger', '005-live'])(
+    'is one public entry, however many nodes start, and %s keeps its past',
+    async (release) => {
+      const db = copyOf(release, NEVER_SET);
+      const nodes = [await startService({ db }), await startService({ db })];
+      for (const leaderboard of await Promise.all(nodes.map(({ visitor }) => visitor.leaderboard())))
+        expect(leaderboard).toMatchObject({ model: 'calibrated', sequence: 19 });
 
-    const { board, call } = await startService({ db });
-    expect(await settingsOf(board)).toMatchObject([
-      { sequence: 1, model: 'collabskill' },
-      { sequence: 19, model: 'calibrated', assignment: 'chosen', reason: expect.stringContaining('upgrade') },
-    ]);
-    const { path, answer } = JSON.parse(recordedBy(release).find((line) => line.includes('asOf=9')), roughly);
-    expect((await call('GET', path)).json).toMatchObject(answer);
+      const { board, call } = await startService({ db });
+      expect(await settingsOf(board)).toMatchObject([
+        { sequence: 1, model: 'collabskill' },
+        { sequence: 19, model: 'calibrated', assignment: 'chosen', reason: expect.stringContaining('upgrade') },
+      ]);
+      const { path, answer } = JSON.parse(
+        recordedBy(release).find((line) => line.includes('asOf=9')),
+        roughly,
+      );
+      expect((await call('GET', path)).json).toMatchObject(answer);
 
-    const lines = (await (await board.exportLedger()).text()).split('\n');
-    const verify = (count) => cliJson(['verify', scratchFile('ledger.jsonl', lines.slice(0, count).join('\n'))]);
-    expect(await verify(9)).toMatchObject(answer);
-    expect(await verify(19)).toMatchObject(JSON.parse(JSON.stringify(await board.leaderboard()), roughly));
+      const lines = (await (await board.exportLedger()).text()).split('\n');
+      const verify = (count) => cliJson(['verify', scratchFile('ledger.jsonl', lines.slice(0, count).join('\n'))]);
+      expect(await verify(9)).toMatchObject(answer);
+      expect(await verify(19)).toMatchObject(JSON.parse(JSON.stringify(await board.leaderboard()), roughly));
 
-    await cliJson(['boards', 'update', 'main', '--model', 'collabskill', '--reason', 'As before', '--db', db]);
-    const { visitor } = await startService({ db });
-    expect((await visitor.leaderboard()).entries).toEqual((await visitor.leaderboard({ asOf: 18 })).entries);
-  });
+      await cliJson(['boards', 'update', 'main', '--model', 'collabskill', '--reason', 'As before', '--db', db]);
+      const { visitor } = await startService({ db });
+      const { entries } = await visitor.leaderboard({ asOf: 18 });
+    expect((await visitor.leaderboard()).entries).toEqual(JSON.parse(JSON.stringify(entries), roughly));
+    },
+  );
 
   it("leaves an operator's own parameters, and marks a running study as random", async () => {
     const { operator, board } = await startService({ db: copyOf('005-live') });
     expect(await board.leaderboard()).toMatchObject({ model: 'collabskill', sequence: 26 });
-    expect((await settingsOf(operator.board('pilot'))).at(-1)).toMatchObject({ model: 'calibrated', assignment: 'random' });
+    expect((await settingsOf(operator.board('pilot'))).at(-1)).toMatchObject({
+      model: 'calibrated',
+      assignment: 'random',
+    });
   });
 
   it("leaves a closed study's record, until the study is opened again", async () => {

@@ -80,7 +80,11 @@ it('refuses an analysis that its memory may not hold, and still ranks', async ()
   await board.post(many(800, (at) => ({ task: `t${at}` })));
   expect((await refusalOf(board.leaderboard({ model: 'calibrated' }))).detail).toContain('800 agents and tasks');
   const { model, total, warnings } = await board.leaderboard();
-  expect([model, total, warnings[0].message]).toEqual(['collabskill', 5, expect.stringMatching(/800 agents.*paper’s model/)]);
+  expect([model, total, warnings[0].message]).toEqual([
+    'collabskill',
+    5,
+    expect.stringMatching(/800 agents.*paper’s model/),
+  ]);
   expect((await board.leaderboard({ of: 'workers' })).total).toBe(700);
 });
 
