@@ -86,7 +86,7 @@ describe('the upgrade to the calibrated default', () => {
       await cliJson(['boards', 'update', 'main', '--model', 'collabskill', '--reason', 'As before', '--db', db]);
       const { visitor } = await startService({ db });
       const { entries } = await visitor.leaderboard({ asOf: 18 });
-    expect((await visitor.leaderboard()).entries).toEqual(JSON.parse(JSON.stringify(entries), roughly));
+      expect((await visitor.leaderboard()).entries).toEqual(JSON.parse(JSON.stringify(entries), roughly));
     },
   );
 
