@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { defineConfig, type Plugin } from 'vite';
-import { DEFAULT_MODEL, MODEL_NAMES, MODELS } from '../src/rating/models.ts';
+import { MODEL_NAMES, MODELS, PAPER_MODEL } from '../src/rating/models.ts';
 
 /** The server sends these as they are, and spends no time compressing. */
 const gzipAssets: Plugin = {
@@ -21,7 +21,7 @@ export default defineConfig({
   oxc: { jsx: { importSource: 'preact' } },
   // The models' labels are inlined, since importing their table would bundle the mathematics too.
   define: {
-    RATING_MODELS: MODEL_NAMES.map((name) => ({ name, isDefault: name === DEFAULT_MODEL, ...MODELS[name].labels })),
+    RATING_MODELS: MODEL_NAMES.map((name) => ({ name, isPaper: name === PAPER_MODEL, ...MODELS[name].labels })),
   },
   // No data: URLs, which the content security policy forbids.
   build: { outDir: '../dist/site', emptyOutDir: true, assetsInlineLimit: 0, license: { fileName: 'LICENSES.md' } },

@@ -1,5 +1,6 @@
-import { type Board, type BoardClient, CollabSkillClient, type Filters } from '../../src/client/index.ts';
+import { type Board, type BoardClient, CollabSkillClient, type LeaderboardQuery } from '../../src/client/index.ts';
 import { pathOf } from '../../src/client/transport.ts';
+import { sliceOn } from '../../src/http/pages.ts';
 import type { Query } from './location.ts';
 
 const KEY = 'collabskill-key';
@@ -35,12 +36,9 @@ export interface PageProps {
 export const feedPath = ({ id }: Board, agent?: string): string =>
   pathOf('GET /api/v1/boards/{board}/feed.atom', { params: { board: id }, query: { agent } });
 
-export const filtersIn = ({ occupation, sector, from, to, asOf }: Query): Filters => ({
-  occupation,
-  sector,
-  from,
-  to,
-  asOf,
-});
+type SliceQuery = Pick<LeaderboardQuery, keyof ReturnType<typeof sliceOn>>;
 
-export const isFiltered = (query: Query): boolean => Object.values(filtersIn(query)).some(Boolean);
+/** The visitor's slice, as far as this page's figures follow it. The service checks the values. */
+export const sliceIn = (query: Query): SliceQuery => sliceOn(location.pathname, query) as SliceQuery;
+
+export const filtersIn = ({ occupation, sector, from, to }: Query): Query => ({ occupation, sector, from, to });

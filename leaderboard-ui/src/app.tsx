@@ -5,7 +5,7 @@ import { client, type PageProps } from './api.ts';
 import { Footer, Header, PlainHeader } from './components/frame.tsx';
 import { Heading } from './components/heading.tsx';
 import { Loaded } from './components/loaded.tsx';
-import { type Query, useLocation } from './location.ts';
+import { boardAskedFor, currentQuery, nameDefaultBoard, type Query, usePath } from './location.ts';
 import { LeaderboardPage } from './pages/leaderboard/leaderboard.tsx';
 import { WorkersPage } from './pages/leaderboard/workers.tsx';
 import { useLoad } from './use-load.ts';
@@ -31,9 +31,13 @@ const LOADERS: Record<PagePath | '/agents/', () => Promise<Page>> = {
 };
 
 export function App(): JSX.Element {
-  const { path, query } = useLocation();
+  const path = usePath();
   const boards = useLoad(() => client.boards(), [path]);
-  const board = query.board ? boards.data?.find(({ id }) => id === query.board) : defaultBoard(boards.data ?? []);
+  // An operator's work belongs on the main board, even while visitors are shown the demo.
+  const asked = boardAskedFor() ?? (path === '/console' ? 'main' : undefined);
+  const board = asked ? boards.data?.find(({ id }) => id === asked) : defaultBoard(boards.data ?? []);
+  if (board && !asked && !NEED_NO_BOARD.includes(path) && currentQuery().board !== board.id) nameDefaultBoard(board.id);
+  const query = currentQuery();
   const isAlone = STAND_ALONE.includes(path);
 
   return (

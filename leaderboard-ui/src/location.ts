@@ -1,16 +1,19 @@
 import { useEffect, useState } from 'preact/hooks';
+import { SLICE } from '../../src/http/pages.ts';
 
 /** Query parameters. An absent or empty one is not in the URL. */
 export type Query = Record<string, string | undefined>;
 type Changes = Record<string, string | number | undefined>;
 
-function currentQuery(): Query {
+export function currentQuery(): Query {
   return Object.fromEntries([...new URLSearchParams(location.search)].filter(([, value]) => value !== ''));
 }
 
-/** A link within the site, on the same board. */
+/** A link within the site. It keeps the board and the visitor's slice of it, unless it names another board. */
 export function href(path: string, query: Changes = {}): string {
-  const given = Object.entries({ board: currentQuery().board, ...query }).filter(
+  const now = currentQuery();
+  const kept = 'board' in query && query.board !== now.board ? [] : ['board', ...SLICE];
+  const given = Object.entries({ ...Object.fromEntries(kept.map((name) => [name, now[name]])), ...query }).filter(
     ([, value]) => value !== undefined && value !== '',
   );
   const search = String(new URLSearchParams(given.map(([name, value]) => [name, String(value)])));
@@ -31,16 +34,30 @@ export function navigate(url: string, { replace = false } = {}): void {
   document.querySelector('main')?.focus({ preventScroll: true });
 }
 
+const DEFAULT_BOARD_STATE = 'default-board';
+
+/** The board that the visitor asked for. One that `nameDefaultBoard` put in the address is chosen afresh on a reload. */
+export const boardAskedFor = (): string | undefined =>
+  history.state === DEFAULT_BOARD_STATE ? undefined : currentQuery().board;
+
+/** Puts the board in the address, so that a copied link still shows it after the default has changed. */
+export function nameDefaultBoard(board: string): void {
+  const url = new URL(location.href);
+  url.searchParams.set('board', board);
+  history.replaceState(DEFAULT_BOARD_STATE, '', url);
+}
+
 export const setQuery = (changes: Changes): void => navigate(hrefWith(changes));
 
-export function useLocation(): { path: string; query: Query } {
+/** Draws its component again whenever the address changes. */
+export function usePath(): string {
   const [, setUrl] = useState(location.href);
   useEffect(() => {
     const update = (): void => setUrl(location.href);
     addEventListener('popstate', update);
     return () => removeEventListener('popstate', update);
   }, []);
-  return { path: location.pathname, query: currentQuery() };
+  return location.pathname;
 }
 
 /** Plain links then change the page without loading it again. */

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import type { Agent } from '../../../src/client/index.ts';
-import { agentPath } from '../../../src/http/pages.ts';
+import { agentPath, selfReportedLabel } from '../../../src/http/pages.ts';
 import { href } from '../location.ts';
 
 export function AgentLink({ agent }: { agent: Pick<Agent, 'id' | 'name'> }): JSX.Element {
@@ -11,14 +11,26 @@ export function AgentLink({ agent }: { agent: Pick<Agent, 'id' | 'name'> }): JSX
   );
 }
 
-export function Marks({ provisional, retired }: { provisional?: boolean; retired?: unknown }): JSX.Element {
+/** What a visitor should know wherever they see an agent's rank. */
+export function Marks({
+  of,
+}: {
+  of: { provisional?: boolean; selfReported?: number; retired?: unknown } | null | undefined;
+}): JSX.Element {
+  const { provisional, selfReported, retired } = of ?? {};
+  const label = selfReportedLabel(selfReported);
   return (
     <>
+      {label && (
+        <span class="tag caution" title="Its vendor posted these scores">
+          {label}
+        </span>
+      )}{' '}
       {provisional && (
         <span class="tag caution" title="Fewer than 30 episodes">
           Provisional
         </span>
-      )}
+      )}{' '}
       {retired && <span class="tag">Retired</span>}
     </>
   );

@@ -25,12 +25,17 @@ export function Choice({
   name,
   query,
   options,
-}: Props & { options: [value: string, text: string][] }): JSX.Element {
+  keep,
+}: Props & {
+  options: [value: string, text: string][];
+  /** Defaults that the page shows now, and that must not move with this choice. */
+  keep?: Query;
+}): JSX.Element {
   const value = query[name] ?? '';
   const isListed = options.some(([listed]) => listed === value);
   return (
     <Field label={label}>
-      <select value={value} onChange={({ currentTarget }) => setQuery({ [name]: currentTarget.value })}>
+      <select value={value} onChange={({ currentTarget }) => setQuery({ ...keep, [name]: currentTarget.value })}>
         {[...options, ...(isListed ? [] : [[value, value]])].map(([option, text]) => (
           <option key={option} value={option}>
             {text}

@@ -1,62 +1,101 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Facet } from '../../../src/board/leaderboard/jobs/episode-counts.ts';
-import { filtersIn, isFiltered, type PageProps } from '../api.ts';
+import type { ModelName } from '../../../src/rating/models.ts';
+import { filtersIn, type PageProps } from '../api.ts';
 import { count } from '../format.ts';
-import { hrefWith } from '../location.ts';
-import { useLoad } from '../use-load.ts';
-import { Choice, DateField } from './controls.tsx';
+import { hrefWith, setQuery } from '../location.ts';
+import { MODELS } from '../models.ts';
+import { useCoverage } from '../use-coverage.ts';
+import { DateField, Field, Search, Tabs } from './controls.tsx';
 
-/** Which episodes count: by occupation, sector and date. `children` are the page's own controls. */
-export function Filters({
-  api,
-  query,
-  children,
-}: Omit<PageProps, 'board'> & { children?: ComponentChildren }): JSX.Element {
-  const [isOpen, setOpen] = useState(isFiltered(query));
-  const { data: coverage } = useLoad(
-    async () => (await api.leaderboard({ limit: 0, include: ['coverage'] })).coverage,
-    [],
-  );
-  const active = Object.entries(filtersIn(query)).filter(([, value]) => value);
+interface Props extends PageProps {
+  /** The model of the figures on the page, which gives the page a switch. */
+  model?: ModelName;
+  hasSearch?: boolean;
+  /** The page's own controls. */
+  children?: ComponentChildren;
+}
 
-  const facet = (label: string, name: string, facets: Facet[] = []): JSX.Element | false =>
-    (facets.length > 0 || name in query) && (
-      <Choice
-        label={label}
-        name={name}
-        query={query}
-        options={[
-          ['', 'All'],
-          ...facets.map(({ code, title, episodes }): [string, string] => [code, `${title} (${count(episodes)})`]),
-        ]}
-      />
-    );
+/** Chooses the slice. On a phone all but the page's own controls fold away, so that the ranks come first. */
+export function Filters({ board, api, query, model, hasSearch, children }: Props): JSX.Element {
+  const [isOpen, setOpen] = useState(false);
+  const active = Object.values(filtersIn(query)).filter(Boolean).length;
+  // A board's model can have been another at an earlier moment.
+  const usual = query.asOf ? undefined : board.model;
 
   return (
-    <div class="filters">
+    <div class={isOpen ? 'filters open' : 'filters'}>
       <div class="controls">
         {children}
+        {model && (
+          <div class="folded">
+            <Tabs
+              label="Model"
+              tabs={MODELS.map(({ name, title }) => ({
+                text: title,
+                to: hrefWith({ model: name === usual ? undefined : name }),
+                isCurrent: name === model,
+              }))}
+            />
+          </div>
+        )}
+        {hasSearch && (
+          <div class={query.search ? 'search' : 'search folded'}>
+            <Search label="Search" name="search" query={query} />
+          </div>
+        )}
         <button type="button" class="filter-toggle" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
-          Filters{active.length > 0 && ` (${active.length})`}
+          Filters{active > 0 && ` (${active})`}
         </button>
       </div>
-      <div class="controls" hidden={!isOpen}>
-        {facet('Occupation', 'occupation', coverage?.occupations)}
-        {facet('Sector', 'sector', coverage?.sectors)}
-        <DateField label="Completed from" name="from" query={query} />
-        <DateField label="Completed to" name="to" query={query} />
-        {active.length > 0 && (
-          <a class="button" href={hrefWith(Object.fromEntries(active.map(([name]) => [name, undefined])))}>
-            Clear filters
-          </a>
-        )}
-      </div>
-      {query.asOf && (
-        <p class="notice">
-          This is the board as it stood at {/^\d+$/.test(query.asOf) ? `ledger entry ${query.asOf}` : query.asOf}.{' '}
-          <a href={hrefWith({ asOf: undefined })}>See it now</a>
-        </p>
+      {isOpen && <FilterFields api={api} query={query} />}
+    </div>
+  );
+}
+
+function FilterFields({ api, query }: Omit<PageProps, 'board'>): JSX.Element {
+  const { occupations = [], sectors = [], filter } = useCoverage(api, query).data ?? {};
+  const option = ({ code, title, episodes }: Facet): JSX.Element => (
+    <option key={code} value={code}>
+      {title} ({count(episodes)})
+    </option>
+  );
+  const facet = (label: string, name: 'occupation' | 'sector', listed: Facet[], options: ComponentChildren) => {
+    const value = query[name] ?? '';
+    if (listed.length === 0 && !value) return null;
+    return (
+      <Field label={label}>
+        <select value={value} onChange={({ currentTarget }) => setQuery({ [name]: currentTarget.value })}>
+          <option value="">All</option>
+          {options}
+          {value && !listed.some(({ code }) => code === value) && (
+            <option value={value}>{filter?.[name] ?? value}</option>
+          )}
+        </select>
+      </Field>
+    );
+  };
+
+  return (
+    <div class="controls">
+      {facet(
+        'Occupation',
+        'occupation',
+        occupations.flatMap((group) => [group, ...group.members]),
+        occupations.map((group) => (
+          <optgroup key={group.code} label={group.title}>
+            {[{ ...group, title: `All of ${group.title}` }, ...group.members].map(option)}
+          </optgroup>
+        )),
+      )}
+      {facet('Sector', 'sector', sectors, sectors.map(option))}
+      <DateField label="Completed from" name="from" query={query} />
+      <DateField label="Completed to" name="to" query={query} />
+      {Object.values(filtersIn(query)).some(Boolean) && (
+        <a class="button" href={hrefWith(filtersIn({}))}>
+          Clear filters
+        </a>
       )}
     </div>
   );

@@ -7,6 +7,9 @@ import logo from '../logo.svg';
 
 const MENU: PagePath[] = ['/', '/compare', '/matrix', '/robustness', '/tasks', '/episodes', '/transparency', '/method'];
 
+/** Nobody administers the demo, so from there the console opens on the main board. */
+const consoleHref = (board?: Board): string => href('/console', board?.kind === 'demo' ? { board: undefined } : {});
+
 export function Header({ path, boards, board }: { path: string; boards: Board[]; board?: Board }): JSX.Element {
   const section = path === '/workers' ? '/' : path;
   // An agent belongs to its board, so its page has no counterpart on another.
@@ -19,7 +22,7 @@ export function Header({ path, boards, board }: { path: string; boards: Board[];
       </a>
       <nav aria-label="Site">
         {[...MENU, ...(storedKey() ? ['/console' as const] : [])].map((page) => (
-          <a key={page} href={href(page)} aria-current={page === section ? 'page' : undefined}>
+          <a key={page} href={page === '/console' ? consoleHref(board) : href(page)} aria-current={page === section ? 'page' : undefined}>
             {PAGES[page].title}
           </a>
         ))}
@@ -62,7 +65,7 @@ export function Footer({ board }: { board?: Board }): JSX.Element {
       <nav aria-label="More">
         <a href={href('/docs')}>API</a>
         {board?.visibility === 'public' && <a href={feedPath(board)}>Feed</a>}
-        <a href={href('/console')}>Console</a>
+        <a href={consoleHref(board)}>Console</a>
       </nav>
     </footer>
   );

@@ -1,12 +1,11 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
 import type { Board } from '../../../src/client/index.ts';
-import { pageTitle } from '../../../src/http/pages.ts';
-
-const KIND_NOTICES = {
-  demo: ['Synthetic data.', 'Every agent, worker and score on this board is invented.'],
-  simulated: ['Simulated workers.', 'The workers on this board are simulated, not people.'],
-};
+import { KIND_NOTICES, pageTitle, sliceName, sliceOn } from '../../../src/http/pages.ts';
+import { client } from '../api.ts';
+import { currentQuery, hrefWith } from '../location.ts';
+import { modelNamed } from '../models.ts';
+import { useCoverage } from '../use-coverage.ts';
 
 interface Props {
   /** Names the browser's tab, and heads the page unless there is a `heading`. */
@@ -16,22 +15,34 @@ interface Props {
   children?: ComponentChildren;
 }
 
-/** The top of every page. A board that is not real says so here, wherever it is shown. */
+/** The top of every page. It names the visitor's slice of the board, and says so if the board is not real. */
 export function Heading({ title, heading, board, children }: Props): JSX.Element {
+  const slice = board ? sliceOn(location.pathname, currentQuery()) : {};
+  const coverage = useCoverage(slice.occupation || slice.sector ? client.board(board?.id) : undefined, slice);
+  const titles = coverage.isLoading ? { occupation: '…', sector: '…' } : coverage.data?.filter;
+  const name = sliceName(slice, { ...titles, model: modelNamed(slice.model)?.title });
   useEffect(() => {
-    document.title = pageTitle(title, board?.title);
-  }, [title, board?.title]);
-  const notice = board && board.kind !== 'real' && KIND_NOTICES[board.kind];
+    document.title = pageTitle(title, board?.title, name);
+  }, [title, board?.title, name]);
+  const notice = board && KIND_NOTICES[board.kind];
 
   return (
     <div class="heading">
       {notice && (
         <p class="notice caution">
-          <strong>{notice[0]}</strong> {notice[1]}
+          <strong>{notice.label}.</strong> {notice.text}
         </p>
       )}
-      {board && <p class="eyebrow">{heading === board.title ? 'Leaderboard' : board.title}</p>}
+      {board && heading !== board.title && <p class="eyebrow">{board.title}</p>}
       <h1>{heading ?? title}</h1>
+      {name && (
+        <p class="slice">
+          <span>
+            Showing: <strong>{name}</strong>
+          </span>
+          <a href={hrefWith(Object.fromEntries(Object.keys(slice).map((part) => [part, undefined])))}>Reset</a>
+        </p>
+      )}
       {children && <p class="lede">{children}</p>}
     </div>
   );

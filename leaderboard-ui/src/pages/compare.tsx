@@ -1,35 +1,35 @@
 import type { ComponentChildren, JSX } from 'preact';
 import type { Gap } from '../../../src/board/leaderboard/answers/confidence.ts';
+import type { LeaderboardEntry } from '../../../src/board/leaderboard/schema.ts';
 import type { Comparison } from '../../../src/client/index.ts';
-import { filtersIn, type PageProps } from '../api.ts';
-import { AgentLink, makerOf } from '../components/agent-name.tsx';
+import { type PageProps, sliceIn } from '../api.ts';
+import { AgentLink, Marks, makerOf } from '../components/agent-name.tsx';
 import { Choice } from '../components/controls.tsx';
 import { EffortScalingSection } from '../components/effort-scaling.tsx';
 import { Filters } from '../components/filters.tsx';
-import { gapText, TieMark } from '../components/gap.tsx';
 import { Heading } from '../components/heading.tsx';
 import { Empty, Loaded } from '../components/loaded.tsx';
 import { Warnings } from '../components/notices.tsx';
 import { type Column, Table } from '../components/table.tsx';
+import { GapMark, gapText, PaperNote } from '../components/verdict.tsx';
 import { chance, count, fixed, rankRange, span } from '../format.ts';
+import { isPaper } from '../models.ts';
 import { useAgents } from '../use-agents.ts';
 import { useLoad } from '../use-load.ts';
-
-type Contender = Comparison['agents'][number];
 
 export function ComparePage({ board, api, query }: PageProps): JSX.Element {
   const agents = useAgents(api);
   const bestBut = (other: string | undefined): string | undefined => agents.data?.find(({ id }) => id !== other)?.id;
   const a = query.a ?? bestBut(query.b);
   const b = query.b ?? bestBut(a);
-  const filters = filtersIn(query);
+  const filters = sliceIn(query);
   const comparison = useLoad(async () => (a && b && a !== b ? api.compare(a, b, filters) : undefined), [a, b, filters]);
   const title = query.a && query.b ? `${agents.byId(query.a).name} against ${agents.byId(query.b).name}` : 'Compare';
 
   return (
     <>
       <Heading title={title} heading="Is the gap real?" board={board}>
-        The calibrated model allows for who each agent worked with, how hard its tasks were, and how noisy scores are.
+        Two agents, side by side, allowing for the people that each one worked with.
       </Heading>
       <Loaded load={agents}>
         {() =>
@@ -37,14 +37,14 @@ export function ComparePage({ board, api, query }: PageProps): JSX.Element {
             <Empty>It takes two agents to compare.</Empty>
           ) : (
             <>
-              <Filters api={api} query={query}>
-                <Choice label="First agent" name="a" query={{ a }} options={agents.options} />
-                <Choice label="Second agent" name="b" query={{ b }} options={agents.options} />
+              <Filters board={board} api={api} query={query} model={comparison.data?.model}>
+                <Choice label="First agent" name="a" query={{ a }} keep={{ b }} options={agents.options} />
+                <Choice label="Second agent" name="b" query={{ b }} keep={{ a }} options={agents.options} />
               </Filters>
               {a === b ? (
                 <Empty>Choose two different agents.</Empty>
               ) : (
-                <Loaded load={comparison} waiting="Fitting the calibrated model…">
+                <Loaded load={comparison} waiting="Rating the episodes…">
                   {(answer) => answer && <Result comparison={answer} />}
                 </Loaded>
               )}
@@ -56,28 +56,32 @@ export function ComparePage({ board, api, query }: PageProps): JSX.Element {
   );
 }
 
-const MEASURES: [string, (agent: Contender) => ComponentChildren][] = [
-  ['Expected score', ({ estimate }) => estimate && fixed(estimate.mu, 1)],
-  ['95% interval', ({ estimate }) => estimate && span(estimate.interval)],
-  ['Rank range', ({ estimate }) => estimate && rankRange(estimate.rankRange)],
-  ['Chance of being best', ({ estimate }) => estimate && chance(estimate.pFirst)],
-  ['Published rank', ({ rating }) => rating?.rank],
-  ['Published score', ({ rating }) => rating && fixed(rating.conservative)],
-  ['Plain average', ({ rating }) => rating && fixed(rating.meanScore, 1)],
-  ['Episodes', ({ rating }) => count(rating?.n ?? 0)],
+type Measure = [name: string, measure: (rating: LeaderboardEntry) => ComponentChildren];
+
+const MEASURES: Measure[] = [
+  ['Rank', ({ rank }) => rank],
+  ['Rank range', (rating) => rating.rankRange && rankRange(rating.rankRange)],
+  ['Chance of being best', ({ pFirst }) => (pFirst === undefined ? undefined : chance(pFirst))],
+  ['Ranked score', ({ conservative }) => fixed(conservative)],
+  ['μ', ({ mu }) => fixed(mu)],
+  ['σ', ({ sigma }) => fixed(sigma)],
+  ['95% interval of μ', ({ interval }) => interval && span(interval)],
+  ['Plain average', ({ meanScore }) => fixed(meanScore, 1)],
+  ['Episodes', ({ n }) => count(n)],
 ];
 
 function Result({ comparison }: { comparison: Comparison }): JSX.Element {
-  const { agents, warnings, pBetter } = comparison;
+  const { model, agents, warnings, pBetter } = comparison;
   const [first, second] = agents;
+  const pair = first.rating && second.rating && { gap: comparison as Gap, a: first.rating, b: second.rating };
+  const measures = MEASURES.filter(([, measure]) => agents.some(({ rating }) => rating && measure(rating)));
   return (
     <>
-      <Warnings warnings={warnings} />
-      {pBetter !== undefined && (
+      {isPaper(model) && <PaperNote />}
+      {!isPaper(model) && pair && pBetter !== undefined && (
         <div class="card panel duel">
           <h2>
-            The chance that {first.name} is better than {second.name} is {chance(pBetter)}{' '}
-            <TieMark isTied={comparison.tied === true} />
+            The chance that {first.name} is better than {second.name} is {chance(pBetter)} <GapMark {...pair} />
           </h2>
           <div class="split" aria-hidden="true">
             <span style={{ width: `${100 * pBetter}%` }} />
@@ -90,25 +94,26 @@ function Result({ comparison }: { comparison: Comparison }): JSX.Element {
               <b>{chance(1 - pBetter)}</b> {second.name}
             </span>
           </div>
-          <p>{gapText(comparison as Gap)}</p>
+          <p>{gapText(pair)}</p>
         </div>
       )}
       <Table
         label="The two agents side by side"
-        rows={MEASURES}
+        rows={measures}
         columns={[
           ['Measure', ([name]) => name],
           ...agents.map(
-            (agent): Column<(typeof MEASURES)[number]> => [
+            (agent): Column<Measure> => [
               <>
-                <AgentLink agent={agent} /> <small>{makerOf(agent)}</small>
+                <AgentLink agent={agent} /> <Marks of={agent.rating} /> <small>{makerOf(agent)}</small>
               </>,
-              ([, measure]) => measure(agent) ?? '–',
+              ([, measure]) => (agent.rating && measure(agent.rating)) ?? '–',
               'number',
             ],
           ),
         ]}
       />
+      <Warnings warnings={warnings} />
       <EffortScalingSection agents={agents} />
     </>
   );

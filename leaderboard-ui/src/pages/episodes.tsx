@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import type { EpisodeFilters, RecordedEpisode } from '../../../src/client/index.ts';
-import { filtersIn, type PageProps } from '../api.ts';
+import { sliceIn, type PageProps } from '../api.ts';
 import { AgentLink } from '../components/agent-name.tsx';
 import { Choice } from '../components/controls.tsx';
 import { Download } from '../components/download.tsx';
@@ -12,18 +12,23 @@ import { Table } from '../components/table.tsx';
 import { count, day, fixed } from '../format.ts';
 import { hrefWith } from '../location.ts';
 import { useAgents } from '../use-agents.ts';
+import { useCoverage } from '../use-coverage.ts';
 import { useLoad } from '../use-load.ts';
 
 const STATUSES = { counted: 'Counted', pending: 'Pending', rejected: 'Rejected', voided: 'Voided' };
 
 export function EpisodesPage({ board, api, query }: PageProps): JSX.Element {
   const { agent, worker, status = 'all', after } = query;
-  const filters = { agent, worker, status, ...filtersIn(query) } as EpisodeFilters;
+  // A regraded episode can have any status, but one list offers both.
+  const kind = status === 'regraded' ? { status: 'all', regraded: true } : { status };
+  const filters = { agent, worker, ...kind, ...sliceIn(query) } as EpisodeFilters;
   const page = useLoad(
     () => api.episodes({ ...filters, order: 'newest', after: Number(after) || undefined, limit: PAGE_SIZE }),
     [filters, after],
   );
   const agents = useAgents(api);
+  const occupations = useCoverage(api, query).data?.occupations.flatMap(({ members }) => members);
+  const titleOf = (code?: string): string | undefined => occupations?.find((known) => known.code === code)?.title ?? code;
 
   return (
     <>
@@ -35,13 +40,13 @@ export function EpisodesPage({ board, api, query }: PageProps): JSX.Element {
         <Download board={board} file="episodes.csv" query={filters}>
           Download these as CSV
         </Download>
-        <Download board={board} file="ledger.jsonl">
+        <Download board={board} file="ledger.jsonl" query={{ asOf: query.asOf }}>
           Download the ledger
         </Download>
       </div>
-      <Filters api={api} query={query}>
+      <Filters board={board} api={api} query={query}>
         <Choice label="Agent" name="agent" query={query} options={[['', 'All'], ...agents.options]} />
-        <Choice label="Status" name="status" query={query} options={[['', 'All'], ...Object.entries(STATUSES)]} />
+        <Choice label="Status" name="status" query={query} options={[['', 'All'], ...Object.entries(STATUSES), ['regraded', 'Regraded']]} />
       </Filters>
       {worker && (
         <p class="notice">
@@ -65,11 +70,7 @@ export function EpisodesPage({ board, api, query }: PageProps): JSX.Element {
                   ['Status', (episode) => <Status episode={episode} />],
                   ['Worker', (episode) => <Worker pseudonym={episode.worker} />],
                   episodes.some(({ task }) => task) && ['Task', ({ task }) => task],
-                  episodes.some(({ occupation }) => occupation) && [
-                    'Occupation',
-                    ({ occupation }) => occupation,
-                    'number',
-                  ],
+                  episodes.some(({ occupation }) => occupation) && ['Occupation', ({ occupation }) => titleOf(occupation)],
                   ['Date', ({ date }) => day(date), 'number'],
                 ]}
               />

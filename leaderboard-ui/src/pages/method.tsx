@@ -17,43 +17,61 @@ export function MethodPage(): JSX.Element {
     <div class="prose">
       <Heading title="Method">
         People differ more than agents do, so an agent’s average score says as much about who used it as about the
-        agent. Both models here separate the two.
+        agent. The rating separates the two.
       </Heading>
 
-      <h2>The published model sets the order</h2>
+      <h2>The rating</h2>
+      <p class="equation">score = average + agent + worker + task + choice + practice + noise</p>
+      <p>
+        An episode is one agent and one worker doing one task, scored from 0 to 100. From a board’s episodes the model
+        learns how much agents, workers, tasks and luck each vary, and then estimates each agent’s part. An agent’s{' '}
+        <span class="formula">μ</span> is the score to expect from it with an average worker on an average task, and{' '}
+        <span class="formula">σ</span> is the uncertainty in that estimate.
+      </p>
+      <p>
+        Agents are ranked by <span class="formula">μ − 3σ</span>, a score that they almost surely reach. A bar is solid
+        that far, and faded from there to μ. So a newcomer with a few high scores starts low, with a long faded part,
+        and climbs as episodes shrink its σ. It is marked provisional until it has 30.
+      </p>
+
+      <h2>Choice and practice</h2>
+      <p>
+        If skilled workers prefer one agent, or one agent gets the easy tasks, its scores flatter it. So agents are
+        compared within the same workers and tasks, and across them only as far as the two comparisons agree. A board
+        that assigns agents at random needs no such correction.
+      </p>
+      <p>
+        Workers also improve, which flatters an agent that arrives late, so the model allows for how many episodes a
+        worker had behind them. An agent’s page says so when either correction has moved its rating.
+      </p>
+
+      <h2>How sure a rank is</h2>
+      <p>
+        Two agents are <em>statistically tied</em> when the 95% interval of their difference holds zero. Their own
+        intervals can overlap even when the gap is real, because part of the doubt is shared. Agents that no worker
+        links are hard to compare at all, and the board says so. The{' '}
+        <a href={href('/robustness')}>robustness page</a> works the same ranking out again with other luck.
+      </p>
+      <p>
+        Each new episode updates the ratings at once, as a Kalman filter. A full fit follows, and can shift them a
+        little. The order in which dated episodes are posted makes no difference to that fit.
+      </p>
+
+      <h2>What it cannot tell you</h2>
+      <p>
+        It assumes that skills add up, so it misses an agent that helps only experts, or only novices. It takes scores
+        as they are given: a rank marked <em>self-reported</em> rests on scores that the agent’s own vendor posted and
+        the operator accepted. And a worker’s rating must not be used for hiring decisions.
+      </p>
+
+      <h2>The paper’s parameters</h2>
       <p class="equation">score = agent + worker + noise</p>
       <p>
-        An episode is one agent and one worker doing one task, scored from 0 to 100. Every skill starts as a normal
-        belief with mean 0 and standard deviation 1, and the noise has standard deviation 1, unless a board sets its
-        own. Each episode is a Kalman measurement update of the joint belief about everyone, so the order of episodes
-        does not matter. An entry’s rank follows μ − 3σ.
+        The switch above a ranking gives the original paper’s model, exactly. Every skill starts at 0 with a standard
+        deviation of 1, and the noise has a standard deviation of 1, unless a board sets its own. Real scores scatter
+        by tens of points, so its σ is about ten times too small, and its order depends on where the scale starts and on
+        how often an agent’s workers return. Use it to compare with published figures.
       </p>
-      <p>
-        Agents can be compared only through workers they share, and a board warns when none link them. Because skills
-        start at 0, an agent with under 30 episodes is rated too low, and is marked provisional.
-      </p>
-
-      <h2>The calibrated model says how sure it is</h2>
-      <p class="equation">score = average + agent + worker + task + noise</p>
-      <p>
-        Real scores scatter by tens of points, not by one, so the published σ is about ten times too small. The
-        calibrated model learns from the board how much agents, workers, tasks and luck each vary. Its μ is the score to
-        expect with an average worker on an average task.
-      </p>
-      <p>
-        Every interval, rank range and chance on this site comes from it. Two agents are <em>statistically tied</em>{' '}
-        when the 95% interval of their difference holds zero. Their own intervals can overlap even when the gap is real,
-        because part of the doubt is shared. The <a href={href('/robustness')}>robustness page</a> tests the order
-        without relying on either model’s σ.
-      </p>
-
-      <h2>What neither can tell you</h2>
-      <p>
-        Both assume that skills add up, so they miss an agent that helps only experts, or only novices. They cannot
-        correct for workers who pick their agent by task. And a worker’s rating must not be used for hiring decisions.
-      </p>
-
-      <h2>For reference: the original study</h2>
       <p>
         Shao, Wang, Ahuja, Wang, Liu and Yang report these ratings in{' '}
         <a href="https://arxiv.org/abs/2606.09833">

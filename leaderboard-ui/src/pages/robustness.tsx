@@ -1,42 +1,47 @@
 import type { JSX } from 'preact';
 import type { LeaveOneOut, Robustness, SoloComparison, VarianceShares } from '../../../src/rating/robustness/result.ts';
-import { filtersIn, type PageProps } from '../api.ts';
-import { AgentLink } from '../components/agent-name.tsx';
+import type { PageProps } from '../api.ts';
+import { AgentLink, Marks } from '../components/agent-name.tsx';
 import { Figure, Figures, Section, Share } from '../components/figures.tsx';
 import { Filters } from '../components/filters.tsx';
 import { Heading } from '../components/heading.tsx';
 import { Empty, Loaded } from '../components/loaded.tsx';
-import { Pager, pageOf } from '../components/pager.tsx';
+import { Warnings } from '../components/notices.tsx';
+import { PAGE_SIZE, Pager, pageOf } from '../components/pager.tsx';
 import { Table } from '../components/table.tsx';
+import { besideVerdict, Verdict } from '../components/verdict.tsx';
 import { count, fixed, percent, rankRange, signed } from '../format.ts';
 import type { Query } from '../location.ts';
 import { type Agents, useAgents } from '../use-agents.ts';
-import { useLoad } from '../use-load.ts';
+import { useRanking } from '../use-ranking.ts';
 
 const tau = (value: number | null): string => (value === null ? '–' : fixed(value));
 
-export function RobustnessPage({ board, api, query }: PageProps): JSX.Element {
-  const filters = filtersIn(query);
-  const load = useLoad(
-    async () => (await api.leaderboard({ ...filters, limit: 0, include: ['robustness'] })).robustness as Robustness,
-    [filters],
-  );
+export function RobustnessPage(props: PageProps): JSX.Element {
+  const { board, api, query } = props;
+  const load = useRanking(props, { limit: PAGE_SIZE, include: ['robustness'] });
   const agents = useAgents(api);
   return (
     <>
       <Heading title="Robustness" heading="Would the order hold?" board={board}>
-        The published ranking, worked out again with other luck, without one worker, and without one task. Kendall’s τ
-        is 1 when two orders agree and 0 when they are unrelated.
+        The leaderboard’s ranking, worked out again with other luck, without one worker, and without one task.
       </Heading>
-      <Filters api={api} query={query} />
+      <Filters {...props} model={load.data?.model} />
       <Loaded load={load} waiting="Resampling the episodes. A large board takes up to a minute…">
-        {(robustness) =>
-          robustness.episodes === 0 ? (
+        {({ robustness, ...leaderboard }) =>
+          !robustness?.episodes ? (
             <Empty>There are no counted episodes to test.</Empty>
           ) : (
             <>
+              <Verdict leaderboard={leaderboard} />
               <Headlines robustness={robustness} />
               <ByAgent robustness={robustness} agents={agents} query={query} />
+              <p class="legend">
+                These checks show whether the order leans on a few episodes, workers or tasks. One worker seldom moves a
+                rank, so an order can pass them and still be a tie. Kendall’s τ is 1 when two orders agree and 0 when they
+                are unrelated.
+              </p>
+              <Warnings warnings={besideVerdict(leaderboard.warnings)} />
               <div class="pair">
                 <Variance shares={robustness.variance} />
                 <Solo solo={robustness.solo} />
@@ -56,7 +61,7 @@ function Headlines({
 }): JSX.Element {
   const leftOut = (unit: string, test: LeaveOneOut | null): JSX.Element => (
     <Figure
-      label={`Leader holds without one ${unit}`}
+      label={`Same leader without one ${unit}`}
       value={test ? percent(test.leaderHolds) : '–'}
       note={
         test
@@ -69,7 +74,7 @@ function Headlines({
     <Figures>
       {bootstrap && (
         <Figure
-          label="Leader holds in the bootstrap"
+          label="Same leader in the bootstrap"
           value={percent(bootstrap.agents[0].firstShare)}
           note={`${count(bootstrap.draws, 'draw')}, seed ${bootstrap.seed}; mean τ ${tau(bootstrap.meanTau)}`}
         />
@@ -97,7 +102,7 @@ function ByAgent({ robustness, agents, query }: { robustness: Robustness; agents
         rows={pageOf(rows, query)}
         columns={[
           ['Rank', ({ rank }) => rank, 'number'],
-          ['Agent', ({ id }) => <AgentLink agent={agents.byId(id)} />],
+          ['Agent', ({ id }) => <><AgentLink agent={agents.byId(id)} /> <Marks of={agents.byId(id)} /></>],
           [
             'First in the bootstrap',
             ({ draws }) => draws && <Share share={draws.firstShare}>{percent(draws.firstShare)}</Share>,
@@ -117,7 +122,7 @@ function ByAgent({ robustness, agents, query }: { robustness: Robustness; agents
 function Variance({ shares }: { shares: VarianceShares | null }): JSX.Element {
   const sources = { agent: 'Which agent', worker: 'Which worker', task: 'Which task', noise: 'Everything else' };
   return (
-    <Section title="Where the variance lies" about="What the calibrated model puts the spread in scores down to.">
+    <Section title="Where the variance lies" about="What the spread in scores comes from.">
       {shares ? (
         <Table
           label="Shares of variance"

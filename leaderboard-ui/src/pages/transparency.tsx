@@ -1,13 +1,14 @@
 import type { JSX } from 'preact';
 import type { Transparency } from '../../../src/board/leaderboard/answers/transparency.ts';
 import type { Counts } from '../../../src/board/leaderboard/jobs/episode-counts.ts';
-import type { PageProps } from '../api.ts';
+import { filtersIn, type PageProps } from '../api.ts';
 import { AgentLink } from '../components/agent-name.tsx';
 import { AgentTable } from '../components/agent-table.tsx';
 import { Download } from '../components/download.tsx';
 import { Figure, Figures, Section } from '../components/figures.tsx';
 import { Heading } from '../components/heading.tsx';
 import { Empty, Loaded } from '../components/loaded.tsx';
+import { ModelSetting } from '../components/model-setting.tsx';
 import { Snippet } from '../components/snippet.tsx';
 import { type Column, Table } from '../components/table.tsx';
 import { count, day } from '../format.ts';
@@ -19,11 +20,15 @@ type AgentRow = Transparency['agents'][number];
 const KINDS = { counted: 'Counted', pending: 'Pending', rejected: 'Rejected', voided: 'Voided', regraded: 'Regraded' };
 const ACTIONS = { reject: 'rejected', void: 'voided', regrade: 'regraded' };
 
+/** These counts are of the whole board, so the list behind one must not be filtered either. */
+const episodesHref = (status: string, agent?: string): string => href('/episodes', { ...filtersIn({}), agent, status });
+
 export function TransparencyPage({ board, api, query }: PageProps): JSX.Element {
+  const { asOf } = query;
   const load = useLoad(async () => {
-    const { transparency, sequence, hash } = await api.leaderboard({ limit: 0, include: ['transparency'] });
+    const { transparency, sequence, hash } = await api.leaderboard({ asOf, limit: 0, include: ['transparency'] });
     return { ...(transparency as Transparency), sequence, hash };
-  }, []);
+  }, [asOf]);
   return (
     <>
       <Heading title="Transparency" board={board}>
@@ -34,13 +39,12 @@ export function TransparencyPage({ board, api, query }: PageProps): JSX.Element 
         {({ agents: accounts, parameters, sequence, hash }) => (
           <>
             <Figures>
-              {Object.entries(KINDS).map(([kind, label]) => (
-                <Figure
-                  key={kind}
-                  label={label}
-                  value={count(accounts.reduce((sum, { counts }) => sum + counts[kind as keyof Counts], 0))}
-                />
-              ))}
+              {Object.entries(KINDS).map(([kind, label]) => {
+                const total = accounts.reduce((sum, { counts }) => sum + counts[kind as keyof Counts], 0);
+                return (
+                  <Figure key={kind} label={label} value={total && <a href={episodesHref(kind)}>{count(total)}</a>} />
+                );
+              })}
             </Figures>
             <ByAgent accounts={accounts} query={query} />
             <Retired accounts={accounts.filter(({ retired }) => retired)} />
@@ -75,10 +79,10 @@ function ByAgent({ accounts, query }: { accounts: AgentRow[]; query: Query }): J
   const notCounted = ({ counts }: AgentRow): number =>
     counts.pending + counts.rejected + counts.voided + counts.regraded;
   const rows = accounts.toSorted((a, b) => notCounted(b) - notCounted(a) || b.counts.counted - a.counts.counted);
-  const status = (kind: 'pending' | 'rejected' | 'voided'): Column<AgentRow> => [
+  const status = (kind: Exclude<keyof typeof KINDS, 'counted'>): Column<AgentRow> => [
     KINDS[kind],
     ({ id, counts }) =>
-      counts[kind] ? <a href={href('/episodes', { agent: id, status: kind })}>{count(counts[kind])}</a> : 0,
+      counts[kind] ? <a href={episodesHref(kind, id)}>{count(counts[kind])}</a> : 0,
     'number',
   ];
 
@@ -94,11 +98,11 @@ function ByAgent({ accounts, query }: { accounts: AgentRow[]; query: Query }): J
             (account) => [<AgentLink key="name" agent={account} />, <small key="vendor">{account.vendor}</small>],
           ],
           ['Counted', ({ counts }) => count(counts.counted), 'number'],
-          ['Of them vendor-posted', ({ counts }) => count(counts.vendorPosted), 'number'],
+          ['Of them self-reported', ({ counts }) => count(counts.vendorPosted), 'number'],
           status('pending'),
           status('rejected'),
           status('voided'),
-          ['Regraded', ({ counts }) => count(counts.regraded), 'number'],
+          status('regraded'),
           [
             'Reasons',
             ({ reasons }) =>
@@ -136,16 +140,14 @@ function Retired({ accounts }: { accounts: AgentRow[] }): JSX.Element {
 
 function Parameters({ history }: { history: Transparency['parameters'] }): JSX.Element {
   return (
-    <Section title="Parameters" about="A change applies to all episodes, and can reorder the board.">
+    <Section title="Model" about="A change applies to all episodes, and can reorder the board.">
       <Table
-        label="Parameters over time"
+        label="The model over time"
         rows={history}
         columns={[
           ['Since', ({ recordedAt, sequence }) => `${day(recordedAt)}, entry ${count(sequence)}`],
-          ['Prior mean', ({ mu0 }) => mu0, 'number'],
-          ['Prior SD', ({ sigma0 }) => sigma0, 'number'],
-          ['Noise SD', ({ beta }) => beta, 'number'],
-          ['k', ({ k }) => k, 'number'],
+          ['Model', (setting) => <ModelSetting {...setting} />],
+          ['Ranked by', ({ k }) => <span class="formula">μ − {k}σ</span>],
           ['Reason', ({ reason, sequence }) => reason ?? (sequence === 1 ? 'The board opened' : 'None given')],
         ]}
       />

@@ -1,15 +1,20 @@
 import type { JSX } from 'preact';
+import type { LeaderboardEntry } from '../../../../src/board/leaderboard/schema.ts';
 import type { AgentReport } from '../../../../src/client/index.ts';
-import type { PageProps } from '../../api.ts';
+import { agentIn } from '../../../../src/http/pages.ts';
+import { filtersIn, type PageProps, sliceIn } from '../../api.ts';
 import { AgentLink, Marks, makerOf } from '../../components/agent-name.tsx';
 import { EffortScalingSection } from '../../components/effort-scaling.tsx';
 import { Figure, Figures } from '../../components/figures.tsx';
+import { Filters } from '../../components/filters.tsx';
 import { Heading } from '../../components/heading.tsx';
 import { Empty, Loaded } from '../../components/loaded.tsx';
 import { Warnings } from '../../components/notices.tsx';
+import { heldBack, PaperNote } from '../../components/verdict.tsx';
 import { chance, count, day, fixed, rankRange, span } from '../../format.ts';
-import { href } from '../../location.ts';
-import { useAgents } from '../../use-agents.ts';
+import { href, hrefWith } from '../../location.ts';
+import { isPaper } from '../../models.ts';
+import { type Agents, useAgents } from '../../use-agents.ts';
 import { useLoad } from '../../use-load.ts';
 import { Effort } from './effort.tsx';
 import { ForVendors } from './for-vendors.tsx';
@@ -18,16 +23,18 @@ import { Neighbours } from './neighbours.tsx';
 import { Places } from './places.tsx';
 
 export function AgentPage(props: PageProps): JSX.Element {
-  const { board, api } = props;
-  const id = decodeURIComponent(location.pathname.slice('/agents/'.length));
-  const brief = useLoad(() => api.agent(id, { brief: true }), []);
-  const full = useLoad(() => api.agent(id), []);
+  const { board, api, query } = props;
+  const id = agentIn(location.pathname);
+  const slice = sliceIn(query);
+  const brief = useLoad(() => api.agent(id, { ...slice, brief: true }), [slice]);
+  const full = useLoad(() => api.agent(id, slice), [slice]);
+  const isFiltered = Object.values(filtersIn(query)).some(Boolean);
   const agents = useAgents(api);
 
   return (
     <>
       {brief.error && <Heading title={id} board={board} />}
-      <Loaded load={full.data ? full : brief}>
+      <Loaded load={full.data && !full.isLoading ? full : brief}>
         {(agent) => (
           <>
             <Heading
@@ -36,7 +43,7 @@ export function AgentPage(props: PageProps): JSX.Element {
               heading={[
                 agent.name,
                 ' ',
-                <Marks key="marks" provisional={agent.rating?.provisional} retired={agent.retired} />,
+                <Marks key="marks" of={agent.rating ?? agent} />,
               ]}
             >
               {makerOf(agent)}
@@ -59,22 +66,34 @@ export function AgentPage(props: PageProps): JSX.Element {
               ))}
               <a href={href('/episodes', { agent: id })}>Its episodes</a>
             </p>
-            <Summary agent={agent} k={board.parameters.k} />
+            <Filters {...props} model={agent.ratingModel} />
+            {isPaper(agent.ratingModel) && <PaperNote />}
+            <Summary agent={agent} isFiltered={isFiltered} />
+            <Reasons agent={agent} agents={agents} />
             {agent.rating && (
               <Loaded load={full} waiting="Working out how sure this rank is…">
                 {(report) => (
                   <>
-                    <Warnings warnings={report.confidence?.warnings ?? []} />
                     <Neighbours agent={report} />
+                    <Warnings warnings={report.confidence?.warnings ?? []} />
                   </>
                 )}
               </Loaded>
             )}
-            <History {...props} agent={agent} agents={agents} />
-            <Places agent={agent} />
             <EffortScalingSection agents={[agent]} />
-            <Effort agent={agent} />
-            <ForVendors board={board} agent={agent} />
+            {isFiltered || (query.model && query.model !== board.model) ? (
+              <p class="about">
+                Its history, its standing by kind of work and its badge follow the board’s own ranking of all episodes.{' '}
+                <a href={hrefWith({ ...filtersIn({}), model: undefined })}>See them</a>
+              </p>
+            ) : (
+              <>
+                <History {...props} agent={agent} agents={agents} />
+                <Places agent={agent} />
+                <Effort agent={agent} />
+                {!query.asOf && <ForVendors board={board} agent={agent} />}
+              </>
+            )}
           </>
         )}
       </Loaded>
@@ -82,33 +101,41 @@ export function AgentPage(props: PageProps): JSX.Element {
   );
 }
 
-function Summary({ agent: { rating, ranked, confidence, counts }, k }: { agent: AgentReport; k: number }): JSX.Element {
+/** Why its rank may not be what its scores suggest. */
+function Reasons({ agent: { rating }, agents }: { agent: AgentReport; agents: Agents }): JSX.Element | null {
+  if (!rating) return null;
+  const outscored = agents.data?.map(({ id }) => agents.byId(id)).find(({ mu }) => mu !== undefined && mu < rating.mu);
+  const reasons = [outscored && heldBack(rating, outscored as LeaderboardEntry)].filter(Boolean);
+  return reasons.length === 0 ? null : <p class="verdict">{reasons.join(' ')}</p>;
+}
+
+function Summary({ agent, isFiltered }: { agent: AgentReport; isFiltered: boolean }): JSX.Element {
+  const { rating, ranked, k } = agent;
+  // These are counted over the whole board.
+  const counts = isFiltered ? undefined : agent.counts;
   const others = (['pending', 'voided', 'rejected', 'solo'] as const).flatMap((kind) =>
     counts?.[kind] ? `${count(counts[kind])} ${kind}` : [],
   );
   if (!rating)
     return (
-      <Empty>Unranked: it has no counted episode with a worker{others.length > 0 && ` (${others.join(', ')})`}.</Empty>
+      <Empty>Unranked: it has no counted episode with a worker{isFiltered && ' under these filters'}{others.length > 0 && ` (${others.join(', ')})`}.</Empty>
     );
-  const estimate = confidence?.estimate;
   return (
     <Figures>
       <Figure
         label="Rank"
         value={`${count(rating.rank)} of ${count(ranked)}`}
-        note={estimate && `95% range ${rankRange(estimate.rankRange)}`}
+        note={rating.rankRange && `95% range ${rankRange(rating.rankRange)}`}
       />
       <Figure
         label={`μ − ${k}σ`}
         value={fixed(rating.conservative)}
         note={`μ ${fixed(rating.mu)}, σ ${fixed(rating.sigma)}`}
       />
-      <Figure
-        label="Expected score"
-        value={estimate ? fixed(estimate.mu, 1) : '…'}
-        note={estimate && `95% interval ${span(estimate.interval)}`}
-      />
-      <Figure label="Chance of being best" value={estimate ? chance(estimate.pFirst) : '…'} note="Calibrated model" />
+      {rating.interval && (
+        <Figure label="Expected score, μ" value={fixed(rating.mu, 1)} note={`95% interval ${span(rating.interval)}`} />
+      )}
+      {rating.pFirst !== undefined && <Figure label="Chance of being best" value={chance(rating.pFirst)} />}
       <Figure
         label="Episodes"
         value={count(rating.n)}

@@ -19,11 +19,11 @@ export function History({
   agent,
   agents,
 }: PageProps & { agent: AgentReport; agents: Agents }): JSX.Element {
-  const { since, until } = query;
-  const history = useLoad(() => api.history(agent.id, { since, asOf: until, limit: 10 }), [since, until]);
+  const { since, until, asOf } = query;
+  const history = useLoad(() => api.history(agent.id, { since, asOf: until ?? asOf, limit: 10 }), [since, until, asOf]);
   const { data: last } = useLoad(
-    async () => (await api.episodes({ agent: agent.id, status: 'counted', order: 'newest', limit: 1 })).episodes[0],
-    [],
+    async () => (await api.episodes({ agent: agent.id, status: 'counted', order: 'newest', limit: 1, asOf })).episodes[0],
+    [asOf],
   );
   const submit = (event: TargetedSubmitEvent<HTMLFormElement>): void => {
     event.preventDefault();
@@ -41,7 +41,7 @@ export function History({
         </Field>
         <button type="submit">Explain</button>
         {last && (
-          <a class="button" href={hrefWith({ since: last.number, until: undefined })}>
+          <a class="button" href={hrefWith({ since: last.revisions.find(({ type }) => type === 'accept')?.sequence ?? last.number, until: undefined })}>
             Since its last episode
           </a>
         )}

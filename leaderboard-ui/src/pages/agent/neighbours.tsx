@@ -1,24 +1,35 @@
 import type { JSX } from 'preact';
 import type { AgentReport } from '../../../../src/client/index.ts';
-import { AgentLink } from '../../components/agent-name.tsx';
+import { AgentLink, Marks } from '../../components/agent-name.tsx';
 import { Section } from '../../components/figures.tsx';
-import { gapText, TieMark } from '../../components/gap.tsx';
-import { chance } from '../../format.ts';
+import { GapMark, gapText } from '../../components/verdict.tsx';
+import { chance, fixed } from '../../format.ts';
 import { href } from '../../location.ts';
+import { isPaper } from '../../models.ts';
 
 export function Neighbours({ agent }: { agent: AgentReport }): JSX.Element | null {
+  const { rating, ratingModel, confidence } = agent;
   const cards = (['above', 'below'] as const).flatMap((side) => {
-    const [neighbour, gap] = [agent.neighbours[side], agent.confidence?.[side]];
-    if (!neighbour || !gap) return [];
+    const neighbour = agent.neighbours[side];
+    if (!rating || !neighbour) return [];
+    const gap = isPaper(ratingModel) ? undefined : confidence?.[side];
+    const pair = gap && { gap, a: rating, b: neighbour };
     return (
       <div key={side} class="card panel">
         <p class="eyebrow">{neighbour.rank === agent.rank ? 'Level with it' : `Next ${side}`}</p>
         <h3>
-          #{neighbour.rank} <AgentLink agent={neighbour} /> <TieMark isTied={gap.tied} />
+          #{neighbour.rank} <AgentLink agent={neighbour} /> <Marks of={neighbour} /> {pair && <GapMark {...pair} />}
         </h3>
         <p>
-          The chance that {agent.name} is the better of the two is <strong>{chance(gap.pBetter)}</strong>.{' '}
-          {gapText(gap)} <a href={href('/compare', { a: agent.id, b: neighbour.id })}>Compare with {neighbour.name}</a>
+          {pair ? (
+            <>
+              The chance that {agent.name} is the better of the two is <strong>{chance(pair.gap.pBetter)}</strong>.{' '}
+              {gapText(pair)}
+            </>
+          ) : (
+            `Its ranked score is ${fixed(neighbour.conservative)}.`
+          )}{' '}
+          <a href={href('/compare', { a: agent.id, b: neighbour.id })}>Compare with {neighbour.name}</a>
         </p>
       </div>
     );

@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import type { Place } from '../../../../src/board/leaderboard/answers/agent.ts';
 import type { AgentReport } from '../../../../src/client/index.ts';
+import { Marks } from '../../components/agent-name.tsx';
 import { Section } from '../../components/figures.tsx';
 import { Table } from '../../components/table.tsx';
 import { count, fixed } from '../../format.ts';
@@ -15,7 +16,7 @@ export function Places({ agent: { occupations = [], sectors = [] } }: { agent: A
         rows={places}
         columns={[
           [heading, ({ code, title }) => <a href={href('/', { [filter]: code })}>{title}</a>],
-          ['Rank', ({ rank, ranked }) => `${rank} of ${ranked}`, 'number'],
+          ['Rank', ({ rank, ranked, selfReported }) => <>{rank} of {ranked} <Marks of={{ selfReported }} /></>, 'number'],
           ['Average', ({ meanScore }) => fixed(meanScore, 1), 'number'],
           ['Episodes', ({ n }) => count(n), 'number'],
         ]}

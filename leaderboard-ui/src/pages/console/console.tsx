@@ -3,6 +3,7 @@ import { clientWith, type PageProps, storedKey, storeKey } from '../../api.ts';
 import { Field, Tabs } from '../../components/controls.tsx';
 import { Heading } from '../../components/heading.tsx';
 import { Empty, Loaded } from '../../components/loaded.tsx';
+import { ModelSetting } from '../../components/model-setting.tsx';
 import { Outcome } from '../../components/notices.tsx';
 import { href } from '../../location.ts';
 import { useAction } from '../../use-action.ts';
@@ -58,6 +59,7 @@ function SignIn(): JSX.Element {
 function ConsoleTabs(props: PageProps): JSX.Element {
   const current = Object.hasOwn(TABS, props.query.tab ?? '') ? (props.query.tab as string) : 'review';
   const { Tab, isOfBoard } = TABS[current];
+  const board = isOfBoard ? props.board : undefined;
   const tabs = Object.entries(TABS).map(([tab, { text }]) => ({
     text,
     to: href('/console', { tab }),
@@ -65,7 +67,12 @@ function ConsoleTabs(props: PageProps): JSX.Element {
   }));
   return (
     <>
-      <Heading title="Console" board={isOfBoard ? props.board : undefined} />
+      <Heading title="Console" board={board} />
+      {board && (
+        <p class="about">
+          <ModelSetting {...board} {...board.parameters} />
+        </p>
+      )}
       <div class="controls">
         <Tabs label="Console" tabs={tabs} />
         <button type="button" class="filter-toggle" onClick={() => storeKey(undefined)}>

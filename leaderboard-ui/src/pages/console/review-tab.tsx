@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Review } from '../../../../src/client/index.ts';
+import { ApiError, type Review } from '../../../../src/client/index.ts';
 import type { PageProps } from '../../api.ts';
 import { AgentLink } from '../../components/agent-name.tsx';
 import { Choice, Field } from '../../components/controls.tsx';
@@ -35,7 +35,13 @@ export function ReviewTab({ api, query }: PageProps): JSX.Element {
   const toggle = (episode: number): void =>
     setTicked(new Set(ticked.has(episode) ? chosen.filter((other) => other !== episode) : [...chosen, episode]));
   const decide = async (review: Review, done: string): Promise<string> => {
-    await api.review(review);
+    try {
+      await api.review(review);
+    } catch (error) {
+      if (!(error instanceof ApiError && error.status === 409)) throw error;
+      pending.reload();
+      throw new Error(`Nothing was changed, since someone else has reviewed some of these. The list is now up to date.`);
+    }
     return `${done} ${count(chosen.length, 'episode')}.`;
   };
   const cannotDecide = chosen.length === 0 || action.isBusy;

@@ -1,15 +1,10 @@
-import type { ComponentChildren, JSX } from 'preact';
+import type { JSX } from 'preact';
 import type { LeaderboardEntry } from '../../../../src/board/leaderboard/schema.ts';
 import type { BoardLeaderboard } from '../../../../src/client/index.ts';
 import { AgentLink, Marks, makerOf } from '../../components/agent-name.tsx';
-import { count, fixed } from '../../format.ts';
+import { TieMark } from '../../components/verdict.tsx';
+import { count, fixed, rankRange } from '../../format.ts';
 import { href } from '../../location.ts';
-
-interface Props {
-  leaderboard: BoardLeaderboard;
-  /** The last column, for agents. */
-  confidenceOf?(entry: LeaderboardEntry): ComponentChildren;
-}
 
 /** Round axis ticks that span every bar. They start at 0 unless a score is below it. */
 function ticksFor(entries: LeaderboardEntry[]): number[] {
@@ -23,7 +18,8 @@ function ticksFor(entries: LeaderboardEntry[]): number[] {
   return Array.from({ length: last - first + 1 }, (_, index) => Number(((first + index) * step).toPrecision(3)));
 }
 
-export function Bars({ leaderboard: { of, entries, parameters }, confidenceOf }: Props): JSX.Element {
+export function Bars({ leaderboard }: { leaderboard: BoardLeaderboard }): JSX.Element {
+  const { of, entries, parameters } = leaderboard;
   const ticks = ticksFor(entries);
   const along = (value: number): number => (100 * (value - ticks[0])) / (ticks[ticks.length - 1] - ticks[0]);
 
@@ -50,7 +46,7 @@ export function Bars({ leaderboard: { of, entries, parameters }, confidenceOf }:
                 {heading}
               </th>
             ))}
-            {confidenceOf && (
+            {entries[0].rankRange && (
               <th scope="col" class="confidence">
                 Rank range
               </th>
@@ -80,9 +76,9 @@ export function Bars({ leaderboard: { of, entries, parameters }, confidenceOf }:
               <td class="number n" data-label="episodes">
                 {count(entry.n)}
               </td>
-              {confidenceOf && (
+              {entry.rankRange && (
                 <td class="confidence" data-label="rank range">
-                  {confidenceOf(entry)}
+                  <b>{rankRange(entry.rankRange)}</b> <TieMark entry={entry} leaderboard={leaderboard} />
                 </td>
               )}
             </tr>
@@ -96,7 +92,7 @@ export function Bars({ leaderboard: { of, entries, parameters }, confidenceOf }:
 function AgentCell({ entry }: { entry: LeaderboardEntry }): JSX.Element {
   return (
     <>
-      <AgentLink agent={entry} /> <Marks provisional={entry.provisional} retired={entry.retired} />
+      <AgentLink agent={entry} /> <Marks of={entry} />
       {makerOf(entry) && <small>{makerOf(entry)}</small>}
     </>
   );

@@ -1,62 +1,46 @@
-import type { ComponentChildren, JSX } from 'preact';
+import type { JSX } from 'preact';
 import type { Side } from '../../../../src/board/leaderboard/schema.ts';
 import type { BoardLeaderboard, LeaderboardQuery } from '../../../../src/client/index.ts';
-import type { ModelLabels, ModelName } from '../../../../src/rating/models.ts';
-import { filtersIn, isFiltered, type PageProps } from '../../api.ts';
-import { Search, Tabs } from '../../components/controls.tsx';
+import { filtersIn, type PageProps, sliceIn } from '../../api.ts';
+import { Tabs } from '../../components/controls.tsx';
 import { Filters } from '../../components/filters.tsx';
 import { Heading } from '../../components/heading.tsx';
 import { Empty } from '../../components/loaded.tsx';
 import { offsetIn, PAGE_SIZE } from '../../components/pager.tsx';
 import { count } from '../../format.ts';
-import { href, hrefWith, type Query } from '../../location.ts';
+import { href, type Query } from '../../location.ts';
+import { modelNamed } from '../../models.ts';
 
 /* What the agents' tab and the workers' tab share. */
 
-/** Filled in from the table of rating models by `vite.config.ts`. */
-declare const RATING_MODELS: (ModelLabels & { name: ModelName; isDefault: boolean })[];
-
-/** The model that the address names, unless that is the default or unknown. */
-const modelIn = (query: Query): ModelName | undefined =>
-  RATING_MODELS.find(({ name, isDefault }) => name === query.model && !isDefault)?.name;
-
 export function questionIn(query: Query, of: Side): LeaderboardQuery {
-  const model = modelIn(query);
-  return { of, model, ...filtersIn(query), search: query.search?.trim(), offset: offsetIn(query), limit: PAGE_SIZE };
+  return { of, ...sliceIn(query), search: query.search?.trim(), offset: offsetIn(query), limit: PAGE_SIZE };
 }
 
-export function LeaderboardHeader({ board, api, query, of }: PageProps & { of: Side }): JSX.Element {
-  const { k } = board.parameters;
-  const models = RATING_MODELS.map((model) => ({ ...model, choice: model.isDefault ? undefined : model.name }));
-  const mu = models.find(({ choice }) => choice === modelIn(query))?.mu[of];
-  const kept = { model: query.model, ...filtersIn(query) };
+export function LeaderboardHeader({ of, shown, ...props }: PageProps & { of: Side; shown?: BoardLeaderboard }): JSX.Element {
+  const { board, query } = props;
+  const { k } = (shown ?? board).parameters;
+  const model = modelNamed(shown?.model ?? query.model) ?? modelNamed(board.model);
 
   return (
     <>
       <Heading title={of === 'agents' ? 'Leaderboard' : 'Workers'} heading={board.title} board={board}>
-        Each {of === 'agents' ? 'agent' : 'worker'} is ranked by <span class="formula">μ − {k}σ</span>:{' '}
-        {of === 'agents' ? 'its' : 'their'} {mu} (μ), less {k} times the uncertainty in that estimate (σ).
+        {/* The legend says the same, so a phone can go straight to the ranks. */}
+        <span class="wide-only">
+          Each {of === 'agents' ? 'agent' : 'worker'} is ranked by <span class="formula">μ − {k}σ</span>:{' '}
+          {of === 'agents' ? 'its' : 'their'} {model?.mu[of]} (μ), less {k} times the uncertainty in that estimate (σ).
+        </span>
       </Heading>
-      {board.description && <p class="about">{board.description}</p>}
-      <Filters api={api} query={query}>
+      {/* The demo's notice already says all there is to say of it. */}
+      {board.description && board.id !== 'demo' && <p class="about">{board.description}</p>}
+      <Filters {...props} model={model?.name} hasSearch>
         <Tabs
           label="Who is ranked"
           tabs={[
-            { text: 'Agents', to: href('/', kept), isCurrent: of === 'agents' },
-            { text: 'Workers', to: href('/workers', kept), isCurrent: of === 'workers' },
+            { text: 'Agents', to: href('/'), isCurrent: of === 'agents' },
+            { text: 'Workers', to: href('/workers'), isCurrent: of === 'workers' },
           ]}
         />
-        <Tabs
-          label="Model"
-          tabs={models.map(({ title, choice }) => ({
-            text: title,
-            to: hrefWith({ model: choice }),
-            isCurrent: choice === modelIn(query),
-          }))}
-        />
-        <div class="search">
-          <Search label="Search" name="search" query={query} />
-        </div>
       </Filters>
     </>
   );
@@ -65,7 +49,7 @@ export function LeaderboardHeader({ board, api, query, of }: PageProps & { of: S
 export function NoEntries({ query, leaderboard }: { query: Query; leaderboard: BoardLeaderboard }): JSX.Element {
   if (leaderboard.total > 0) return <Empty>There is nothing on this page.</Empty>;
   if (query.search && leaderboard.episodes > 0) return <Empty>No ranked entry matches “{query.search}”.</Empty>;
-  if (isFiltered(query)) return <Empty>No episode matches these filters.</Empty>;
+  if (query.asOf || Object.values(filtersIn(query)).some(Boolean)) return <Empty>No episode matches these filters.</Empty>;
   return (
     <Empty>
       No episode counts on this board yet. An operator can add some with <code>collabskill import</code> or through the{' '}
@@ -74,29 +58,30 @@ export function NoEntries({ query, leaderboard }: { query: Query; leaderboard: B
   );
 }
 
-export function Legend({
-  leaderboard,
-  children,
-}: {
-  leaderboard: BoardLeaderboard;
-  children?: ComponentChildren;
-}): JSX.Element {
+export function Legend({ leaderboard }: { leaderboard: BoardLeaderboard }): JSX.Element {
+  const { model, of, parameters, episodes, sequence, settled, entries } = leaderboard;
+  const terms = [
+    entries[0].rankRange && 'Rank range: where its true rank lies, 19 times in 20. Tied: the data cannot tell the two apart.',
+    entries.some(({ provisional }) => provisional) &&
+      'Provisional: fewer than 30 episodes, so its uncertainty holds its rank back.',
+    entries.some(({ selfReported }) => selfReported) && 'Self-reported: its own vendor posted the scores.',
+  ];
   return (
     <div class="legend">
       <p>
         <span>
-          <i class="solid" /> μ − {leaderboard.parameters.k}σ
+          <i class="solid" /> μ − {parameters.k}σ, the ranked score
         </span>
         <span>
-          <i class="faded" /> on to μ
-        </span>
-        <span>
-          {count(leaderboard.episodes, 'episode')}, up to{' '}
-          <a href={href('/transparency')}>ledger entry {count(leaderboard.sequence)}</a>
+          <i class="faded" /> {parameters.k}σ of uncertainty, up to μ, the {modelNamed(model)?.mu[of]}
         </span>
       </p>
       <p>
-        {children} Provisional: fewer than 30 episodes. <a href={href('/method')}>How it works</a>
+        {terms.filter(Boolean).join(' ')} <a href={href('/method')}>How it works</a>
+      </p>
+      <p>
+        {count(episodes, 'episode')}, up to <a href={href('/transparency')}>ledger entry {count(sequence)}</a>.{' '}
+        {!settled && 'The newest have only just come in, and the figures may still shift a little.'}
       </p>
     </div>
   );

@@ -14,7 +14,7 @@ export function WorkersPage(props: PageProps): JSX.Element {
 
   return (
     <>
-      <LeaderboardHeader {...props} of="workers" />
+      <LeaderboardHeader {...props} of="workers" shown={ranks.data} />
       <p class="notice">
         <strong>These ratings are not for hiring decisions.</strong> They rest on a few tasks each, and exist to make
         the agents’ ratings fair. Workers appear under random pseudonyms.
@@ -22,7 +22,6 @@ export function WorkersPage(props: PageProps): JSX.Element {
       <Loaded load={ranks} waiting="Rating the episodes…">
         {(leaderboard) => (
           <>
-            <Warnings warnings={leaderboard.warnings} />
             {leaderboard.entries.length === 0 ? (
               <NoEntries query={query} leaderboard={leaderboard} />
             ) : (
@@ -30,6 +29,7 @@ export function WorkersPage(props: PageProps): JSX.Element {
             )}
             <Pager query={query} total={leaderboard.total} />
             {leaderboard.entries.length > 0 && <Legend leaderboard={leaderboard} />}
+<Warnings warnings={leaderboard.warnings} />
           </>
         )}
       </Loaded>

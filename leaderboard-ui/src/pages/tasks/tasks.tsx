@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import type { BoardTasks } from '../../../../src/board/leaderboard/answers/tasks.ts';
-import { filtersIn, type PageProps } from '../../api.ts';
+import { sliceIn, type PageProps } from '../../api.ts';
 import { Choice, Search } from '../../components/controls.tsx';
 import { Heading } from '../../components/heading.tsx';
 import { Empty, Loaded } from '../../components/loaded.tsx';
@@ -19,13 +19,12 @@ type Row = Task & { occupation: Task['occupations'][number] };
 const NO_OCCUPATION = { code: '', title: 'No occupation given', group: { code: 'none', title: 'No occupation given' } };
 
 export function TasksPage({ board, api, query }: PageProps): JSX.Element {
-  const filters = { ...filtersIn(query), occupation: undefined };
+  const filters = { ...sliceIn(query), occupation: undefined };
   const load = useLoad(() => api.leaderboard({ ...filters, limit: 0, include: ['tasks'] }), [filters]);
   return (
     <>
       <Heading title="Tasks" board={board}>
-        Difficulty is the points that a team loses on a task, against the average one. The{' '}
-        <a href={href('/method')}>calibrated model</a> allows for who did it, and stays near zero until a task has
+        Difficulty is the points that a team loses on a task, against the average one. <a href={href('/method')}>The estimate</a> allows for who did it, and stays near zero until a task has
         several episodes.
       </Heading>
       <Loaded load={load} waiting="Rating the tasks…">
