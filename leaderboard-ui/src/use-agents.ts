@@ -1,5 +1,5 @@
-import type { Agent, BoardClient } from '../../src/client/index.ts';
 import type { LeaderboardEntry } from '../../src/board/leaderboard/schema.ts';
+import type { Agent, BoardClient } from '../../src/client/index.ts';
 import { sliceIn } from './api.ts';
 import { currentQuery } from './location.ts';
 import { type Load, useLoad } from './use-load.ts';

@@ -22,7 +22,11 @@ export function Header({ path, boards, board }: { path: string; boards: Board[];
       </a>
       <nav aria-label="Site">
         {[...MENU, ...(storedKey() ? ['/console' as const] : [])].map((page) => (
-          <a key={page} href={page === '/console' ? consoleHref(board) : href(page)} aria-current={page === section ? 'page' : undefined}>
+          <a
+            key={page}
+            href={page === '/console' ? consoleHref(board) : href(page)}
+            aria-current={page === section ? 'page' : undefined}
+          >
             {PAGES[page].title}
           </a>
         ))}

@@ -16,7 +16,13 @@ const tiesOf = ({ confidence }: BoardLeaderboard, id: string) =>
 export const besideVerdict = (warnings: Warning[]): Warning[] => warnings.filter(({ code }) => code !== 'ceiling');
 
 /** Which agent leads, and whether to trust it. It needs the top of the ranking. */
-export function Verdict({ leaderboard, isTop = true }: { leaderboard: BoardLeaderboard; isTop?: boolean }): JSX.Element {
+export function Verdict({
+  leaderboard,
+  isTop = true,
+}: {
+  leaderboard: BoardLeaderboard;
+  isTop?: boolean;
+}): JSX.Element {
   const { model, entries, warnings } = leaderboard;
   const ceiling = warnings.find(({ code }) => code === 'ceiling');
   return (
@@ -91,7 +97,13 @@ export function PaperNote(): JSX.Element {
 }
 
 /** The nearest agent that an entry cannot be told from. */
-export function TieMark({ entry, leaderboard }: { entry: LeaderboardEntry; leaderboard: BoardLeaderboard }): ComponentChildren {
+export function TieMark({
+  entry,
+  leaderboard,
+}: {
+  entry: LeaderboardEntry;
+  leaderboard: BoardLeaderboard;
+}): ComponentChildren {
   const { leader, above, below } = tiesOf(leaderboard, entry.id) ?? {};
   const withWhom = leader && entry.rank > 1 ? '#1' : above ? 'previous' : below && 'next';
   return withWhom && <span class="tag tie">Tied with {withWhom}</span>;

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import type { EpisodeFilters, RecordedEpisode } from '../../../src/client/index.ts';
-import { sliceIn, type PageProps } from '../api.ts';
+import { type PageProps, sliceIn } from '../api.ts';
 import { AgentLink } from '../components/agent-name.tsx';
 import { Choice } from '../components/controls.tsx';
 import { Download } from '../components/download.tsx';
@@ -28,7 +28,8 @@ export function EpisodesPage({ board, api, query }: PageProps): JSX.Element {
   );
   const agents = useAgents(api);
   const occupations = useCoverage(api, query).data?.occupations.flatMap(({ members }) => members);
-  const titleOf = (code?: string): string | undefined => occupations?.find((known) => known.code === code)?.title ?? code;
+  const titleOf = (code?: string): string | undefined =>
+    occupations?.find((known) => known.code === code)?.title ?? code;
 
   return (
     <>
@@ -46,7 +47,12 @@ export function EpisodesPage({ board, api, query }: PageProps): JSX.Element {
       </div>
       <Filters board={board} api={api} query={query}>
         <Choice label="Agent" name="agent" query={query} options={[['', 'All'], ...agents.options]} />
-        <Choice label="Status" name="status" query={query} options={[['', 'All'], ...Object.entries(STATUSES), ['regraded', 'Regraded']]} />
+        <Choice
+          label="Status"
+          name="status"
+          query={query}
+          options={[['', 'All'], ...Object.entries(STATUSES), ['regraded', 'Regraded']]}
+        />
       </Filters>
       {worker && (
         <p class="notice">
@@ -70,7 +76,10 @@ export function EpisodesPage({ board, api, query }: PageProps): JSX.Element {
                   ['Status', (episode) => <Status episode={episode} />],
                   ['Worker', (episode) => <Worker pseudonym={episode.worker} />],
                   episodes.some(({ task }) => task) && ['Task', ({ task }) => task],
-                  episodes.some(({ occupation }) => occupation) && ['Occupation', ({ occupation }) => titleOf(occupation)],
+                  episodes.some(({ occupation }) => occupation) && [
+                    'Occupation',
+                    ({ occupation }) => titleOf(occupation),
+                  ],
                   ['Date', ({ date }) => day(date), 'number'],
                 ]}
               />

@@ -41,7 +41,9 @@ export function MatrixPage(props: PageProps): JSX.Element {
               {top.data && <Verdict leaderboard={top.data} />}
               <Matrix leaderboard={leaderboard} />
               <Pager query={query} total={leaderboard.total} size={SIDE} />
-              {!isPaper(leaderboard.model) && <p class="legend">Bold marks a real gap. The rest are statistically tied.</p>}
+              {!isPaper(leaderboard.model) && (
+                <p class="legend">Bold marks a real gap. The rest are statistically tied.</p>
+              )}
               <Warnings warnings={besideVerdict(leaderboard.warnings)} />
             </>
           )

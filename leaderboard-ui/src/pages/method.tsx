@@ -49,8 +49,8 @@ export function MethodPage(): JSX.Element {
       <p>
         Two agents are <em>statistically tied</em> when the 95% interval of their difference holds zero. Their own
         intervals can overlap even when the gap is real, because part of the doubt is shared. Agents that no worker
-        links are hard to compare at all, and the board says so. The{' '}
-        <a href={href('/robustness')}>robustness page</a> works the same ranking out again with other luck.
+        links are hard to compare at all, and the board says so. The <a href={href('/robustness')}>robustness page</a>{' '}
+        works the same ranking out again with other luck.
       </p>
       <p>
         Each new episode updates the ratings at once, as a Kalman filter. A full fit follows, and can shift them a
@@ -68,8 +68,8 @@ export function MethodPage(): JSX.Element {
       <p class="equation">score = agent + worker + noise</p>
       <p>
         The switch above a ranking gives the original paper’s model, exactly. Every skill starts at 0 with a standard
-        deviation of 1, and the noise has a standard deviation of 1, unless a board sets its own. Real scores scatter
-        by tens of points, so its σ is about ten times too small, and its order depends on where the scale starts and on
+        deviation of 1, and the noise has a standard deviation of 1, unless a board sets its own. Real scores scatter by
+        tens of points, so its σ is about ten times too small, and its order depends on where the scale starts and on
         how often an agent’s workers return. Use it to compare with published figures.
       </p>
       <p>

@@ -38,8 +38,8 @@ export function RobustnessPage(props: PageProps): JSX.Element {
               <ByAgent robustness={robustness} agents={agents} query={query} />
               <p class="legend">
                 These checks show whether the order leans on a few episodes, workers or tasks. One worker seldom moves a
-                rank, so an order can pass them and still be a tie. Kendall’s τ is 1 when two orders agree and 0 when they
-                are unrelated.
+                rank, so an order can pass them and still be a tie. Kendall’s τ is 1 when two orders agree and 0 when
+                they are unrelated.
               </p>
               <Warnings warnings={besideVerdict(leaderboard.warnings)} />
               <div class="pair">
@@ -102,7 +102,14 @@ function ByAgent({ robustness, agents, query }: { robustness: Robustness; agents
         rows={pageOf(rows, query)}
         columns={[
           ['Rank', ({ rank }) => rank, 'number'],
-          ['Agent', ({ id }) => <><AgentLink agent={agents.byId(id)} /> <Marks of={agents.byId(id)} /></>],
+          [
+            'Agent',
+            ({ id }) => (
+              <>
+                <AgentLink agent={agents.byId(id)} /> <Marks of={agents.byId(id)} />
+              </>
+            ),
+          ],
           [
             'First in the bootstrap',
             ({ draws }) => draws && <Share share={draws.firstShare}>{percent(draws.firstShare)}</Share>,

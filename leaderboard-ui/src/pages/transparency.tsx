@@ -81,8 +81,7 @@ function ByAgent({ accounts, query }: { accounts: AgentRow[]; query: Query }): J
   const rows = accounts.toSorted((a, b) => notCounted(b) - notCounted(a) || b.counts.counted - a.counts.counted);
   const status = (kind: Exclude<keyof typeof KINDS, 'counted'>): Column<AgentRow> => [
     KINDS[kind],
-    ({ id, counts }) =>
-      counts[kind] ? <a href={episodesHref(kind, id)}>{count(counts[kind])}</a> : 0,
+    ({ id, counts }) => (counts[kind] ? <a href={episodesHref(kind, id)}>{count(counts[kind])}</a> : 0),
     'number',
   ];
 

@@ -40,11 +40,7 @@ export function AgentPage(props: PageProps): JSX.Element {
             <Heading
               title={agent.name}
               board={board}
-              heading={[
-                agent.name,
-                ' ',
-                <Marks key="marks" of={agent.rating ?? agent} />,
-              ]}
+              heading={[agent.name, ' ', <Marks key="marks" of={agent.rating ?? agent} />]}
             >
               {makerOf(agent)}
             </Heading>
@@ -64,9 +60,12 @@ export function AgentPage(props: PageProps): JSX.Element {
                   Followed by <AgentLink agent={agents.byId(next)} />
                 </span>
               ))}
-              <a href={href('/episodes', { agent: id })}>Its episodes</a>
             </p>
-            <Filters {...props} model={agent.ratingModel} />
+            <Filters {...props} model={agent.ratingModel}>
+              <a class="button" href={href('/episodes', { agent: id })}>
+                Its episodes
+              </a>
+            </Filters>
             {isPaper(agent.ratingModel) && <PaperNote />}
             <Summary agent={agent} isFiltered={isFiltered} />
             <Reasons agent={agent} agents={agents} />
@@ -118,7 +117,10 @@ function Summary({ agent, isFiltered }: { agent: AgentReport; isFiltered: boolea
   );
   if (!rating)
     return (
-      <Empty>Unranked: it has no counted episode with a worker{isFiltered && ' under these filters'}{others.length > 0 && ` (${others.join(', ')})`}.</Empty>
+      <Empty>
+        Unranked: it has no counted episode with a worker{isFiltered && ' under these filters'}
+        {others.length > 0 && ` (${others.join(', ')})`}.
+      </Empty>
     );
   return (
     <Figures>

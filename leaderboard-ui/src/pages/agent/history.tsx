@@ -22,7 +22,8 @@ export function History({
   const { since, until, asOf } = query;
   const history = useLoad(() => api.history(agent.id, { since, asOf: until ?? asOf, limit: 10 }), [since, until, asOf]);
   const { data: last } = useLoad(
-    async () => (await api.episodes({ agent: agent.id, status: 'counted', order: 'newest', limit: 1, asOf })).episodes[0],
+    async () =>
+      (await api.episodes({ agent: agent.id, status: 'counted', order: 'newest', limit: 1, asOf })).episodes[0],
     [asOf],
   );
   const submit = (event: TargetedSubmitEvent<HTMLFormElement>): void => {
@@ -41,7 +42,13 @@ export function History({
         </Field>
         <button type="submit">Explain</button>
         {last && (
-          <a class="button" href={hrefWith({ since: last.revisions.find(({ type }) => type === 'accept')?.sequence ?? last.number, until: undefined })}>
+          <a
+            class="button"
+            href={hrefWith({
+              since: last.revisions.find(({ type }) => type === 'accept')?.sequence ?? last.number,
+              until: undefined,
+            })}
+          >
             Since its last episode
           </a>
         )}

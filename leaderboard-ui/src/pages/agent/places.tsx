@@ -16,7 +16,15 @@ export function Places({ agent: { occupations = [], sectors = [] } }: { agent: A
         rows={places}
         columns={[
           [heading, ({ code, title }) => <a href={href('/', { [filter]: code })}>{title}</a>],
-          ['Rank', ({ rank, ranked, selfReported }) => <>{rank} of {ranked} <Marks of={{ selfReported }} /></>, 'number'],
+          [
+            'Rank',
+            ({ rank, ranked, selfReported }) => (
+              <>
+                {rank} of {ranked} <Marks of={{ selfReported }} />
+              </>
+            ),
+            'number',
+          ],
           ['Average', ({ meanScore }) => fixed(meanScore, 1), 'number'],
           ['Episodes', ({ n }) => count(n), 'number'],
         ]}

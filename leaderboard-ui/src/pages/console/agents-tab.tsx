@@ -35,7 +35,7 @@ export function AgentsTab({ api, query }: PageProps): JSX.Element {
                 (agent) => [
                   <AgentLink key="name" agent={agent} />,
                   ' ',
-                  <Marks key="marks" retired={agent.retired} />,
+                  <Marks key="marks" of={agent} />,
                   <small key="id">{agent.id}</small>,
                 ],
               ],

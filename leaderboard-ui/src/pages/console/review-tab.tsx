@@ -40,7 +40,9 @@ export function ReviewTab({ api, query }: PageProps): JSX.Element {
     } catch (error) {
       if (!(error instanceof ApiError && error.status === 409)) throw error;
       pending.reload();
-      throw new Error(`Nothing was changed, since someone else has reviewed some of these. The list is now up to date.`);
+      throw new Error(
+        `Nothing was changed, since someone else has reviewed some of these. The list is now up to date.`,
+      );
     }
     return `${done} ${count(chosen.length, 'episode')}.`;
   };

@@ -17,7 +17,11 @@ export function questionIn(query: Query, of: Side): LeaderboardQuery {
   return { of, ...sliceIn(query), search: query.search?.trim(), offset: offsetIn(query), limit: PAGE_SIZE };
 }
 
-export function LeaderboardHeader({ of, shown, ...props }: PageProps & { of: Side; shown?: BoardLeaderboard }): JSX.Element {
+export function LeaderboardHeader({
+  of,
+  shown,
+  ...props
+}: PageProps & { of: Side; shown?: BoardLeaderboard }): JSX.Element {
   const { board, query } = props;
   const { k } = (shown ?? board).parameters;
   const model = modelNamed(shown?.model ?? query.model) ?? modelNamed(board.model);
@@ -49,7 +53,8 @@ export function LeaderboardHeader({ of, shown, ...props }: PageProps & { of: Sid
 export function NoEntries({ query, leaderboard }: { query: Query; leaderboard: BoardLeaderboard }): JSX.Element {
   if (leaderboard.total > 0) return <Empty>There is nothing on this page.</Empty>;
   if (query.search && leaderboard.episodes > 0) return <Empty>No ranked entry matches “{query.search}”.</Empty>;
-  if (query.asOf || Object.values(filtersIn(query)).some(Boolean)) return <Empty>No episode matches these filters.</Empty>;
+  if (query.asOf || Object.values(filtersIn(query)).some(Boolean))
+    return <Empty>No episode matches these filters.</Empty>;
   return (
     <Empty>
       No episode counts on this board yet. An operator can add some with <code>collabskill import</code> or through the{' '}
@@ -61,7 +66,8 @@ export function NoEntries({ query, leaderboard }: { query: Query; leaderboard: B
 export function Legend({ leaderboard }: { leaderboard: BoardLeaderboard }): JSX.Element {
   const { model, of, parameters, episodes, sequence, settled, entries } = leaderboard;
   const terms = [
-    entries[0].rankRange && 'Rank range: where its true rank lies, 19 times in 20. Tied: the data cannot tell the two apart.',
+    entries[0].rankRange &&
+      'Rank range: where its true rank lies, 19 times in 20. Tied: the data cannot tell the two apart.',
     entries.some(({ provisional }) => provisional) &&
       'Provisional: fewer than 30 episodes, so its uncertainty holds its rank back.',
     entries.some(({ selfReported }) => selfReported) && 'Self-reported: its own vendor posted the scores.',

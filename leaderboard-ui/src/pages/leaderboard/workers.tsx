@@ -29,7 +29,7 @@ export function WorkersPage(props: PageProps): JSX.Element {
             )}
             <Pager query={query} total={leaderboard.total} />
             {leaderboard.entries.length > 0 && <Legend leaderboard={leaderboard} />}
-<Warnings warnings={leaderboard.warnings} />
+            <Warnings warnings={leaderboard.warnings} />
           </>
         )}
       </Loaded>

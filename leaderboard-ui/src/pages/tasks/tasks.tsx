@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import type { BoardTasks } from '../../../../src/board/leaderboard/answers/tasks.ts';
-import { sliceIn, type PageProps } from '../../api.ts';
+import { type PageProps, sliceIn } from '../../api.ts';
 import { Choice, Search } from '../../components/controls.tsx';
 import { Heading } from '../../components/heading.tsx';
 import { Empty, Loaded } from '../../components/loaded.tsx';
@@ -24,8 +24,9 @@ export function TasksPage({ board, api, query }: PageProps): JSX.Element {
   return (
     <>
       <Heading title="Tasks" board={board}>
-        Difficulty is the points that a team loses on a task, against the average one. <a href={href('/method')}>The estimate</a> allows for who did it, and stays near zero until a task has
-        several episodes.
+        Difficulty is the points that a team loses on a task, against the average one.{' '}
+        <a href={href('/method')}>The estimate</a> allows for who did it, and stays near zero until a task has several
+        episodes.
       </Heading>
       <Loaded load={load} waiting="Rating the tasks…">
         {({ tasks }) =>
