@@ -44,7 +44,7 @@ export interface TranscriptFormat {
 export const lenient = <Schema extends z.ZodType>(schema: Schema): z.ZodCatch<z.ZodOptional<Schema>> =>
   schema.optional().catch(undefined);
 
-export const tokenCount = z.int().nonnegative().catch(0);
+export const tokenCount = z.coerce.number().int().nonnegative().catch(0);
 export const modelName = lenient(z.string().min(1).max(200));
 export const time = lenient(z.string().transform(parseInstant));
 

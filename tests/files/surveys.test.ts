@@ -33,7 +33,7 @@ describe('a Qualtrics export', () => {
     row('IP-Adresse', 40, 'Falsch', ''),
     row(0, 100, 1, ''),
   ];
-  const whole = [names, labels, ids('Europe/Berlin'), ...rows];
+  const whole = [names, labels, [], ids('Europe/Berlin'), ...rows];
 
   it('is read in the zone that it names', async () => {
     const file = await fixture('qualtrics.csv', { columns });

@@ -63,6 +63,7 @@ const FORMS = [
   sparse.replace(/^(?!Day)(.+): /gm, '- $1 – '),
   sparse.replace(/^(?!Day).+\n/gm, '$&$&'),
   `${sparse}\n${sparse}`,
+  `\u001B[32m${sparse.replace(/Day \d:/g, '<b>$&</b>').trim()}\u001B[0m\0`,
   markdown(byDay),
   byDay.map((cells) => cells.join('\t')).join('\n'),
   markdown(byDay[0].map((_, column) => byDay.map((cells) => cells[column]))),
@@ -108,6 +109,11 @@ it.each([
     'a label of its own',
     sparse.replace('Attraction: ', 'Morning: '),
     { line: 10, text: 'Morning: Tide Clock, Brinmoor' },
+  ],
+  [
+    'a heading of its own',
+    sparse.replace('Day 1', 'Saturday'),
+    { line: 2, text: 'Current City: from Harrowgate to Brinmoor' },
   ],
 ])('does not take a text with %s for the layout', (_, text, line) => {
   expect(read(text)).toEqual({ plan: [], readBy: 'nothing', unread: [line] });

@@ -3,9 +3,12 @@ import type { Field } from './plan.ts';
 /** Longer lines are no part of a plan, and would only make the patterns slow. */
 const LINE_LENGTH = 2000;
 
-const DAY = /^day\s*(\d{1,2})\b(?:\s*$|\s*[:.,(|–—-](.*))/i;
+const DAY = /^\*{0,3}day\s*(\d{1,2})\b(?:\s*$|\s*[:.,(|–—-](.*))/i;
 const LABELLED = /^([a-z][a-z ]{2,24}?)\s*(?::|\s[-–—](?=\s))\s*(.*)/i;
 const BULLET = /^\s*(?:[-*+•]\s|[•◦▪]|\d+[.)]\s)\s*/;
+
+/** Terminal colours, control characters other than white space, zero-width marks, and HTML's emphasis. */
+const INVISIBLE = /\p{Cc}\[[\d;]{0,20}m|(?![\t-\r])[\p{Cc}\p{Cf}]|<\/?(?:b|i|u|p|em|strong|span|div)>/gu;
 
 const LABELS: [Field, RegExp][] = [
   ['current_city', /^(current\s+)?city$/i],
@@ -35,7 +38,7 @@ export interface Line {
 /** The text as lines of the day-by-day layout, whether it was typed so, in Markdown or as a table. */
 export function* linesOf(text: string): Generator<Line> {
   const rows = text
-    .replace(/[\u200B\u2060\uFEFF\u00AD\u200E\u200F]/g, '')
+    .replace(INVISIBLE, '')
     .replace(/\p{Zs}/gu, ' ')
     .replaceAll('：', ': ')
     .split(/\r\n?|[\n\v\f\u2028\u2029]/)

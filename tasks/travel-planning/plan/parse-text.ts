@@ -3,7 +3,7 @@ import { fieldOf, type Line, linesOf } from './lines.ts';
 import type { Field, PlanDay } from './plan.ts';
 
 const NOTHING =
-  /^(?:[-–—]+\s*(?:$|\()|\(|(?:n\/?a|none|tbd|not (?:applicable|required|needed|available|specified|included))\b|$)/i;
+  /^(?:[-–—]+[\s*]*(?:$|\()|\(|(?:n\/?a|none|tbd|not (?:applicable|required|needed|available|specified|included))\b|$)/i;
 /** Where the remarks after a place begin, as in `, Cost: $20`. */
 const REMARK =
   /[,;(]\s*(?:\$\d|(?:average |total )?(?:cost|price|cuisines?|address|room type|house rules|rating)\s*:)/i;
@@ -36,7 +36,14 @@ export function parsePlanText(text: string, isCity: IsCity, lastDay = Number.POS
   );
 
   const within = days.flatMap(([number, day]) => (number <= lastDay ? day : []));
-  const prose = plan.length > 0 ? within.flatMap(planInProse) : lines.filter((line) => line.text !== '');
+  // An entry above the first heading belongs to a day whose heading was not understood.
+  const above = lines.slice(
+    0,
+    lines.findIndex(({ day }) => day !== undefined),
+  );
+  const strays = above.filter(({ field, value }) => field === 'current_city' && ROUTE.test(value));
+  const prose =
+    plan.length > 0 ? [...strays, ...within.flatMap(planInProse)] : lines.filter((line) => line.text !== '');
   const unread = [...prose, ...within.flatMap(({ rivals }) => rivals)].sort((a, b) => a.number - b.number);
   return { plan, isLayout: plan.length > 0 && prose.length === 0, unread };
 }

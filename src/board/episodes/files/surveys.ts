@@ -14,24 +14,24 @@ const isNumbered = (name: Cell): boolean => /^V\d+$/.test(textOf(name));
 
 /** Reads a grid as any table, but knows the headers of Qualtrics and MTurk. `chosen` are the columns that the user named. */
 export function tableOfExport(grid: Cell[][], scoreHeader: HeaderScore, chosen: string[]): Table {
-  const top = grid.slice(0, HEADER_DEPTH);
+  const top = grid.slice(0, HEADER_DEPTH).filter((cells) => !cells.every(isEmpty));
   const idsAt = top.findIndex((cells) => cells.some((cell) => IMPORT_ID.test(textOf(cell))));
   const namesAt =
     idsAt > 0 ? Math.max(0, idsAt - 2) : top.findIndex((cells, at) => areLabels(top[at + 1] ?? [], cells));
   if (namesAt < 0) return withTaskAnswers(tableOfGrid(grid, scoreHeader));
 
-  const [names, labels] = [grid[namesAt].map(textOf), grid[namesAt + 1].map(textOf)];
+  const [names, labels] = [top[namesAt].map(textOf), top[namesAt + 1].map(textOf)];
   const header = names.map((name, at) => {
     const isKnownByLabel = isNumbered(name) || (chosen.includes(labels[at]) && !names.includes(labels[at]));
     return isKnownByLabel && !chosen.includes(name) ? (labels[at] ?? name) : name;
   });
-  const lastAt = Math.max(idsAt, namesAt + 1);
+  const lastAt = grid.indexOf(top[Math.max(idsAt, namesAt + 1)]);
   const { rows } = tableOfGrid([header, ...grid.slice(lastAt + 1)], () => 1);
   return {
     header,
     rows: rows.map((row) => ({ ...row, number: row.number + lastAt })),
     notes: [`Read as a Qualtrics export, whose header ends on row ${lastAt + 1}.`],
-    zones: header.map((_, at) => TIME_ZONE.exec(textOf(grid[idsAt]?.[at]))?.[1]),
+    zones: header.map((_, at) => TIME_ZONE.exec(textOf(top[idsAt]?.[at]))?.[1]),
   };
 }
 
