@@ -1,3 +1,5 @@
+import { setTimeout } from 'node:timers/promises';
+import { CollabSkillClient } from '../../src/client/index.ts';
 import { openLocalClient } from '../../src/platform/local-client.ts';
 import type { Shape } from '../synthetic-board.ts';
 import { type SyntheticEpisode, syntheticEpisodes } from './episodes.ts';
@@ -22,4 +24,10 @@ export async function fill(db: string, size: BoardSize, episodes: number): Promi
   const { key } = await client.createKey({ role: 'operator' });
   await close();
   return key;
+}
+
+/** Resolves once the server has a full fit of everything on `main`. */
+export async function untilSettled(url: string): Promise<void> {
+  const board = new CollabSkillClient({ url }).board();
+  while (!(await board.leaderboard()).settled) await setTimeout(100);
 }

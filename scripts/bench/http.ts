@@ -1,5 +1,5 @@
 import { withDatabase } from './databases.ts';
-import { fill } from './fill.ts';
+import { fill, untilSettled } from './fill.ts';
 import { type Benchmark, type Comparison, median } from './harness.ts';
 import { here, serving, withServer } from './processes.ts';
 import { wrk } from './wrk.ts';
@@ -24,6 +24,8 @@ export const http: Benchmark = () =>
           `${board}/episodes`,
         ];
         for (let round = 0; round < ROUNDS; round++) {
+          // The posts of the round before leave a full fit to do, which would take a core from either server.
+          await untilSettled(url);
           rates.bare.push(await requestsPerSecond(bare.url));
           rates.reads.push(await requestsPerSecond(`${board}/leaderboard`));
           rates.posts.push(await requestsPerSecond(...posting, '--', `round${round}`, '1'));
@@ -41,7 +43,7 @@ export const http: Benchmark = () =>
       met: (100 * rate) / bare >= target,
     });
     return [
-      share('leaderboard reads', median(rates.reads), 50),
+      share('leaderboard reads', median(rates.reads), 70),
       share('durable single posts', median(rates.posts), 15),
     ];
   });

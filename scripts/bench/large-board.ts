@@ -1,7 +1,8 @@
 import { setTimeout } from 'node:timers/promises';
 import { CollabSkillClient, type LeaderboardQuery } from '../../src/client/index.ts';
+import { DEFAULT_MODEL } from '../../src/rating/models.ts';
 import { withDatabase } from './databases.ts';
-import { fill } from './fill.ts';
+import { fill, untilSettled } from './fill.ts';
 import { type Benchmark, type Comparison, median, medianSeconds } from './harness.ts';
 import { here, run, type Server, serving, withServer } from './processes.ts';
 
@@ -9,8 +10,9 @@ const EPISODES = 1_000_000;
 const SHAPE = { agents: 100, workers: 100_000, tasks: 10_000 };
 
 async function read({ url }: Server, query?: LeaderboardQuery): Promise<void> {
-  const { episodes } = await new CollabSkillClient({ url }).board().leaderboard(query);
-  if (episodes !== EPISODES) throw new Error(`The board has ${episodes} episodes`);
+  const { model, episodes } = await new CollabSkillClient({ url }).board().leaderboard(query);
+  if (episodes !== EPISODES || model !== (query?.model ?? DEFAULT_MODEL))
+    throw new Error(`The ${model} model rated ${episodes} episodes`);
 }
 
 /** From the start of the process to its first leaderboard, beside a process that only selects the same rows. */
@@ -32,8 +34,8 @@ async function restart(db: string): Promise<Comparison[]> {
       ours: `${median(ours).toFixed(1)} s`,
       peer: `select * ${median(peer).toFixed(1)} s`,
       result: `${ratio.toFixed(2)}× the time`,
-      target: '1.5× at most',
-      met: ratio <= 1.5,
+      target: '1× at most',
+      met: ratio <= 1,
     },
     megabytes('its peak memory', Math.max(...memory), 500),
   ];
@@ -67,13 +69,15 @@ function megabytes(name: string, peak: number, limit: number): Comparison {
 export const largeBoard: Benchmark = () =>
   withDatabase('sqlite', async (db) => {
     await fill(db, SHAPE, EPISODES);
+    const firstFit = await medianSeconds(1, () => withServer(serving(db), ({ url }) => untilSettled(url)));
     const restarts = await restart(db);
     return withServer(serving(db), async (server) => {
       await read(server);
       return [
+        { name: 'first start, with no fit to restore', ours: `${firstFit.toFixed(1)} s`, peer: '', result: '' },
         ...restarts,
-        await readsDuring(server, 'a filtered refit', { from: '2000-01-01' }),
-        await readsDuring(server, 'a calibrated fit', { model: 'calibrated' }),
+        await readsDuring(server, "a filtered fit of the paper's model", { model: 'collabskill', from: '2000-01-01' }),
+        await readsDuring(server, 'a filtered calibrated fit', { from: '2000-01-01' }),
         megabytes("the server's peak memory after both", server.peakMegabytes(), 1000),
       ];
     });

@@ -22,6 +22,14 @@ describe('rank', () => {
     );
   });
 
+  it('asks how to read dates only where that decides which day came first', async () => {
+    const dated = (second) => csv(`agent,worker,score,date\nA,h,3,01/02/2026\nB,h,0,${second}\n`);
+    expect(await cliJson(['rank', dated('01/03/2026'), '--assignment', 'random'])).toMatchObject({
+      model: 'calibrated',
+    });
+    expect((await cli(['rank', dated('02/01/2026')])).stderr).toContain('--date-order');
+  });
+
   it("does not let a file's text steer the terminal", async () => {
     const { stderr } = await cli(['rank', csv('agent,worker,score,\u001b[2J\nA,h,3,x\n')]);
     expect(stderr).toContain('Unused columns: \uFFFD[2J');

@@ -24,7 +24,7 @@ export function addRank(program: Command): void {
       const { model, assignment } = withRating({ ...options, parameters: options });
       if (pairs && of === 'workers') command.error('error: --pairs compares agents, not workers');
       const { episodes } = await loadEpisodes(path, {
-        dateOrder: model === PAPER_MODEL ? 'either' : undefined,
+        dateOrder: model === PAPER_MODEL ? 'either' : 'either-if-alike',
         ...options,
       });
       report(rank(episodes, { model, assignment, of, pairs, ...parametersIn(options) }), options, leaderboardText);

@@ -29,7 +29,7 @@ export function addRobustness(program: Command): void {
     .action(async (path: string, options: Options) => {
       const { model, assignment, parameters } = withRating({ ...options, parameters: options });
       const { episodes } = await loadEpisodes(path, {
-        dateOrder: model === PAPER_MODEL ? 'either' : undefined,
+        dateOrder: model === PAPER_MODEL ? 'either' : 'either-if-alike',
         ...options,
       });
       const { design, solo } = collect(episodes);

@@ -3,8 +3,11 @@ import { DAY, isoTime, parseInstant } from '../../../core/time.ts';
 import { BadCell, type CellReader } from '../../../files/cells.ts';
 import type { Cell } from '../../../files/table.ts';
 
-/** How to read 01/02/2026. `either` is for a caller that checks dates but does not use them. */
-export type DateOrder = 'dmy' | 'mdy' | 'either';
+/**
+ * How to read 01/02/2026. `either` is for a caller that checks dates but does not use them, and `either-if-alike` for one
+ * that uses only which day came before which.
+ */
+export type DateOrder = 'dmy' | 'mdy' | 'either' | 'either-if-alike';
 
 const MONTHS = 'january february march april may june july august september october november december'.split(' ');
 const WEEKDAY = /^(mon|tue|wed|thu|fri|sat|sun)[a-z]*,? /;
@@ -35,7 +38,7 @@ interface DateParts {
 
 /** A reader for one column. Whether the day or the month comes first is decided once, from all its cells. */
 export function dateReader(column: Cell[], chosen: DateOrder | undefined): CellReader {
-  let order = chosen === 'either' ? undefined : chosen;
+  let order = chosen === 'dmy' || chosen === 'mdy' ? chosen : undefined;
   let hasLooked = false;
   return (cell) => {
     if (cell instanceof Date) return isoTime(Math.round(cell.getTime() / 1000) * 1000);
@@ -45,7 +48,8 @@ export function dateReader(column: Cell[], chosen: DateOrder | undefined): CellR
 
     const spelling = splitDate(text);
     if (spelling && !spelling.order && !order) {
-      if (!hasLooked) order = orderShownBy(column);
+      if (!hasLooked)
+        order = orderShownBy(column) ?? (chosen === 'either-if-alike' && sortsAlike(column) ? 'dmy' : undefined);
       hasLooked = true;
       const readsBothWays = toIso(spelling, 'dmy') !== toIso(spelling, 'mdy');
       if (!order && chosen !== 'either' && readsBothWays) {
@@ -128,6 +132,20 @@ function toIso({ parts, time }: DateParts, order: string): string | undefined {
   const year = part('y').length === 2 ? `${part('y') < '70' ? 20 : 19}${part('y')}` : part('y');
   const iso = `${year}-${part('m').padStart(2, '0')}-${part('d').padStart(2, '0')}${time}`;
   return parseInstant(iso) === undefined ? undefined : iso;
+}
+
+/** Whether the column's days fall in the same sequence, whichever way they are read. */
+function sortsAlike(column: Cell[]): boolean {
+  const readers = [dateReader(column, 'dmy'), dateReader(column, 'mdy')];
+  const days = [...new Set(column)].flatMap((cell) => {
+    try {
+      return [readers.map((read) => String(read(cell)).slice(0, 10))];
+    } catch {
+      return [];
+    }
+  });
+  days.sort(([a], [b]) => a.localeCompare(b));
+  return days.slice(1).every(([dmy, mdy], at) => (dmy === days[at][0] ? mdy === days[at][1] : mdy > days[at][1]));
 }
 
 /** A number above 12 must be the day, which shows whether the day or the month comes first. */
