@@ -147,8 +147,8 @@ describe('verify', () => {
     await (await addVendor('Acme', ['V'])).board.post(episode('V', 'h', 99));
     await board.regrade(3, 0, 'Why');
     await board.void(4, 'Why');
-    await board.putAgent('A', { name: 'Alpha' });
     await board.update(PAPER);
+    await board.putAgent('A', { name: 'Alpha' });
     const ledger = (await cli(['boards', 'export', 'main', '--db', db])).stdout;
     return { board, ledger, lines: ledger.trimEnd().split('\n') };
   }
