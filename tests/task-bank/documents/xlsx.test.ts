@@ -65,6 +65,7 @@ it.each([
     '<f>X1</f><v>7</v>',
     '7 (recalculated; saved: 5)',
   ],
+  ['an error that only LibreOffice finds', '<v>5</v>', {}, '<f>X1</f><v>#VALUE!</v>', '5'],
   ['no result', '<v/>', {}, '<f>X1</f><v>7</v>', '7 (recalculated)'],
   ['the same result', '<v>7</v>', ON_OPENING, '<f>X1</f><v>7.0000000001</v>', '7'],
   ['a function that LibreOffice lacks', '<v>5</v>', ON_OPENING, '<f>IFERROR(_xlfn.xlookup(X1),0)</f><v>0</v>', '5'],

@@ -145,7 +145,8 @@ class WorkbookWriter {
     const fresh = this.#fresh.get(cell);
     const [saved, recalculated] = [cell.value, fresh?.value].map((value) => this.#show(value, cell));
     if (this.#isTrusted(cell)) {
-      const differs = fresh && !fresh.isError && !this.#isVolatile && !isSame(fresh.value, cell.value);
+      // Only numbers are compared, since LibreOffice builds some texts otherwise than Excel does.
+      const differs = typeof fresh?.value === 'number' && !this.#isVolatile && !isSame(fresh.value, cell.value);
       return differs ? `${saved} (as saved; recalculated: ${recalculated})` : saved;
     }
     if (fresh)
