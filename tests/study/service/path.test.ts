@@ -34,10 +34,10 @@ describe("a worker's path", () => {
     await study.grade((await study.submissions())[0].id, { marks: [{ points: 60 }, { points: 30 }] });
     expect(JSON.stringify(await worker.journey())).not.toMatch(/C0DE|90/);
 
-    // One episode of 90 under the published model: a third to each of agent, worker and noise.
+    // With one episode of 90 on the board, the worker's expected score is 90.
     const { step: done } = await worker.answer('after', { trust: 3 });
     expect(done).toMatchObject({ kind: 'done', code: 'C0DE', ungraded: 0, rating: { n: 1, meanScore: 90 } });
-    expect(done.rating.mu).toBeCloseTo(30, 9);
+    expect(done.rating.mu).toBeCloseTo(90, 6);
     expect(done.rating).not.toHaveProperty('rank');
   });
 

@@ -53,7 +53,7 @@ export function DoneStep({ step: { code, url, rating, ungraded }, api, follow }:
                 <Figure
                   label="CollabSkill rating"
                   value={fixed(rating.conservative, 1)}
-                  note="Not out of 100: it is your part of the scores without the agents', and it starts low"
+                  note="A cautious estimate that allows for the agents you had, so it starts low"
                 />
               </Figures>
               <p>
