@@ -9,6 +9,7 @@ import { LIMITS } from '../board/limits.ts';
 import { parseOrRefuse, Refusal } from '../core/errors.ts';
 import { TokenBucket } from '../core/token-bucket.ts';
 import { readJson, readSmallJson, readUpload } from './body.ts';
+import { ExportPacer } from './export-pacer.ts';
 import { type Reply, replyTo } from './reply.ts';
 import { BOARD, type Call, type Route } from './route.ts';
 
@@ -41,6 +42,7 @@ export class Dispatcher {
   readonly #limit: (client: string) => void;
   /** Public replies by URL. An entry is valid until its board changes. */
   readonly #cache: LRUCache<string, CachedReply>;
+  readonly #exports = new ExportPacer();
 
   constructor(services: Services) {
     this.#services = services;
@@ -52,6 +54,7 @@ export class Dispatcher {
   }
 
   async handle(route: Route, c: Context): Promise<Reply> {
+    if (!route.download) this.#exports.giveWay();
     const authorization = c.req.header('authorization');
     if (route.authenticate)
       return this.#answerToken(route, c, await route.authenticate(bearerToken(authorization), c.req.param()));
@@ -60,7 +63,7 @@ export class Dispatcher {
     const caller = trustedCaller ?? (authorization ? await keys.authenticate(bearerToken(authorization)) : PUBLIC);
     checkRole(route, caller);
 
-    const access: Access = { caller, checkRateLimit: () => this.#checkRateLimit(c, caller) };
+    const access = this.#accessOf(c, caller);
     const view = route.path.startsWith(BOARD)
       ? await this.#services.boards.view(c.req.param('board') as string, access)
       : undefined;
@@ -79,7 +82,7 @@ export class Dispatcher {
 
   /** Worker and seat tokens give only public access to boards. Their answers are still never cached or shared. */
   async #answerToken(route: Route, c: Context, principal: unknown): Promise<Reply> {
-    const access: Access = { caller: PUBLIC, checkRateLimit: () => this.#checkRateLimit(c, PUBLIC) };
+    const access = this.#accessOf(c, PUBLIC);
     const result = await route.handle(await this.#parseRequest(route, c, access, principal));
     return replyTo(route, result, { isPublic: false, version: '' });
   }
@@ -120,12 +123,23 @@ export class Dispatcher {
     if (isPublic && latest && !view?.isBehind && typeof reply.body === 'string') {
       this.#cache.set(c.req.url, { sequence: latest.sequence, title: latest.settings.title, reply });
     }
-    return reply;
+    if (!view || !route.download || typeof reply.body === 'string') return reply;
+    return { ...reply, body: this.#exports.pace(reply.body, view.ledger.host) };
   }
 
-  #checkRateLimit(c: Context, caller: Caller): void {
-    if (caller.role === 'vendor') this.#limit(`vendor ${caller.vendor}`);
-    if (caller.role === 'public') this.#limit(this.#services.addressOf(c));
+  #accessOf(c: Context, caller: Caller): Access {
+    const clientOf = (): string | undefined => {
+      if (caller.role === 'operator') return undefined;
+      return caller.role === 'vendor' ? `vendor ${caller.vendor}` : this.#services.addressOf(c);
+    };
+    return {
+      caller,
+      waiter: () => ({ client: clientOf(), signal: c.req.raw.signal }),
+      checkRateLimit: () => {
+        const client = clientOf();
+        if (client !== undefined) this.#limit(client);
+      },
+    };
   }
 }
 

@@ -1,7 +1,5 @@
 import { Piscina } from 'piscina';
-import { JOBS, type Lane, type Runner } from '../board/leaderboard/jobs/index.ts';
-
-const THREADS: Record<Lane, number> = { live: 1, quick: 1, slow: 2 };
+import { JOBS, type Lane, type Runner, THREADS } from '../board/leaderboard/jobs/index.ts';
 
 export interface Threads {
   run: Runner;
@@ -14,12 +12,12 @@ export function openThreads(script: URL): Threads {
   const poolFor = (lane: Lane): Piscina => {
     const pool =
       pools.get(lane) ??
-      new Piscina({ filename: script.href, minThreads: 0, maxThreads: THREADS[lane], idleTimeout: 60_000 });
+      new Piscina({ filename: script.href, minThreads: 0, maxThreads: THREADS[lane], idleTimeout: 60_000, workerData: { lane } });
     pools.set(lane, pool);
     return pool;
   };
   return {
-    run: (name, inputs) => poolFor(JOBS[name].lane).run({ name, inputs }),
+    run: (name, inputs, signal) => poolFor(JOBS[name].lane).run({ name, inputs }, { signal }),
     async close() {
       await Promise.all([...pools.values()].map((pool) => pool.destroy()));
     },

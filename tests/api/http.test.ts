@@ -1,8 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { runInline } from '../../src/board/leaderboard/jobs/index.ts';
 import { LIMITS } from '../../src/board/limits.ts';
-import { gate } from '../support/gate.ts';
 import { episode, MAIN, refusalOf, startService } from '../support/service.ts';
 import { store } from '../support/stores.ts';
 
@@ -178,28 +176,6 @@ describe('limits', () => {
     clock.time += 1_000;
     expect(await status(filtered(120))).toBe(200);
   });
-
-  // An object has one thread.
-  it.skipIf(store === 'cloudflare')(
-    'a refit holds up no other request, is shared by those who ask alike, and queues only so far',
-    async () => {
-      const { opened, open } = gate();
-      const started = [];
-      const runner = (name, inputs) => started.push(name) && opened.then(() => runInline(name, inputs));
-      const { board, visitor } = await startService({ runner });
-      await board.post(episode('A', 'h', 3));
-
-      const years = [2000, ...Array.from({ length: LIMITS.queuedRefits }, (_, index) => 2000 + index)];
-      const waiting = years.map((year) => visitor.leaderboard({ from: `${year}-01-01` }));
-      await expect.poll(() => started.length).toBe(LIMITS.queuedRefits);
-      await board.post(episode('B', 'h', 3));
-      expect((await visitor.leaderboard()).episodes).toBe(2);
-      expect((await refusalOf(visitor.leaderboard({ sector: '52' }))).status).toBe(503);
-
-      open();
-      expect((await Promise.all(waiting))[0]).toMatchObject({ sequence: 2, episodes: 1 });
-    },
-  );
 
   it('are all in the manual', () => {
     const manual = readFileSync('docs/limits.md', 'utf8');

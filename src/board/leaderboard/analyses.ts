@@ -2,12 +2,21 @@ import { LRUCache } from 'lru-cache';
 import { Refusal } from '../../core/errors.ts';
 import type { Dated, LedgerData } from '../ledger/columns.ts';
 import { LIMITS } from '../limits.ts';
-import { JOBS, type JobArguments, type JobName, type JobResult, type Runner } from './jobs/index.ts';
+import { JobQueue, type QueuedJob } from './job-queue.ts';
+import { JOBS, type JobArguments, type JobName, type JobResult, type Lane, type Runner, THREADS } from './jobs/index.ts';
 
 const CACHE_BYTES = 256 * 2 ** 20;
 
 /** On a longer ledger a slow job takes seconds, and would never catch up with a stream of posts. */
 const LONG_LEDGER = 20_000;
+
+/** Whoever waits for an analysis. */
+export interface Waiter {
+  /** The same for all requests of one address or vendor. Absent for an operator, who has no limits. */
+  client?: string;
+  /** Aborts when the request is abandoned. */
+  signal?: AbortSignal;
+}
 
 export interface AnalysisRequest {
   board: string;
@@ -15,15 +24,31 @@ export interface AnalysisRequest {
   sequence: number;
   /** Whether the caller wants the present board, and so accepts a slightly earlier result. */
   isLatest: boolean;
+  waiter(): Waiter;
   /** Called before new work starts. It throws if the caller is over its rate limit. */
   checkRateLimit(): void;
 }
 
-/** Runs jobs off the main thread, shares a running job between callers, and caches the results. */
+/** A job that is queued or running. */
+interface Run extends QueuedJob {
+  key: string;
+  lane: Lane;
+  hasStarted: boolean;
+  answer: Promise<Dated<unknown>>;
+  waiters: number;
+  controller: AbortController;
+}
+
+const abandoned = (): Refusal => new Refusal('malformed', 'The request was abandoned before its answer was ready.');
+
+/** Runs jobs off the main thread, in turns. Callers share a job and its result, and it stops when the last one leaves. */
 export class Analyses {
   readonly #runner: Runner;
   readonly #answers: LRUCache<string, Dated<unknown>>;
-  readonly #running = new Map<string, Promise<Dated<unknown>>>();
+  readonly #runs = new Map<string, Run>();
+  readonly #queues = new Map(Object.entries(THREADS).map(([lane, threads]) => [lane, new JobQueue(threads)]));
+  /** How many unfinished jobs each client has started. */
+  readonly #started = new Map<string, number>();
 
   constructor(runner: Runner, cacheBytes = CACHE_BYTES) {
     this.#runner = runner;
@@ -36,23 +61,83 @@ export class Analyses {
     ...rest: JobArguments<Name>
   ): Promise<Dated<JobResult<Name>>> {
     const { board, data, sequence, isLatest } = request;
-    const topic = JSON.stringify([board, name, rest]);
-    const key = `${topic}@${sequence}`;
-    const runKey = isLatest && JOBS[name].lane === 'slow' && sequence > LONG_LEDGER ? topic : key;
+    const job = JOBS[name];
+    const fit = 'takesFit' in job ? (rest.at(-1) as Dated<unknown> | undefined) : undefined;
+    const topic = JSON.stringify([board, name, fit ? rest.slice(0, -1) : rest]);
+    const key = `${topic} at ${sequence}, fitted at ${fit?.sequence}`;
+    const runKey = isLatest && job.lane === 'slow' && sequence > LONG_LEDGER ? topic : key;
 
-    let answer = this.#answers.get(key) ?? this.#running.get(runKey);
-    if (!answer) {
-      if (this.#running.size >= LIMITS.queuedRefits)
-        throw new Refusal('unavailable', `${LIMITS.queuedRefits} refits are already waiting. Try again shortly.`);
-      request.checkRateLimit();
-      const run = this.#runner(name, [data, sequence, ...rest]).then((value) => {
-        this.#answers.set(key, { sequence, value });
-        return { sequence, value };
+    const kept = this.#answers.get(key);
+    if (kept) return kept as Dated<JobResult<Name>>;
+    const waiter = request.waiter();
+    if (waiter.signal?.aborted) throw abandoned();
+
+    const shared = this.#runs.get(runKey);
+    if (shared) return this.#await(shared, waiter) as Promise<Dated<JobResult<Name>>>;
+
+    this.#checkPile(waiter);
+    request.checkRateLimit();
+    const run = this.#newRun(runKey, board, job.lane, async (signal) => {
+      const answer = { sequence, value: await this.#runner(name, [data, sequence, ...rest], signal) };
+      this.#answers.set(key, answer);
+      return answer;
+    });
+    this.#count(waiter, 1);
+    return this.#await(run, waiter).finally(() => this.#count(waiter, -1)) as Promise<Dated<JobResult<Name>>>;
+  }
+
+  #checkPile({ client }: Waiter): void {
+    if (client === undefined || (this.#started.get(client) ?? 0) < LIMITS.queuedRefits) return;
+    throw new Refusal('unavailable', `${LIMITS.queuedRefits} of your refits are already waiting. Try again shortly.`);
+  }
+
+  #count({ client }: Waiter, change: 1 | -1): void {
+    if (client === undefined) return;
+    const count = (this.#started.get(client) ?? 0) + change;
+    if (count > 0) this.#started.set(client, count);
+    else this.#started.delete(client);
+  }
+
+  #newRun(key: string, board: string, lane: Lane, work: (signal: AbortSignal) => Promise<Dated<unknown>>): Run {
+    let resolve: (answer: Promise<Dated<unknown>>) => void;
+    const run: Run = {
+      key,
+      board,
+      lane,
+      hasStarted: false,
+      waiters: 0,
+      controller: new AbortController(),
+      answer: new Promise((settle) => {
+        resolve = settle;
+      }),
+      async run() {
+        run.hasStarted = true;
+        resolve(work(run.controller.signal));
+        await Promise.allSettled([run.answer]);
+      },
+    };
+    this.#runs.set(key, run);
+    return run;
+  }
+
+  async #await(run: Run, { client = 'operator', signal }: Waiter): Promise<Dated<unknown>> {
+    run.waiters++;
+    const leaveQueue = run.hasStarted ? undefined : this.#queues.get(run.lane)?.add(run, client);
+    let onAbort = (): void => {};
+    try {
+      return await new Promise((resolve, reject) => {
+        onAbort = () => reject(abandoned());
+        signal?.addEventListener('abort', onAbort);
+        run.answer.then(resolve, reject);
       });
-      answer = run.finally(() => this.#running.delete(runKey));
-      this.#running.set(runKey, answer);
+    } finally {
+      signal?.removeEventListener('abort', onAbort);
+      leaveQueue?.();
+      if (--run.waiters === 0) {
+        this.#runs.delete(run.key);
+        if (signal?.aborted) run.controller.abort();
+      }
     }
-    return answer as Dated<JobResult<Name>> | Promise<Dated<JobResult<Name>>>;
   }
 }
 

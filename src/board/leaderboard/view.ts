@@ -8,7 +8,7 @@ import type { BoardSettings, Rating } from '../ledger/board.ts';
 import { type Dated, type LedgerData, ratingAt, sequenceAtTime } from '../ledger/columns.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import type { Source } from '../ledger/store.ts';
-import type { Analyses, AnalysisRequest } from './analyses.ts';
+import type { Analyses, AnalysisRequest, Waiter } from './analyses.ts';
 import type { JobArguments, JobName, JobResult } from './jobs/index.ts';
 import type { LiveFit, PresentFit } from './live-fit.ts';
 import type { LiveStandings } from './live-standings.ts';
@@ -31,6 +31,8 @@ export interface Access {
   caller: Caller;
   /** Called before costly work. It throws if the caller is over its rate limit. */
   checkRateLimit(): void;
+  /** Absent for the service's own work. */
+  waiter?(): Waiter;
 }
 
 /** For the service's own work, which has no rate limit. */
@@ -82,6 +84,10 @@ export class BoardView implements AnalysisRequest {
   checkRateLimit(): void {
     if (!this.#isCounted) this.#access.checkRateLimit();
     this.#isCounted = true;
+  }
+
+  waiter(): Waiter {
+    return this.#access.waiter?.() ?? {};
   }
 
   asOf(moment: Moment | undefined): BoardView {

@@ -5,13 +5,16 @@ import type { TaskCatalogue } from '../task-catalogue.ts';
 import { type ProfileChanges, planProfile, planRetirement } from './agents.ts';
 import { type BoardChanges, withRating } from './board.ts';
 import type { BoardState } from './board-state.ts';
-import { Follower, PAGE_LINES } from './follower.ts';
+import { Follower } from './follower.ts';
 import { type Post, planPosts, type Receipt } from './posts.ts';
 import { changesAnything, planErasure, type Revision } from './revisions.ts';
 import type { Snapshots } from './snapshots.ts';
 import type { LedgerStore, Source } from './store.ts';
 import { planUpgrade, type StudyStatus } from './upgrade.ts';
 import { Writer } from './writer.ts';
+
+/** About a millisecond's work, which is the longest that another request waits. */
+const EXPORT_LINES = 500;
 
 /** One board's ledger: what can be written to it, and its state. Writes resolve to the sequence that holds them. */
 export class Ledger {
@@ -107,9 +110,8 @@ export class Ledger {
 
   /** The ledger's text up to `sequence`, a page at a time. */
   async *export(sequence: number): AsyncGenerator<string> {
-    for (let after = 0; after < sequence; after += PAGE_LINES) {
-      yield `${(await this.store.lines(this.board, after, Math.min(sequence, after + PAGE_LINES))).join('\n')}\n`;
-      await this.host.nextTurn();
+    for (let after = 0; after < sequence; after += EXPORT_LINES) {
+      yield `${(await this.store.lines(this.board, after, Math.min(sequence, after + EXPORT_LINES))).join('\n')}\n`;
     }
   }
 

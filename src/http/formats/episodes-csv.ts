@@ -7,7 +7,8 @@ import {
 import type { BoardView } from '../../board/leaderboard/view.ts';
 import { type CsvCell, csvText } from '../../files/write-csv.ts';
 
-const PAGE = 1_000;
+/** About a millisecond's work, which is the longest that another request waits. */
+const PAGE = 100;
 const COLUMNS =
   'number,status,agent,worker,solo,task,score,occupation,sector,date,rounds,minutes,tokens,costUsd,vendor'.split(',');
 
@@ -21,7 +22,6 @@ export async function* episodesCsv(view: BoardView, question: EpisodeQuestion): 
   yield csvText([COLUMNS]);
   for (let numbers = findEpisodes(view, question, PAGE); numbers.length > 0; ) {
     yield csvText((await readPublicEpisodes(view, numbers)).map(cellsOf));
-    await view.ledger.host.nextTurn();
     numbers = findEpisodes(view, { ...question, after: numbers.at(-1) }, PAGE);
   }
 }

@@ -67,10 +67,14 @@ export type JobResult<Name extends JobName> = ReturnType<(typeof JOBS)[Name]['ru
 export type JobArguments<Name extends JobName> =
   Parameters<(typeof JOBS)[Name]['run']> extends [LedgerData, number, ...infer Rest] ? Rest : never;
 
-/** Where jobs run: on threads, or inline where there are none. */
+/** How many jobs of each lane run at once. */
+export const THREADS: Record<Lane, number> = { live: 2, quick: 2, slow: 3 };
+
+/** Where jobs run: on threads, or inline where there are none. Only a job on a thread can be aborted. */
 export type Runner = <Name extends JobName>(
   name: Name,
   inputs: [LedgerData, number, ...unknown[]],
+  signal?: AbortSignal,
 ) => Promise<JobResult<Name>>;
 
 export const runInline: Runner = async (name, inputs) => Reflect.apply(JOBS[name].run, undefined, inputs);
