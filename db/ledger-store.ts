@@ -12,18 +12,21 @@ import type {
   StoredBoard,
 } from '../src/board/ledger/store.ts';
 import type { Database, Key, Queries } from './database.ts';
+import { SqlFeedStore } from './feed-store.ts';
 import type { Tables } from './tables/index.ts';
 
 /** A Durable Object refuses a value over 2 MB. */
 const CHUNK_BYTES = 2 ** 20;
 
 export class SqlLedgerStore implements LedgerStore {
+  readonly feeds: SqlFeedStore;
   readonly #database: Database;
   readonly #db: Queries;
 
   constructor(database: Database) {
     this.#database = database;
     this.#db = database.read;
+    this.feeds = new SqlFeedStore(database);
   }
 
   boards(): Promise<StoredBoard[]> {

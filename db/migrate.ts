@@ -8,6 +8,7 @@ import * as studies from './migrations/004-studies.ts';
 import * as live from './migrations/005-live.ts';
 import * as queue from './migrations/006-queue.ts';
 import * as snapshots from './migrations/007-snapshots.ts';
+import * as feeds from './migrations/008-feeds.ts';
 import { schemaOf } from './schema.ts';
 
 /** What a released migration builds never changes. Add the next one. */
@@ -19,6 +20,7 @@ const STEPS = {
   '005-live': live,
   '006-queue': queue,
   '007-snapshots': snapshots,
+  '008-feeds': feeds,
 };
 
 export async function migrate({ read, engine }: Pick<Database, 'read' | 'engine'>): Promise<void> {

@@ -17,6 +17,17 @@ export interface LedgerTables {
   tombstones: { board: string; tombstone: string };
   /** A cache, which may be emptied at any time. */
   board_snapshots: { board: string; kind: string; position: number; part: string; bytes: Uint8Array };
+  /** `ranks` is a JSON list. */
+  seen_ranks: { board: string; sequence: number; ranks: string };
+  rank_moves: {
+    board: string;
+    sequence: number;
+    agent: string;
+    from_rank: number;
+    to_rank: number;
+    episodes: number;
+    vendor_posted: number;
+  };
   keys: {
     id: string;
     hash: string;

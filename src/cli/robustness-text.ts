@@ -1,9 +1,16 @@
+import type { Model, Warning } from '../board/leaderboard/schema.ts';
+import type { Verdict } from '../board/leaderboard/verdict.ts';
 import type { LeaveOneOut, Robustness, SoloComparison } from '../rating/robustness/result.ts';
 import { count, percent, table } from './output.ts';
 
 const tau = (value: number | null): string => `Kendall's τ ${value?.toFixed(2) ?? 'undefined'}`;
 
-export function robustnessText(robustness: Robustness): string {
+export function robustnessText({
+  model,
+  verdict,
+  warnings,
+  ...robustness
+}: Robustness & { model: Model; verdict: Verdict | null; warnings: Warning[] }): string {
   const { episodes, agents, averageTau, bootstrap, leaveOneWorkerOut, leaveOneTaskOut, variance, solo } = robustness;
   const range = (test: LeaveOneOut | null, place: number): string | undefined =>
     test ? `${test.agents[place].best}–${test.agents[place].worst}` : undefined;
@@ -15,11 +22,12 @@ export function robustnessText(robustness: Robustness): string {
       `Bootstrap: ${count(bootstrap.draws, 'draw')} with seed ${bootstrap.seed}; mean ${tau(bootstrap.meanTau)}.`,
     leftOutText('worker', leaveOneWorkerOut),
     leftOutText('task', leaveOneTaskOut),
-    `Plain average against the published order: ${tau(averageTau)}.`,
+    `Plain average against the ranked order: ${tau(averageTau)}.`,
     shares && `Where the variance lies: ${shares.join(', ')}.`,
   ];
   return [
-    `${count(episodes, 'episode')}, collabskill model`,
+    `${count(episodes, 'episode')}, ${model} model`,
+    verdict?.message,
     table(rows, {
       rank: ({ rank }) => rank,
       agent: ({ id }) => id,
@@ -32,7 +40,10 @@ export function robustnessText(robustness: Robustness): string {
     }),
     findings.filter(Boolean).join('\n'),
     solo ? soloText(solo) : 'No solo baseline shares its agent and task with a team episode.',
-  ].join('\n\n');
+    warnings.map(({ message }) => `warning: ${message}`).join('\n'),
+  ]
+    .filter(Boolean)
+    .join('\n\n');
 }
 
 function leftOutText(unit: string, test: LeaveOneOut | null): string {

@@ -12,7 +12,13 @@ export function openThreads(script: URL): Threads {
   const poolFor = (lane: Lane): Piscina => {
     const pool =
       pools.get(lane) ??
-      new Piscina({ filename: script.href, minThreads: 0, maxThreads: THREADS[lane], idleTimeout: 60_000, workerData: { lane } });
+      new Piscina({
+        filename: script.href,
+        minThreads: 0,
+        maxThreads: THREADS[lane],
+        idleTimeout: 60_000,
+        workerData: { lane },
+      });
     pools.set(lane, pool);
     return pool;
   };

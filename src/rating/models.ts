@@ -1,7 +1,8 @@
 import { compareAgents } from './calibrated/compare.ts';
-import { type CalibratedOptions, fitCalibrated } from './calibrated/fit.ts';
+import { type CalibratedOptions, canonicalForFit, fitCalibrated } from './calibrated/fit.ts';
 import { normalCdf } from './calibrated/normal.ts';
 import type { CalibratedFit, Caveat } from './calibrated/result.ts';
+import { canonical } from './canonical.ts';
 import type { Design } from './design.ts';
 import { fitAgentSkills, fitPublished } from './published/information-form.ts';
 import { observe } from './published/kalman.ts';
@@ -15,6 +16,9 @@ import {
   workerSkills,
 } from './published/posterior.ts';
 import type { Tallies } from './published/tallies.ts';
+import { calibratedRefitter } from './robustness/calibrated-refitter.ts';
+import { publishedRefitter } from './robustness/published-refitter.ts';
+import type { Refitter } from './robustness/refitter.ts';
 
 /** What a model has estimated, indexed like its input. It is plain data, so it can be sent between threads. */
 export interface Fit {
@@ -61,7 +65,14 @@ export interface RatingModel<Result extends Fit = Fit, FilterState = unknown> {
   fit(episodes: { design: Design; tallies: Tallies }, parameters: Parameters, options: FitOptions): Result;
   /** For a model that needs only the tallies. `rank` then keeps no episode in memory. */
   fitTallies?(tallies: Tallies, parameters: Parameters, options: FitOptions): Result;
+  /** A model without one has its history replayed under its present fit. */
   liveFilter?: LiveFilter<FilterState, Result>;
+  /** What replaying an entry and reading every agent's rating costs, in Kalman updates. */
+  replayCost: number;
+  /** Whether it reads the assignment and the episodes' days. */
+  hasChoiceAndPractice: boolean;
+  /** Ranks a design again without some of its rows, for the robustness checks. */
+  refitter(design: Design, parameters: Parameters, calibrated: CalibratedFit): Refitter;
   /** Agent a's rating minus agent b's, from a fit made with `pairs`. */
   compare(fit: Result, a: number, b: number): { difference: number; sd: number; pBetter: number };
   /** Shown wherever pairs are. */
@@ -110,6 +121,9 @@ const collabskill: RatingModel<PublishedFit, Posterior> = {
     observe,
     read: (posterior) => ({ fit: fitOfPosterior(posterior, {}), tallies: posterior.tallies }),
   },
+  replayCost: 1,
+  hasChoiceAndPractice: false,
+  refitter: (design, parameters) => publishedRefitter(canonical(design).design, parameters),
   compare({ agents, joint }, a, b) {
     const [difference, sd] = [agents.mu[a] - agents.mu[b], differenceSd(joint as AgentCovariance, a, b)];
     return { difference, sd, pBetter: normalCdf(difference / sd) };
@@ -133,6 +147,9 @@ const calibrated = {
   },
   isSlow: true,
   fit: ({ design }, _, { assignment, simulated }) => fitCalibrated(design, { assignment, simulated }),
+  replayCost: 3,
+  hasChoiceAndPractice: true,
+  refitter: (design, { k }, fit) => calibratedRefitter(canonicalForFit(design, fit.held.practice.length > 0), fit, k),
   compare: compareAgents,
   certainty: ({ agents }, agent) => ({
     interval: [agents.low[agent], agents.high[agent]],

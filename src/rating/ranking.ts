@@ -1,5 +1,5 @@
 /** The Kalman and information forms agree to about 1e-8, so scores closer than this are the same score. */
-const TIE = 1e-6;
+export const TIE = 1e-6;
 
 export interface Ranking {
   /** Indexes from best to worst, ties in order of id. */

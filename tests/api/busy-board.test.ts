@@ -35,7 +35,8 @@ async function slowService() {
   }
   /** Resolves once the requests made so far have joined their queues. */
   const arrived = () => service.visitor.leaderboard();
-  const statuses = async (requests) => (await Promise.all(requests.map(({ response }) => response))).map(({ status }) => status);
+  const statuses = async (requests) =>
+    (await Promise.all(requests.map(({ response }) => response))).map(({ status }) => status);
   return { ...service, jobs, get, arrived, statuses, finishAll: everything.open };
 }
 

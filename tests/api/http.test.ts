@@ -2,7 +2,6 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { LIMITS } from '../../src/board/limits.ts';
 import { episode, MAIN, refusalOf, startService } from '../support/service.ts';
-import { store } from '../support/stores.ts';
 
 describe('headers', () => {
   it.each(['/leaderboard', '/episodes.csv', '/ledger.jsonl', '/agents/A/badge.svg'])(

@@ -3,7 +3,15 @@ import { Refusal } from '../../core/errors.ts';
 import type { Dated, LedgerData } from '../ledger/columns.ts';
 import { LIMITS } from '../limits.ts';
 import { JobQueue, type QueuedJob } from './job-queue.ts';
-import { JOBS, type JobArguments, type JobName, type JobResult, type Lane, type Runner, THREADS } from './jobs/index.ts';
+import {
+  JOBS,
+  type JobArguments,
+  type JobName,
+  type JobResult,
+  type Lane,
+  type Runner,
+  THREADS,
+} from './jobs/index.ts';
 
 const CACHE_BYTES = 256 * 2 ** 20;
 

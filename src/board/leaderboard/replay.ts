@@ -1,6 +1,6 @@
 import { fitPublished } from '../../rating/published/information-form.ts';
 import { observe, unobserve } from '../../rating/published/kalman.ts';
-import type { Posterior } from '../../rating/published/posterior.ts';
+import { agentSigma, type Posterior, type Skills } from '../../rating/published/posterior.ts';
 import { emptyTallies, makeRoom, type Tallies, tally } from '../../rating/published/tallies.ts';
 import { type Columns, isRatedAt, type LedgerData, parametersAt, scoreAt, typeOf } from '../ledger/columns.ts';
 
@@ -42,25 +42,53 @@ export function changeAt(columns: Columns, sequence: number): Change | undefined
   };
 }
 
-/** Carries the posterior forward through a ledger. */
-export class Replay {
+export const touchesRatings = (columns: Columns, sequence: number): boolean =>
+  typeOf(columns, sequence) === 'parameters' || changeAt(columns, sequence) !== undefined;
+
+/** Indexed as the ledger indexes its agents. */
+export interface AgentRatings extends Skills {
+  n: Float64Array;
+}
+
+export function blankRatings({ agents: { length } }: LedgerData): AgentRatings {
+  return { mu: new Float64Array(length), sigma: new Float64Array(length), n: new Float64Array(length) };
+}
+
+/** Carries a model's ratings forward through a ledger. */
+export interface Replayer {
+  /** The last entry applied. */
+  readonly sequence: number;
+  step(): void;
+  /** Fills in the ratings, so that reading them after every entry needs no new arrays. */
+  read(into: AgentRatings): void;
+}
+
+/** Replays the paper's model. */
+export class Replay implements Replayer {
   constructor(
     readonly data: LedgerData,
     public sequence: number,
     public posterior: Posterior = refit(data, sequence),
   ) {}
 
-  /** Applies the next entry, and says whether it touched the ratings. */
-  step(): boolean {
+  step(): void {
     const sequence = ++this.sequence;
     if (typeOf(this.data.columns, sequence) === 'parameters') {
       this.posterior = fitPublished(this.posterior.tallies, parametersAt(this.data, sequence));
-      return true;
+      return;
     }
     const change = changeAt(this.data.columns, sequence);
     if (change?.out !== undefined) unobserve(this.posterior, change.agent, change.worker, change.out);
     if (change?.in !== undefined) observe(this.posterior, change.agent, change.worker, change.in);
-    return change !== undefined;
+  }
+
+  read({ mu, sigma, n }: AgentRatings): void {
+    const { posterior } = this;
+    for (let agent = 0; agent < mu.length; agent++) {
+      mu[agent] = posterior.parameters.mu0 + posterior.mean[agent];
+      sigma[agent] = agentSigma(posterior, agent);
+      n[agent] = posterior.tallies.agentEpisodes[agent];
+    }
   }
 
   /** The cost of `advanceTo` over a gap of so many entries that ends at `sequence`. */

@@ -12,6 +12,8 @@ export interface Filter {
   to?: number;
   /** Also rates the pending episodes of these sources. */
   pendingFrom?: Source[];
+  /** Of those, only the episodes of the agent with this index. */
+  pendingOf?: number;
 }
 
 export const isFiltered = (filter: Filter): boolean => Object.values(filter).some((value) => value !== undefined);
@@ -37,6 +39,7 @@ export function selectEpisodes(data: LedgerData, sequence: number, filter: Filte
   const includesPending = data.sources.map((source) => filter.pendingFrom?.includes(source));
   const isIncludedPending = (number: number): boolean =>
     includesPending[columns.source[number]] === true &&
+    (filter.pendingOf ?? columns.agent[number]) === columns.agent[number] &&
     columns.worker[number] !== NONE &&
     statusAt(columns, number, sequence) === 'pending';
 

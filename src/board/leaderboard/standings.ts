@@ -95,7 +95,7 @@ export function agentRanks(posterior: Posterior, agents: string[]): Int32Array {
   return rankSkills(agentSkills(posterior), posterior.parameters.k, posterior.tallies.agentEpisodes, agents).rank;
 }
 
-function rankSkills(
+export function rankSkills(
   { mu, sigma }: Skills,
   k: number,
   n: Float64Array,

@@ -92,7 +92,19 @@ export class BoardView implements AnalysisRequest {
 
   asOf(moment: Moment | undefined): BoardView {
     if (!moment) return this;
-    return new BoardView(this.settings, this.#open, this.#access, this.sequenceOf(moment, 'asOf'), false);
+    return this.pinnedTo(this.sequenceOf(moment, 'asOf'));
+  }
+
+  /** A view whose answers are all settled, and of exactly this sequence. */
+  pinnedTo(sequence: number): BoardView {
+    const access = { ...this.#access, checkRateLimit: () => this.checkRateLimit() };
+    return new BoardView(this.settings, this.#open, access, sequence, false);
+  }
+
+  /** Standings can be a little ahead of a view, or behind it. This is the view in which to ask for the rest of their answer. */
+  at(sequence: number): BoardView {
+    if (sequence === this.sequence) return this;
+    return sequence > this.sequence ? this.after(sequence) : this.pinnedTo(sequence);
   }
 
   /** The view that shows a write just made. */

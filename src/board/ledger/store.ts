@@ -1,4 +1,5 @@
 import type { BoardSettings } from './board.ts';
+import type { FeedStore } from './feed-store.ts';
 
 /** Who posted an episode or worker id: a vendor's name, or `OPERATOR_SOURCE`. Each source has its own ids. */
 export type Source = string;
@@ -45,6 +46,7 @@ export type SnapshotKind = 'state' | 'fit';
 
 /** Where boards live. Only a store opens transactions. */
 export interface LedgerStore {
+  readonly feeds: FeedStore;
   boards(): Promise<StoredBoard[]>;
   board(id: string): Promise<StoredBoard | undefined>;
   /** False if the id is taken. */

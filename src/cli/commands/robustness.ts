@@ -1,7 +1,9 @@
 import type { Command } from 'commander';
 import { collect } from '../../board/leaderboard/rated-episode.ts';
+import { rateDesign, type Standings } from '../../board/leaderboard/standings.ts';
+import { verdictOn } from '../../board/leaderboard/verdict.ts';
 import { type RatingChanges, withRating } from '../../board/ledger/board.ts';
-import { DEFAULT_MODEL, PAPER_MODEL } from '../../rating/models.ts';
+import { DEFAULT_MODEL, type ModelName, PAPER_MODEL } from '../../rating/models.ts';
 import type { Parameters } from '../../rating/published/parameters.ts';
 import { assessRobustness } from '../../rating/robustness/robustness.ts';
 import { type FileOptions, loadEpisodes, withFileOptions } from '../episode-file.ts';
@@ -33,8 +35,18 @@ export function addRobustness(program: Command): void {
         ...options,
       });
       const { design, solo } = collect(episodes);
+      const rate = <Name extends ModelName>(name: Name): Standings<Name> =>
+        rateDesign(design, parameters, { model: name, of: 'agents', assignment }) as Standings<Name>;
+      const calibrated = rate('calibrated');
+      const ranked = model === calibrated.model ? calibrated : rate(model);
+      const { draws, seed } = options;
       report(
-        assessRobustness(design, solo, parameters, { model, assignment, draws: options.draws, seed: options.seed }),
+        {
+          model,
+          ...assessRobustness(design, solo, parameters, { model, assignment, draws, seed, fit: calibrated.fit }),
+          verdict: verdictOn(ranked, calibrated, (id) => id),
+          warnings: calibrated.warnings,
+        },
         options,
         robustnessText,
       );

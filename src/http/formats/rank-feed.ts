@@ -1,11 +1,11 @@
-import type { RankChange } from '../../board/leaderboard/jobs/rank-changes.ts';
+import { answerRankChanges } from '../../board/leaderboard/answers/feed.ts';
 import type { BoardView } from '../../board/leaderboard/view.ts';
+import type { RankMove } from '../../board/ledger/feed-store.ts';
 import { isoTime } from '../../core/time.ts';
 import { agentPath, KIND_NOTICES } from '../pages.ts';
 import { API } from '../route.ts';
 import { atomXml, type FeedEntry } from './atom.ts';
 
-const ENTRIES = 50;
 const MOVES_LISTED = 20;
 
 export async function rankFeed(view: BoardView, origin: string, agent: string | undefined): Promise<string> {
@@ -19,14 +19,15 @@ export async function rankFeed(view: BoardView, origin: string, agent: string | 
   const id = `urn:collabskill:${await view.ledger.hashAt(1)}${agent === undefined ? '' : `:${encodeURIComponent(agent)}`}`;
   const timeOf = (sequence: number): string => isoTime(view.data.columns.recordedAt[sequence]);
 
-  const describe = ({ agent: mover, from, to }: RankChange['moves'][number]): string => {
+  const describe = ({ agent: mover, from, to, episodes, vendorPosted }: RankMove): string => {
     const { name } = view.agent(mover);
-    if (from === 0) return `${name} enters at #${to}`;
+    const mark = vendorPosted > 0 ? ` (${vendorPosted < episodes ? 'partly ' : ''}self-reported)` : '';
+    if (from === 0) return `${name} enters at #${to}${mark}`;
     return to === 0
       ? `${name} is no longer ranked`
-      : `${name} ${to < from ? 'rises' : 'falls'} from #${from} to #${to}`;
+      : `${name} ${to < from ? 'rises' : 'falls'} from #${from} to #${to}${mark}`;
   };
-  const { value: changes } = await view.ask('rankChanges', agent, ENTRIES);
+  const changes = await answerRankChanges(view, agent);
   const entries = changes.map(({ sequence, moves }): FeedEntry => {
     const lines = moves.slice(0, MOVES_LISTED).map(describe);
     const more = (shown: number): string => (moves.length > shown ? `, and ${moves.length - shown} more` : '');

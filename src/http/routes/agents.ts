@@ -1,14 +1,8 @@
 import { z } from 'zod';
 import { sourceOf } from '../../board/access/caller.ts';
 import { prose } from '../../board/episodes/fields.ts';
-import {
-  type AgentReport,
-  agentHistorySchema,
-  agentReportSchema,
-  answerAgent,
-  answerHistory,
-  briefAgent,
-} from '../../board/leaderboard/answers/agent.ts';
+import { type AgentReport, agentReportSchema, answerAgent, briefAgent } from '../../board/leaderboard/answers/agent.ts';
+import { agentHistorySchema, answerHistory, USUAL_EFFECTS } from '../../board/leaderboard/answers/history.ts';
 import { identitySchema } from '../../board/leaderboard/schema.ts';
 import type { BoardView } from '../../board/leaderboard/view.ts';
 import { profileChangesSchema } from '../../board/ledger/agents.ts';
@@ -52,15 +46,14 @@ export const agentRoutes = [
     role: 'public',
     summary: "An agent's rank, how sure it is, and where it is strong",
     params: agentParams,
-    description:
-      'A filter or a model applies to its rank and neighbours. Its counts, places and effort are of the whole board.',
+    description: 'A filter applies to its rank and neighbours. Its counts, places and effort are of the whole board.',
     query: z
       .strictObject({
         model: modelQuery,
         ...filterQuery,
         brief: flag.describe('Only what needs no refit.'),
         include: listOf(['pending']).describe(
-          '`pending`, with a key, adds the entry it would have if those were accepted.',
+          '`pending`, with a key, adds the entry it would have if its own pending episodes were accepted.',
         ),
       })
       .check(datesInOrder),
@@ -78,7 +71,8 @@ export const agentRoutes = [
     query: z.strictObject({
       since: moment.optional().describe("A sequence or a recording time. Default: the board's opening."),
       asOf,
-      limit: pageSize(100).describe('How many effects to list.'),
+      model: modelQuery,
+      limit: pageSize(USUAL_EFFECTS).describe('How many effects to list.'),
     }),
     returns: agentHistorySchema,
     handle: ({ view, params, query }) => answerHistory(view, params.id, query),

@@ -167,16 +167,20 @@ export const addEpisode = (filter: LiveFilter, episode: Episode): void => update
 /** The same update in reverse, for an episode in the fit or added since. A regrade is a removal and an addition. */
 export const removeEpisode = (filter: LiveFilter, episode: Episode): void => update(filter, episode, -1);
 
+/** Makes room for so many agents. Those that are new have the prior. */
+export function admitToFilter({ posterior, workers, changes }: LiveFilter, agents: number): void {
+  if (agents <= posterior.tallies.agents) return;
+  admitAgents(posterior, agents);
+  workers.meetings = grown(workers.meetings, agents);
+  changes.agents = grown(changes.agents, agents);
+  changes.onNewTasks = grown(changes.onNewTasks, agents);
+}
+
 function update(filter: LiveFilter, episode: Episode, sign: 1 | -1): void {
   const { agent, worker, task } = episode;
   const { fit, posterior, workers, changes } = filter;
   const { tallies } = posterior;
-  if (agent >= tallies.agents) {
-    admitAgents(posterior, agent + 1);
-    workers.meetings = grown(workers.meetings, agent + 1);
-    changes.agents = grown(changes.agents, agent + 1);
-    changes.onNewTasks = grown(changes.onNewTasks, agent + 1);
-  }
+  admitToFilter(filter, agent + 1);
   makeRoom(tallies, 0, worker + 1);
 
   const before = choiceEffect(fit, tallies, worker);

@@ -1,14 +1,12 @@
-import { type CalibratedFit, type CalibratedOptions, canonicalForFit, fitCalibrated } from '../calibrated/fit.ts';
+import { type CalibratedFit, type CalibratedOptions, fitCalibrated } from '../calibrated/fit.ts';
 import type { CalibratedParameters } from '../calibrated/result.ts';
-import { canonical } from '../canonical.ts';
 import type { Design, SoloScore } from '../design.ts';
+import { type ModelName, modelNamed, PAPER_MODEL } from '../models.ts';
 import type { Parameters } from '../published/parameters.ts';
 import { rankScores } from '../ranking.ts';
 import { bootstrap } from './bootstrap.ts';
-import { calibratedRefitter } from './calibrated-refitter.ts';
 import { kendallTau } from './kendall.ts';
 import { leaveOneOut } from './leave-one-out.ts';
-import { publishedRefitter } from './published-refitter.ts';
 import type { Refitter } from './refitter.ts';
 import type { Robustness, VarianceShares } from './result.ts';
 import { compareWithSolo } from './solo.ts';
@@ -17,7 +15,7 @@ export type { Robustness } from './result.ts';
 
 export interface RobustnessOptions extends Pick<CalibratedOptions, 'assignment' | 'simulated'> {
   /** Whose ranking is checked. The default is the paper's. The calibrated model reads only `k` of the parameters. */
-  model?: 'collabskill' | 'calibrated';
+  model?: ModelName;
   /** Of the bootstrap. The default is 10,000, or fewer on a large board; 0 leaves the bootstrap out. */
   draws?: number;
   seed?: number;
@@ -35,17 +33,17 @@ export function assessRobustness(
   source: Design,
   solo: SoloScore[],
   parameters: Parameters,
-  { model, draws, seed = 1, fit: given, ...terms }: RobustnessOptions = {},
+  { model = PAPER_MODEL, draws, seed = 1, fit: given, ...terms }: RobustnessOptions = {},
 ): Robustness {
   if (draws !== undefined && !(Number.isInteger(draws) && draws >= 0)) {
     throw new RangeError('draws must be a whole number, 0 or more');
   }
-  const fit = given ?? fitCalibrated(source, terms);
   const episodes = source.score.length;
-  const refitter =
-    model === 'calibrated' && episodes > 0
-      ? calibratedRefitter(canonicalForFit(source, fit.held.practice.length > 0), fit, parameters.k)
-      : publishedRefitter(canonical({ ...source, day: undefined }).design, parameters);
+  // With no episodes there are no SDs to hold, and every model ranks alike.
+  const { hasChoiceAndPractice, refitter: refitterOf } = modelNamed(episodes > 0 ? model : PAPER_MODEL);
+  const rated = hasChoiceAndPractice ? source : { ...source, day: undefined };
+  const fit = (hasChoiceAndPractice && given) || fitCalibrated(rated, hasChoiceAndPractice ? terms : {});
+  const refitter = refitterOf(rated, parameters, fit);
   const { design } = refitter;
   const scoresVary = design.score.some((score) => score !== design.score[0]);
   return {

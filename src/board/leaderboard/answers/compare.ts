@@ -1,15 +1,16 @@
 import { z } from 'zod';
 import { Refusal } from '../../../core/errors.ts';
+import type { ModelName } from '../../../rating/models.ts';
 import { modelSchema } from '../../ledger/board.ts';
 import { effortScalingSchema } from '../jobs/effort-scaling.ts';
-import { entrySchema, identitySchema, type Model, stampSchema } from '../schema.ts';
+import { entrySchema, identitySchema, stampSchema } from '../schema.ts';
 import type { Filter } from '../selection.ts';
 import type { BoardView } from '../view.ts';
-import { effortScalingOf, entryOf } from './agent.ts';
-import { Confidence, confidenceSchema, estimateSchema, gapSchema } from './confidence.ts';
+import { effortScalingOf, entryOf, upToDateFor } from './agent.ts';
+import { confidenceSchema, estimateSchema, gapSchema, standingsWithConfidence } from './confidence.ts';
 
 const contenderSchema = identitySchema.extend({
-  rating: entrySchema.nullable().describe("In the model that was asked for, or else the board's own."),
+  rating: entrySchema.nullable().describe('In `model`, as on the leaderboard.'),
   estimate: estimateSchema.nullable().describe('In the calibrated model.'),
   effortScaling: effortScalingSchema.nullable().describe('Null if no rated episode carries its utility per round.'),
 });
@@ -36,20 +37,23 @@ export async function answerComparison(
   a: string,
   b: string,
   filter: Filter,
-  model?: Model,
+  model?: ModelName,
 ): Promise<Comparison> {
   const identities = [view.agent(a), view.agent(b)];
   if (a === b) throw Refusal.of('invalid', [{ field: 'b', message: 'must be another agent than a' }]);
 
-  const [standings, confidence, ...scalings] = await Promise.all([
-    view.standings({ model }, filter),
-    Confidence.of(view, filter),
-    effortScalingOf(view, a, filter),
-    effortScalingOf(view, b, filter),
-  ]);
+  const {
+    sequence,
+    value: standings,
+    confidence,
+  } = await upToDateFor([a, b], view, (from) => standingsWithConfidence(from, { model }, filter));
+  const then = view.at(sequence);
+  const scalings = await Promise.all(
+    [a, b].map((id) => (entryOf(then, standings, id) ? effortScalingOf(then, id, filter) : null)),
+  );
   const [first, second] = identities.map((agent, at) => ({
     ...agent,
-    rating: entryOf(view, standings.value, agent.id),
+    rating: entryOf(then, standings, agent.id),
     estimate: confidence.estimate(agent.id),
     effortScaling: scalings[at],
   }));
@@ -57,8 +61,8 @@ export async function answerComparison(
     .filter(({ estimate }) => !estimate)
     .map(({ name }) => ({ code: 'unranked', message: `${name} has no rated episode here, so it cannot be compared.` }));
   return {
-    ...(await view.stamp(confidence.summary.sequence)),
-    model: standings.value.model,
+    ...(await view.stamp(sequence)),
+    model: standings.model,
     a,
     b,
     ...confidence.gap(a, b),

@@ -5,8 +5,9 @@ import { present } from '../present.ts';
 import { type LeaderboardEntry, leaderboardSchema, type Model, type Side, stampSchema } from '../schema.ts';
 import type { Filter } from '../selection.ts';
 import type { Standings } from '../standings.ts';
+import { verdictSchema } from '../verdict.ts';
 import type { BoardView } from '../view.ts';
-import { Confidence, confidenceSchema, estimateSchema } from './confidence.ts';
+import { type Confidence, confidenceSchema, estimateSchema, standingsWithConfidence } from './confidence.ts';
 import { answerCoverage, coverageSchema } from './coverage.ts';
 import { robustnessSchema } from './robustness-schema.ts';
 import { answerTasks, boardTasksSchema } from './tasks.ts';
@@ -19,15 +20,22 @@ const tiesSchema = z
   .object({ leader: z.boolean(), above: z.boolean(), below: z.boolean() })
   .describe('Whether it is statistically tied with the first entry, and with those next to it in this order.');
 
+const verdict = verdictSchema
+  .nullable()
+  .describe('On the first place. Null for workers, or with fewer than two agents.');
+
 export const boardLeaderboardSchema = z
   .object({
     ...stampSchema.shape,
     ...leaderboardSchema.shape,
     confidence: confidenceSchema
-      .extend({ entries: z.array(estimateSchema.extend({ id: z.string(), tied: tiesSchema })) })
+      .extend({ entries: z.array(estimateSchema.extend({ id: z.string(), tied: tiesSchema })), verdict })
       .optional()
       .describe("With include=confidence: the calibrated model's view of this page's agents."),
-    robustness: robustnessSchema.extend({ sequence: z.int() }).optional().describe('With include=robustness.'),
+    robustness: robustnessSchema
+      .extend({ sequence: z.int(), verdict, warnings: leaderboardSchema.shape.warnings })
+      .optional()
+      .describe('With include=robustness. The whole answer is then settled.'),
     transparency: transparencySchema
       .optional()
       .describe("With include=transparency: what became of every agent's episodes, whatever the filters."),
@@ -56,7 +64,14 @@ export async function answerLeaderboard(view: BoardView, question: LeaderboardQu
   const pendingFrom = include.includes('pending') ? view.ownSources('include=pending') : undefined;
   const filter: Filter = { occupation, sector, from, to, pendingFrom };
 
-  const { sequence, value: standings } = await view.standings({ model, of, pairs }, filter);
+  // The checks start from a full fit, and on a large board can be behind, so they decide what the rest reflects.
+  const robustness =
+    include.includes('robustness') && (await view.ask('robustness', filter, model ?? view.rating.model));
+  const rated = robustness ? view.pinnedTo(robustness.sequence) : view;
+  const request = { model, of, pairs };
+  const sure =
+    robustness || include.includes('confidence') ? await standingsWithConfidence(rated, request, filter) : undefined;
+  const { sequence, value: standings } = sure ?? (await rated.standings(request, filter));
   if (pairs && of === 'agents' && Math.min(limit, standings.order.length - offset) > LIMITS.pairedAgents) {
     const message = `are given for at most ${LIMITS.pairedAgents} agents at a time; lower the limit`;
     throw Refusal.of('invalid', [{ field: 'pairs', message }]);
@@ -67,20 +82,16 @@ export async function answerLeaderboard(view: BoardView, question: LeaderboardQu
     ...(await view.stamp(sequence)),
     ...present(standings, { agents, search, offset, limit, pairs }),
   };
-  if (include.includes('confidence')) {
-    answer.confidence = confidenceIn(
-      await Confidence.of(view, filter),
-      standings,
-      of === 'agents' ? answer.entries : [],
-    );
+  if (sure && include.includes('confidence'))
+    answer.confidence = confidenceIn(sure.confidence, standings, of === 'agents' ? answer.entries : []);
+  if (sure && robustness) {
+    const { confidence } = sure;
+    const { warnings } = confidence.summary;
+    answer.robustness = { sequence, ...robustness.value, verdict: confidence.verdict(standings), warnings };
   }
-  if (include.includes('robustness')) {
-    const robustness = await view.ask('robustness', filter);
-    answer.robustness = { sequence: robustness.sequence, ...robustness.value };
-  }
-  if (include.includes('transparency')) answer.transparency = await answerTransparency(view);
-  if (include.includes('coverage')) answer.coverage = await answerCoverage(view, filter);
-  if (include.includes('tasks')) answer.tasks = await answerTasks(view, filter);
+  if (include.includes('transparency')) answer.transparency = await answerTransparency(view.at(sequence));
+  if (include.includes('coverage')) answer.coverage = await answerCoverage(view.at(sequence), filter);
+  if (include.includes('tasks')) answer.tasks = await answerTasks(view, sequence, filter);
   return answer;
 }
 
@@ -98,5 +109,5 @@ function confidenceIn(
     const estimate = confidence.estimate(id);
     return estimate ? { id, ...estimate, tied } : [];
   });
-  return { ...confidence.summary, entries };
+  return { ...confidence.summary, entries, verdict: confidence.verdict(standings) };
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Robustness } from '../../../rating/robustness/result.ts';
 
-const tau = z.number().nullable().describe("Kendall's τ against the published order.");
+const tau = z.number().nullable().describe("Kendall's τ against the ranked order.");
 
 const leaveOneOut = z
   .object({

@@ -33,10 +33,11 @@ export const boardTasksSchema = z.object({
 
 export type BoardTasks = z.output<typeof boardTasksSchema>;
 
-/** The bank's tasks, and any others that the board's episodes name. */
-export async function answerTasks(view: BoardView, filter: Filter): Promise<BoardTasks> {
+/** The bank's tasks, and any others that the board's episodes name, as rated at `sequence`. */
+export async function answerTasks(view: BoardView, sequence: number, filter: Filter): Promise<BoardTasks> {
   const { catalogue } = view.ledger;
-  const rated = new Map((await view.ask('tasks', filter)).value.map((task) => [task.id, task]));
+  const { value: ratedTasks } = await view.at(sequence).ask('tasks', filter, await view.fullFit(filter));
+  const rated = new Map(ratedTasks.map((task) => [task.id, task]));
   const tasks = new Map([...rated].map(([id, task]) => [id, asListed(task)]));
   if (catalogue) {
     // The task bank can change without a ledger entry, so this answer must not be cached by sequence.
@@ -91,7 +92,8 @@ const matches = (task: ListedTask, { occupation, sector }: Filter): boolean =>
 type Figures = Pick<z.output<typeof entrySchema>, 'n' | 'meanScore' | 'expectedScore' | 'interval' | 'difficulty'>;
 
 function figuresOf(task: RatedTask | undefined): Figures {
-  if (!task) return { n: 0, meanScore: null, expectedScore: null, interval: null, difficulty: null };
-  const { n, meanScore, mu, sigma, difficulty } = task;
-  return { n, meanScore, expectedScore: mu, interval: [mu - Z_95 * sigma, mu + Z_95 * sigma], difficulty };
+  const counts = { n: task?.n ?? 0, meanScore: task?.meanScore ?? null };
+  if (!task?.estimate) return { ...counts, expectedScore: null, interval: null, difficulty: null };
+  const { mu, sigma, difficulty } = task.estimate;
+  return { ...counts, expectedScore: mu, interval: [mu - Z_95 * sigma, mu + Z_95 * sigma], difficulty };
 }

@@ -1,22 +1,24 @@
 import { groupOf } from '../../../occupations/groups.ts';
-import { type LedgerData, NONE, ratingAt } from '../../ledger/columns.ts';
+import type { ModelName } from '../../../rating/models.ts';
+import { type LedgerData, NONE } from '../../ledger/columns.ts';
 import { rateEpisodes } from '../ledger-fit.ts';
+import { entryAt, namedById } from '../present.ts';
+import type { LeaderboardEntry } from '../schema.ts';
 import { selectEpisodes } from '../selection.ts';
-import type { Standings } from '../standings.ts';
 
-export type Breakdown = Record<'occupations' | 'sectors', { code: string; standings: Standings }[]>;
+export type Breakdown = Record<'occupations' | 'sectors', { code: string; entries: LeaderboardEntry[] }[]>;
 
-/** The board's model refitted within each occupation group and each sector, as a filter would show it. */
-export function breakDown(data: LedgerData, sequence: number): Breakdown {
+/** The model refitted within each occupation group and each sector, as a filter would show it. */
+export function breakDown(data: LedgerData, sequence: number, model: ModelName): Breakdown {
   const episodes = selectEpisodes(data, sequence, {});
-  const { model } = ratingAt(data, sequence);
   const within = (column: ArrayLike<number>, codes: string[]): Breakdown['sectors'] => {
     const groups = new Map(codes.toSorted().map((code): [string, number[]] => [code, []]));
     for (const number of episodes) if (column[number] !== NONE) groups.get(codes[column[number]])?.push(number);
-    return [...groups].map(([code, numbers]) => ({
-      code,
-      standings: rateEpisodes(data, sequence, numbers, { model, of: 'agents' }),
-    }));
+    return [...groups].map(([code, numbers]) => {
+      const standings = rateEpisodes(data, sequence, numbers, { model, of: 'agents' });
+      const { ids, order } = standings;
+      return { code, entries: Array.from(order, (index) => entryAt(standings, index, namedById(ids[index]))) };
+    });
   };
   return {
     occupations: within(data.columns.occupation, data.occupations.map(groupOf)),

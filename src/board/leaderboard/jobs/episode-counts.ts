@@ -30,6 +30,8 @@ type Reasons = z.output<typeof reasonsSchema>;
 export interface EpisodeCounts {
   /** By agent index. */
   agents: { counts: Counts; reasons: Reasons }[];
+  /** By agent index: the entry from which its latest rated episode counts, or 0. */
+  lastCountedAt: number[];
   /** Rated episodes by full O*NET code. */
   byOccupation: Omit<Facet, 'title'>[];
   occupations: Facet[];
@@ -50,16 +52,19 @@ const noCounts = (): Counts => ({
 export function countEpisodes(data: LedgerData, sequence: number): EpisodeCounts {
   const { columns } = data;
   const counts = data.agents.map(noCounts);
+  const lastCountedAt = data.agents.map(() => 0);
   const byOccupation = data.occupations.map(() => 0);
   const bySector = data.sectors.map(() => 0);
   for (let number = 1; number <= sequence; number++) {
     if (!isEpisode(columns, number)) continue;
-    const own = counts[columns.agent[number]];
+    const agent = columns.agent[number];
+    const own = counts[agent];
     const status = statusAt(columns, number, sequence);
     const kind = status === 'counted' && columns.worker[number] === NONE ? 'solo' : status;
     own[kind]++;
     if (columns.regradedAt[number] !== 0 && columns.regradedAt[number] <= sequence) own.regraded++;
     if (kind !== 'counted') continue;
+    lastCountedAt[agent] = Math.max(lastCountedAt[agent], columns.countedAt[number]);
     if (columns.countedAt[number] !== number) own.vendorPosted++;
     if (columns.occupation[number] !== NONE) byOccupation[columns.occupation[number]]++;
     if (columns.sector[number] !== NONE) bySector[columns.sector[number]]++;
@@ -71,6 +76,7 @@ export function countEpisodes(data: LedgerData, sequence: number): EpisodeCounts
     byOccupation: data.occupations
       .map((code, index) => ({ code, episodes: byOccupation[index] }))
       .filter(({ episodes }) => episodes > 0),
+    lastCountedAt,
     occupations: facets(OCCUPATION_GROUPS, data.occupations.map(groupOf), byOccupation),
     sectors: facets(SECTORS, data.sectors, bySector),
   };

@@ -1,124 +1,134 @@
-import { z } from 'zod';
-import { isoTime } from '../../../core/time.ts';
-import { ENTRY_TYPES, type LedgerData, scoreAt, typeOf } from '../../ledger/columns.ts';
-import { stepCost } from '../replay.ts';
-import { ownEntriesCost, startAt, traceEnds, traceEveryEntry, traceOwnEntries } from './trace.ts';
+import type { CalibratedFit } from '../../../rating/calibrated/fit.ts';
+import { type ModelName, modelNamed } from '../../../rating/models.ts';
+import { type Dated, type LedgerData, parametersAt } from '../../ledger/columns.ts';
+import { type AgentRatings, blankRatings, Replay, type Replayer, stepCost, touchesRatings } from '../replay.ts';
+import { rankSkills } from '../standings.ts';
+import { ReplayUnderFit } from './replay-under-fit.ts';
 
-/** The most work to spend on each of the two ways of tracing. */
-const REPLAY_BUDGET = 2.5e9;
-const OWN_ENTRIES_BUDGET = 8e9;
-const LARGEST_LISTED = 10;
+/** The most work to spend on one replay. */
+const BUDGET = 4e9;
+const POINTS = 120;
+export const LARGEST_LISTED = 10;
 
-const pointSchema = z.object({
-  sequence: z.int(),
-  recordedAt: z.string(),
-  rank: z.int().nullable().describe('Null before `listedSince`.'),
-  mu: z.number(),
-  sigma: z.number(),
-  conservative: z.number(),
-  n: z.int(),
-});
+export interface Standing {
+  sequence: number;
+  /** Null where only this agent was solved for. */
+  rank: number | null;
+  mu: number;
+  sigma: number;
+  conservative: number;
+  n: number;
+}
 
-const effectSchema = z
-  .object({
-    sequence: z.int(),
-    type: z.enum(ENTRY_TYPES).exclude(['other', 'reject']),
-    own: z.boolean().describe("Whether the entry concerns one of this agent's episodes."),
-    effect: z.number().describe("The change in this agent's μ − kσ."),
-    episode: z.object({ number: z.int(), agent: z.string(), worker: z.string(), score: z.number() }).nullable(),
-  })
-  .meta({ id: 'Effect' });
+/** Every agent's standing at one sequence. */
+interface Snapshot extends AgentRatings {
+  sequence: number;
+  rank: Int32Array;
+  conservative: Float64Array;
+}
 
-export const historySchema = z.object({
-  points: z.array(pointSchema).describe('A sample of the points at which the agent was ranked, oldest first.'),
-  movement: z
-    .object({
-      since: z.int(),
-      from: z.number().describe('μ − kσ after entry `since`. Before its first episode an agent has the prior.'),
-      to: z.number(),
-      change: z.number().describe('`own` + `others` + `unexplained`.'),
-      own: z.number().describe("The summed effects of the agent's own episodes."),
-      others: z.number().describe('The summed effects of everything else.'),
-      ownEntries: z.int(),
-      otherEntries: z.int(),
-      explainedSince: z.int().describe('`since`, unless the span is too costly for one request; see `unexplained`.'),
-      unexplained: z.number().describe('The change up to `explainedSince`. Ask again with that as `asOf` to split it.'),
-      listedSince: z
-        .int()
-        .describe("`since`, unless the board is large. Before it, only the agent's own entries are listed."),
-      effects: z.array(effectSchema).describe('The latest `limit` entries that touched the ratings, newest first.'),
-      largest: z.array(effectSchema).describe(`The ${LARGEST_LISTED} entries that moved it most.`),
-    })
-    .describe('Why the ranked score of the published model moved.'),
-});
+/** How every agent's rating moved, by agent index. An entry's effect is the change that it made to a ranked score. */
+export interface Histories {
+  /** At the start of the span. */
+  first: Snapshot;
+  /** Where the replay began. All that follows is of the entries after it. */
+  listedSince: number;
+  /** From `listedSince` to the end of the span. */
+  points: Snapshot[];
+  /** How many entries touched the ratings. */
+  touches: number;
+  /** The summed effects of an agent's own entries, and their count. */
+  own: Float64Array;
+  ownEntries: Int32Array;
+  /** Newest first. */
+  latest: { sequence: number; effects: Float64Array }[];
+  /** Largest first. */
+  largest: { sequence: number; effect: number }[][];
+}
 
-export type History = z.output<typeof historySchema>;
-type Effect = z.output<typeof effectSchema>;
-
-/** Replays as many of the latest entries as it can afford, and accounts for those before them more cheaply. */
-export function traceHistory(data: LedgerData, until: number, agent: number, since: number, limit: number): History {
-  const listedSince = Math.max(since, until - Math.ceil(REPLAY_BUDGET / stepCost(data)));
-  const isExplained = ownEntriesCost(data, agent, since, listedSince) <= OWN_ENTRIES_BUDGET;
-  const late = traceEveryEntry(data, agent, listedSince, until);
-  const traceEarly = isExplained ? traceOwnEntries : traceEnds;
-  const early = listedSince > since ? traceEarly(data, agent, since, listedSince) : startAt(late.first);
-
-  const sequences = early.sequences.concat(late.sequences);
-  const effects = early.effects.concat(late.effects);
-  const ownEffects = effects.filter((_, index) => concerns(data, sequences[index], agent));
-  const own = ownEffects.reduce((sum, effect) => sum + effect, 0);
-  const [from, to] = [early.first.conservative, late.last.conservative];
-  const unexplained = isExplained ? 0 : early.last.conservative - from;
-
-  const effectAt = (index: number): Effect => describe(data, sequences[index], agent, effects[index]);
-  const latest = Array.from({ length: Math.min(limit, late.effects.length) }, (_, back) => effects.length - 1 - back);
+export function standingIn({ sequence, rank, mu, sigma, conservative, n }: Snapshot, agent: number): Standing {
   return {
-    points: [...early.points.filter(({ sequence }) => sequence < listedSince), ...late.points]
-      .filter(({ n }) => n > 0)
-      .map((point) => ({ ...point, recordedAt: isoTime(data.columns.recordedAt[point.sequence]) })),
-    movement: {
-      since,
-      from,
-      to,
-      change: to - from,
-      own,
-      others: to - from - own - unexplained,
-      ownEntries: ownEffects.length,
-      otherEntries: early.touches + late.touches - ownEffects.length,
-      explainedSince: isExplained ? since : listedSince,
-      unexplained,
-      listedSince,
-      effects: latest.map(effectAt),
-      largest: indexesOfLargest(effects).map(effectAt),
-    },
+    sequence,
+    rank: rank[agent],
+    mu: mu[agent],
+    sigma: sigma[agent],
+    conservative: conservative[agent],
+    n: n[agent],
   };
 }
 
-function concerns({ columns }: LedgerData, sequence: number, agent: number): boolean {
-  const episode = columns.episode[sequence];
-  return episode !== 0 && columns.agent[episode] === agent;
-}
-
-function describe(data: LedgerData, sequence: number, agent: number, effect: number): Effect {
-  const { columns, agents, workers } = data;
-  const number = columns.episode[sequence];
-  const episode = {
-    number,
-    agent: agents[columns.agent[number]],
-    worker: workers[columns.worker[number]],
-    score: scoreAt(columns, number, sequence),
+/**
+ * Replays as many of the span's latest entries as it can afford, once for all agents, and keeps the effects of the
+ * last `limit`. A model with no exact filter is replayed under `fit`.
+ */
+export function traceHistories(
+  data: LedgerData,
+  until: number,
+  since: number,
+  limit: number,
+  model: ModelName,
+  fit: Dated<CalibratedFit> | undefined,
+): Histories {
+  const { columns, agents } = data;
+  const replayFrom = (sequence: number): Replayer =>
+    fit ? new ReplayUnderFit(data, sequence, fit) : new Replay(data, sequence);
+  const listedSince = Math.max(since, until - Math.ceil(BUDGET / (modelNamed(model).replayCost * stepCost(data))));
+  const replay = replayFrom(listedSince);
+  const start = snapshotOf(data, replay);
+  const histories: Histories = {
+    first: listedSince > since ? snapshotOf(data, replayFrom(since)) : start,
+    listedSince,
+    points: [start],
+    touches: 0,
+    own: new Float64Array(agents.length),
+    ownEntries: new Int32Array(agents.length),
+    latest: [],
+    largest: agents.map(() => []),
   };
-  const type = typeOf(columns, sequence) as Effect['type'];
-  return { sequence, type, own: concerns(data, sequence, agent), effect, episode: number === 0 ? null : episode };
-}
 
-function indexesOfLargest(changes: number[]): number[] {
-  const largest: number[] = [];
-  const size = (index: number): number => Math.abs(changes[index]);
-  for (const index of changes.keys()) {
-    if (size(index) <= (largest.length < LARGEST_LISTED ? 0 : size(largest[LARGEST_LISTED - 1]))) continue;
-    largest.push(index);
-    largest.sort((a, b) => size(b) - size(a)).splice(LARGEST_LISTED);
+  let keptAfter = until;
+  for (let kept = 0; kept < limit && keptAfter > listedSince; keptAfter--)
+    if (touchesRatings(columns, keptAfter)) kept++;
+  const spacing = Math.ceil((until - listedSince) / POINTS);
+  const [ratings, scores] = [blankRatings(data), start.conservative.slice()];
+  const [effects, smallestListed] = [new Float64Array(agents.length), new Float64Array(agents.length)];
+
+  for (let sequence = listedSince + 1; sequence <= until; sequence++) {
+    replay.step();
+    if ((until - sequence) % spacing === 0) histories.points.push(snapshotOf(data, replay));
+    if (!touchesRatings(columns, sequence)) continue;
+
+    replay.read(ratings);
+    const { k } = parametersAt(data, sequence);
+    for (let agent = 0; agent < scores.length; agent++) {
+      const score = ratings.mu[agent] - k * ratings.sigma[agent];
+      const effect = score - scores[agent];
+      scores[agent] = score;
+      effects[agent] = effect;
+      if (Math.abs(effect) > smallestListed[agent])
+        smallestListed[agent] = listAmongLargest(histories.largest[agent], sequence, effect);
+    }
+    histories.touches++;
+    if (sequence > keptAfter) histories.latest.push({ sequence, effects: effects.slice() });
+    if (columns.episode[sequence] === 0) continue;
+    const owner = columns.agent[columns.episode[sequence]];
+    histories.own[owner] += effects[owner];
+    histories.ownEntries[owner]++;
   }
-  return largest;
+  histories.latest.reverse();
+  return histories;
+}
+
+function snapshotOf(data: LedgerData, replay: Replayer): Snapshot {
+  const [{ sequence }, ratings] = [replay, blankRatings(data)];
+  replay.read(ratings);
+  const { rank, conservative } = rankSkills(ratings, parametersAt(data, sequence).k, ratings.n, data.agents);
+  return { sequence, ...ratings, rank, conservative };
+}
+
+/** Returns the size that a later effect must exceed to be listed. */
+function listAmongLargest(largest: Histories['largest'][number], sequence: number, effect: number): number {
+  largest.push({ sequence, effect });
+  largest.sort((a, b) => Math.abs(b.effect) - Math.abs(a.effect)).splice(LARGEST_LISTED);
+  return Math.abs(largest[LARGEST_LISTED - 1]?.effect ?? 0);
 }

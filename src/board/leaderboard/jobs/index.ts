@@ -4,13 +4,14 @@ import { type LedgerData, parametersAt } from '../../ledger/columns.ts';
 import { fitEpisodes, followFit, rateEpisodes } from '../ledger-fit.ts';
 import { talliesAt } from '../replay.ts';
 import type { Side } from '../schema.ts';
-import { type Filter, selectDesign, selectEpisodes, selectSolo } from '../selection.ts';
+import { designOf, type Filter, selectEpisodes, selectSolo, termsFor } from '../selection.ts';
 import { type Standings, type StandingsRequest, standingsOf } from '../standings.ts';
 import { breakDown } from './breakdown.ts';
 import { measureEffort } from './effort.ts';
 import { measureEffortScaling } from './effort-scaling.ts';
 import { countEpisodes } from './episode-counts.ts';
-import { traceHistory } from './history.ts';
+import { traceHistories } from './history.ts';
+import { traceOwnEntries } from './own-entries.ts';
 import { findRankChanges } from './rank-changes.ts';
 import { rateTasks } from './tasks.ts';
 
@@ -34,17 +35,20 @@ function slowFit(data: LedgerData, sequence: number, filter: Filter, model: Mode
   return { agents: standingsOf(fitted, 'agents', parameters.k), workers: standingsOf(fitted, 'workers', parameters.k) };
 }
 
-function robustness(data: LedgerData, sequence: number, filter: Filter): Robustness {
+function robustness(data: LedgerData, sequence: number, filter: Filter, model: ModelName): Robustness {
+  const episodes = selectEpisodes(data, sequence, filter);
   return assessRobustness(
-    selectDesign(data, sequence, filter),
+    designOf(data, sequence, episodes),
     selectSolo(data, sequence, filter),
     parametersAt(data, sequence),
+    { model, ...termsFor(data, sequence, episodes) },
   );
 }
 
 /**
  * Work too heavy for the main thread. Each job is a pure function of a ledger and a sequence.
  * Each lane has its own threads, so a slow job never holds up a quick one.
+ * With `takesFit`, the last argument is a full fit, which its sequence is enough to identify.
  */
 export const JOBS = {
   startFilter: { lane: 'live', run: startFilter },
@@ -56,9 +60,10 @@ export const JOBS = {
   slowFit: { lane: 'slow', run: slowFit },
   robustness: { lane: 'slow', run: robustness },
   breakdown: { lane: 'slow', run: breakDown },
-  history: { lane: 'slow', run: traceHistory },
+  histories: { lane: 'slow', run: traceHistories, takesFit: true },
+  ownEntries: { lane: 'slow', run: traceOwnEntries },
   rankChanges: { lane: 'slow', run: findRankChanges },
-  tasks: { lane: 'slow', run: rateTasks },
+  tasks: { lane: 'quick', run: rateTasks, takesFit: true },
 } as const;
 
 export type JobName = keyof typeof JOBS;
