@@ -39,13 +39,8 @@ describe.each([
     await board.regrade(episodes[50].number, 10, 'Misread');
 
     for (const asOf of [undefined, 90]) {
-      const { entries, ...front } = await visitor.leaderboard({ model, asOf, include: ['confidence', 'robustness'] });
+      const { entries, ...front } = await visitor.leaderboard({ model, asOf });
       expect(front.model).toBe(model ?? own);
-      expect(front.robustness.agents.map(({ id, rank }) => [id, rank])).toEqual(
-        entries.map(({ id, rank }) => [id, rank]),
-      );
-      expect(front.robustness.verdict).toEqual(front.confidence.verdict);
-
       for (const { id, rank, mu, sigma, conservative, n } of entries) {
         const figures = { rank, n, mu: near(mu), sigma: near(sigma), conservative: near(conservative) };
         const { points, movement } = await visitor.history(id, { model, asOf });
@@ -70,6 +65,19 @@ describe.each([
     }
   });
 });
+
+it.each(['calibrated', 'collabskill'])(
+  'robustness checks the order of the %s model, and repeats its verdict',
+  async (model) => {
+    const { board, visitor } = await startService();
+    await board.post([...MIXED, ...played('apart', 5, 40, crew('own', 2))]);
+    const { entries, confidence } = await visitor.leaderboard({ model, include: ['confidence'] });
+    const { robustness } = await visitor.leaderboard({ model, include: ['robustness'] });
+    expect(robustness.agents.map(({ id }) => id)).toEqual(entries.map(({ id }) => id));
+    expect(robustness.verdict).toEqual(confidence.verdict);
+    expect(robustness.warnings).toMatchObject([{ code: 'disconnected' }]);
+  },
+);
 
 it('a history ends at the live figures while a full fit is still to come', async () => {
   const { board, visitor } = await startService();
@@ -101,7 +109,7 @@ describe('a verdict', () => {
     const { board, visitor } = await startService();
     const workers = crew('w', 10);
     await board.post([
-      ...played('leader', 60, 65, workers, { noise: 9 }),
+      ...played('leader', 60, 65, workers, { noise: 12 }),
       ...played('newcomer', 3, 79, workers, { noise: 1 }),
     ]);
     const { entries, confidence } = await visitor.leaderboard({ include: ['confidence'] });

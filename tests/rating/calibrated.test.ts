@@ -340,8 +340,8 @@ describe('comparing two agents', () => {
 
   // A gap of 2 needs a precision of (1.96/2)² = 0.9604. It has 0.25, and each pair of episodes adds 1/200.
   it.each([
-    [2, 143],
-    [-2, 143],
+    [2, 343],
+    [-2, 343],
     [4, 0],
     [0, null],
     [0.01, null],

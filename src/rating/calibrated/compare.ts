@@ -10,6 +10,8 @@ export interface AgentComparison {
   pBetter: number;
 }
 
+/** For a power of 80%. With only enough episodes to bring the interval's end to 0, half of all promises would fail. */
+const Z_SEPARATE = Z_95 + 0.8416;
 const MOST_REALISTIC_EPISODES = 100_000;
 
 export function compareAgents({ agents, covariance }: CalibratedFit, a: number, b: number): AgentComparison {
@@ -34,7 +36,7 @@ export function episodesToSeparate(fit: CalibratedFit, a: number, b: number): nu
   if (interval[0] > 0 || interval[1] < 0) return 0;
   if (difference === 0) return null;
   // An episode of each adds 1 / (2·episodeSd²) to the precision of the difference.
-  const missingPrecision = (Z_95 / difference) ** 2 - 1 / sd ** 2;
+  const missingPrecision = (Z_SEPARATE / difference) ** 2 - 1 / sd ** 2;
   const episodes = Math.max(1, Math.ceil(2 * fit.episodeSd ** 2 * missingPrecision));
   return episodes <= MOST_REALISTIC_EPISODES ? episodes : null;
 }
