@@ -199,7 +199,7 @@ describe('an agent', () => {
     it("still has the exact effect of each of an agent's own episodes", async () => {
       const { board } = await startService();
       for (const half of [many.slice(0, 8_000), many.slice(8_000)]) await board.post(half);
-      const { movement } = await board.history('a1');
+      const { movement } = await board.history('a1', { model: 'collabskill' });
       const own = many.flatMap(({ agent }, index) =>
         agent === 'a1' ? scoreAfter(index + 1, 'a1') - scoreAfter(index, 'a1') : [],
       );
@@ -215,7 +215,7 @@ describe('an agent', () => {
     it('says which part it left unexplained, if the agent has very many', async () => {
       const { board } = await startService();
       for (const half of [many.slice(0, 8_000), many.slice(8_000)]) await board.post(half);
-      const { movement } = await board.history('busy');
+      const { movement } = await board.history('busy', { model: 'collabskill' });
       const scoreThen = scoreAfter(movement.explainedSince - 1, 'busy');
       expect(movement.explainedSince).toBeGreaterThan(1);
       expect(movement.unexplained).toBeCloseTo(scoreThen + 3, 6);

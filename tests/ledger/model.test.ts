@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { traceOwnEntries } from '../../src/board/leaderboard/jobs/trace.ts';
+import { traceOwnEntries } from '../../src/board/leaderboard/jobs/own-entries.ts';
 import { verifyLedger } from '../../src/board/ledger/verify.ts';
 import { startService } from '../support/service.ts';
 import { expectRatings, PAPER, textbookFilter } from '../support/textbook.ts';
@@ -97,11 +97,10 @@ it('after any history, every past board equals a dense solve, and effects add up
     expect(state.head.hash).toBe(hash);
 
     // The way that a large board is traced.
-    const { sequences, effects } = traceOwnEntries(state.data, state.agents.indexOf('A'), since, state.head.sequence);
-    expect(effects).toHaveLength(movement.ownEntries);
-    expect(effects).toEqual(
-      sequences.map((at) => expect.closeTo(past.get(at).scoreOfA - past.get(at - 1).scoreOfA, 7)),
-    );
+    const { entries } = traceOwnEntries(state.data, state.head.sequence, state.agents.indexOf('A'), since);
+    expect(entries).toHaveLength(movement.ownEntries);
+    for (const { after, effect } of entries)
+      expect(effect).toBeCloseTo(past.get(after.sequence).scoreOfA - past.get(after.sequence - 1).scoreOfA, 7);
     await service.stop();
   });
   await fc.assert(property, { seed: 2, numRuns: 20 });
