@@ -27,5 +27,7 @@ class OneDayAgent:
         return action
 
     def end(self, result_dir):
-        with open(os.path.join(result_dir, "actions.json"), "w") as file:
+        folder = os.path.join(result_dir, self.name)
+        os.makedirs(folder, exist_ok=True)
+        with open(os.path.join(folder, "actions.json"), "w") as file:
             json.dump(self.actions, file)

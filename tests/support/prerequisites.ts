@@ -5,3 +5,4 @@ import { inject } from 'vitest';
 export const hasSandbox = () => inject('hasSandbox');
 export const chromiumPath = inject('chromiumPath');
 export const dataFolder = process.env.COLLABSKILL_TEST_DATA;
+export const cogymFolder = process.env.COLLABSKILL_TEST_COGYM;

@@ -14,6 +14,10 @@ export function setup({ provide }) {
   const { CHROMIUM, COLLABSKILL_TEST_DATA: data } = process.env;
   if (data && !existsSync(data)) throw new Error(`COLLABSKILL_TEST_DATA names no folder: ${data}`);
   if (!data) leaveOut('the real-data suites: set COLLABSKILL_TEST_DATA to the folder of reference data');
+  if (!process.env.COLLABSKILL_TEST_COGYM)
+    leaveOut(
+      "the suite of Co-Gym's agents: run `.ci/install-cogym FOLDER`, and set COLLABSKILL_TEST_COGYM to the folder",
+    );
   if (!postgresPrograms()) leaveOut('the PostgreSQL suites: install PostgreSQL');
 
   if (!isLibreOfficeInstalled()) leaveOut('the LibreOffice suite: install LibreOffice, poppler-utils and bubblewrap');

@@ -78,13 +78,15 @@ export class SessionFiles {
     });
   }
 
-  /** Adds the owner's model and tokens to its `info`. */
+  /** Adds the owner's model and tokens to its `info`. A program that calls a model by itself may have written them. */
   saveRecords(owner: string, { info, ...others }: Record<string, Json> = {}): void {
     const { lm, count } = this.#tokens.get(owner) ?? {};
     if (info === undefined && !existsSync(this.#path(owner))) return;
     const token_usage = tokenUsage(count?.spent ?? { input: 0, output: 0 });
+    const written = token_usage.prompt_tokens > 0 ? {} : this.#writtenInfo(owner);
     mkdirSync(this.#path(owner), { recursive: true });
-    for (const [name, value] of Object.entries({ ...others, info: { lm, token_usage, ...(info as object) } }))
+    const all = { ...others, info: { lm, token_usage, ...written, ...(info as object) } };
+    for (const [name, value] of Object.entries(all))
       writeJson(this.#path(owner, `${name.replace(/[^\w-]/g, '_')}.json`), value);
   }
 
@@ -95,6 +97,15 @@ export class SessionFiles {
   readResult(): SessionRecord | undefined {
     const path = this.#path('session.json');
     return existsSync(path) ? (readJsonFile(path, recordSchema) as unknown as SessionRecord) : undefined;
+  }
+
+  #writtenInfo(owner: string): object {
+    try {
+      return readJsonFile(this.#path(owner, 'info.json'), z.looseObject({}));
+    } catch {
+      // There is none, or its program was stopped while writing it.
+      return {};
+    }
   }
 
   #path(...names: string[]): string {
