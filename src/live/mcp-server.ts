@@ -3,55 +3,23 @@ import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
 import { abortable } from '../core/abortable.ts';
 import { VERSION } from '../core/version.ts';
-import { teamText, workspaceText } from '../gym/members/prompt-text.ts';
 import { type Action, EDIT, type EnvironmentAction } from '../gym/runtime/action.ts';
-import type { Notification, Seat, View } from '../gym/runtime/member.ts';
+import type { Notification, Seat } from '../gym/runtime/member.ts';
+import { Unread } from './mcp-unread.ts';
 
-/** Under the minute after which some clients give up on a tool. */
-const WAIT_SECONDS = 50;
+/** No call takes longer, since Codex stops waiting for one after 30 seconds. */
+const CALL_SECONDS = 25;
 
 const PARAMETERS = { text: z.string(), number: z.number(), list: z.array(z.string()) };
+
+/** Gemini CLI takes five identical calls for a loop, and quits. */
+const TURN = z.number().optional().describe('The number that the last reply gave, if it gave one.');
+
+const OWN_TOOLS = ['read_workspace', 'read_more', 'propose_edit', 'send_message', 'wait_for_notification'];
 
 const INSTRUCTIONS = `These tools seat you in a shared workspace beside a user, who may write, search or edit at any time.
 Call read_workspace first. The user has wishes that the request leaves out, and hears you only through send_message.
 When you need their answer or have nothing to do, call wait_for_notification. Carry on until a tool says that the session is over.`;
-
-/** Describes the workspace as text, leaving out what the client has already been sent. */
-class Reader {
-  #told?: View;
-
-  constructor(readonly seat: Seat) {}
-
-  get revision(): number {
-    return this.#told?.revision ?? 0;
-  }
-
-  everything(): string {
-    const { briefing } = this.seat;
-    this.#told = undefined;
-    return `Team: ${teamText(briefing)}\n\n${briefing.description}\n\n${this.news()}`;
-  }
-
-  /** `written` is a text of the editor that needs no repeating. */
-  news(written?: string): string {
-    const [before, now] = [this.#told, this.seat.view()];
-    const known = { ...before?.observation, ...(written !== undefined && { [this.seat.briefing.editor]: written }) };
-    const changed = Object.entries(now.observation).filter(
-      ([name, value]) => JSON.stringify(value) !== JSON.stringify(known[name]),
-    );
-    const lines = now.chat.slice(before?.chat.length).filter(({ from }) => !before || from !== this.seat.briefing.name);
-    const waiting = now.pending.filter(({ id }) => !before?.pending.some((request) => request.id === id));
-    this.#told = now;
-    return [
-      workspaceText({ observation: Object.fromEntries(changed) }),
-      ...lines.map(({ from, text }) => `${from} says: ${text}`),
-      ...waiting.map(({ id }) => `The change ${id} awaits the user's answer.`),
-      now.asleep && !before?.asleep ? 'The user has paused you. Wait for a notification.' : '',
-    ]
-      .filter(Boolean)
-      .join('\n');
-  }
-}
 
 const VERDICTS = { accept: 'accepted', reject: 'rejected' };
 
@@ -68,54 +36,98 @@ const headlines = ({ events }: Notification): string[] =>
 /** Offers a seat as tools. `describeEnding` says how the session ended, once it has. */
 export function mcpServerFor(seat: Seat, describeEnding: () => Promise<string>): McpServer {
   const server = new McpServer({ name: 'collabskill', version: VERSION }, { instructions: INSTRUCTIONS });
-  const reader = new Reader(seat);
+  const unread = new Unread(seat);
   const notifications = seat.notifications[Symbol.asyncIterator]();
   /** Outlives a wait that times out, so that no notification is dropped. */
   let next: Promise<IteratorResult<Notification>> | undefined;
+  let turn = 0;
+  const callAgain = (tool: string): string => `Call ${tool} with turn=${++turn}.`;
 
-  async function reply(text: string, isError = false): Promise<CallToolResult> {
-    const ending = seat.signal.aborted ? `The session is over. ${await describeEnding()}` : '';
-    return { content: [{ type: 'text', text: `${text}\n${ending}`.trim() || 'Done.' }], isError };
-  }
-
-  async function act(action: Action, written?: string): Promise<CallToolResult> {
-    const receipt = await seat.submit(action);
-    const isWritten = receipt.ok && seat.view().shared[seat.briefing.editor] === written;
-    const news = reader.news(isWritten ? written : undefined);
-    return receipt.ok ? reply(news) : reply(`${receipt.error}\n${news}`, true);
-  }
-
-  async function wait(signal: AbortSignal): Promise<string> {
-    for (let news = reader.news(); ; ) {
-      if (news) return news;
-      next ??= notifications.next();
-      const { done, value } = await abortable(next, signal);
-      next = undefined;
-      if (done) return '';
-      news = [...headlines(value), reader.news()].join('\n').trim();
+  /** Does a call's work, which resolves to whether it failed, and replies in time with a page of what is unread. */
+  async function answer(
+    cancelled: AbortSignal,
+    work: (signal: AbortSignal) => Promise<boolean>,
+    { ifLate = 'Nothing yet.', seconds = CALL_SECONDS } = {},
+  ): Promise<CallToolResult> {
+    const timeout = new AbortController();
+    const timer = setTimeout(() => timeout.abort(), Math.min(seconds, CALL_SECONDS) * 1000);
+    const signal = AbortSignal.any([cancelled, timeout.signal]);
+    let [isError, status] = [false, ''];
+    try {
+      unread.catchUp();
+      isError = await abortable(work(signal), signal);
+      if (seat.signal.aborted) status = `The session is over. ${await abortable(describeEnding(), signal)}`;
+    } catch (error) {
+      if (!signal.aborted) throw error;
+      // A client that hears of the end exits, which would stop the scoring.
+      status = `${seat.signal.aborted ? 'The work is being scored.' : ifLate} ${callAgain('wait_for_notification')}`;
+    } finally {
+      clearTimeout(timer);
     }
+    // The reply to a cancelled call is never sent, so what it would have told stays unread.
+    cancelled.throwIfAborted();
+    const page = unread.takePage();
+    const more = unread.isEmpty() ? '' : `There is more. ${callAgain('read_more')}`;
+    return { content: [{ type: 'text', text: [page, more, status].filter(Boolean).join('\n') || 'Done.' }], isError };
+  }
+
+  function act(cancelled: AbortSignal, action: Action): Promise<CallToolResult> {
+    const submit = async (signal: AbortSignal): Promise<boolean> => {
+      const receipt = await seat.submit(action);
+      if (!receipt.ok) unread.add(receipt.error);
+      unread.catchUp();
+      if (receipt.ok && action.type === 'task' && action.name === EDIT) unread.skipOwnEdit(String(action.args.text));
+      if (receipt.ok && signal.aborted) unread.add('Your earlier action has finished.');
+      return !receipt.ok;
+    };
+    return answer(cancelled, submit, { ifLate: 'That is still running, so do not repeat it.' });
+  }
+
+  async function wait(signal: AbortSignal): Promise<boolean> {
+    while (unread.isEmpty()) {
+      next ??= notifications.next();
+      const waited = next;
+      const { done, value } = await abortable(waited, signal);
+      // Of two calls that wait at once, one reports the notification.
+      if (next === waited && !done) {
+        next = undefined;
+        for (const line of headlines(value)) unread.add(line);
+      }
+      unread.catchUp();
+      if (done) break;
+    }
+    return false;
   }
 
   const environmentAction = (name: string, args: EnvironmentAction['args']): EnvironmentAction => ({
     type: 'task',
     name,
     args,
-    basedOn: name === EDIT ? reader.revision : undefined,
+    basedOn: name === EDIT ? unread.editorRevision : undefined,
   });
 
+  const annotations = { readOnlyHint: true };
   server.registerTool(
     'read_workspace',
-    {
-      description: 'Read the task, the chat and the whole workspace. Call it first.',
-      annotations: { readOnlyHint: true },
+    { description: 'Read the task, the chat and the whole workspace. Call it first.', annotations },
+    ({ signal }) => {
+      unread.startOver();
+      return answer(signal, async () => false);
     },
-    () => reply(reader.everything()),
+  );
+  server.registerTool(
+    'read_more',
+    { description: 'Read on, after a reply that says there is more.', inputSchema: { turn: TURN }, annotations },
+    (_, { signal }) => answer(signal, async () => false),
   );
   for (const { name, description, scope, parameters } of seat.briefing.actions) {
     const inputSchema = Object.fromEntries(Object.entries(parameters).map(([key, type]) => [key, PARAMETERS[type]]));
     const about = `${description} ${scope === 'shared' ? 'The user sees the result.' : 'Only you see the result.'}`;
-    server.registerTool(name.toLowerCase(), { description: about, inputSchema }, (args) =>
-      act(environmentAction(name, args), name === EDIT ? String(args.text) : undefined),
+    const tool = name.toLowerCase();
+    server.registerTool(
+      OWN_TOOLS.includes(tool) ? `task_${tool}` : tool,
+      { description: about, inputSchema },
+      (args, { signal }) => act(signal, environmentAction(name, args)),
     );
   }
   server.registerTool(
@@ -124,35 +136,30 @@ export function mcpServerFor(seat: Seat, describeEnding: () => Promise<string>):
       description: 'Offer a new text for the editor, for the user to accept or reject.',
       inputSchema: { text: z.string() },
     },
-    (args) => act({ type: 'request', id: `proposal-${seat.view().stepsLeft}`, action: environmentAction(EDIT, args) }),
+    (args, { signal }) =>
+      act(signal, { type: 'request', id: `proposal-${seat.view().stepsLeft}`, action: environmentAction(EDIT, args) }),
   );
   server.registerTool(
     'send_message',
     { description: 'Write to the user in the chat.', inputSchema: { text: z.string() } },
-    ({ text }) => act({ type: 'message', text }),
+    ({ text }, { signal }) => act(signal, { type: 'message', text }),
   );
   server.registerTool(
     'wait_for_notification',
     {
       description: 'Wait until the user writes or changes something, and read what is new.',
-      inputSchema: { seconds: z.number().min(0).max(3600).default(WAIT_SECONDS).describe('How long at most.') },
-      annotations: { readOnlyHint: true },
+      inputSchema: {
+        seconds: z.number().min(0).optional().describe(`How long at most, up to ${CALL_SECONDS}.`),
+        turn: TURN,
+      },
+      annotations,
     },
-    async ({ seconds }, { signal }) => {
-      const timeout = new AbortController();
-      const giveUp = (): void => timeout.abort();
-      const timer = setTimeout(giveUp, seconds * 1000);
-      signal.addEventListener('abort', giveUp);
-      const news = await wait(timeout.signal)
-        .catch((error) => (timeout.signal.aborted ? 'Nothing yet. Wait again.' : Promise.reject(error)))
-        .finally(() => clearTimeout(timer));
-      return reply(news);
-    },
+    ({ seconds }, { signal }) => answer(signal, wait, { seconds }),
   );
   server.registerTool(
     'finish',
     { description: 'End the session and deliver what the editor holds. A real person finishes for themselves.' },
-    () => act({ type: 'finish' }),
+    ({ signal }) => act(signal, { type: 'finish' }),
   );
   return server;
 }

@@ -2,14 +2,13 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import fc from 'fast-check';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { takeSeat } from '../../src/client/index.ts';
 import { launchProgram } from '../../src/platform/agent-program.ts';
-import { CLI, cli, cliJson, serveForTest } from '../support/cli.ts';
+import { cli, cliJson, serveForTest } from '../support/cli.ts';
 import { edit, eventually, FINISH, REMOTE_TRIP, say, sit, TRIP, WISHES } from '../support/live.ts';
+import { connectMcp } from '../support/mcp.ts';
 import { scratchFile, scratchPath } from '../support/scratch.ts';
 
 const ADAPTED = 'python3 -B examples/cogym_adapter.py examples/cogym_agent.py:OneDayAgent';
@@ -20,16 +19,6 @@ async function simulateWith(command) {
   const args = ['simulate', 'travel-planning', '--range', '0:1', '--idle', '0.05', '--out', out];
   const summary = await cliJson([...args, '--agent-cmd', command]);
   return { ...summary, folder: join(out, 'results/env_travel_planning_0') };
-}
-
-async function connectMcp(...args) {
-  const client = new Client({ name: 'test', version: '1' });
-  await client.connect(
-    new StdioClientTransport({ command: process.execPath, args: [CLI, 'mcp', ...args], stderr: 'ignore' }),
-  );
-  onTestFinished(() => client.close());
-  const call = async (name, input = {}) => (await client.callTool({ name, arguments: input })).content[0].text;
-  return { client, call };
 }
 
 describe('--agent-cmd', () => {
@@ -102,7 +91,7 @@ describe('--agent-cmd', () => {
 describe('the official MCP client', () => {
   it('plays a travel session to the end against the simulated user', async () => {
     const out = scratchPath('run');
-    const { client, call } = await connectMcp('travel-planning', '--out', out);
+    const { client, call } = await connectMcp(['travel-planning', '--out', out]);
     expect((await client.listTools()).tools.map(({ name }) => name)).toEqual(
       expect.arrayContaining(['flight_search', 'editor_update', 'send_message', 'wait_for_notification', 'finish']),
     );
@@ -130,7 +119,7 @@ describe('the official MCP client', () => {
       team: [{ label: 'mcp-client' }, {}],
     });
 
-    const next = await connectMcp('travel-planning', '--out', out);
+    const next = await connectMcp(['travel-planning', '--out', out]);
     expect(await next.call('read_workspace')).toMatch(/from Port Ellery to Sable Falls/);
     await next.client.close();
     expect(existsSync(join(out, 'results/env_travel_planning_1/session.json'))).toBe(false);
@@ -146,7 +135,8 @@ describe('the official MCP client', () => {
     const person = sit(links.person);
     await person.act(edit('one\ntwo'));
     await eventually(person.status).toMatchObject({ agent: 'away' });
-    const { call } = await connectMcp('--seat', links.agent);
+    expect((await cli(['mcp', '--seat', links.person])).stderr).toMatch(/That is the person's link/);
+    const { call } = await connectMcp(['--seat', links.agent]);
     await call('read_workspace');
     expect(await call('wait_for_notification', { seconds: 0.2 })).toMatch(/Nothing yet/);
 

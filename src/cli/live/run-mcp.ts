@@ -4,7 +4,8 @@ import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import { takeSeat } from '../../client/index.ts';
 import type { Seat } from '../../gym/runtime/member.ts';
-import type { Simulation } from '../../gym/simulation/play-case.ts';
+import type { NumberedCase, Simulation } from '../../gym/simulation/play-case.ts';
+import type { SessionRecord } from '../../gym/simulation/result-files.ts';
 import { sessionName } from '../../gym/simulation/run-folder.ts';
 import { SessionFiles } from '../../gym/simulation/session-files.ts';
 import { type SessionSummary, selectCases, simulate } from '../../gym/simulation/simulate.ts';
@@ -39,8 +40,12 @@ async function serve(server: McpServer, signal: AbortSignal): Promise<void> {
 
 export async function serveSeat(link: string): Promise<void> {
   const signal = disconnectSignal();
+  const seat = await takeSeat(link, { signal });
+  const { name, team } = seat.briefing;
+  if (team.some((member) => member.name === name && member.kind === 'user'))
+    throw new Error("That is the person's link, which opens in a browser. Give --seat the agent's link.");
   await serve(
-    mcpServerFor(await takeSeat(link, { signal }), async () => 'Thank you.'),
+    mcpServerFor(seat, async () => 'Thank you.'),
     signal,
   );
 }
@@ -59,26 +64,39 @@ export async function serveSimulation(source: string, options: McpOptions): Prom
     create: () => ({ play }),
   });
 
-  const played = simulate(simulation, [caseToPlay(simulation, options.case)], { concurrency: 1, signal });
+  const rescored = scoreAgain(simulation, signal);
+  const open = caseToPlay(simulation, options.case);
+  if (!open) {
+    await rescored;
+    const which = options.case === undefined ? 'every case' : `case ${options.case}`;
+    throw new Error(`${options.out} has a result for ${which}. Choose another --out.`);
+  }
+
+  const played = simulate(simulation, [open], { concurrency: 1, signal });
   const verdict = played.then(({ sessions: [summary] }) => verdictOn(summary, options.out));
   const seat = await Promise.race([seated, verdict.then((text) => Promise.reject(new Error(text)))]);
   await serve(
     mcpServerFor(seat, () => verdict),
     signal,
   );
+  await rescored;
   tell(await verdict);
 }
 
-function caseToPlay({ environment, out }: Simulation, wanted?: number): ReturnType<typeof selectCases>[number] {
-  const isOpen = ({ number }: { number: number }): boolean =>
-    !new SessionFiles(join(out, 'results', sessionName(environment.name, number))).readResult();
-  const open = selectCases(environment, { range: wanted === undefined ? undefined : [wanted, wanted + 1] }).find(
-    isOpen,
-  );
-  if (open) return open;
-  throw new Error(
-    `${out} has a result for ${wanted === undefined ? 'every case' : `case ${wanted}`}. Choose another --out.`,
-  );
+const resultOf = ({ environment, out }: Simulation, { number }: NumberedCase): SessionRecord | undefined =>
+  new SessionFiles(join(out, 'results', sessionName(environment.name, number))).readResult();
+
+function caseToPlay(simulation: Simulation, wanted?: number): NumberedCase | undefined {
+  const cases = selectCases(simulation.environment, { range: wanted === undefined ? undefined : [wanted, wanted + 1] });
+  return cases.find((numbered) => !resultOf(simulation, numbered));
+}
+
+/** Scores the sessions whose judge was down, or whose client left before the score. None is played again. */
+function scoreAgain(simulation: Simulation, signal: AbortSignal): Promise<unknown> {
+  const isUnscored = (numbered: NumberedCase): boolean => resultOf(simulation, numbered)?.score.status === 'unscored';
+  const onSession = (summary: SessionSummary): void => tell(verdictOn(summary, simulation.out));
+  const cases = selectCases(simulation.environment, {}).filter(isUnscored);
+  return simulate(simulation, cases, { concurrency: 1, signal, onSession });
 }
 
 function verdictOn({ case: number, status, performance, problem }: SessionSummary, out: string): string {
