@@ -21,6 +21,8 @@ export async function loadEnvironment(source: string, settings: EnvironmentSetti
   const { cases, data, rules, arxiv } = settings;
   const manifest = builtIn(source);
   const exported = manifest?.load ?? (await importDefault(source));
+  if (exported === undefined)
+    throw new Error(`${source} has no default export. Write "export default" before the environment.`);
   const samples = manifest ? samplesOf(source) : resolve(dirname(source), 'samples');
   const options: LoadOptions = { cases, data, rules, arxiv, samples, fetch, sandbox: () => openSandbox(settings) };
   const environment = typeof exported === 'function' ? await exported(options) : exported;

@@ -10,10 +10,17 @@ export async function importDefault(path: string): Promise<unknown> {
   try {
     return (await import(pathToFileURL(resolve(path)).href)).default;
   } catch (error) {
-    const isTypeScript = (error as NodeJS.ErrnoException).code === 'ERR_UNKNOWN_FILE_EXTENSION';
-    const hint = isTypeScript ? ' Compile it, or install tsx and set NODE_OPTIONS="--import tsx".' : '';
-    throw new Error(`Cannot load ${path}: ${messageOf(error)}.${hint}`);
+    throw new Error(`Cannot load ${path}: ${messageOf(error)}. ${adviceOn(error, path)}`.trim());
   }
+}
+
+function adviceOn(error: unknown, path: string): string {
+  if (error instanceof SyntaxError) return `To find the line, run: node ${path}`;
+  if ((error as NodeJS.ErrnoException).code === 'ERR_UNKNOWN_FILE_EXTENSION')
+    return 'Compile it, or install tsx and set NODE_OPTIONS="--import tsx".';
+  if (messageOf(error).startsWith("Cannot find package 'collabskill'"))
+    return 'Install it beside the module, or drop the import: defineEnvironment and defineAction only infer types.';
+  return '';
 }
 
 export async function importMember(path: string): Promise<MemberFactory> {

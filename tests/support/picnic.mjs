@@ -16,7 +16,7 @@ export default ({ cases }) => ({
     shared: {
       menu: '',
       basket: [],
-      site: { name: '<b>Elm</b>', has_tables: false, fee: 0, warden: null, gates: [{ at: [1, 2] }, 'north', null] },
+      site: { name: '<b>Elm</b>', hasTables: false, fee: 0, warden: null, gates: [{ at: [1, 2] }, 'north', null] },
     },
     private: { notes: [] },
     sharedActions: {

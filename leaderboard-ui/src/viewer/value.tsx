@@ -5,7 +5,11 @@ import type { Json } from '../../../src/gym/runtime/json.ts';
 /** How every PNG file begins, in base 64. */
 const PNG = /^iVBORw0KGgo[A-Za-z\d+/]+=*$/;
 
-export const nameInWords = (name: string): string => name.replaceAll('_', ' ').replace(/^./, (c) => c.toUpperCase());
+export const nameInWords = (name: string): string =>
+  name
+    .replaceAll('_', ' ')
+    .replace(/(?<=[a-z])[A-Z](?=[a-z])/g, (c) => ` ${c.toLowerCase()}`)
+    .replace(/^./, (c) => c.toUpperCase());
 
 export const isBlank = (value: Json | undefined): boolean =>
   typeof value === 'object' && value !== null ? Object.values(value).every(isBlank) : (value ?? '') === '';

@@ -37,15 +37,19 @@ export function addLive(program: Command): void {
   linkCommand(live, 'start <task>', 'start a session, and print the links to its seats')
     .option('--case <number>', 'from 0 (default: 0)', parseWhole)
     .addOption(new Option('--request <text>', "the person's own request").conflicts('case'))
-    .option('--agent <name>', 'one that the server offers, or any name with --remote', 'baseline')
+    .option(
+      '--agent <name>',
+      'one that the server offers, or any name with --remote (default: baseline, or remote-agent)',
+    )
     .option('--remote', 'the agent takes its seat over HTTP or MCP')
     .option('--simulated-user', 'a remote agent plays against the simulated user')
     .option('--ask-first', "the agent's edits wait for the person to accept them")
     .option('--worker <id>', 'who the person is on the boards; private')
     .addOption(environmentOption())
-    .action(async (task: string, given: ServiceOptions & NewLiveSession) => {
+    .action(async (task: string, given: ServiceOptions & Partial<NewLiveSession>) => {
       const options = await withModuleAsTask({ ...given, task });
-      const { request, agent, remote, simulatedUser, askFirst, worker } = options;
+      const { request, remote, simulatedUser, askFirst, worker } = options;
+      const agent = options.agent ?? (remote ? 'remote-agent' : 'baseline');
       const plan = { task: options.task, request, agent, remote, simulatedUser, askFirst, worker };
       const number = options.case ?? (request === undefined ? 0 : undefined);
       const started = await withClient(options, (client) => client.live.start({ ...plan, case: number }));

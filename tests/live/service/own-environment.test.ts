@@ -139,12 +139,27 @@ describe("a user's own environment", () => {
   it.each([
     [() => ['toast.mjs'], /toast.mjs/],
     [() => ['examples/toast-user.mjs'], /is not an environment/],
+    [() => [scratchFile('named.mjs', 'export const picnic = {};')], /named.mjs has no default export/],
     [() => [picnicWith("name: 'related-work'")], /named related-work, as is a built-in one/],
     [() => [PICNIC, picnicWith('')], /named park-picnic, as is .*picnic.mjs/],
     [() => [picnicWith("occupation: 'cook'")], /occupation: must be an O\*NET code/],
     [() => [picnicWith('open: () => ({})')], /is not a workspace. description/],
   ])('stops the server from starting, with fault %#', async (modules, message) => {
     await expect(serving(modules())).rejects.toThrow(message);
+  });
+
+  it.each([
+    ['export default {', /To find the line, run: node .*own.mjs/],
+    ["import 'collabskill/gym';", /Install it beside the module, or drop the import/],
+  ])('says what to do about a module that reads `%s`', async (code, advice) => {
+    const start = ['live', 'start', scratchFile('own.mjs', code), '--db', scratchPath('own.db')];
+    expect((await cli(start)).stderr).toMatch(advice);
+  });
+
+  it("does not give a remote agent the baseline's name", async () => {
+    const db = ['--db', scratchPath('own.db')];
+    await cliJson(['live', 'start', TOAST, '--remote', ...db]);
+    expect(await cliJson(['live', 'list', ...db])).toMatchObject([{ agent: 'remote-agent' }]);
   });
 
   it('is named by its path or by COLLABSKILL_ENVIRONMENT, in commands on a database', async () => {
