@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs';
 import Sqlite from 'better-sqlite3';
 import {
   CompiledQuery,
@@ -24,6 +25,7 @@ const MOST_PARAMETERS = 1_000;
 
 /** Opened and migrated. */
 export async function openSqlite(path: string): Promise<Database> {
+  if (path !== ':memory:') createPrivately(path);
   const sqlite = new Sqlite(path, { timeout: 10_000 });
   // When two processes switch a new file at once, SQLite fails one of them without waiting.
   await retryWhileBusy(async () => sqlite.pragma('journal_mode = WAL'));
@@ -57,6 +59,16 @@ export async function openSqlite(path: string): Promise<Database> {
     scrub: () => emptyLog(db),
     close: () => db.destroy(),
   };
+}
+
+/** SQLite would let everyone read a new file. It gives the `-wal` and `-shm` files the mode of this one. */
+function createPrivately(path: string): void {
+  try {
+    // An existing file is not opened, since closing it would drop the locks that this process holds on it.
+    writeFileSync(path, '', { flag: 'wx', mode: 0o600 });
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
+  }
 }
 
 function explain(error: { code?: string }): never {

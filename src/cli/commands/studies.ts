@@ -107,6 +107,6 @@ interface SaveOptions extends ServiceOptions {
 
 async function save(content: Blob, defaultPath: string, options: SaveOptions): Promise<void> {
   const path = options.out ?? defaultPath;
-  writeFileSync(path, new Uint8Array(await content.arrayBuffer()));
+  writeFileSync(path, new Uint8Array(await content.arrayBuffer()), { mode: 0o600 });
   report({ path }, options, () => `Wrote ${path}.`);
 }

@@ -8,7 +8,7 @@ export async function unzipRuns(zip: Blob, out: string): Promise<string[]> {
   for (const [name, bytes] of files) {
     if (!/^\w[\w.-]*(\/\w[\w.-]*)+$/.test(name)) throw new Error(`The service sent a file named ${name}.`);
     mkdirSync(dirname(join(out, name)), { recursive: true });
-    writeFileSync(join(out, name), bytes);
+    writeFileSync(join(out, name), bytes, { mode: 0o600 });
   }
   return [...new Set(files.map(([name]) => join(out, name.split('/')[0])))];
 }

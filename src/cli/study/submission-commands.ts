@@ -37,7 +37,9 @@ export function addSubmissionCommands(studies: Command): void {
             throw new Error(`"${name}" would be saved outside the folder.`);
           const path = join(options.out, kind, name);
           mkdirSync(join(options.out, kind), { recursive: true });
-          writeFileSync(path, new Uint8Array(await (await study.file(submission, hash)).arrayBuffer()));
+          writeFileSync(path, new Uint8Array(await (await study.file(submission, hash)).arrayBuffer()), {
+            mode: 0o600,
+          });
           written.push(path);
         }
         return written;
