@@ -58,8 +58,10 @@ export async function researchData(snapshot: Snapshot, withText: boolean): Promi
 
   // The completion code would let a reader claim payment.
   const { completion: _, ...definition } = study.definition;
+  // Set-up instructions can hold a shared account's password.
+  const agents = definition.agents.map(({ setup: _setup, ...agent }) => agent);
   const files = {
-    'study.json': JSON.stringify({ ...definition, consents: study.consents }, null, 2),
+    'study.json': JSON.stringify({ ...definition, agents, consents: study.consents }, null, 2),
     'workers.csv': csv(workers, {
       worker: ({ code }) => code,
       state: ({ state }) => state,

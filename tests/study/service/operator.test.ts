@@ -103,6 +103,8 @@ describe('reports', () => {
         .sort(),
     ).toEqual([10, 20, 30, 40, 50]);
     expect(rowsOf(files['answers.csv'])).toHaveLength(10);
+    const { agents } = JSON.parse(filesOf(await bytesOf({ withText: true }))['study.json']);
+    expect(agents[0]).toSatisfy((agent) => 'id' in agent && !('setup' in agent));
     expect(filesOf(await bytesOf({ withText: true }))['answers.csv']).toContain('Signed, Ada');
 
     const payments = await (await study.payments()).text();
