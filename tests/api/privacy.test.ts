@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import Sqlite from 'better-sqlite3';
 import { expect, it } from 'vitest';
+import { throughEdgeCache } from '../../src/platform/cloudflare/edge-cache.ts';
 import { episode, MAIN, refusalOf, startService } from '../support/service.ts';
 import { runSql, store } from '../support/stores.ts';
 
@@ -106,4 +107,26 @@ it.runIf(store === 'sqlite')('erasing a worker removes their identity from the d
 
   const disk = readFileSync(db, 'latin1') + readFileSync(`${db}-wal`, 'latin1');
   expect([/SECRET-(worker-|episode-)?gone/.test(disk), disk.includes('SECRET-worker-kept')]).toEqual([false, true]);
+});
+
+it("a board that is made private is gone from Cloudflare's edge cache at once", async () => {
+  const { board, app } = await startService();
+  const stored = new Map();
+  const cache = {
+    match: async ({ url }) => stored.get(url)?.clone(),
+    put: async (url, response) => void stored.set(url, response),
+  };
+  const edge = { cache, seconds: 3_600, invocation: { waitUntil() {} } };
+  const ask = ({ url }) => app.request(url.replace('http://localhost', ''));
+  const read = (path) => throughEdgeCache(new Request(`http://localhost${MAIN}${path}`), ask, edge);
+  const statuses = () =>
+    Promise.all(['/episodes', '/agents/A', '/feed.atom'].map(async (path) => (await read(path)).status));
+
+  await board.post(episode('A', 'h', 1));
+  expect(await statuses()).toEqual([200, 200, 200]);
+  await board.post(episode('A', 'h', 2));
+  expect((await (await read('/episodes')).json()).episodes).toHaveLength(1);
+
+  await board.update({ visibility: 'private' });
+  expect(await statuses()).toEqual([404, 404, 404]);
 });

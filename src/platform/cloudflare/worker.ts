@@ -12,7 +12,8 @@ const OBJECT_NAME = 'collabskill';
 
 export default {
   fetch(request: Request, bindings: Bindings, invocation: Invocation): Promise<Response> {
-    const ask = (): Promise<Response> => bindings.LEADERBOARD.getByName(OBJECT_NAME).fetch(request).catch(unreachable);
+    const ask = (asked: Request): Promise<Response> =>
+      bindings.LEADERBOARD.getByName(OBJECT_NAME).fetch(asked).catch(unreachable);
     return throughEdgeCache(request, ask, { cache: caches.default, seconds: bindings.EDGE_CACHE_SECONDS, invocation });
   },
 };
