@@ -1,6 +1,8 @@
-/** Holds `size` tokens, and gains one every `intervalMs`. It is kept as the time at which it will be full again. */
+/** Holds `size` tokens, and gains one every `intervalMs`. Only time that moves forward counts, so a clock may be set back. */
 export class TokenBucket {
-  #fullAt = 0;
+  /** How long it would take to be full again. */
+  #refillMs = 0;
+  #lastAt = 0;
 
   constructor(
     readonly size: number,
@@ -9,9 +11,10 @@ export class TokenBucket {
 
   /** False if it is empty. */
   take(now: number): boolean {
-    const fullAt = Math.max(this.#fullAt, now) + this.intervalMs;
-    if (fullAt - now > this.size * this.intervalMs) return false;
-    this.#fullAt = fullAt;
+    this.#refillMs = Math.max(0, this.#refillMs - Math.max(0, now - this.#lastAt));
+    this.#lastAt = now;
+    if (this.#refillMs + this.intervalMs > this.size * this.intervalMs) return false;
+    this.#refillMs += this.intervalMs;
     return true;
   }
 }

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { describe, expect, it } from 'vitest';
+import { verifyLedger } from '../../src/board/ledger/verify.ts';
 import { episode, MAIN, refusalOf, startService } from '../support/service.ts';
 import { runSql, store } from '../support/stores.ts';
 
@@ -197,4 +198,41 @@ describe('the stored format', () => {
     await expect(startService({ db })).rejects.toThrow('written by a newer release');
     if (store !== 'cloudflare') expect(await runSql(db, 'select * from keys')).toEqual(before);
   });
+});
+
+it('refuses a new episode that was completed in the future or long ago, and knows a retry of one that is stored', async () => {
+  const { board, clock } = await startService();
+  const completed = (completedAt) => episode('A', 'h', 1, { completedAt });
+  for (const date of ['2999-03-01', '1026-03-01', '1970-01-01', '2026-06-03'])
+    expect((await refusalOf(board.post(completed(date)))).errors).toMatchObject([{ field: 'completedAt' }]);
+
+  // The local time in New Zealand, with no zone.
+  const stored = completed('2026-06-01T12:00');
+  await board.post(stored);
+  clock.time = Date.UTC(2025, 0, 1);
+  expect((await board.post(stored)).episodes).toMatchObject([{ status: 'duplicate' }]);
+});
+
+it('goes back to the right time after a post with the clock a year ahead, and follows no clock that is behind', async () => {
+  const { board, clock } = await startService();
+  const postAt = (time) => {
+    clock.time = Date.parse(time);
+    return board.post(episode('A', 'h', 1));
+  };
+  const clockSays = ['2026-06-02', '2027-06-03', '2026-06-04', '2026-06-05', '1970-01-01', '2026-06-02', '2026-06-06'];
+  for (const time of clockSays) await postAt(time);
+
+  expect((await board.episodes()).episodes.map(({ recordedAt }) => recordedAt.slice(0, 10))).toEqual([
+    '2026-06-02',
+    '2027-06-03',
+    '2026-06-04',
+    '2026-06-05',
+    '2026-06-05',
+    '2026-06-05',
+    '2026-06-06',
+  ]);
+  const countAsOf = async (day) => (await board.episodes({ asOf: `${day}T12:00Z` })).episodes.length;
+  expect(await Promise.all(['2026-06-02', '2026-06-04', '2026-06-06'].map(countAsOf))).toEqual([1, 3, 7]);
+  const lines = (await (await board.exportLedger()).text()).trim().split('\n');
+  expect((await verifyLedger(lines)).state.head.sequence).toBe(8);
 });

@@ -110,7 +110,7 @@ export class BoardState {
     const sequence = this.head.sequence + entries.length;
     this.reserve(sequence);
     for (const entry of entries) this.#apply(entry);
-    this.head = { sequence, hash: sha256(lastLine), recordedAt: this.columns.recordedAt[sequence] };
+    this.head = { sequence, hash: sha256(lastLine) };
   }
 
   #apply(event: Entry): void {

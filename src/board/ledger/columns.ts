@@ -1,3 +1,4 @@
+import { DAY } from '../../core/time.ts';
 import type { Parameters } from '../../rating/published/parameters.ts';
 import type { Rating } from './board.ts';
 
@@ -123,15 +124,24 @@ export function revisionsAt(columns: Columns, episode: number, sequence: number)
   return revisions.filter((at) => at !== episode && hasHappened(at, sequence)).sort((a, b) => a - b);
 }
 
-/** The last sequence up to `head` that was recorded by `instant`, or 0. */
+/** The last sequence up to `head` that was recorded by `instant`, or 0. It cannot bisect, since times can go back. */
 export function sequenceAtTime(columns: Columns, instant: number, head: number): number {
-  let [low, high] = [0, head];
-  while (low < high) {
-    const middle = (low + high + 1) >> 1;
-    if (columns.recordedAt[middle] <= instant) low = middle;
-    else high = middle - 1;
-  }
-  return low;
+  let sequence = head;
+  while (sequence > 0 && columns.recordedAt[sequence] > instant) sequence--;
+  return sequence;
+}
+
+/**
+ * The time to give the entry after `head`, when the clock says `now`. A clock that steps back is not followed, unless
+ * it is back from a jump: every entry that is ahead of it is ahead by more than a day, and by more than they span.
+ */
+export function timeToRecord(columns: Columns, head: number, now: number): number {
+  const latest = columns.recordedAt[head];
+  if (now >= latest - DAY) return Math.max(now, latest);
+  const beforeJump = sequenceAtTime(columns, now, head);
+  const jumpedTo = columns.recordedAt[beforeJump + 1];
+  const isBack = beforeJump > 0 && latest >= jumpedTo && jumpedTo - now > Math.max(DAY, latest - jumpedTo);
+  return isBack ? now : latest;
 }
 
 /** A utility is kept in millionths of a point. The ledger has the exact values. */

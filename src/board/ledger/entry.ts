@@ -76,10 +76,9 @@ export function parseLine(line: string): Entry {
 export interface Head {
   sequence: number;
   hash: string | null;
-  recordedAt: number;
 }
 
-export const EMPTY_HEAD: Head = { sequence: 0, hash: null, recordedAt: 0 };
+export const EMPTY_HEAD: Head = { sequence: 0, hash: null };
 
 /** Links events to `head` by hash. The lines are what is stored, exported and hashed, byte for byte. */
 export function chainEvents(

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { type Fault, Refusal } from '../../core/errors.ts';
 import type { Host } from '../../core/host.ts';
-import { isoTime } from '../../core/time.ts';
+import { DAY, isoTime } from '../../core/time.ts';
 import { digestOf } from '../episodes/digest.ts';
 import { detailsOf, type PostedEpisode } from '../episodes/episode.ts';
 import { LIMITS } from '../limits.ts';
@@ -68,6 +68,9 @@ interface NewEpisode {
 
 const PSEUDONYM_PREFIX = 'w-';
 
+/** An earlier date is a typing error, or the zero of some clock: 1899, 1904 or 1970. */
+const EARLIEST_YEAR = '1990';
+
 /** Plans one commit for several posts. Each is all or nothing, and sees the ones before it. */
 export async function planPosts(context: PostContext, posts: Post[]): Promise<PostsPlan> {
   const planner = new PostPlanner(context, await loadTags(context, episodesIn(posts)));
@@ -120,6 +123,8 @@ class PostPlanner {
   readonly #tags: Map<string, TaskTags>;
   readonly #head: number;
   readonly #today: string;
+  /** A day's grace, for a local time that was given without its zone. */
+  readonly #latestCompletion: string;
   readonly #newPseudonyms = new Set<string>();
   #agents: AgentChecker;
 
@@ -128,6 +133,7 @@ class PostPlanner {
     this.#tags = tags;
     this.#head = context.state.head.sequence;
     this.#today = isoTime(context.host.now()).slice(0, 10);
+    this.#latestCompletion = isoTime(context.host.now() + DAY);
     this.#agents = new AgentChecker(context.state.agents);
   }
 
@@ -157,7 +163,7 @@ class PostPlanner {
     const agentFaults = new Map<string, AgentFault | undefined>();
 
     const receipts = episodes.map((episode, index): Receipt['episodes'][number] => {
-      const { id, agent, worker } = episode;
+      const { id, agent, worker, completedAt } = episode;
       const digest = digestOf(episode);
       const earlier = history.episodes.get(id) ?? added.get(id);
       if (earlier) {
@@ -171,6 +177,10 @@ class PostPlanner {
       if (worker && this.#isPseudonym(worker)) {
         const message = `"${worker}" is a pseudonym on this board. Importing a board's own export would count its episodes twice`;
         faults.conflict.push({ index, field: 'worker', message });
+      }
+      if (completedAt && (completedAt < EARLIEST_YEAR || completedAt > this.#latestCompletion)) {
+        const when = completedAt < EARLIEST_YEAR ? `before ${EARLIEST_YEAR}` : `in the future: today is ${this.#today}`;
+        faults.invalid.push({ index, field: 'completedAt', message: `${completedAt.slice(0, 10)} is ${when}` });
       }
       if (!agentFaults.has(agent)) agentFaults.set(agent, agents.checkEpisode(agent, source));
       const fault = agentFaults.get(agent);

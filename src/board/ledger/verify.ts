@@ -2,6 +2,7 @@ import { parseOrRefuse, Refusal } from '../../core/errors.ts';
 import { LIMITS } from '../limits.ts';
 import { withParameters } from './board.ts';
 import { BoardState } from './board-state.ts';
+import { timeToRecord } from './columns.ts';
 import { type Entry, envelopeSchema, eventSchema, parseLine } from './entry.ts';
 import { changesAnything } from './revisions.ts';
 
@@ -60,7 +61,9 @@ function checkEntry(line: string, state: BoardState): Entry {
   if (entry.previous !== head.hash) {
     throw new Error(`The hash that it holds is not that of entry ${head.sequence}: one of the two was altered.`);
   }
-  if (Date.parse(entry.recordedAt) < head.recordedAt) throw new Error('It was recorded before the entry above it.');
+  const recordedAt = Date.parse(entry.recordedAt);
+  if (head.sequence > 0 && timeToRecord(state.columns, head.sequence, recordedAt) !== recordedAt)
+    throw new Error('It was recorded before the entry above it.');
   if ((entry.type === 'board') !== (entry.sequence === 1))
     throw new Error('The first entry, and no other, opens the board.');
   if ('parameters' in entry) withParameters(entry.parameters);

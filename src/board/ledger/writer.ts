@@ -2,6 +2,7 @@ import { Refusal } from '../../core/errors.ts';
 import { isoTime } from '../../core/time.ts';
 import { LIMITS } from '../limits.ts';
 import type { BoardState } from './board-state.ts';
+import { timeToRecord } from './columns.ts';
 import type { LedgerEvent } from './entry.ts';
 import { chainEvents } from './entry.ts';
 import { type Follower, lostEntries } from './follower.ts';
@@ -97,8 +98,7 @@ export class Writer {
       const plan = await planner(state);
       if (plan.events.length === 0) return { plan, sequence: state.head.sequence };
 
-      // Clocks can step back; the ledger's time cannot.
-      const recordedAt = isoTime(Math.max(host.now(), head.recordedAt));
+      const recordedAt = isoTime(timeToRecord(state.columns, head.sequence, host.now()));
       const { entries, lines } = chainEvents(head, plan.events, recordedAt);
       if (await store.append(board, head.sequence, lines, plan)) {
         this.#follower.apply(entries, lines);

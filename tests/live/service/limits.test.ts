@@ -72,6 +72,12 @@ describe('access and limits', () => {
     expect(await wait(links.person)).toBe(200);
     service.clock.time += 50;
     expect(await wait(links.agent)).toBe(200);
+
+    // A clock that is set back neither empties a seat's allowance nor refills it.
+    service.clock.time -= 120_000;
+    expect([await wait(links.person), await wait(links.agent)]).toEqual([200, 429]);
+    service.clock.time += 50;
+    expect(await wait(links.agent)).toBe(200);
   });
 
   it('gives up the place of a session that is left alone for 15 minutes, and resumes it', async () => {
