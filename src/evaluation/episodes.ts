@@ -4,6 +4,7 @@ import { buildEpisode } from './build-episode.ts';
 import type { RunEvaluation } from './evaluate-run.ts';
 import type { MeasuredSession } from './evaluate-session.ts';
 import { agentIdOf, agentTokensOf, simulatedWorkerOf } from './folders/identities.ts';
+import type { Run } from './folders/run.ts';
 import { scoreOf } from './metrics/compare.ts';
 import { effortOf, toScore } from './rounds/episode-effort.ts';
 
@@ -15,6 +16,19 @@ export interface Names {
 }
 
 export type Omission = 'person' | 'unknown-user' | 'no-score';
+
+/** It is part of recorded episodes' task ids, so it stays as it is even if `simulate` gets another default. */
+const STANDARD_STEPS = 100;
+
+/** Scores under other rules or limits are on another scale, which the calibrated model takes for another task. */
+function variantsOf(rules: string, { conditions }: Run): string[] {
+  const { maxSteps = STANDARD_STEPS, turnTaking } = conditions ?? {};
+  return [
+    ...(rules === 'standard' ? [] : [rules]),
+    ...(maxSteps === STANDARD_STEPS ? [] : [`${maxSteps}-steps`]),
+    ...(turnTaking ? ['turn-taking'] : []),
+  ];
+}
 
 /** The session as an episode for a simulated board, or why it has no place there. */
 export function episodeOf(
@@ -35,8 +49,7 @@ export function episodeOf(
     id: `session-${sha256(JSON.stringify([caseId, team, startedAt, endedAt, tokens])).slice(0, 32)}`,
     agent: names.agentId ?? agentIdOf(run, session),
     worker,
-    // Scores under other rules are on another scale, which the calibrated model takes for another task.
-    subject: { task: rules === 'standard' ? caseId : `${caseId}-${rules}` },
+    subject: { task: [caseId, ...variantsOf(rules, run)].join('-') },
     score: toScore(score),
     endedAt,
     effort: { ...effortOf(tokens.length, minutes, utility), tokens: modelTokens || undefined },

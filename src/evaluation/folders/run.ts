@@ -9,6 +9,8 @@ const conditionsSchema = z.object({
   cases: z.string().optional(),
   rules: z.string().optional(),
   judge: z.string().optional(),
+  maxSteps: z.int().optional(),
+  turnTaking: z.boolean().optional(),
   team: z
     .array(
       z.looseObject({
