@@ -193,6 +193,8 @@ export class SqlLiveStore implements LiveStore {
     const removed = await this.#database.write(INVITATIONS, (db) =>
       db.deleteFrom('live_invitations').where('id', '=', id).returning('id').execute(),
     );
+    // An invitation names its worker.
+    await this.#database.scrub();
     return removed.length > 0;
   }
 }

@@ -2,6 +2,7 @@ import { Refusal } from '../core/errors.ts';
 import { type Host, sharedPerTurn } from '../core/host.ts';
 import { isoTime } from '../core/time.ts';
 import { canRead } from './access/caller.ts';
+import type { WorkerEraser } from './erasure.ts';
 import { Analyses } from './leaderboard/analyses.ts';
 import type { Runner } from './leaderboard/jobs/index.ts';
 import { LiveFit } from './leaderboard/live-fit.ts';
@@ -22,6 +23,8 @@ interface Neighbours {
 
 /** Every board in a store, each loaded when it is first asked for. */
 export class Boards {
+  /** Each part of the service that keeps anything of a worker adds its own. */
+  readonly workerErasers: WorkerEraser[] = [];
   readonly #store: LedgerStore;
   readonly #host: Host;
   readonly #runner: Runner;

@@ -105,10 +105,14 @@ export class Live {
 
   async *#ended(only?: StoredSession): AsyncGenerator<Played> {
     const { store } = this.#services;
-    for (let page = only ? [only] : await store.sessions(PAGE); page.length > 0; ) {
-      for (const session of page) if (session.ending) yield { session, events: await store.events(session.id) };
-      page = only ? [] : await store.sessions(PAGE, page.at(-1));
-    }
+    for await (const session of only ? [only] : this.#allSessions())
+      if (session.ending) yield { session, events: await store.events(session.id) };
+  }
+
+  async *#allSessions(): AsyncGenerator<StoredSession> {
+    const { store } = this.#services;
+    for (let page = await store.sessions(PAGE); page.length > 0; page = await store.sessions(PAGE, page.at(-1)))
+      yield* page;
   }
 
   /** The person learns the score only once they have rated, and the agent learns nothing of what they said. */
@@ -179,5 +183,23 @@ export class Live {
     await this.#rooms.suspend(id);
     await this.#files.release(ownerOf(id));
     await this.#services.store.eraseSession(id);
+  }
+
+  /**
+   * Erases a worker's sessions and invitations. Given a board that has one of their sessions, it spares only those
+   * recorded on other boards, since the rest could still bring the name back.
+   */
+  async eraseWorker(worker: string, board?: string): Promise<{ liveSessions: number; invitations: number }> {
+    const { store } = this.#services;
+    let sessions: StoredSession[] = [];
+    for await (const session of this.#allSessions()) if (session.worker === worker) sessions.push(session);
+    if (board !== undefined) {
+      if (!sessions.some(({ episode }) => episode?.board === board)) return { liveSessions: 0, invitations: 0 };
+      sessions = sessions.filter(({ episode }) => !episode || episode.board === board);
+    }
+    const invitations = (await store.invitations()).filter((invitation) => invitation.worker === worker);
+    for (const { id } of invitations) await store.removeInvitation(id);
+    for (const { id } of sessions) await this.erase(id);
+    return { liveSessions: sessions.length, invitations: invitations.length };
   }
 }

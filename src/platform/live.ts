@@ -29,6 +29,7 @@ export async function openLive(
   const onError = (err: unknown): void => log.error({ err }, 'a live session failed');
   const services = { store: new SqlLiveStore(database), catalog, host, limits: { sessions, tokens }, onError };
   const live = new Live(services, files, recording);
+  installation.boards.workerErasers.push((worker, board) => live.eraseWorker(worker, board));
 
   return {
     routes: liveRoutes(live),

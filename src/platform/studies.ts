@@ -7,7 +7,7 @@ import { workerRoutes } from '../http/routes/studies/worker.ts';
 import type { LiveTasks } from '../live/study-tasks.ts';
 import { EpisodeQueue, type QueueOptions } from '../queue/episode-queue.ts';
 import { submissionSource } from '../study/grading/submissions.ts';
-import { cleanUpAfterLeaving } from '../study/participation/departure.ts';
+import { cleanUpAfterLeaving, eraseFromStudies } from '../study/participation/departure.ts';
 import { collectSession } from '../study/participation/live-sessions.ts';
 import type { StudyContext } from '../study/studies/context.ts';
 import type { Installation } from './installation.ts';
@@ -29,6 +29,7 @@ export function openStudies(
   const store = sqlStudyStore(database);
   const services = { store, boards, files, host, tasks, occupations, grader, checkUpload, live, logFailure };
   const context: StudyContext = { ...services, queue: new EpisodeQueue(submissionSource(services), queueOptions) };
+  boards.workerErasers.push((worker, board) => eraseFromStudies(context, worker, board));
   scheduler.add({
     concurrency: 1,
     due: (now) => store.due('participants', now),

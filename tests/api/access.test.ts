@@ -29,6 +29,7 @@ const ROUTES = [
   ['operator', 'POST ~/agents/{id}/reinstate'],
   ['operator', 'GET ~/workers?id=h'],
   ['operator', 'DELETE ~/workers/{pseudonym}'],
+  ['operator', 'POST /api/v1/erasures', { id: 'h' }],
   ['operator', 'PATCH ~', { title: 'New title' }],
   ['operator', 'POST /api/v1/boards', { id: 'new' }],
   ['operator', 'GET /api/v1/keys'],

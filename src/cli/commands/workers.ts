@@ -1,10 +1,14 @@
 import type { Command } from 'commander';
-import { type BoardOptions, boardCommand, withBoard } from '../connect.ts';
-import { report } from '../output.ts';
+import type { Erased } from '../../board/erasure.ts';
+import { type BoardOptions, boardCommand, withBoard, withClient } from '../connect.ts';
+import { count, report } from '../output.ts';
 
 interface Options extends BoardOptions {
   vendor?: string;
 }
+
+const OLD_COPIES =
+  "Earlier backups and exports keep their copies, as PostgreSQL's log and Cloudflare's history do for a time.";
 
 export function addWorkers(program: Command): void {
   const workers = program.command('workers').description("find or erase a worker's identity");
@@ -22,15 +26,33 @@ export function addWorkers(program: Command): void {
     );
   });
 
-  workerCommand('erase', 'delete for good all that ties a worker, given by id or pseudonym, to their scores').action(
-    async (id: string, options: Options) => {
-      const erased = await withBoard(options, async (board) => {
-        const { pseudonym } = /^w-[0-9a-f]{10}$/.test(id)
-          ? { pseudonym: id }
-          : await board.findWorker(id, options.vendor);
-        return { pseudonym, ...(await board.eraseWorker(pseudonym)) };
-      });
-      report(erased, options, ({ pseudonym }) => `Erased. The scores stay, under the pseudonym ${pseudonym}.`);
-    },
-  );
+  workerCommand(
+    'erase',
+    'delete for good all but the scores of a worker: by id everywhere, unless --board is given, or by pseudonym on one board',
+  ).action(async (id: string, options: Options, command: Command) => {
+    if (/^w-[0-9a-f]{10}$/.test(id)) {
+      const erased = await withBoard(options, (board) => board.eraseWorker(id));
+      return report(
+        { pseudonym: id, ...erased },
+        options,
+        () => `Erased. The scores stay, under the pseudonym ${id}.\n${OLD_COPIES}`,
+      );
+    }
+    const board = command.getOptionValueSource('board') === 'default' ? undefined : options.board;
+    const body = { id, vendor: options.vendor, board };
+    report(await withClient(options, (client) => client.call('POST /api/v1/erasures', { body })), options, erasureText);
+  });
+}
+
+function erasureText({ pseudonyms, liveSessions, invitations, studies }: Erased): string {
+  const alsoErased = [
+    liveSessions > 0 && count(liveSessions, 'live session'),
+    invitations > 0 && count(invitations, 'invitation'),
+    studies > 0 && count(studies, 'study enrolment'),
+  ].filter(Boolean);
+  return [
+    alsoErased.length > 0 ? `Erased, with ${alsoErased.join(', ')}.` : 'Erased.',
+    ...pseudonyms.map(({ board, pseudonym }) => `The scores on ${board} stay, under the pseudonym ${pseudonym}.`),
+    OLD_COPIES,
+  ].join('\n');
 }

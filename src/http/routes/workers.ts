@@ -1,8 +1,14 @@
 import { z } from 'zod';
 import { label } from '../../board/episodes/fields.ts';
+import { eraseWorker, erasureSchema, noSuchWorker } from '../../board/erasure.ts';
+import { boardId } from '../../board/ledger/board.ts';
 import { OPERATOR_SOURCE } from '../../board/ledger/store.ts';
-import { Refusal } from '../../core/errors.ts';
-import { BOARD, route } from '../route.ts';
+import { API, BOARD, route } from '../route.ts';
+
+const postedWorker = z.strictObject({
+  id: label.describe('The worker id as it was posted.'),
+  vendor: label.optional().describe('The vendor that posted it. Default: the operator.'),
+});
 
 export const workerRoutes = [
   route({
@@ -11,18 +17,11 @@ export const workerRoutes = [
     path: `${BOARD}/workers`,
     role: 'operator',
     summary: "Find a worker's pseudonym",
-    query: z.strictObject({
-      id: label.describe('The worker id as it was posted.'),
-      vendor: label.optional().describe('The vendor that posted it. Default: the operator.'),
-    }),
+    query: postedWorker,
     returns: z.object({ pseudonym: z.string() }),
     async handle({ view, query: { id, vendor = OPERATOR_SOURCE } }) {
       const [worker] = await view.ledger.store.workersById(view.board, vendor, [id]);
-      if (!worker)
-        throw new Refusal(
-          'not-found',
-          `No worker of that id was posted by ${vendor || 'the operator'}, or it has been erased.`,
-        );
+      if (!worker) throw noSuchWorker(vendor);
       return { pseudonym: worker.pseudonym };
     },
   }),
@@ -31,10 +30,35 @@ export const workerRoutes = [
     method: 'delete',
     path: `${BOARD}/workers/{pseudonym}`,
     role: 'operator',
-    summary: "Erase a worker's identity",
-    description: 'Deletes the posted worker id, and the ids, metadata and times of their episodes. The scores stay.',
+    summary: "Erase a worker's identity on one board",
+    description:
+      'Deletes the posted worker id, the ids, metadata and times of their episodes, and the live sessions or study records behind those. The scores stay.',
     params: z.object({ pseudonym: label }),
     returns: z.object({ sequence: z.int() }),
-    handle: async ({ view, params }) => ({ sequence: await view.ledger.eraseWorker(params.pseudonym) }),
+    async handle({ boards, view: { board, ledger }, params: { pseudonym } }) {
+      const [worker] = await ledger.store.workersByPseudonym(board, [pseudonym]);
+      if (worker) await eraseWorker(boards, { ...worker, board });
+      // This refuses an unknown pseudonym, and for one that is erased already it clears the disk again.
+      return { sequence: await ledger.eraseWorker(pseudonym) };
+    },
+  }),
+  route({
+    name: 'eraseWorkerById',
+    method: 'post',
+    path: `${API}/erasures`,
+    role: 'operator',
+    summary: 'Erase a worker everywhere',
+    description:
+      'Reaches every board, live session, invitation and study that knows the id, and their files. The scores stay.',
+    body: postedWorker.extend({
+      board: boardId.optional().describe('Only this board, and what lies behind its episodes.'),
+    }),
+    returns: erasureSchema,
+    async handle({ boards, body: { id, vendor = OPERATOR_SOURCE, board } }) {
+      const erased = await eraseWorker(boards, { source: vendor, id, board });
+      const { pseudonyms, ...counts } = erased;
+      if (pseudonyms.length === 0 && !Object.values(counts).some(Boolean)) throw noSuchWorker(vendor);
+      return erased;
+    },
   }),
 ];

@@ -24,6 +24,36 @@ export async function withdraw(
   study: string,
   id: string,
 ): Promise<void> {
+  await deleteRecords(context, study, id, false);
+  await cleanUpAfterLeaving(context, id).catch(context.logFailure);
+}
+
+/** Erases a worker, given by name or by random id, from every study or one. Unlike a withdrawal, it voids nothing. */
+export async function eraseFromStudies(
+  context: Needs<'store' | 'boards' | 'files' | 'live' | 'host'>,
+  worker: string,
+  onlyStudy?: string,
+): Promise<{ studies: number }> {
+  const { store } = context;
+  let studies = 0;
+  for (const study of onlyStudy === undefined ? (await store.allStudies()).map(({ id }) => id) : [onlyStudy]) {
+    for (const { id, name, state } of await store.participants.where('study', study)) {
+      // Enrolment ignores letter case too.
+      if (state === 'withdrawn' || (id !== worker && name?.toLowerCase() !== worker.toLowerCase())) continue;
+      await deleteRecords(context, study, id, true);
+      await cleanUpAfterLeaving(context, id);
+      studies++;
+    }
+  }
+  return { studies };
+}
+
+async function deleteRecords(
+  context: Needs<'store' | 'host'>,
+  study: string,
+  id: string,
+  mayKeepScores: boolean,
+): Promise<void> {
   await context.store.write(study, async ({ participants, assignments, submissions }) => {
     const worker = await findIn(participants, study, 'worker', id);
     for (const assignment of assignmentIds(worker)) {
@@ -32,9 +62,9 @@ export async function withdraw(
     }
     const { assigned, hasLiveTasks } = worker;
     const erased = { id, study, tokenHash: null, consents: [], answers: {}, assigned, hasLiveTasks };
-    await participants.save({ ...erased, state: 'withdrawn', ...leaving(context) });
+    const keepsScores = mayKeepScores && worker.state !== 'excluded';
+    await participants.save({ ...erased, keepsScores, state: 'withdrawn', ...leaving(context) });
   });
-  await cleanUpAfterLeaving(context, id).catch(context.logFailure);
 }
 
 /** Voids the worker's episodes, and records no new ones. Their records stay. */
@@ -70,7 +100,7 @@ export async function cleanUpAfterLeaving(
   const worker = await context.store.participants.get(id);
   if (worker?.state !== 'withdrawn' && worker?.state !== 'excluded') return;
 
-  await voidEpisodes(context, worker, VOID_REASONS[worker.state]);
+  if (!worker.keepsScores) await voidEpisodes(context, worker, VOID_REASONS[worker.state]);
   if (worker.state === 'withdrawn') await erase(context, worker);
 
   await context.store.write(worker.study, async ({ participants }) => {

@@ -42,6 +42,8 @@ export interface Participant {
   hasStopped?: boolean;
   finishedAt?: string;
   exclusion?: string;
+  /** They were erased without withdrawing their work, so their episodes still count. */
+  keepsScores?: boolean;
   /** When they withdrew or were excluded, and when to clear up after that. */
   leftAt?: number;
   dueAt: number | null;
