@@ -28,6 +28,7 @@ export interface Services {
 
 interface CachedReply {
   sequence: number;
+  fitRevision: number;
   title: string;
   reply: Reply;
 }
@@ -40,7 +41,7 @@ const CACHE_BYTES = 64 * 2 ** 20;
 export class Dispatcher {
   readonly #services: Services;
   readonly #limit: (client: string) => void;
-  /** Public replies by URL. An entry is valid until its board changes. */
+  /** Public replies by URL. An entry is valid until its board changes or is fitted again. */
   readonly #cache: LRUCache<string, CachedReply>;
   readonly #exports = new ExportPacer();
 
@@ -72,7 +73,11 @@ export class Dispatcher {
     }
 
     const cached = caller === PUBLIC ? this.#cache.get(c.req.url) : undefined;
-    const isFresh = cached && cached.sequence === view?.sequence && cached.title === view.settings.title;
+    const isFresh =
+      cached &&
+      cached.sequence === view?.sequence &&
+      cached.fitRevision === view.fitRevision &&
+      cached.title === view.settings.title;
     return isFresh ? cached.reply : this.#answer(route, c, access, view);
   }
 
@@ -115,13 +120,15 @@ export class Dispatcher {
   async #answer(route: Route, c: Context, access: Access, latest: BoardView | undefined): Promise<Reply> {
     const call = await this.#parseRequest(route, c, access);
     const view = latest?.asOf(call.query.asOf);
+    // Read first, so that a fit which ends meanwhile makes the reply stale.
+    const fitRevision = latest?.fitRevision ?? 0;
     const result = await route.handle({ ...call, view });
 
     const isPublic = access.caller === PUBLIC;
     const version = isPublic && view && route.download ? (await view.stamp()).hash : '';
     const reply = replyTo(route, result, { isPublic, version, board: view?.board });
     if (isPublic && latest && !view?.isBehind && typeof reply.body === 'string') {
-      this.#cache.set(c.req.url, { sequence: latest.sequence, title: latest.settings.title, reply });
+      this.#cache.set(c.req.url, { sequence: latest.sequence, fitRevision, title: latest.settings.title, reply });
     }
     if (!view || !route.download || typeof reply.body === 'string') return reply;
     return { ...reply, body: this.#exports.pace(reply.body, view.ledger.host) };

@@ -76,6 +76,11 @@ export class BoardView implements AnalysisRequest {
     return ratingAt(this.data, this.sequence);
   }
 
+  /** Changes when a full fit ends, which can give the same sequence a new answer. */
+  get fitRevision(): number {
+    return this.#open.liveFit.revision;
+  }
+
   get caller(): Caller {
     return this.#access.caller;
   }
@@ -205,7 +210,6 @@ export class BoardView implements AnalysisRequest {
       // There can be a great many workers to sort.
       if (of === 'workers') this.checkRateLimit();
       const { sequence, value } = await (of === 'agents' ? this.#present() : this.#open.liveFit.at(this.sequence, of));
-      this.isBehind ||= !value.settled;
       return { sequence, value };
     }
     const live = this.#open.live.get(model);
