@@ -13,6 +13,7 @@ import type { FitOptions, ModelName } from '../../rating/models.ts';
 import { makeRoom, type Tallies, tally, tallyDesign } from '../../rating/published/tallies.ts';
 import { type LedgerData, NONE, parametersAt } from '../ledger/columns.ts';
 import { changeAt } from './replay.ts';
+import type { Side } from './schema.ts';
 import { countVendorPosted, designOf, selectEpisodes, termsFor, vendorEpisodes } from './selection.ts';
 import { type Fitted, fitDesign, type Standings, type StandingsRequest, standingsOf } from './standings.ts';
 
@@ -128,8 +129,12 @@ export function followTo(followed: FollowedFit, data: LedgerData, sequence: numb
   }
 }
 
-/** The filter's present figures. Its tallies are the filter's own, so rank them before the next update. */
-export function readFollowed({ filter, tallies, numbering, sequence }: FollowedFit, data: LedgerData): Fitted {
+/** The filter's present figures for one side. Its tallies are the filter's own, so rank them before the next update. */
+export function readFollowed(
+  { filter, tallies, numbering, sequence }: FollowedFit,
+  data: LedgerData,
+  of: Side,
+): Fitted {
   const idsOf = (ids: string[], { places, count }: Numbering): string[] => {
     const inOrder = new Array<string>(count);
     for (let index = 0; index < places.length; index++) if (places[index] > 0) inOrder[places[index] - 1] = ids[index];
@@ -137,9 +142,12 @@ export function readFollowed({ filter, tallies, numbering, sequence }: FollowedF
   };
   return {
     model: 'calibrated',
-    fit: currentFit(filter),
+    fit: currentFit(filter, { workers: of === 'workers' }),
     tallies,
-    ids: { agents: idsOf(data.agents, numbering.agent), workers: idsOf(data.workers, numbering.worker) },
+    ids: {
+      agents: idsOf(data.agents, numbering.agent),
+      workers: of === 'workers' ? idsOf(data.workers, numbering.worker) : [],
+    },
     vendorPosted: countVendorPosted(data, vendorEpisodes(data, sequence)),
     settled: filter.changes.episodes === 0,
   };

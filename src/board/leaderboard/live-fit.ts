@@ -83,7 +83,7 @@ export class LiveFit {
 
   #read(followed: FollowedFit, of: Side): PresentFit {
     const { sequence, fittedAt, filter } = followed;
-    const value = standingsOf(readFollowed(followed, this.#data), of, parametersAt(this.#data, sequence).k);
+    const value = standingsOf(readFollowed(followed, this.#data, of), of, parametersAt(this.#data, sequence).k);
     if (!value.settled) this.#settleWhenQuiet();
     return { sequence, value, fullFit: { sequence: fittedAt, value: filter.fit } };
   }

@@ -19,9 +19,9 @@ import {
 import { dot, mean } from '../vectors.ts';
 import { BLOCKS } from './layout.ts';
 import { earlierEpisodes, type Practice, practiceEffect } from './practice.ts';
-import { rateAgents } from './rank-draws.ts';
+import { rateAgents, withIntervals } from './rank-draws.ts';
 import { hasChoice, termsOf } from './refit.ts';
-import type { CalibratedFit } from './result.ts';
+import type { CalibratedAgents, CalibratedFit } from './result.ts';
 
 /** Indexed like the fit's design. An agent, worker or task that the fit has not seen takes the next free index. */
 export interface Episode {
@@ -55,6 +55,8 @@ export interface LiveFilter {
   changes: { episodes: number; agents: Float64Array; onNewTasks: Float64Array; newTasks: number };
   /** Set in a replay, where each agent takes up the gap in step with its episodes. */
   isReplay: boolean;
+  /** The agents as they stood when their ranks were last drawn. */
+  drawn: CalibratedAgents;
 }
 
 type HeldTotals = Record<'task' | 'practice', number>;
@@ -102,6 +104,7 @@ export function startFilter(fit: CalibratedFit, design: Design): LiveFilter {
       workers: new Float64Array(workers.length).map((_, j) => workerEpisodes(tallies, j)),
     },
     isReplay: false,
+    drawn: fit.agents,
   };
   const { mu } = agentRatings(filter);
   const covariance = agentCovariance(filter);
@@ -320,18 +323,38 @@ function agentCovariance(filter: LiveFilter): Float64Array {
 
 /**
  * The filter's state in the shape of a fit, for pairs, intervals, rank ranges and workers. Its tasks, SDs, caveats
- * and adjustments are the last fit's. It draws the ranks again and reads every worker, so keep the result.
+ * and adjustments are the last fit's. So are its workers, with `workers: false`, which saves reading them all.
  */
-export function currentFit(filter: LiveFilter, seed = 1): CalibratedFit {
-  const { fit, fitted, posterior, changes, isReplay } = filter;
+export function currentFit(filter: LiveFilter, { workers = true } = {}): CalibratedFit {
+  const { fit, changes, isReplay } = filter;
   if (changes.episodes === 0 && !isReplay) return fit;
-  const { tallies } = posterior;
   const covariance = agentCovariance(filter);
-  const agents = rateAgents({ mean: agentRatings(filter).mu, covariance }, seed);
+  const agents = currentAgents(filter, covariance);
+  const padded = (moved: Float64Array | null): Float64Array | null => moved && agents.mu.map((_, i) => moved[i] ?? 0);
+  const adjustments = { choice: padded(fit.adjustments.choice), practice: padded(fit.adjustments.practice) };
+  return { ...fit, agents, workers: workers ? currentWorkers(filter) : fit.workers, covariance, adjustments };
+}
+
+/** A smaller move, in σ, changes a chance of being first by about as much as the draws' own error. */
+const MOVE_BEFORE_DRAW = 0.03;
+
+/** Drawing ranks costs as much as a thousand updates, so the last draws serve until an agent has moved. */
+function currentAgents(filter: LiveFilter, covariance: Float64Array): CalibratedAgents {
+  const { drawn } = filter;
+  const { mu, sigma } = agentRatings(filter);
+  const moveOf = (i: number): number => Math.hypot(mu[i] - drawn.mu[i], sigma[i] - drawn.sigma[i]) / sigma[i];
+  if (mu.every((_, i) => moveOf(i) < MOVE_BEFORE_DRAW)) return { ...drawn, ...withIntervals(mu, sigma) };
+  filter.drawn = rateAgents({ mean: mu, covariance }, 1);
+  return filter.drawn;
+}
+
+function currentWorkers(filter: LiveFilter): Skills {
+  const { fit, fitted, posterior } = filter;
+  const { tallies } = posterior;
   const rest = heldAverage(filter) + mean(posterior.mean.subarray(0, tallies.agents));
   const weight = priorWeight(posterior.parameters);
   const { mu, sigma } = workerSkills(posterior);
-  const workers = {
+  return {
     mu: mu.map((effect) => rest + effect),
     sigma: sigma.map((own, j) =>
       j < fitted.workers.length
@@ -339,9 +362,6 @@ export function currentFit(filter: LiveFilter, seed = 1): CalibratedFit {
         : own * fit.parameters.noiseSd,
     ),
   };
-  const padded = (moved: Float64Array | null): Float64Array | null => moved && agents.mu.map((_, i) => moved[i] ?? 0);
-  const adjustments = { choice: padded(fit.adjustments.choice), practice: padded(fit.adjustments.practice) };
-  return { ...fit, agents, workers, covariance, adjustments };
 }
 
 const [MOST_GROWTH, MOST_DRIFT] = [0.02, 0.15];

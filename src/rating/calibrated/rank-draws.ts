@@ -12,12 +12,18 @@ const [FEWEST_PAIRS, MOST_PAIRS] = [500, 5000];
 export function rateAgents(belief: Belief, seed: number): CalibratedAgents {
   const mu = belief.mean;
   const sigma = mu.map((_, agent) => Math.sqrt(belief.covariance[agent * mu.length + agent]));
+  return { ...withIntervals(mu, sigma), ...drawRanks(belief, seed) };
+}
+
+export function withIntervals(
+  mu: Float64Array,
+  sigma: Float64Array,
+): Pick<CalibratedAgents, 'mu' | 'sigma' | 'low' | 'high'> {
   return {
     mu,
     sigma,
     low: mu.map((value, agent) => value - Z_95 * sigma[agent]),
     high: mu.map((value, agent) => value + Z_95 * sigma[agent]),
-    ...drawRanks(belief, seed),
   };
 }
 
