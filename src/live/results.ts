@@ -18,6 +18,7 @@ import { LIVE_LIMITS } from './limits.ts';
 import { type LiveServices, noSession } from './rooms.ts';
 import type { LiveSession, Ratings } from './schema.ts';
 import type { SessionWithProblem, StoredSession } from './store.ts';
+import { unlessUnread } from './unread-work.ts';
 
 /** A scorer's mark, a person's own rating and a simulated user's help are not on one scale. */
 const BOARDS = {
@@ -192,7 +193,8 @@ export class Results {
     if (outage)
       return { status: 'unscored', reason: `A model was out of reach, which counts against nobody. ${outage}` };
     if (request !== undefined && ratings) return { status: 'scored', performance: (ratings.outcome - 1) / 4 };
-    return this.#judge(session, [...replay(events)][events.length - 1].state.shared, signal);
+    const score = await this.#judge(session, [...replay(events)][events.length - 1].state.shared, signal);
+    return session.simulatedUser ? score : unlessUnread(score, events);
   }
 
   async #judge(session: StoredSession, shared: Components, signal: AbortSignal): Promise<Score> {
