@@ -1,9 +1,12 @@
 import { contentIds } from '../board/episodes/digest.ts';
+import type { PostedEpisode } from '../board/episodes/episode.ts';
 import type { Field } from '../board/episodes/files/columns.ts';
 import type { EpisodeFile } from '../board/episodes/files/read-episodes.ts';
 import type { RowProblem } from '../board/episodes/files/row-reader.ts';
 import { LIMITS } from '../board/limits.ts';
-import { ApiError, type BoardClient, type NewEpisode } from '../client/index.ts';
+import { ApiError, type BoardClient } from '../client/index.ts';
+import { sha256 } from '../core/hash.ts';
+import { importedWithoutIds, type LookAlike, lookAlikesIn } from './look-alikes.ts';
 
 /** Small, so that a server that shares the database never waits long for the write lock. */
 const BATCH_EPISODES = 1_000;
@@ -12,7 +15,8 @@ type Source = Pick<EpisodeFile, 'episodes' | 'rows' | 'mapping'>;
 
 interface Item {
   row: number;
-  episode: NewEpisode;
+  episode: PostedEpisode;
+  hasOwnId: boolean;
 }
 
 export interface Outcome {
@@ -28,7 +32,9 @@ export interface Outcome {
 export class Upload {
   readonly #board: BoardClient;
   readonly #file: Source;
-  readonly #items: Item[];
+  #items: Item[];
+  /** The rows whose ids the board has said that it knows. */
+  readonly #duplicates = new Set<number>();
 
   constructor(board: BoardClient, file: Source) {
     const contentId = contentIds();
@@ -37,7 +43,28 @@ export class Upload {
     this.#items = file.episodes.map((episode, index) => ({
       row: file.rows[index],
       episode: { ...episode, id: episode.id ?? contentId(episode) },
+      hasOwnId: Boolean(episode.id),
     }));
+  }
+
+  /** The rows with no id that may or may not be on the board already. */
+  async findLookAlikes(): Promise<LookAlike[]> {
+    const withoutIds = this.#items.filter(({ hasOwnId }) => !hasOwnId);
+    const recorded = withoutIds.length > 0 ? await importedWithoutIds(this.#board) : [];
+    if (recorded.length === 0) return [];
+    await this.send(true, () => {});
+    const rows = withoutIds.map((item) => ({ ...item, isDuplicate: this.#duplicates.has(item.row) }));
+    return lookAlikesIn(rows, recorded);
+  }
+
+  leaveOut(rows: Set<number>): void {
+    this.#items = this.#items.filter(({ row }) => !rows.has(row));
+  }
+
+  /** Ties the rows with no id to this file's content, so that they match no other file's, and a retry still counts once. */
+  treatAsNew(): void {
+    const fileHash = sha256(this.#items.map(({ episode }) => episode.id).join()).slice(0, 12);
+    for (const { episode, hasOwnId } of this.#items) if (!hasOwnId) episode.id += `-${fileHash}`;
   }
 
   /** Sends every batch, less the rows that the board refuses. */
@@ -54,7 +81,7 @@ export class Upload {
 
   /** Each batch may fit the board's limit on agents when the file as a whole does not. */
   async checkRoomForAgents(): Promise<RowProblem[]> {
-    const oneForEachAgent = new Map(this.#items.map(({ row, episode }) => [episode.agent, { row, episode }]));
+    const oneForEachAgent = new Map(this.#items.map((item) => [item.episode.agent, item]));
     const outcome: Outcome = { counted: 0, pending: 0, duplicate: 0, problems: [], sequence: 0 };
     await this.#post([...oneForEachAgent.values()].slice(0, LIMITS.agentsPerBoard + 1), true, outcome);
     return outcome.problems;
@@ -66,7 +93,10 @@ export class Upload {
         batch.map(({ episode }) => episode),
         { dryRun },
       );
-      for (const { status } of episodes) outcome[status]++;
+      for (const [index, { status }] of episodes.entries()) {
+        outcome[status]++;
+        if (status === 'duplicate') this.#duplicates.add(batch[index].row);
+      }
       outcome.sequence = sequence;
     } catch (error) {
       const faults = error instanceof ApiError ? error.problem.errors.filter(({ index }) => index !== undefined) : [];

@@ -96,6 +96,39 @@ describe('import', () => {
     expect([code, stderr]).toEqual([1, expect.stringContaining('is a pseudonym on this board')]);
   });
 
+  describe('of rows with no id that look recorded', () => {
+    const HEAD = 'agent,worker,score';
+    async function afterFirstWeek() {
+      const service = await startService();
+      const importing = (rows, ...args) => cli(['import', csv(rows.join('\n')), '--db', service.db, ...args]);
+      await importing([HEAD, 'A,ada,10', 'A,bo,20', 'B,bo,30']);
+      const scores = async () => (await service.board.episodes()).episodes.map(({ score }) => score);
+      return { ...service, importing, scores };
+    }
+    const namedIn = ({ code, stderr }) => [code, ...(stderr.match(/row \d+ looks like .*/g) ?? [])];
+
+    it('asks about an added column or a mended score, and brings no erased id back', async () => {
+      const { board, importing, scores } = await afterFirstWeek();
+      await board.eraseWorker((await board.findWorker('ada')).pseudonym);
+      const mended = [HEAD, 'A,ada,10', 'A,bo,25', 'B,bo,30'];
+      expect(namedIn(await importing(mended))).toEqual([1, 'row 3 looks like episode 3']);
+      const wider = [`${HEAD},task`, 'A,ada,10,t', 'A,bo,20,t', 'B,bo,30,t', 'B,cy,40,t'];
+      expect(namedIn(await importing(wider))).toEqual([1, ...[2, 3, 4].map((n) => `row ${n} looks like episode ${n}`)]);
+
+      expect((await importing(wider, '--look-alikes', 'recorded')).stdout).toContain('3 were already there');
+      expect(await scores()).toEqual([10, 20, 30, 40]);
+      await expect(board.findWorker('ada')).rejects.toMatchObject({ status: 404 });
+    });
+
+    it("asks about a repeat in next week's file, and counts it once if it is new", async () => {
+      const { importing, scores } = await afterFirstWeek();
+      const nextWeek = [HEAD, 'A,bo,20', 'B,cy,50'];
+      expect(namedIn(await importing(nextWeek))).toEqual([1, 'row 2 looks like episode 3']);
+      for (const _ of ['once', 'again']) await importing(nextWeek, '--look-alikes', 'new');
+      expect(await scores()).toEqual([10, 20, 30, 20, 50]);
+    });
+  });
+
   it('imports nothing from a bad file, unless told to skip its bad rows', async () => {
     const { db, board } = await startService();
     const args = ['import', csv('agent,worker,score\nA,h,3\nB,h,\n'), '--db', db];

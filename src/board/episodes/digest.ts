@@ -39,6 +39,8 @@ function sortKeys(_key: string, value: unknown): unknown {
   return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
+export const CONTENT_ID_PREFIX = 'row-';
+
 /**
  * Makes ids for episodes that have none, from their content and how often it has occurred.
  * Identical rows then each count, while importing a file again adds only its new rows.
@@ -49,6 +51,6 @@ export function contentIds(): (episode: Episode) => string {
     const digest = digestOf(episode);
     const occurrence = (occurrences.get(digest) ?? 0) + 1;
     occurrences.set(digest, occurrence);
-    return `row-${digest}-${occurrence}`;
+    return `${CONTENT_ID_PREFIX}${digest}-${occurrence}`;
   };
 }

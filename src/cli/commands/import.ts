@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import type { EpisodeFile } from '../../board/episodes/files/read-episodes.ts';
 import type { BoardClient } from '../../client/index.ts';
 import { type BoardOptions, boardCommand, withBoard } from '../connect.ts';
@@ -8,19 +8,30 @@ import { type Outcome, Upload } from '../upload.ts';
 
 interface Options extends BoardOptions, FileOptions {
   dryRun?: boolean;
+  lookAlikes?: 'recorded' | 'new';
 }
+
+const ROWS_LISTED = 20;
 
 export function addImport(program: Command): void {
   withFileOptions(
     boardCommand(program, 'import <file>', "record a file's episodes on a board; a second run adds only new rows"),
   )
     .option('--dry-run', 'check everything and record nothing')
+    .addOption(
+      new Option('--look-alikes <are>', 'what rows with no id are, if they look like recorded episodes').choices([
+        'recorded',
+        'new',
+      ]),
+    )
     .action(async (path: string, options: Options) => {
       const file = await loadEpisodes(path, options);
-      const total = file.episodes.length;
       const { problems, ...outcome } = await withBoard(options, async (board) => {
         await warnOfVendorAgents(board, file);
-        return run(new Upload(board, file), total, options);
+        const upload = new Upload(board, file);
+        const leftOut = await settleLookAlikes(upload, options);
+        const sent = await run(upload, file.episodes.length - leftOut, options);
+        return { ...sent, duplicate: sent.duplicate + leftOut };
       });
       const result = { board: options.board, ...outcome, skipped: badRows([...file.problems, ...problems]) };
       report(result, options, ({ board, counted, pending, duplicate, skipped }) =>
@@ -41,6 +52,25 @@ async function warnOfVendorAgents(board: BoardClient, { episodes }: EpisodeFile)
   const ids = new Set(episodes.map(({ agent }) => agent));
   const owned = (await board.agents()).filter(({ id, vendor }) => vendor && ids.has(id));
   for (const { id, name, vendor } of owned) tell(`The agent ${id} is "${name}", registered to ${vendor}.`);
+}
+
+/** Acts on `--look-alikes`, or stops to ask for it. Resolves to the number of rows left out as recorded already. */
+async function settleLookAlikes(upload: Upload, { lookAlikes: answer }: Options): Promise<number> {
+  if (answer === 'new') {
+    upload.treatAsNew();
+    return 0;
+  }
+  const lookAlikes = await upload.findLookAlikes();
+  for (const { row, number } of lookAlikes.slice(0, ROWS_LISTED))
+    tell(`row ${row} looks like ${number ? `episode ${number}` : 'an episode on the board'}`);
+  if (lookAlikes.length > ROWS_LISTED) tell(`… and ${count(lookAlikes.length - ROWS_LISTED)} more.`);
+  if (lookAlikes.length > 0 && !answer)
+    throw new Error(
+      `${count(lookAlikes.length, 'row')} with no id may be recorded already, so nothing was done. If so, add --look-alikes recorded to import only the rest, and change a score with \`episodes regrade\`. If all of this file is new work, add --look-alikes new.`,
+    );
+  const edited = lookAlikes.filter(({ isDuplicate }) => !isDuplicate);
+  upload.leaveOut(new Set(edited.map(({ row }) => row)));
+  return edited.length;
 }
 
 /** A dry run of the whole file comes first, so that a row refused late in the file leaves nothing behind. */
