@@ -86,8 +86,8 @@ describe('the leaderboard', () => {
   it('accounts for every episode', async () => {
     const { visitor, board, addVendor } = await startService();
     await (await addVendor('Acme', ['V'])).board.post([1, 2, 3, 4, 5, 6].map((score) => episode('V', 'h', score)));
-    await board.post(episode('V', undefined, 7, { solo: true }));
     await board.review({ action: 'accept', episodes: [3, 4] });
+    await board.post(episode('V', undefined, 7, { solo: true }));
     await board.review({ action: 'reject', episodes: [5, 6], reason: 'No log' });
     await board.void(4, 'Copied');
     for (const score of [10, 11]) await board.regrade(3, score, 'Appeal');

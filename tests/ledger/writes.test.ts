@@ -236,3 +236,29 @@ it('goes back to the right time after a post with the clock a year ahead, and fo
   const lines = (await (await board.exportLedger()).text()).trim().split('\n');
   expect((await verifyLedger(lines)).state.head.sequence).toBe(8);
 });
+
+it.each([
+  ["accepts one of the vendor's episodes", (board, number) => board.accept(number), 'Acme'],
+  ['names the vendor', (board) => board.putAgent('V', { vendor: 'Acme' }), 'Acme'],
+  ['takes the id back', (board) => board.putAgent('V', { vendor: null }), undefined],
+])(
+  'counts no episode of the operator under an id that a vendor registered, until the operator %s',
+  async (_, settle, owner) => {
+    const first = await startService();
+    const vendor = await first.addVendor('Acme', ['V']);
+    const [{ number }] = (await vendor.board.post(episode('V', 'v', 99))).episodes;
+    await vendor.board.putAgent('V', { name: 'Vee', vendor: 'Acme' });
+    await first.board.putAgent('V', { model: 'large' });
+    await first.stop();
+
+    const { board, clientWith } = await startService({ db: first.db });
+    expect(await refusalOf(board.post(episode('V', 'h', 1)))).toMatchObject({
+      status: 409,
+      errors: [{ field: 'agent' }],
+    });
+    await settle(board, number);
+    if (owner) await clientWith(vendor.key).board().putAgent('V', { version: '2' });
+    expect((await board.post(episode('V', 'h', 1))).episodes).toMatchObject([{ status: 'counted' }]);
+    expect((await board.agents())[0].vendor).toBe(owner);
+  },
+);

@@ -15,6 +15,8 @@ export interface Agent extends Profile {
 
 /** A board's agents, each with the history of its profile. */
 export class AgentRegistry {
+  /** The ids that a vendor has registered, and whose claim no operator has approved. */
+  readonly unapproved = new Set<string>();
   readonly #index = new IdIndex();
   readonly #histories: Dated<Agent>[][] = [];
   /** By index: each agent's present name, normalized. */
@@ -115,6 +117,11 @@ export class AgentChecker {
       };
     }
     if (agent?.retired) return { kind: 'conflict', message: `"${id}" is retired and takes no new episodes` };
+    if (source === OPERATOR_SOURCE && this.#agents.unapproved.has(id))
+      return {
+        kind: 'conflict',
+        message: `"${id}" was registered by ${agent?.vendor}, and you have not approved that. To approve it, set the agent's vendor to ${agent?.vendor} or accept one of its episodes. Otherwise clear its vendor, or use another id`,
+      };
     if (agent) return undefined;
     // A new agent is named by its id, and would be shown as a second row of that name.
     const namesake = this.#agents.named(id)[0];
@@ -169,8 +176,12 @@ export function planProfile(agents: AgentRegistry, source: Source, id: string, c
   checkName(agents, source, id, profile);
   if (profile.supersedes !== before.supersedes) checkLineage(agents, id, profile, owner);
 
-  const isUnchanged = current && JSON.stringify(profileOf(current)) === JSON.stringify(profile);
-  return isUnchanged ? [] : [{ type: 'agent', agent: id, profile }];
+  // An operator settles a vendor's claim by saying whose the agent is.
+  const wasUnapproved = agents.unapproved.has(id);
+  const isUnapproved = owner ? wasUnapproved || !current : wasUnapproved && changes.vendor === undefined;
+  const isUnchanged =
+    current && isUnapproved === wasUnapproved && JSON.stringify(profileOf(current)) === JSON.stringify(profile);
+  return isUnchanged ? [] : [{ type: 'agent', agent: id, profile, unapproved: isUnapproved || undefined }];
 }
 
 /** Retires the agent for a reason or, with none, takes it back. */

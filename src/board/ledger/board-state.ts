@@ -25,6 +25,7 @@ import { OPERATOR_SOURCE, type Source } from './store.ts';
 export interface SavedState extends Pick<BoardState, 'head' | 'rated' | 'hasErasures'> {
   data: Omit<LedgerData, 'columns' | 'curves'>;
   agents: AgentRegistry['histories'];
+  unapproved?: string[];
   pending: [Source, number][];
 }
 
@@ -76,12 +77,25 @@ export class BoardState {
   save(): SavedState {
     const { columns: _columns, curves: _curves, ...data } = this.data;
     const { head, rated, hasErasures } = this;
-    return { data, head, rated, hasErasures, agents: this.agents.histories, pending: [...this.#pending] };
+    return {
+      data,
+      head,
+      rated,
+      hasErasures,
+      agents: this.agents.histories,
+      unapproved: [...this.agents.unapproved],
+      pending: [...this.#pending],
+    };
   }
 
   /** Fills an empty state. */
-  load({ data, agents, pending, head, rated, hasErasures }: SavedState, columns: Columns, curves: Curves): void {
+  load(
+    { data, agents, unapproved = [], pending, head, rated, hasErasures }: SavedState,
+    columns: Columns,
+    curves: Curves,
+  ): void {
     this.agents.load(agents);
+    for (const id of unapproved) this.agents.unapproved.add(id);
     for (const { episode, utility } of curvesAt(curves, head.sequence, () => true))
       this.data.curves = this.#curves.add(episode, utility);
     const indexes = {
@@ -137,6 +151,7 @@ export class BoardState {
       }
       case 'agent':
         this.agents.change(event.agent, sequence, ({ id, retired }) => ({ id, ...event.profile, retired }));
+        this.agents.unapproved[event.unapproved ? 'add' : 'delete'](event.agent);
         break;
       case 'retire':
       case 'reinstate': {
@@ -173,6 +188,7 @@ export class BoardState {
     const { episode } = event;
     columns.episode[sequence] = episode;
     columns.reason[sequence] = event.type === 'accept' ? NONE : this.#reasons.intern(event.reason);
+    if (event.type === 'accept') this.agents.unapproved.delete(this.agents.ids[columns.agent[episode]]);
     if (event.type === 'regrade') {
       let grade = episode;
       while (columns.regradedAt[grade] !== 0) grade = columns.regradedAt[grade];

@@ -42,7 +42,13 @@ export const eventSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('reject'), episode: episodeNumber, reason }),
   z.object({ type: z.literal('void'), episode: episodeNumber, reason }),
   z.object({ type: z.literal('regrade'), episode: episodeNumber, score: fields.score, reason }),
-  z.object({ type: z.literal('agent'), agent: fields.agentId, profile: profileSchema }),
+  z.object({
+    type: z.literal('agent'),
+    agent: fields.agentId,
+    profile: profileSchema,
+    /** The vendor registered the agent itself, and no operator has yet approved that. */
+    unapproved: z.literal(true).optional(),
+  }),
   z.object({ type: z.literal('retire'), agent: fields.agentId, reason }),
   z.object({ type: z.literal('reinstate'), agent: fields.agentId }),
   /** A worker's identity was erased. The entry does not say whose. */
