@@ -5,6 +5,7 @@ import { currentQuery } from './location.ts';
 import { type Load, useLoad } from './use-load.ts';
 
 export interface Agents extends Load<Agent[]> {
+  ranked: LeaderboardEntry[];
   byId(id: string): Pick<Agent, 'id' | 'name'> & Partial<LeaderboardEntry>;
   /** For a list to choose from. Versions that share a name are told apart. */
   options: [id: string, text: string][];
@@ -13,13 +14,13 @@ export interface Agents extends Load<Agent[]> {
 /** Every agent of the board, best first in the visitor's slice. */
 export function useAgents(api: BoardClient): Agents {
   const slice = sliceIn(currentQuery());
-  const load = useLoad(async (): Promise<Agent[]> => {
-    const { entries, unranked } = await api.leaderboard(slice);
-    return [...entries, ...unranked];
-  }, [slice]);
-  const agents = new Map(load.data?.map((agent) => [agent.id, agent]));
+  const load = useLoad(() => api.leaderboard(slice), [slice]);
+  const data: Agent[] | undefined = load.data && [...load.data.entries, ...load.data.unranked];
+  const agents = new Map(data?.map((agent) => [agent.id, agent]));
   return {
     ...load,
+    data,
+    ranked: load.data?.entries ?? [],
     byId: (id) => agents.get(id) ?? { id, name: id },
     options: [...agents.values()].map(({ id, name, version }) => [id, version ? `${name} (${version})` : name]),
   };

@@ -82,3 +82,10 @@ export async function expectUsable(page) {
   expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
   expect(await page.evaluate(() => document.documentElement.scrollWidth - innerWidth)).toBeLessThanOrEqual(0);
 }
+
+/** What a chat app shows for a link. */
+export async function previewOf(url) {
+  const served = await (await fetch(url)).text();
+  const [title, description] = ['title', 'description'].map((name) => served.match(`og:${name}" content="(.*)"`)[1]);
+  return { title, description };
+}

@@ -1,99 +1,99 @@
 import type { ComponentChildren, JSX } from 'preact';
-import type { Gap } from '../../../src/board/leaderboard/answers/confidence.ts';
+import type { Estimate, Gap } from '../../../src/board/leaderboard/answers/confidence.ts';
 import type { LeaderboardEntry, Warning } from '../../../src/board/leaderboard/schema.ts';
 import type { BoardLeaderboard } from '../../../src/client/index.ts';
 import { selfReportedLabel } from '../../../src/http/pages.ts';
+import { client, sliceIn } from '../api.ts';
 import { chance, count, fixed, roughly, span } from '../format.ts';
-import { href, hrefWith } from '../location.ts';
+import { currentQuery, href, hrefWith } from '../location.ts';
 import { isPaper, MODELS } from '../models.ts';
+import { useLoad } from '../use-load.ts';
 
-/* Every sentence on the site that says who is better, and how sure that is. */
+/* The sentences that say who is better, how sure that is, and why. */
 
-const tiesOf = ({ confidence }: BoardLeaderboard, id: string) =>
-  confidence?.entries.find((entry) => entry.id === id)?.tied;
+/** An allowance of fewer points is not worth a sentence. */
+const NOTABLE_POINTS = 1;
+
+export const UNSETTLED = 'The newest episodes have only just come in, so the figures may still shift a little.';
+
+const FINDINGS = {
+  clear: 'the lead is real',
+  tied: 'the lead is not settled',
+  outscored: 'there is a real gap in favour of another agent than the first',
+};
 
 /** The warnings that the verdict does not already give. */
 export const besideVerdict = (warnings: Warning[]): Warning[] => warnings.filter(({ code }) => code !== 'ceiling');
 
-/** Which agent leads, and whether to trust it. It needs the top of the ranking. */
-export function Verdict({
-  leaderboard,
-  isTop = true,
-}: {
-  leaderboard: BoardLeaderboard;
-  isTop?: boolean;
-}): JSX.Element {
-  const { model, entries, warnings } = leaderboard;
-  const ceiling = warnings.find(({ code }) => code === 'ceiling');
+/** Which agent leads, and whether to trust it. The service words it, so that every page says the same. */
+export function Verdict({ leaderboard }: { leaderboard: BoardLeaderboard }): JSX.Element {
+  const ceiling = leaderboard.warnings.find(({ code }) => code === 'ceiling');
   return (
     <>
-      {isPaper(model) ? <PaperNote /> : isTop && entries.length > 1 && <Lead leaderboard={leaderboard} />}
+      {isPaper(leaderboard.model) ? <PaperLead board={leaderboard.board} /> : <Lead leaderboard={leaderboard} />}
       {ceiling && <p class="notice caution">{ceiling.message}</p>}
     </>
   );
 }
 
-function Lead({ leaderboard }: { leaderboard: BoardLeaderboard }): JSX.Element {
-  const { entries, total, warnings } = leaderboard;
-  const [first, second] = entries;
-  const best = entries.reduce((most, entry) => (entry.mu > most.mu ? entry : most));
-  const rivals = entries.filter(({ id }) => tiesOf(leaderboard, id)?.leader);
+function Lead({ leaderboard }: { leaderboard: BoardLeaderboard }): JSX.Element | null {
+  const { confidence, entries, warnings } = leaderboard;
+  if (!confidence?.verdict) return null;
+  const { message, leader, rival, pFirst } = confidence.verdict;
+  const [, headline, reasons] = /^(.*?\.)((?: .*)?)$/s.exec(message) ?? [];
+  const mark = selfReportedLabel(entries.find(({ id }) => id === leader)?.selfReported);
   const groups = warnings.find(({ code }) => code === 'disconnected')?.groups;
-  const pFirst = ({ pFirst = 0 }: LeaderboardEntry): string => chance(pFirst);
-  const isFavourite = best !== first && (best.pFirst ?? 0) > Math.max(0.5, first.pFirst ?? 0);
-  const other = isFavourite ? best : (rivals[0] ?? second);
-  const mark = selfReportedLabel(first.selfReported)?.toLowerCase();
-  const leader = mark ? `${first.name} (${mark})` : first.name;
-  const isCutOff = total > entries.length;
-  const more = rivals.length > 1 ? ` and ${isCutOff ? 'at least ' : ''}${count(rivals.length - 1, 'other')}` : '';
-
   return (
     <p class="verdict">
-      {isFavourite ? (
-        <>
-          <strong>
-            {leader} ranks first, but {best.name} is {rivals.includes(best) ? 'probably ' : ''}better.
-          </strong>{' '}
-          The chance that {best.name} is the best agent here is {pFirst(best)}. {heldBack(best, first)}
-        </>
-      ) : (
-        <>
-          <strong>
-            {leader} ranks first, {leadOf(first, rivals.length > 0)}.
-          </strong>{' '}
-          The chance that it is the best agent here is {pFirst(first)}.
-          {rivals.length > 0 && ` It is statistically tied with ${rivals[0].name}${more}.`}
-        </>
-      )}{' '}
+      <strong>{headline}</strong>
+      {reasons} The leader’s chance of being the best is {chance(pFirst)}.{' '}
+      {mark && `Its scores are ${mark.toLowerCase()}. `}
       {groups && `No worker links ${groups.length} groups of these agents, so a gap may be between their workers. `}
-      <a href={href('/compare', { a: first.id, b: other.id })}>Compare</a>
+      <a href={href('/compare', { a: leader, b: rival })}>Compare</a>
     </p>
   );
 }
 
-function leadOf({ pFirst = 0 }: LeaderboardEntry, isTied: boolean): string {
-  if (isTied || pFirst < 0.5) return 'but the lead is not settled';
-  return pFirst >= 0.975 ? 'and the lead is real' : 'and the lead is probably real';
+/** The paper's figures never wait for the calibrated fit, which may be slow, or too large for the host. */
+function PaperLead({ board }: { board: string }): JSX.Element {
+  const slice = sliceIn(currentQuery());
+  const load = useLoad(() => client.board(board).leaderboard({ ...slice, limit: 0, include: ['confidence'] }), [slice]);
+  const verdict = load.isLoading ? undefined : load.data?.confidence?.verdict;
+  return <PaperNote finding={verdict ? FINDINGS[verdict.kind] : undefined} />;
+}
+
+/** Heads the paper's figures. The calibrated model's `finding` is given in words, to keep to one set of figures. */
+export function PaperNote({ finding }: { finding?: string }): JSX.Element {
+  return (
+    <p class="verdict">
+      <strong>These figures use the paper’s parameters,</strong> whose σ is too small to say whether a gap is real.{' '}
+      {finding && `By the calibrated model, ${finding}. `}
+      <a href={hrefWith({ model: MODELS[0].name })}>See how sure the ranks are</a>
+    </p>
+  );
 }
 
 /** Why `agent` ranks below `above` though it is expected to score more, or '' if that is not so. */
 export function heldBack(agent: LeaderboardEntry, above: LeaderboardEntry): string {
   if (agent.rank <= above.rank || agent.mu <= above.mu) return '';
-  const cause =
-    agent.n < above.n
-      ? `with only ${count(agent.n, 'episode')} its rating is less certain`
-      : 'its episodes leave its rating less certain';
-  return `${agent.name} is expected to score more than ${above.name}, but ${cause}, and a rank counts only what is nearly sure.`;
+  const cause = `from ${count(agent.n, 'episode')} its rating is less certain`;
+  return `${agent.name} is expected to score more than ${above.name}, but ranks lower: ${cause}, and a rank counts only what is nearly sure.`;
 }
 
-/** Stands in for a verdict wherever the figures are the paper's. */
-export function PaperNote(): JSX.Element {
-  return (
-    <p class="verdict">
-      <strong>These figures use the paper’s parameters.</strong> They take scores to be almost free of luck, so they
-      cannot say whether a gap is real. <a href={hrefWith({ model: MODELS[0].name })}>See how sure the ranks are</a>
-    </p>
-  );
+/** What choice and practice did to an agent's rating, if much. */
+export function allowances(name: string, { choice, practice }: Estimate['adjustments']): string[] {
+  const sentence = (points: number | null, cause: string): string[] =>
+    points === null || Math.abs(points) < NOTABLE_POINTS
+      ? []
+      : [`${name}’s rating is ${fixed(Math.abs(points), 1)} points ${points < 0 ? 'lower' : 'higher'} ${cause}.`];
+  const met = (choice ?? 0) < 0 ? 'stronger workers or easier tasks' : 'weaker workers or harder tasks';
+  return [
+    ...sentence(choice, `to allow for choice: it tended to get ${met} than its rivals`),
+    ...sentence(
+      practice,
+      `to allow for practice: its workers’ experience ${(practice ?? 0) < 0 ? 'flattered' : 'held down'} its scores`,
+    ),
+  ];
 }
 
 /** The nearest agent that an entry cannot be told from. */
@@ -104,7 +104,7 @@ export function TieMark({
   entry: LeaderboardEntry;
   leaderboard: BoardLeaderboard;
 }): ComponentChildren {
-  const { leader, above, below } = tiesOf(leaderboard, entry.id) ?? {};
+  const { leader, above, below } = leaderboard.confidence?.entries.find(({ id }) => id === entry.id)?.tied ?? {};
   const withWhom = leader && entry.rank > 1 ? '#1' : above ? 'previous' : below && 'next';
   return withWhom && <span class="tag tie">Tied with {withWhom}</span>;
 }
@@ -115,25 +115,30 @@ interface GapProps {
   b: LeaderboardEntry;
 }
 
-const inOrder = ({ gap, a, b }: GapProps): LeaderboardEntry[] => (gap.difference >= 0 ? [a, b] : [b, a]);
+const inOrder = ({ gap, a, b }: GapProps): LeaderboardEntry[] => (gap.favours === a.id ? [a, b] : [b, a]);
+
+export const gapFinding = (props: GapProps): string =>
+  props.gap.tied ? 'the two are statistically tied' : `${inOrder(props)[0].name} is really the better`;
 
 export function GapMark(props: GapProps): JSX.Element {
   if (props.gap.tied) return <span class="tag tie">Statistically tied</span>;
-  return <span class="tag good wraps">A real gap: {inOrder(props)[0].name} is better</span>;
+  const [ahead, behind] = inOrder(props);
+  const tone = ahead.rank > behind.rank ? 'caution' : 'good';
+  return <span class={`tag wraps ${tone}`}>A real gap: {ahead.name} is better</span>;
 }
 
 export function gapText(props: GapProps): string {
-  const { difference, interval, tied, episodesToSeparate } = props.gap;
+  const { difference, interval } = props.gap;
   const [ahead, behind] = inOrder(props);
   const range: [number, number] = difference >= 0 ? interval : [-interval[1], -interval[0]];
-  const sentences = [
-    `${ahead.name} is ahead by an expected ${fixed(Math.abs(difference), 1)} points (95% interval ${span(range)}).`,
-    heldBack(ahead, behind),
-  ];
-  if (tied && episodesToSeparate === null) sentences.push('No realistic number of episodes would separate them.');
-  else if (tied && episodesToSeparate !== null) {
-    const noun = episodesToSeparate === 1 ? 'episode' : 'episodes';
-    sentences.push(`If that holds, about ${roughly(episodesToSeparate)} more ${noun} of each would separate them.`);
-  }
-  return sentences.filter(Boolean).join(' ');
+  const lead = `${ahead.name} is ahead by an expected ${fixed(Math.abs(difference), 1)} points (95% interval ${span(range)}).`;
+  return [lead, heldBack(ahead, behind), outlook(props.gap)].filter(Boolean).join(' ');
+}
+
+function outlook({ tied, linked, episodesToSeparate: needed }: Gap): string {
+  if (!linked)
+    return 'No worker links the two, so they need shared workers. More episodes with their own will not settle it.';
+  if (!tied) return '';
+  if (needed === null) return 'They are so close that no realistic number of episodes would separate them.';
+  return `If that holds, about ${roughly(needed)} more ${needed === 1 ? 'episode' : 'episodes'} of each would separate them.`;
 }

@@ -11,7 +11,7 @@ import { Heading } from '../components/heading.tsx';
 import { Empty, Loaded } from '../components/loaded.tsx';
 import { Warnings } from '../components/notices.tsx';
 import { type Column, Table } from '../components/table.tsx';
-import { GapMark, gapText, PaperNote } from '../components/verdict.tsx';
+import { GapMark, gapFinding, gapText, PaperNote } from '../components/verdict.tsx';
 import { chance, count, fixed, rankRange, span } from '../format.ts';
 import { isPaper } from '../models.ts';
 import { useAgents } from '../use-agents.ts';
@@ -77,7 +77,7 @@ function Result({ comparison }: { comparison: Comparison }): JSX.Element {
   const measures = MEASURES.filter(([, measure]) => agents.some(({ rating }) => rating && measure(rating)));
   return (
     <>
-      {isPaper(model) && <PaperNote />}
+      {isPaper(model) && <PaperNote finding={pair ? gapFinding(pair) : undefined} />}
       {!isPaper(model) && pair && pBetter !== undefined && (
         <div class="card panel duel">
           <h2>

@@ -7,7 +7,7 @@ import { Filters } from '../components/filters.tsx';
 import { Heading } from '../components/heading.tsx';
 import { Empty, Loaded } from '../components/loaded.tsx';
 import { Warnings } from '../components/notices.tsx';
-import { offsetIn, PAGE_SIZE, Pager } from '../components/pager.tsx';
+import { offsetIn, Pager } from '../components/pager.tsx';
 import { Scroller } from '../components/table.tsx';
 import { besideVerdict, Verdict } from '../components/verdict.tsx';
 import { chance } from '../format.ts';
@@ -21,8 +21,6 @@ export function MatrixPage(props: PageProps): JSX.Element {
   const { board, query } = props;
   const [search, offset] = [query.search?.trim(), offsetIn(query, SIDE)];
   const load = useRanking(props, { search, offset, limit: SIDE, pairs: true });
-  // The verdict weighs as many rivals as the front page's does, which are more than a matrix can hold.
-  const top = useRanking(props, { limit: PAGE_SIZE });
   return (
     <>
       <Heading title="Head to head" board={board}>
@@ -38,7 +36,7 @@ export function MatrixPage(props: PageProps): JSX.Element {
             </>
           ) : (
             <>
-              {top.data && <Verdict leaderboard={top.data} />}
+              <Verdict leaderboard={leaderboard} />
               <Matrix leaderboard={leaderboard} />
               <Pager query={query} total={leaderboard.total} size={SIDE} />
               {!isPaper(leaderboard.model) && (

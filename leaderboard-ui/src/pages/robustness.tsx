@@ -7,7 +7,7 @@ import { Filters } from '../components/filters.tsx';
 import { Heading } from '../components/heading.tsx';
 import { Empty, Loaded } from '../components/loaded.tsx';
 import { Warnings } from '../components/notices.tsx';
-import { PAGE_SIZE, Pager, pageOf } from '../components/pager.tsx';
+import { Pager, pageOf } from '../components/pager.tsx';
 import { Table } from '../components/table.tsx';
 import { besideVerdict, Verdict } from '../components/verdict.tsx';
 import { count, fixed, percent, rankRange, signed } from '../format.ts';
@@ -19,7 +19,7 @@ const tau = (value: number | null): string => (value === null ? '–' : fixed(va
 
 export function RobustnessPage(props: PageProps): JSX.Element {
   const { board, api, query } = props;
-  const load = useRanking(props, { limit: PAGE_SIZE, include: ['robustness'] });
+  const load = useRanking(props, { limit: 1, include: ['robustness'] });
   const agents = useAgents(api);
   return (
     <>

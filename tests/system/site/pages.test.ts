@@ -1,21 +1,38 @@
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
-import { DESKTOP, expectText, expectUsable, PHONE_IN_THE_DARK, settled, useSite } from '../../support/browser.ts';
+import {
+  DESKTOP,
+  expectText,
+  expectUsable,
+  PHONE_IN_THE_DARK,
+  previewOf,
+  settled,
+  useSite,
+} from '../../support/browser.ts';
 import { gate } from '../../support/gate.ts';
 import { chromiumPath } from '../../support/prerequisites.ts';
 import { episode } from '../../support/service.ts';
 
 const PAGES = [
-  ['/', 'Leaderboard · Demo board', /Synthetic data[\s\S]*The lead is/],
+  ['/', 'Leaderboard · Demo board', /Synthetic data[\s\S]*ranks first, but the lead is not settled/],
   ['/workers', 'Workers · Demo board', /not for hiring decisions[\s\S]*1–50 of/],
   [
     '/agents/orca-2',
     'Orca 2 · Demo board',
     /Neighbours[\s\S]*Why the rating moved[\s\S]*By kind of work[\s\S]*cost and time/,
   ],
-  ['/compare?a=orca-1&b=heron-3', 'Orca 1 against Heron 3 · Demo board', /better than Heron 3 is <1% A real gap/],
+  [
+    '/compare?a=orca-1&b=heron-3',
+    'Orca 1 against Heron 3 · Demo board',
+    /better than Heron 3 is <1% A real gap: Heron 3 is better/,
+  ],
   ['/matrix', 'Head to head · Demo board', />99%/],
-  ['/robustness', 'Robustness · Demo board', /10,000 draws[\s\S]*Which worker[\s\S]*Top quarter/],
+  ['/robustness', 'Robustness · Demo board', / draws, seed[\s\S]*Which worker[\s\S]*Top quarter/],
+  [
+    '/agents/orca-2?model=collabskill',
+    'Orca 2 · Demo board · paper’s parameters',
+    /use the paper’s parameters[\s\S]*σ 0\.16[\s\S]*Why the rating moved/,
+  ],
   ['/episodes?status=voided', 'Episodes · Demo board', /the wrong file was uploaded/],
   ['/transparency', 'Transparency · Demo board', /1 voided: Synthetic example[\s\S]*[0-9a-f]{64}/],
   ['/method', 'Method', /arXiv:2606\.09833[\s\S]*76\.74/],
@@ -32,8 +49,7 @@ describe.skipIf(!chromiumPath)('every page', () => {
     async (path, title, content) => {
       const page = await site.open(path, DESKTOP);
       await expectText(page.locator('main'), content);
-      const served = await (await fetch(site.url + path)).text();
-      expect([await page.title(), /og:title" content="(.*)"/.exec(served)[1]]).toEqual(
+      expect([await page.title(), (await previewOf(site.url + path)).title]).toEqual(
         Array(2).fill(`${title} · CollabSkill`),
       );
       await page.evaluate(() => document.querySelector('details')?.setAttribute('open', ''));
@@ -79,6 +95,7 @@ describe.skipIf(!chromiumPath)('every page', () => {
     await expectText((await site.open('/?sector=99')).getByRole('alert'), 'sector: must be a NAICS sector');
     await expectText((await site.open('/agents/nobody')).getByRole('alert'), 'There is no agent "nobody"');
     expect((await fetch(`${site.url}/agents/nobody`)).status).toBe(404);
+    await expectText((await site.open('/agents/100%')).getByRole('alert'), 'There is no agent "100%"');
   });
 
   it('shows names and reasons as text, however long or odd', async () => {

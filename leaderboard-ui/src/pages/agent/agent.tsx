@@ -1,5 +1,4 @@
 import type { JSX } from 'preact';
-import type { LeaderboardEntry } from '../../../../src/board/leaderboard/schema.ts';
 import type { AgentReport } from '../../../../src/client/index.ts';
 import { agentIn } from '../../../../src/http/pages.ts';
 import { filtersIn, type PageProps, sliceIn } from '../../api.ts';
@@ -10,7 +9,7 @@ import { Filters } from '../../components/filters.tsx';
 import { Heading } from '../../components/heading.tsx';
 import { Empty, Loaded } from '../../components/loaded.tsx';
 import { Warnings } from '../../components/notices.tsx';
-import { heldBack, PaperNote } from '../../components/verdict.tsx';
+import { allowances, heldBack, PaperNote, UNSETTLED } from '../../components/verdict.tsx';
 import { chance, count, day, fixed, rankRange, span } from '../../format.ts';
 import { href, hrefWith } from '../../location.ts';
 import { isPaper } from '../../models.ts';
@@ -68,6 +67,7 @@ export function AgentPage(props: PageProps): JSX.Element {
             </Filters>
             {isPaper(agent.ratingModel) && <PaperNote />}
             <Summary agent={agent} isFiltered={isFiltered} />
+            {!agent.settled && <p class="legend">{UNSETTLED}</p>}
             <Reasons agent={agent} agents={agents} />
             {agent.rating && (
               <Loaded load={full} waiting="Working out how sure this rank is…">
@@ -80,17 +80,18 @@ export function AgentPage(props: PageProps): JSX.Element {
               </Loaded>
             )}
             <EffortScalingSection agents={[agent]} />
-            {isFiltered || (query.model && query.model !== board.model) ? (
+            {isFiltered ? (
               <p class="about">
-                Its history, its standing by kind of work and its badge follow the board’s own ranking of all episodes.{' '}
-                <a href={hrefWith({ ...filtersIn({}), model: undefined })}>See them</a>
+                Its history and its standing by kind of work follow all of the board’s episodes.{' '}
+                <a href={hrefWith(filtersIn({}))}>Clear the filters to see them</a>
               </p>
             ) : (
               <>
                 <History {...props} agent={agent} agents={agents} />
                 <Places agent={agent} />
                 <Effort agent={agent} />
-                {!query.asOf && <ForVendors board={board} agent={agent} />}
+                {/* A badge shows today's rank by the board's own model. */}
+                {!query.asOf && agent.ratingModel === board.model && <ForVendors board={board} agent={agent} />}
               </>
             )}
           </>
@@ -101,11 +102,16 @@ export function AgentPage(props: PageProps): JSX.Element {
 }
 
 /** Why its rank may not be what its scores suggest. */
-function Reasons({ agent: { rating }, agents }: { agent: AgentReport; agents: Agents }): JSX.Element | null {
+function Reasons({ agent, agents }: { agent: AgentReport; agents: Agents }): JSX.Element | null {
+  const { name, rating, ratingModel, confidence } = agent;
   if (!rating) return null;
-  const outscored = agents.data?.map(({ id }) => agents.byId(id)).find(({ mu }) => mu !== undefined && mu < rating.mu);
-  const reasons = [outscored && heldBack(rating, outscored as LeaderboardEntry)].filter(Boolean);
-  return reasons.length === 0 ? null : <p class="verdict">{reasons.join(' ')}</p>;
+  const outscored = agents.ranked.find(({ mu }) => mu < rating.mu);
+  const estimate = isPaper(ratingModel) ? undefined : confidence?.estimate;
+  const reasons = [
+    outscored && heldBack(rating, outscored),
+    ...(estimate ? allowances(name, estimate.adjustments) : []),
+  ];
+  return reasons.some(Boolean) ? <p class="notice">{reasons.filter(Boolean).join(' ')}</p> : null;
 }
 
 function Summary({ agent, isFiltered }: { agent: AgentReport; isFiltered: boolean }): JSX.Element {

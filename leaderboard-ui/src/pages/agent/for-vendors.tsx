@@ -56,7 +56,7 @@ function Preview({ board, agent }: Props): JSX.Element {
     if (!ifAccepted) return 'This key has no pending episodes for this agent.';
     const added = count(ifAccepted.n - (rating?.n ?? 0), 'pending episode');
     const now = rating ? `it ranks ${rating.rank} with ${fixed(rating.conservative)}` : 'it is unranked';
-    return `With ${added} of its own accepted, it would rank ${ifAccepted.rank} with ${fixed(ifAccepted.conservative)}. Now ${now}.`;
+    return `With ${added} of its own accepted, it would rank ${ifAccepted.rank} with ${fixed(ifAccepted.conservative)}, marked as self-reported. Now ${now}.`;
   };
   return (
     <form class="card panel" onSubmit={action.submit(preview)}>

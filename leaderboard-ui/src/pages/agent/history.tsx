@@ -20,12 +20,8 @@ export function History({
   agents,
 }: PageProps & { agent: AgentReport; agents: Agents }): JSX.Element {
   const { since, until, asOf } = query;
-  const history = useLoad(() => api.history(agent.id, { since, asOf: until ?? asOf, limit: 10 }), [since, until, asOf]);
-  const { data: last } = useLoad(
-    async () =>
-      (await api.episodes({ agent: agent.id, status: 'counted', order: 'newest', limit: 1, asOf })).episodes[0],
-    [asOf],
-  );
+  const question = { since, asOf: until ?? asOf, model: agent.ratingModel, limit: 10 };
+  const history = useLoad(() => api.history(agent.id, question), [question]);
   const submit = (event: TargetedSubmitEvent<HTMLFormElement>): void => {
     event.preventDefault();
     setQuery({ since: String(new FormData(event.currentTarget).get('since')).trim(), until: undefined });
@@ -41,14 +37,8 @@ export function History({
           <input key={since} name="since" defaultValue={since} placeholder="120 or 2026-03-01" />
         </Field>
         <button type="submit">Explain</button>
-        {last && (
-          <a
-            class="button"
-            href={hrefWith({
-              since: last.revisions.find(({ type }) => type === 'accept')?.sequence ?? last.number,
-              until: undefined,
-            })}
-          >
+        {agent.lastCountedAt && (
+          <a class="button" href={hrefWith({ since: agent.lastCountedAt, until: undefined })}>
             Since its last episode
           </a>
         )}

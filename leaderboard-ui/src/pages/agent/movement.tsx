@@ -73,7 +73,7 @@ export function Movement({ movement, until, agents, children }: Props): JSX.Elem
 }
 
 function describeEffect({ type, episode }: Effect, agents: Agents): ComponentChildren {
-  if (!episode) return 'The board’s parameters changed.';
+  if (!episode) return 'The board’s model or parameters changed.';
   const team = `${agents.byId(episode.agent).name} with ${episode.worker}`;
   const score = Number(episode.score.toFixed(2));
   const told: Record<string, string> = {

@@ -7,6 +7,7 @@ import { Filters } from '../../components/filters.tsx';
 import { Heading } from '../../components/heading.tsx';
 import { Empty } from '../../components/loaded.tsx';
 import { offsetIn, PAGE_SIZE } from '../../components/pager.tsx';
+import { UNSETTLED } from '../../components/verdict.tsx';
 import { count } from '../../format.ts';
 import { href, type Query } from '../../location.ts';
 import { modelNamed } from '../../models.ts';
@@ -87,7 +88,7 @@ export function Legend({ leaderboard }: { leaderboard: BoardLeaderboard }): JSX.
       </p>
       <p>
         {count(episodes, 'episode')}, up to <a href={href('/transparency')}>ledger entry {count(sequence)}</a>.{' '}
-        {!settled && 'The newest have only just come in, and the figures may still shift a little.'}
+        {!settled && UNSETTLED}
       </p>
     </div>
   );

@@ -1,17 +1,19 @@
 import type { JSX } from 'preact';
-import type { Agent } from '../../../../src/client/index.ts';
+import type { Agent, BoardLeaderboard } from '../../../../src/client/index.ts';
 import type { PageProps } from '../../api.ts';
 import { AgentLink } from '../../components/agent-name.tsx';
 import { Loaded } from '../../components/loaded.tsx';
 import { Warnings } from '../../components/notices.tsx';
-import { offsetIn, Pager } from '../../components/pager.tsx';
-import { besideVerdict, Verdict } from '../../components/verdict.tsx';
+import { Pager } from '../../components/pager.tsx';
+import { allowances, besideVerdict, Verdict } from '../../components/verdict.tsx';
 import { count } from '../../format.ts';
+import { isPaper } from '../../models.ts';
 import { useRanking } from '../../use-ranking.ts';
 import { Bars } from './bars.tsx';
 import { LeaderboardHeader, Legend, NoEntries, questionIn } from './layout.tsx';
 
 const UNRANKED_NAMED = 30;
+const ALLOWANCES_LISTED = 4;
 
 export function LeaderboardPage(props: PageProps): JSX.Element {
   const { query } = props;
@@ -27,18 +29,39 @@ export function LeaderboardPage(props: PageProps): JSX.Element {
               <NoEntries query={query} leaderboard={leaderboard} />
             ) : (
               <>
-                <Verdict leaderboard={leaderboard} isTop={!query.search && offsetIn(query) === 0} />
+                <Verdict leaderboard={leaderboard} />
                 <Bars leaderboard={leaderboard} />
               </>
             )}
             <Pager query={query} total={leaderboard.total} />
             {leaderboard.entries.length > 0 && <Legend leaderboard={leaderboard} />}
+            <Allowances leaderboard={leaderboard} />
             <Warnings warnings={besideVerdict(leaderboard.warnings)} />
             <Unranked agents={leaderboard.unranked} />
           </>
         )}
       </Loaded>
     </>
+  );
+}
+
+/** For the best-placed agents. Each agent's own page says the same of it. */
+function Allowances({
+  leaderboard: { model, entries, confidence },
+}: {
+  leaderboard: BoardLeaderboard;
+}): JSX.Element | null {
+  const sentences = entries.flatMap(({ id, name }) => {
+    const estimate = confidence?.entries.find((entry) => entry.id === id);
+    return estimate && !isPaper(model) ? allowances(name, estimate.adjustments) : [];
+  });
+  if (sentences.length === 0) return null;
+  return (
+    <ul class="notice" aria-label="Allowances">
+      {sentences.slice(0, ALLOWANCES_LISTED).map((sentence) => (
+        <li key={sentence}>{sentence}</li>
+      ))}
+    </ul>
   );
 }
 
