@@ -9,7 +9,7 @@ export interface Status {
   agent: 'thinking' | 'waiting' | 'away' | 'stopped';
   /** Why it has stopped. */
   problem?: string;
-  /** Since the person last spoke, the agent has tried to finish. */
+  /** The agent has tried to finish, and since then has done no more work and not been written to. */
   isAgentDone: boolean;
   running: { member: MemberKind; action: Action }[];
 }
@@ -57,6 +57,7 @@ export class Presence {
 
   track(member: MemberKind, action: Action, receipt: Promise<Receipt>): Promise<Receipt> {
     const running = { member, action };
+    if (member === 'agent' && action.type === 'task') this.#isAgentDone = false;
     this.#running.set(running, receipt);
     this.#onChange();
     return receipt.finally(() => {

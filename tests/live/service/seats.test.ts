@@ -47,6 +47,8 @@ describe('two seats', () => {
 
     expect(await agent.act('FINISH()')).toMatchObject({ ok: false });
     await eventually(person.status).toMatchObject({ isAgentDone: true });
+    await agent.act('ATTRACTION_SEARCH(city=Brinmoor)');
+    await eventually(person.status).toMatchObject({ isAgentDone: false });
     await person.act({ type: 'sleep' });
     expect(await agent.act(say('Hello'))).toEqual({ ok: false, error: 'The agents are asleep.' });
   });
