@@ -190,7 +190,7 @@ describe('an agent', () => {
   });
 
   describe('on a board with too many agents to replay', () => {
-    const many = Array.from({ length: 16_000 }, (_, index) =>
+    const many = Array.from({ length: 20_000 }, (_, index) =>
       episode(index % 3 ? 'busy' : `a${(index / 3) % 700}`, `w${index % 97}`, (index * 31) % 101),
     );
     const scoreAfter = (count, id) =>
@@ -198,9 +198,9 @@ describe('an agent', () => {
 
     it("still has the exact effect of each of an agent's own episodes", async () => {
       const { board } = await startService();
-      for (const half of [many.slice(0, 8_000), many.slice(8_000)]) await board.post(half);
+      for (const half of [many.slice(0, 8_000), many.slice(8_000, 16_000)]) await board.post(half);
       const { movement } = await board.history('a1', { model: 'collabskill' });
-      const own = many.flatMap(({ agent }, index) =>
+      const own = many.slice(0, 16_000).flatMap(({ agent }, index) =>
         agent === 'a1' ? scoreAfter(index + 1, 'a1') - scoreAfter(index, 'a1') : [],
       );
       expect(movement).toMatchObject({ explainedSince: 1, unexplained: 0, ownEntries: 8, otherEntries: 15_992 });
@@ -214,12 +214,12 @@ describe('an agent', () => {
 
     it('says which part it left unexplained, if the agent has very many', async () => {
       const { board } = await startService();
-      for (const half of [many.slice(0, 8_000), many.slice(8_000)]) await board.post(half);
+      for (const half of [many.slice(0, 10_000), many.slice(10_000)]) await board.post(half);
       const { movement } = await board.history('busy', { model: 'collabskill' });
       const scoreThen = scoreAfter(movement.explainedSince - 1, 'busy');
       expect(movement.explainedSince).toBeGreaterThan(1);
       expect(movement.unexplained).toBeCloseTo(scoreThen + 3, 6);
-      expect(movement.own + movement.others).toBeCloseTo(scoreAfter(16_000, 'busy') - scoreThen, 6);
+      expect(movement.own + movement.others).toBeCloseTo(scoreAfter(20_000, 'busy') - scoreThen, 6);
     });
   });
 });

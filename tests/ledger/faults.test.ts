@@ -160,7 +160,7 @@ describe('faults that other leaderboards shipped', () => {
     const { board, visitor } = await startService();
     await board.post(episode('A', 'h', 3));
     await board.post(episode('B', 'h', 3));
-    const { movement } = await visitor.history('A', { since: 2 });
+    const { movement } = await visitor.history('A', { since: 2, ...PAPER });
     expect(movement).toMatchObject({ own: 0, ownEntries: 0, otherEntries: 1, unexplained: 0 });
     expect(movement.from).toBeCloseTo(-1.4495, 4);
     expect(movement.to).toBeCloseTo(-1.6217, 4);
