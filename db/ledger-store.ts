@@ -111,8 +111,9 @@ export class SqlLedgerStore implements LedgerStore {
   async snapshot(board: string, kind: SnapshotKind): Promise<Map<string, Uint8Array[]>> {
     const query = this.#db.selectFrom('board_snapshots').where('board', '=', board).where('kind', '=', kind);
     const parts = new Map<string, Uint8Array[]>();
+    // A Durable Object gives an ArrayBuffer. Wrapping a Buffer in the same way would copy it.
     for (const { part, bytes } of await query.select(['part', 'bytes']).orderBy('position').execute())
-      parts.set(part, [...(parts.get(part) ?? []), new Uint8Array(bytes)]);
+      parts.set(part, [...(parts.get(part) ?? []), ArrayBuffer.isView(bytes) ? bytes : new Uint8Array(bytes)]);
     return parts;
   }
 

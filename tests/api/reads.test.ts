@@ -200,9 +200,9 @@ describe('an agent', () => {
       const { board } = await startService();
       for (const half of [many.slice(0, 8_000), many.slice(8_000, 16_000)]) await board.post(half);
       const { movement } = await board.history('a1', { model: 'collabskill' });
-      const own = many.slice(0, 16_000).flatMap(({ agent }, index) =>
-        agent === 'a1' ? scoreAfter(index + 1, 'a1') - scoreAfter(index, 'a1') : [],
-      );
+      const own = many
+        .slice(0, 16_000)
+        .flatMap(({ agent }, index) => (agent === 'a1' ? scoreAfter(index + 1, 'a1') - scoreAfter(index, 'a1') : []));
       expect(movement).toMatchObject({ explainedSince: 1, unexplained: 0, ownEntries: 8, otherEntries: 15_992 });
       expect(movement.listedSince).toBeGreaterThan(3_000);
       expect(movement.own).toBeCloseTo(
