@@ -3,15 +3,13 @@ import { type PageProps, sliceIn } from './api.ts';
 import { isPaper } from './models.ts';
 import { type Load, useLoad } from './use-load.ts';
 
-/** The agents in the visitor's slice, with their verdict. One answer, so that a page's parts agree. */
-export function useRanking({ board, api, query }: PageProps, question: LeaderboardQuery): Load<BoardLeaderboard> {
+/** The agents in the visitor's slice, with their verdict. A page shows one answer, so that its parts agree. */
+export function useRanking({ api, query }: PageProps, question: LeaderboardQuery): Load<BoardLeaderboard> {
   const asked = { ...sliceIn(query), ...question };
-  const withVerdict = (): Promise<BoardLeaderboard> =>
-    api.leaderboard({ ...asked, include: [...(asked.include ?? []), 'confidence'] });
   return useLoad(async () => {
-    if (!isPaper(asked.model ?? board.model)) return withVerdict();
-    // The paper's figures need no calibrated fit. But at an earlier moment the board may have had another model.
+    // Only an answer tells its model: a board may once have had another, or be too large for its host to calibrate.
     const answer = await api.leaderboard(asked);
-    return isPaper(answer.model) ? answer : withVerdict();
+    if (isPaper(answer.model)) return answer;
+    return api.leaderboard({ ...asked, include: [...(asked.include ?? []), 'confidence'] });
   }, [asked]);
 }

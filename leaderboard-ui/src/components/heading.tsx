@@ -37,9 +37,7 @@ export function Heading({ title, heading, board, children }: Props): JSX.Element
       <h1>{heading ?? title}</h1>
       {name && (
         <p class="slice">
-          <span>
-            Showing: <strong>{name}</strong>
-          </span>
+          Showing: <strong>{name}</strong>{' '}
           <a href={hrefWith(Object.fromEntries(Object.keys(slice).map((part) => [part, undefined])))}>Reset</a>
         </p>
       )}

@@ -132,7 +132,7 @@ export function gapText(props: GapProps): string {
   const [ahead, behind] = inOrder(props);
   const range: [number, number] = difference >= 0 ? interval : [-interval[1], -interval[0]];
   const lead = `${ahead.name} is ahead by an expected ${fixed(Math.abs(difference), 1)} points (95% interval ${span(range)}).`;
-  return [lead, heldBack(ahead, behind), outlook(props.gap)].filter(Boolean).join(' ');
+  return [lead, outlook(props.gap), heldBack(ahead, behind)].filter(Boolean).join(' ');
 }
 
 function outlook({ tied, linked, episodesToSeparate: needed }: Gap): string {

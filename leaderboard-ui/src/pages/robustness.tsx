@@ -129,7 +129,7 @@ function ByAgent({ robustness, agents, query }: { robustness: Robustness; agents
 function Variance({ shares }: { shares: VarianceShares | null }): JSX.Element {
   const sources = { agent: 'Which agent', worker: 'Which worker', task: 'Which task', noise: 'Everything else' };
   return (
-    <Section title="Where the variance lies" about="What the spread in scores comes from.">
+    <Section title="Where the variance lies" about="What the calibrated model puts the spread in scores down to.">
       {shares ? (
         <Table
           label="Shares of variance"

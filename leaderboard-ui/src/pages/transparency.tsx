@@ -41,8 +41,14 @@ export function TransparencyPage({ board, api, query }: PageProps): JSX.Element 
             <Figures>
               {Object.entries(KINDS).map(([kind, label]) => {
                 const total = accounts.reduce((sum, { counts }) => sum + counts[kind as keyof Counts], 0);
+                // The list of counted episodes would add the solo baselines.
+                const isListed = total > 0 && kind !== 'counted';
                 return (
-                  <Figure key={kind} label={label} value={total && <a href={episodesHref(kind)}>{count(total)}</a>} />
+                  <Figure
+                    key={kind}
+                    label={label}
+                    value={isListed ? <a href={episodesHref(kind)}>{count(total)}</a> : count(total)}
+                  />
                 );
               })}
             </Figures>

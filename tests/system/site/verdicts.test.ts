@@ -122,6 +122,15 @@ describe.skipIf(!chromiumPath)('what the site says of a ranking', () => {
     expect(await page.locator('.figures').first().innerText()).not.toContain('%');
   });
 
+  it('keeps its front page where the host answers only with the paper’s model', async () => {
+    const paperOnly = (route) => {
+      const url = route.request().url();
+      return url.includes('confidence') ? route.abort() : route.continue({ url: `${url}&model=collabskill` });
+    };
+    const page = await site.open('/?board=demo', { before: (page) => page.route('**/leaderboard?*', paperOnly) });
+    await expectText(page.locator('main'), /use the paper’s parameters[\s\S]*Orca 2/);
+  });
+
   it('says quietly that an answer is not yet settled', async () => {
     const unsettle = async (route) =>
       route.fulfill({ json: { ...(await (await route.fetch()).json()), settled: false } });

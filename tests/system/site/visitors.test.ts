@@ -245,6 +245,7 @@ describe.skipIf(!chromiumPath)('a visitor', () => {
     await page.getByRole('link', { name: 'Agents', exact: true }).click();
     await expectText(page.locator('.pager'), '1–50 of 1,128');
     expect(await page.locator('.bars tbody tr').count()).toBe(50);
+    await page.getByRole('button', { name: 'Filters' }).click();
     await page.getByLabel('Search').fill('a1127');
     await expectNames(page, ['a1127']);
     await expectUsable(page);

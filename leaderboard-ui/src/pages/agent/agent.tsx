@@ -79,7 +79,6 @@ export function AgentPage(props: PageProps): JSX.Element {
                 )}
               </Loaded>
             )}
-            <EffortScalingSection agents={[agent]} />
             {isFiltered ? (
               <p class="about">
                 Its history and its standing by kind of work follow all of the board’s episodes.{' '}
@@ -89,10 +88,13 @@ export function AgentPage(props: PageProps): JSX.Element {
               <>
                 <History {...props} agent={agent} agents={agents} />
                 <Places agent={agent} />
-                <Effort agent={agent} />
-                {/* A badge shows today's rank by the board's own model. */}
-                {!query.asOf && agent.ratingModel === board.model && <ForVendors board={board} agent={agent} />}
               </>
+            )}
+            <EffortScalingSection agents={[agent]} />
+            {!isFiltered && <Effort agent={agent} />}
+            {/* A badge shows today's rank on the whole board, by its own model. */}
+            {!isFiltered && !query.asOf && (query.model ?? board.model) === board.model && (
+              <ForVendors board={board} agent={agent} />
             )}
           </>
         )}

@@ -47,11 +47,22 @@ function rowsOf({ entries }: BoardTasks): Row[] {
 
 function Catalogue({ tasks, query }: { tasks: BoardTasks; query: Query }): JSX.Element {
   const all = rowsOf(tasks);
-  const groups = new Map(all.map(({ occupation: { group } }) => [group.code, group.title]));
+  // The choice follows the visitor to other pages, and may have come from one, so it is always an O*NET code.
+  const choices = new Map(
+    all.flatMap(({ occupation: { code, title, group } }): [string, string][] => {
+      if (!code) return [];
+      return code === query.occupation
+        ? [
+            [group.code, group.title],
+            [code, title],
+          ]
+        : [[group.code, group.title]];
+    }),
+  );
   const wanted = query.search?.trim().toLowerCase() ?? '';
   const rows = all.filter(
     ({ id, title, occupation, sector }) =>
-      (occupation.code || occupation.group.code).startsWith(query.occupation ?? '') &&
+      occupation.code.startsWith(query.occupation ?? '') &&
       [id, title, occupation.title, sector?.title].join('\n').toLowerCase().includes(wanted),
   );
   const page = pageOf(rows, query);
@@ -60,7 +71,7 @@ function Catalogue({ tasks, query }: { tasks: BoardTasks; query: Query }): JSX.E
   return (
     <>
       <div class="controls">
-        <Choice label="Occupation group" name="occupation" query={query} options={[['', 'All'], ...groups]} />
+        <Choice label="Occupation group" name="occupation" query={query} options={[['', 'All'], ...choices]} />
         <Search label="Search" name="search" query={query} />
       </div>
       {rows.length === 0 && <Empty>No task matches.</Empty>}
