@@ -7,9 +7,15 @@ import { Section } from '../../components/figures.tsx';
 import { Empty, Loaded } from '../../components/loaded.tsx';
 import { count, day, fixed } from '../../format.ts';
 import { hrefWith, setQuery } from '../../location.ts';
+import { isPaper } from '../../models.ts';
 import type { Agents } from '../../use-agents.ts';
 import { useLoad } from '../../use-load.ts';
 import { Movement } from './movement.tsx';
+
+const ABOUT =
+  'A rating can move while its agent sits idle. When a worker scores well or badly with another agent, the model thinks again about that worker, and so about every agent they have worked with.';
+const HINDSIGHT =
+  'The past is replayed with what the model has learnt since, so it can differ from what was shown then.';
 
 type Point = AgentHistory['points'][number];
 
@@ -28,10 +34,7 @@ export function History({
   };
 
   return (
-    <Section
-      title="Why the rating moved"
-      about="A rating can move while its agent sits idle. When a worker scores well or badly with another agent, the model thinks again about that worker, and so about every agent they have worked with."
-    >
+    <Section title="Why the rating moved" about={isPaper(agent.ratingModel) ? ABOUT : `${ABOUT} ${HINDSIGHT}`}>
       <form class="controls" onSubmit={submit}>
         <Field label="Since a ledger entry or a date">
           <input key={since} name="since" defaultValue={since} placeholder="120 or 2026-03-01" />

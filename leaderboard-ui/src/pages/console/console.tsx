@@ -70,7 +70,7 @@ function ConsoleTabs(props: PageProps): JSX.Element {
       <Heading title="Console" board={board} />
       {board && (
         <p class="about">
-          <ModelSetting {...board} {...board.parameters} />
+          Model: <ModelSetting {...board} {...board.parameters} />
         </p>
       )}
       <div class="controls">
