@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { setTimeout as pause } from 'node:timers/promises';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { SeatClient } from '../../../src/client/index.ts';
 import { LIVE_DEFAULTS, LIVE_LIMITS } from '../../../src/live/limits.ts';
@@ -10,7 +11,7 @@ import { refusalOf } from '../../support/service.ts';
 import { runSql } from '../../support/stores.ts';
 
 import { tokenIn } from '../../support/study.ts';
-import { delayNextChange, MODEL_AGENT, OWN_TRIP, post, startLive } from './start-live.ts';
+import { MODEL_AGENT, OWN_TRIP, post, startLive } from './start-live.ts';
 
 describe('access and limits', () => {
   it('opens a seat only to its own token, and stores no token', async () => {
@@ -170,8 +171,8 @@ describe('access and limits', () => {
   });
 
   it("counts a provider's failure against nobody", async () => {
-    const { begin, live } = await startLive(await withModel(() => ({ status: 401 })));
-    delayNextChange();
+    const { begin, live, onNextWrite } = await startLive(await withModel(() => ({ status: 401 })));
+    onNextWrite(/update "live_sessions"/, (commit) => pause(500).then(commit));
     const { id, person } = await begin({ ...TRIP, agent: MODEL_AGENT });
     await eventually(person.status).toMatchObject({ agent: 'stopped' });
     await person.act(FINISH);
