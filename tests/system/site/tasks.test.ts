@@ -8,7 +8,7 @@ describe.skipIf(!chromiumPath)('tasks on the site', () => {
 
   it('are listed by occupation, with their difficulty', async () => {
     await cliJson(['tasks', 'import', '--samples', '--db', site.db]);
-    const page = await site.open('/tasks?board=demo', PHONE_IN_THE_DARK);
+    const page = await site.open('/tasks?board=demo', { key: site.key, ...PHONE_IN_THE_DARK });
     await expectText(page.locator('.task-lists'), /episodes\s+[+−]\d+\.\d\s+\d+\.\d/);
     await expectText(page.locator('main'), /O\*NET.*CC BY 4\.0/);
     await expectUsable(page);

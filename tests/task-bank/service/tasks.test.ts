@@ -91,21 +91,34 @@ describe("an episode's occupation and sector", () => {
   });
 });
 
-describe('the public list of tasks', () => {
+describe("a board's list of tasks", () => {
   const listOf = async (visitor, filters) =>
     (await visitor.leaderboard({ ...filters, include: ['tasks'] })).tasks.entries;
 
-  it('follows the bank while the ledger stands still', async () => {
-    const { visitor, operator } = await startService();
-    expect(await listOf(visitor)).toEqual([]);
+  it('shows others only the tasks that have counted episodes on that board', async () => {
+    const { board, visitor, operator, addVendor } = await startService();
+    for (const id of ['unused', 'elsewhere', 'pending', 'here']) await operator.taskBank.putTask(id, AUDIT);
+    await operator.createBoard({ id: 'study', visibility: 'private' });
+    await operator.board('study').post(episode('A', 'h', 1, { task: 'elsewhere' }));
+    await board.post(episode('A', 'h', 1, { task: 'here' }));
+    const vendor = (await addVendor('Acme', ['V'])).board;
+    await vendor.post(episode('V', 'h', 1, { task: 'pending' }));
+    expect(await listOf(board)).toHaveLength(4);
+    for (const reader of [visitor, vendor])
+      expect(await listOf(reader)).toMatchObject([{ id: 'here', title: 'Audit' }]);
+  });
+
+  it('shows an operator the whole bank, even while the ledger stands still', async () => {
+    const { board, operator } = await startService();
+    expect(await listOf(board)).toEqual([]);
     await operator.taskBank.putTask('t', AUDIT);
-    expect(await listOf(visitor)).toMatchObject([
+    expect(await listOf(board)).toMatchObject([
       { id: 't', n: 0, difficulty: null, occupations: [{ title: 'Accountants and Auditors' }, { code: '43-3031.00' }] },
     ]);
-    expect(await listOf(visitor, { occupation: '43' })).toHaveLength(1);
-    expect(await listOf(visitor, { occupation: '15' })).toEqual([]);
+    expect(await listOf(board, { occupation: '43' })).toHaveLength(1);
+    expect(await listOf(board, { occupation: '15' })).toEqual([]);
     await operator.taskBank.retireTask('t');
-    expect(await listOf(visitor)).toEqual([]);
+    expect(await listOf(board)).toEqual([]);
   });
 
   it('finds how hard a task is, though the best workers took the hardest', async () => {

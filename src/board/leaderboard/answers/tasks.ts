@@ -33,7 +33,7 @@ export const boardTasksSchema = z.object({
 
 export type BoardTasks = z.output<typeof boardTasksSchema>;
 
-/** The bank's tasks, and any others that the board's episodes name, as rated at `sequence`. */
+/** The tasks that are rated at `sequence`. An operator also sees the rest of the bank, which is private until then. */
 export async function answerTasks(view: BoardView, sequence: number, filter: Filter): Promise<BoardTasks> {
   const { catalogue } = view.ledger;
   const { value: ratedTasks } = await view.at(sequence).ask('tasks', filter, await view.fullFit(filter));
@@ -43,8 +43,9 @@ export async function answerTasks(view: BoardView, sequence: number, filter: Fil
     // The task bank can change without a ledger entry, so this answer must not be cached by sequence.
     view.isBehind = true;
     view.checkRateLimit();
+    const seesBank = view.caller.role === 'operator';
     for (const task of await catalogue.list())
-      if (rated.has(task.id) || (!task.retired && matches(task, filter))) tasks.set(task.id, task);
+      if (rated.has(task.id) || (seesBank && !task.retired && matches(task, filter))) tasks.set(task.id, task);
   }
 
   const episodesOf = ({ id }: ListedTask): number => rated.get(id)?.n ?? 0;
