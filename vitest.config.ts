@@ -19,11 +19,11 @@ export const onStore = (store: string, include: string[]): NonNullable<ViteUserC
   unstubEnvs: true,
 });
 
-/** `npm test`: everything outside tests/system. */
+/** `npm test`: everything outside tests/system and tests/model. */
 export default defineConfig({
   test: {
     ...onStore('sqlite', ['tests/**/*.test.ts']),
-    exclude: ['tests/system/**'],
+    exclude: ['tests/{system,model}/**'],
     globalSetup: 'tests/support/setup.ts',
     maxWorkers: WORKERS,
   },

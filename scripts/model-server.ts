@@ -22,6 +22,8 @@ export type Reply =
   | { answer: unknown; tokens?: number }
   | { text: string; stop?: 'refusal' | 'length' }
   | { status: number; headers?: Record<string, string> }
+  /** Any response, as a provider would send it. */
+  | { status: number; body: unknown }
   /** Headers, and then nothing. */
   | 'stall';
 
@@ -86,6 +88,8 @@ function send(response: ServerResponse, wire: Asked['wire'], reply: Reply): void
   response.setHeader('content-type', 'application/json');
   if (reply === 'stall') {
     response.flushHeaders();
+  } else if ('body' in reply) {
+    response.writeHead(reply.status, { 'retry-after-ms': '1' }).end(JSON.stringify(reply.body));
   } else if ('status' in reply) {
     response
       .writeHead(reply.status, reply.headers)

@@ -28,7 +28,7 @@ function answerTo({ fields, prompt }: Asked): object {
     `EDITOR_UPDATE(text=Day 1:\nCurrent City: from ${origin} to ${city})`,
     'FINISH()',
   ];
-  return { thought: '', action: script[100 - Number(/Steps left\n(\d+)/.exec(prompt)?.[1])] };
+  return { justification: '', action: script[100 - Number(/Steps left\n(\d+)/.exec(prompt)?.[1])] };
 }
 
 /** The whole command, start-up included, beside bare `fetch` sending the same requests in the same order. */

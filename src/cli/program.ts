@@ -11,6 +11,7 @@ import { addImport } from './commands/import.ts';
 import { addKeys } from './commands/keys.ts';
 import { addLive } from './commands/live.ts';
 import { addMcp } from './commands/mcp.ts';
+import { addModels } from './commands/models.ts';
 import { addOccupations } from './commands/occupations.ts';
 import { addRank } from './commands/rank.ts';
 import { addRobustness } from './commands/robustness.ts';
@@ -21,6 +22,7 @@ import { addStudies } from './commands/studies.ts';
 import { addTasks } from './commands/tasks.ts';
 import { addVerify } from './commands/verify.ts';
 import { addWorkers } from './commands/workers.ts';
+import { refuseRepeatedFlags } from './repeated-flags.ts';
 
 const COMMANDS = [
   addRank,
@@ -35,6 +37,7 @@ const COMMANDS = [
   addVerify,
   addDb,
   addSimulate,
+  addModels,
   addScore,
   addEvaluate,
   addEffort,
@@ -55,5 +58,6 @@ export function createProgram(): Command {
     .showHelpAfterError('Add --help for usage.')
     .exitOverride();
   for (const add of COMMANDS) add(program);
+  refuseRepeatedFlags(program);
   return program;
 }

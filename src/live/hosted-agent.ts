@@ -2,8 +2,9 @@ import { setTimeout as pause } from 'node:timers/promises';
 import { isOutage, messageOf } from '../core/errors.ts';
 import type { Member, Notification, Seat } from '../gym/runtime/member.ts';
 import { actionBasedOn } from '../gym/runtime/read-action.ts';
+import { UnfitQuestion } from '../llm/failure.ts';
 
-const RETRY_MS = 5000;
+const RETRY_MS = { passing: 5000, lasting: 60_000 };
 
 export interface AgentWatcher {
   onState(state: 'thinking' | 'waiting'): void;
@@ -50,8 +51,9 @@ export function hostedAgent(agent: Member, { onState, onStop }: AgentWatcher): M
         } catch (error) {
           if (seat.signal.aborted) return;
           onStop(messageOf(error), isOutage(error));
-          if (!isOutage(error) || error.lasting) return;
-          await pause(RETRY_MS, undefined, { signal: seat.signal }).catch(() => {});
+          if (!isOutage(error)) return;
+          const wait = error.lasting || error instanceof UnfitQuestion ? RETRY_MS.lasting : RETRY_MS.passing;
+          await pause(wait, undefined, { signal: seat.signal }).catch(() => {});
         }
       }
     },

@@ -2,7 +2,7 @@ import { setMaxListeners } from 'node:events';
 import type { Effort } from '../board/episodes/episode.ts';
 import type { NewBoard } from '../board/ledger/board.ts';
 import { abortable } from '../core/abortable.ts';
-import { messageOf, Outage, Refusal } from '../core/errors.ts';
+import { isOutage, messageOf, Outage, Refusal } from '../core/errors.ts';
 import { buildEpisode } from '../evaluation/build-episode.ts';
 import { episodeEffort, toScore } from '../evaluation/rounds/episode-effort.ts';
 import type { Score } from '../gym/runtime/environment.ts';
@@ -12,6 +12,7 @@ import { NO_JUDGE, scoreState } from '../gym/runtime/score.ts';
 import type { Components } from '../gym/runtime/workspace.ts';
 import { caseIdOf } from '../gym/simulation/case-id.ts';
 import { connect } from '../llm/connect.ts';
+import { UnfitQuestion } from '../llm/failure.ts';
 import { EpisodeQueue, type QueueOptions } from '../queue/episode-queue.ts';
 import { type Attempt, NeedsOperator, type QueueEntry, queuedAt, type Recording } from '../queue/work.ts';
 import { LIVE_LIMITS } from './limits.ts';
@@ -49,6 +50,11 @@ const awaitsRating = ({ request, ratings }: StoredSession): boolean => request !
 /** Why the agent's model was out of reach at the end, if it was. Such a session is never scored. */
 const outageOf = ({ ending, outage }: StoredSession): string | undefined =>
   ending?.reason === 'outage' ? ending.detail : outage;
+
+function unscoredBy(error: unknown, signal: AbortSignal): Score {
+  signal.throwIfAborted();
+  return { status: 'unscored', reason: messageOf(error) };
+}
 
 export function summaryOf(session: SessionWithProblem): LiveSession {
   const { id, createdAt, task, agent, worker = null, ending, result, episode = null, ratings = null } = session;
@@ -138,9 +144,10 @@ export class Results {
   async score(id: string, signal: AbortSignal): Promise<{ score: number; effort: Effort }> {
     const session = await this.ended(id);
     if (!session) throw noSession();
-    const { score, effort } = await this.#withResult(session, signal);
+    const { score, effort, failure } = await this.#withResult(session, signal);
     if (score.status !== 'unscored') return { score: pointsOf(score) as number, effort };
-    throw outageOf(session) ? new NeedsOperator(score.reason) : new Outage(score.reason);
+    if (outageOf(session) || failure instanceof UnfitQuestion) throw new NeedsOperator(score.reason);
+    throw new Outage(score.reason, isOutage(failure) && failure.lasting);
   }
 
   async #recordingOf({ id, signal }: Attempt<QueueEntry>): Promise<Recording | undefined> {
@@ -174,17 +181,21 @@ export class Results {
   }
 
   /** The first score is stored and final, so a judge is paid once however often recording is tried. */
-  async #withResult(session: StoredSession, signal: AbortSignal): Promise<Result> {
+  async #withResult(session: StoredSession, signal: AbortSignal): Promise<Result & { failure?: unknown }> {
     const { store } = this.#services;
     if (isFinal(session.result)) return session.result;
     const events = await store.events(session.id);
     if (events.length === 0) throw noSession();
     // Every draft is judged at once, and each listens to the signal.
     setMaxListeners(0, signal);
-    const score = await this.#finalScore(session, events, signal);
+    let failure: unknown;
+    const score = await this.#finalScore(session, events, signal).catch((error) => {
+      failure = error;
+      return unscoredBy(error, signal);
+    });
     const result = { score, effort: await this.#effort(session, events, score, signal) };
     const saved = await store.change(session.id, (stored) => (isFinal(stored.result) ? {} : { result }));
-    return saved?.result ?? Promise.reject(noSession());
+    return saved?.result ? { ...saved.result, failure } : Promise.reject(noSession());
   }
 
   async #finalScore(session: StoredSession, events: SessionEvent[], signal: AbortSignal): Promise<Score> {
@@ -199,17 +210,12 @@ export class Results {
 
   async #judge(session: StoredSession, shared: Components, signal: AbortSignal): Promise<Score> {
     const { catalog } = this.#services;
-    try {
-      const { environment } = await catalog.load(session.task);
-      const context = { judge: catalog.judge && connect(catalog.judge), signal };
-      const score = await abortable(scoreState(environment, await catalog.item(session), shared, context), signal);
-      return score === NO_JUDGE
-        ? { status: 'unscored', reason: 'This task needs a judge. Serve with --live-judge.' }
-        : score;
-    } catch (error) {
-      signal.throwIfAborted();
-      return { status: 'unscored', reason: messageOf(error) };
-    }
+    const { environment } = await catalog.load(session.task);
+    const context = { judge: catalog.judge && connect(catalog.judge), signal };
+    const score = await abortable(scoreState(environment, await catalog.item(session), shared, context), signal);
+    return score === NO_JUDGE
+      ? { status: 'unscored', reason: 'This task needs a judge. Serve with --live-judge.' }
+      : score;
   }
 
   /** Earlier drafts are scored only where the last one was scored by the task. */
@@ -217,7 +223,9 @@ export class Results {
     const isJudged = session.request === undefined && score.status !== 'unscored';
     let draftsLeft = isJudged ? LIVE_LIMITS.draftsJudged : 0;
     const scorer = async (shared: Components): Promise<Score> =>
-      draftsLeft-- > 0 ? this.#judge(session, shared, signal) : { status: 'unscored', reason: 'It was not judged.' };
+      draftsLeft-- > 0
+        ? this.#judge(session, shared, signal).catch((error) => unscoredBy(error, signal))
+        : { status: 'unscored', reason: 'It was not judged.' };
     const { utility, ...effort } = await episodeEffort(events, scorer, score);
     const { input, output } = session.tokens;
     return {

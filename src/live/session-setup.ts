@@ -3,6 +3,7 @@ import type { Environment } from '../gym/runtime/environment.ts';
 import type { MemberKind } from '../gym/runtime/events.ts';
 import type { Member } from '../gym/runtime/member.ts';
 import type { ActionDefinition, Workspace } from '../gym/runtime/workspace.ts';
+import { withinContext } from '../llm/context.ts';
 import type { Catalog } from './catalog.ts';
 import { SessionBudget } from './session-budget.ts';
 import type { Progress, StoredSession } from './store.ts';
@@ -36,8 +37,12 @@ export async function setUpSession(
     save({ tokens: { ...budget.spent }, notes, outage: undefined });
   };
   const members: SessionSetup['members'] = {
-    agent: agent?.create({ random: Math.random, model: budget.model(agent.connection, onCall), notes: session.notes }),
-    user: user?.create({ random: Math.random, model: budget.model(user.connection, onCall) }),
+    agent: agent?.create({
+      random: Math.random,
+      model: withinContext(budget.model(agent.connection, onCall)),
+      notes: session.notes,
+    }),
+    user: user?.create({ random: Math.random, model: withinContext(budget.model(user.connection, onCall)) }),
   };
   const workspace = await catalog.open(session, budget.model(agent?.connection ?? catalog.writer, onCall));
   const { sharedActions, privateActions } = workspace;

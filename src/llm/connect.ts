@@ -2,8 +2,10 @@ import { z } from 'zod';
 import { abortable } from '../core/abortable.ts';
 import { Outage } from '../core/errors.ts';
 import type { TokenBudget } from './budget.ts';
-import { BadReply, type Model, type Question } from './model.ts';
-import { type Completion, outageOf, type Provider, type Usage } from './provider.ts';
+import { checkContext } from './context.ts';
+import { BadReply, failureOf } from './failure.ts';
+import type { Model, Question } from './model.ts';
+import type { Completion, Provider, Usage } from './provider.ts';
 
 const ATTEMPTS = 3;
 
@@ -13,6 +15,8 @@ export interface ModelConnection {
   /** For one call, with its HTTP retries and the reading of its body. */
   timeoutMs: number;
   budget: TokenBudget;
+  /** How often a question is put to a model that gives bad replies. Default: 3. */
+  attempts?: number;
 }
 
 export interface StoredCall {
@@ -27,7 +31,7 @@ export interface StoredCall {
 
 /** Adds validation, a deadline and accounting to a provider. Each completed call goes to `store`. */
 export function connect(connection: ModelConnection, store: (call: StoredCall) => void = () => {}): Model {
-  const { id, budget } = connection;
+  const { id, budget, attempts = ATTEMPTS } = connection;
   return {
     id,
     async ask<Answer>(question: Question<Answer>): Promise<Answer> {
@@ -39,8 +43,9 @@ export function connect(connection: ModelConnection, store: (call: StoredCall) =
         budget.spend(completion.usage);
         const reading = read(completion, schema);
         store({ purpose, system, prompt, response: completion.text, usage: completion.usage, fault: reading.fault });
+        checkContext(id, { ...question, prompt }, completion);
         if (reading.fault === undefined) return reading.answer;
-        if (attempt === ATTEMPTS) throw new BadReply(`The reply of ${id} ${reading.fault}`, completion.text);
+        if (attempt === attempts) throw new BadReply(`The reply of ${id} ${reading.fault}`, completion.text);
         // At temperature 0 the same prompt would fail in the same way.
         prompt = `${question.prompt}\n\nAn earlier reply ${reading.fault}\nAnswer again, with the JSON object alone.`;
       }
@@ -65,7 +70,7 @@ async function complete(
     // The SDKs' own timeouts stop at the headers, and OpenAI's sleeps through an abort between retries.
     return await abortable(provider({ ...question, signal: call.signal }), call.signal);
   } catch (error) {
-    throw call.signal.aborted ? call.signal.reason : outageOf(id, error);
+    throw call.signal.aborted ? call.signal.reason : failureOf(id, error);
   } finally {
     clearTimeout(deadline);
     signal?.removeEventListener('abort', cancel);
@@ -74,9 +79,10 @@ async function complete(
 
 type Reading<Answer> = { answer: Answer; fault?: undefined } | { fault: string };
 
-function read<Answer>({ text, stop }: Completion, schema: z.ZodType<Answer>): Reading<Answer> {
-  if (stop === 'refused') return { fault: 'was a refusal.' };
+function read<Answer>({ text, stop, category }: Completion, schema: z.ZodType<Answer>): Reading<Answer> {
+  if (stop === 'refused') return { fault: `was a refusal${category ? ` (${category})` : ''}.` };
   if (stop === 'cut-off') return { fault: 'was cut off at the output limit.' };
+  if (stop === 'context-full') return { fault: 'was cut off at the end of the context.' };
   if (text.trim() === '') return { fault: 'was empty.' };
   try {
     // Servers that do not enforce the schema tend to fence it.

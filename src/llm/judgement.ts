@@ -1,5 +1,5 @@
-import { BadReply, type Model, type PromptVersion, type Question } from './model.ts';
-import { RejectedQuestion } from './provider.ts';
+import { BadReply, TooLong, UnfitQuestion } from './failure.ts';
+import type { Model, PromptVersion, Question } from './model.ts';
 
 export interface Judged<Answer> {
   status: 'judged';
@@ -8,8 +8,8 @@ export interface Judged<Answer> {
 
 export interface Unjudged {
   status: 'unjudged';
-  /** The judge answered, but not as asked; or its provider would not take the question. Neither is the team's fault. */
-  cause: 'bad-reply' | 'rejected-question';
+  /** The judge answered, but not as asked; or the question was too long for it, or unfit in another way. None is the team's fault. */
+  cause: 'bad-reply' | 'too-long' | 'unfit';
   reason: string;
   /** The judge's last reply, or '' if there was none. */
   reply: string;
@@ -43,9 +43,9 @@ export async function askJudge<Answer>(
   } catch (error) {
     if (error instanceof BadReply)
       return { ...asked, status: 'unjudged', cause: 'bad-reply', reason: error.message, reply: error.reply };
-    if (error instanceof RejectedQuestion)
-      return { ...asked, status: 'unjudged', cause: 'rejected-question', reason: error.message, reply: '' };
-    throw error;
+    if (!(error instanceof UnfitQuestion)) throw error;
+    const cause = error instanceof TooLong ? 'too-long' : 'unfit';
+    return { ...asked, status: 'unjudged', cause, reason: error.message, reply: '' };
   }
 }
 
@@ -53,5 +53,12 @@ export async function askJudge<Answer>(
 export function answerOf<Answer>(judgement: Judged<Answer> | Unjudged): Answer {
   if (judgement.status === 'judged') return judgement.answer;
   const { cause, reason, reply } = judgement;
-  throw cause === 'bad-reply' ? new BadReply(reason, reply) : new RejectedQuestion(reason);
+  if (cause === 'bad-reply') throw new BadReply(reason, reply);
+  throw cause === 'too-long' ? new TooLong(reason) : new UnfitQuestion(reason);
 }
+
+/**
+ * Whether a judge's outcome may stand in for asking again. A failure with no reply may not: other settings could get
+ * the question through, and earlier releases stored some outages in that form.
+ */
+export const isReusable = (outcome: object): boolean => !('reply' in outcome) || outcome.reply !== '';

@@ -32,20 +32,8 @@ export interface Question<Answer> {
 export interface Model {
   /** `PROVIDER/NAME`. */
   readonly id: string;
-  /** Rejects with `BadReply` if the model will not answer as asked, and with `Outage` if it cannot be reached. */
+  /** Rejects with `BadReply` if the model will not answer as asked, and otherwise with an `Outage`. */
   ask<Answer>(question: Question<Answer>): Promise<Answer>;
-}
-
-/** The model answered, but not as asked. */
-export class BadReply extends Error {
-  override readonly name = 'BadReply';
-
-  constructor(
-    message: string,
-    readonly reply: string,
-  ) {
-    super(message);
-  }
 }
 
 /** A prompt of titled sections. Empty ones are left out. */

@@ -1,4 +1,3 @@
-import { Outage } from '../core/errors.ts';
 import type { Question } from './model.ts';
 
 export interface Usage {
@@ -9,7 +8,10 @@ export interface Usage {
 
 export interface Completion {
   text: string;
-  stop: 'done' | 'cut-off' | 'refused';
+  /** `cut-off` is at the output limit, and `context-full` before it. */
+  stop: 'done' | 'cut-off' | 'context-full' | 'refused';
+  /** The provider's category for a refusal. */
+  category?: string;
   usage: Usage;
 }
 
@@ -26,20 +28,3 @@ export interface ProviderSettings {
 }
 
 export const HTTP_RETRIES = 4;
-
-/** HTTP statuses that a retry will not change: a wrong key, no access, or no such model. */
-const LASTING_STATUSES = [401, 403, 404];
-
-/** HTTP statuses that refuse one question, as for a prompt that is too long or a picture that cannot be opened. */
-const REJECTING_STATUSES = [400, 413, 422];
-
-/** The provider will not take this question, however often it is sent. */
-export class RejectedQuestion extends Outage {}
-
-export function outageOf(modelId: string, error: unknown): Outage {
-  const { status = 0, message } = error as { status?: number; message: string };
-  const text = `${modelId} failed: ${message.slice(0, 500)}`;
-  return REJECTING_STATUSES.includes(status)
-    ? new RejectedQuestion(text)
-    : new Outage(text, LASTING_STATUSES.includes(status));
-}

@@ -1,14 +1,11 @@
 import { spawn } from 'node:child_process';
 import { basename } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
-import { Outage } from '../core/errors.ts';
 import type { Program } from '../gym/members/line-agent.ts';
 
 const LONGEST_LINE = 2 ** 20;
 /** For saving its notes, once it has been told of the end. */
 const GRACE_MS = 3000;
-/** The shell's statuses for a mistyped command, which is not the agent's failure. */
-const CANNOT_RUN: unknown[] = [126, 127];
 
 /** Runs a shell command that the operator typed, with the operator's rights. Its standard error is ours. */
 export function launchProgram(command: string): Program {
@@ -24,10 +21,8 @@ export function launchProgram(command: string): Program {
 
   async function read(): Promise<string> {
     while (!unread.includes('\n')) {
-      if (unread.length > LONGEST_LINE) throw new Error("The agent's program printed a line of over 1 MB.");
+      if (unread.length > LONGEST_LINE) throw new RangeError("The agent's program printed a line of over 1 MB.");
       const { done, value } = await chunks.next();
-      if (done && CANNOT_RUN.includes(await exited))
-        throw new Outage('The command of --agent-cmd cannot be run.', true);
       if (done) throw new Error(`The agent's program ended early, with status ${await exited}.`);
       unread = (unread + value).trimStart();
     }

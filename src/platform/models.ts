@@ -22,8 +22,7 @@ const PROVIDERS: Record<string, (id: string, settings: Omit<ProviderSettings, 'a
       ...settings,
       apiKey,
       baseUrl: process.env.OPENAI_BASE_URL,
-      organization: process.env.OPENAI_ORG_ID?.trim(),
-      project: process.env.OPENAI_PROJECT_ID?.trim(),
+      account: { organization: process.env.OPENAI_ORG_ID?.trim(), project: process.env.OPENAI_PROJECT_ID?.trim() },
     });
   },
   async anthropic(id, settings) {

@@ -12,6 +12,8 @@ const LEASE_MS = 60_000;
 /** The waits between attempts. After the last, the work goes to the operator. */
 const RETRY_MS = [30_000, 120_000, 600_000, 1_800_000];
 const MOST_ATTEMPTS = RETRY_MS.length + 1;
+/** How often work that waits on a lasting outage, such as an empty account, finds out whether it is mended. */
+const MENDED_CHECK_MS = 600_000;
 /** For each source, on each node. */
 const CONCURRENCY = 4;
 /** How often a caller who waits for another attempt checks whether it has ended. */
@@ -134,9 +136,11 @@ export class EpisodeQueue<Entry extends QueueEntry = QueueEntry> {
     if (scheduler.signal.aborted) return { dueAt: host.now(), attempts: attempts - 1 };
 
     const isRefused = error instanceof Refusal && error.kind !== 'unavailable';
-    const isFinal = error instanceof NeedsOperator || isRefused || (isOutage(error) && error.lasting);
+    const isFinal = error instanceof NeedsOperator || isRefused;
     if (!isFinal && !isOutage(error)) onError(error);
     const problem = messageOf(error);
+    if (isOutage(error) && error.lasting)
+      return { state: 'review', dueAt: host.now() + MENDED_CHECK_MS, attempts: 0, problem };
     if (isFinal || attempts >= MOST_ATTEMPTS) return { state: 'review', dueAt: null, problem };
     return { dueAt: host.now() + RETRY_MS[attempts - 1], problem };
   }

@@ -9,6 +9,10 @@ import { oneLine, type Paper, type PaperSearch, RESULTS } from './papers.ts';
 const PAUSE_MS = 3000;
 const TIMEOUT_MS = 30_000;
 const ATTEMPTS = 3;
+/** arXiv answers 429 now and then, even below its stated rate. After this many such searches in a row, it is down. */
+const BUSY_SEARCHES = 5;
+
+class Busy extends Error {}
 
 const parser = new XMLParser({ parseTagValue: false, isArray: (tag) => tag === 'entry' });
 
@@ -27,6 +31,7 @@ export function arxivSearch({ url, fetch, clock }: ArxivAccess): PaperSearch {
   const inTurn = pLimit(1);
   const answers = new Map<string, Paper[]>();
   let notBefore = 0;
+  let busyInARow = 0;
 
   async function request(address: URL, signal: AbortSignal): Promise<Paper[]> {
     signal.throwIfAborted();
@@ -35,7 +40,7 @@ export function arxivSearch({ url, fetch, clock }: ArxivAccess): PaperSearch {
     try {
       const response = await fetch(address, { signal: AbortSignal.timeout(TIMEOUT_MS) });
       const body = await response.text();
-      if (!response.ok) throw new Error(`status ${response.status}`);
+      if (!response.ok) throw new (response.status === 429 ? Busy : Error)(`status ${response.status}`);
       const { data } = feedSchema.safeParse(parser.parse(body));
       if (!data) throw new Error('the answer is not an Atom feed');
       // An error can come with status 200, dressed as the one paper found.
@@ -65,8 +70,11 @@ export function arxivSearch({ url, fetch, clock }: ArxivAccess): PaperSearch {
       for (let attempt = 1; terms !== '' && !answers.has(terms); attempt++) {
         try {
           answers.set(terms, await request(address, signal));
+          busyInARow = 0;
         } catch (error) {
-          if (attempt === ATTEMPTS) throw new Outage(`arXiv failed: ${messageOf(error)}`);
+          if (attempt < ATTEMPTS) continue;
+          if (error instanceof Busy && ++busyInARow < BUSY_SEARCHES) throw new Error('arXiv is busy. Search again.');
+          throw new Outage(`arXiv failed: ${messageOf(error)}`);
         }
       }
       return answers.get(terms) ?? [];

@@ -2,8 +2,8 @@ import { z } from 'zod';
 import { messageOf } from '../../src/core/errors.ts';
 import { jsonRecordReaders } from '../../src/files/json-records.ts';
 import type { Rules } from '../../src/gym/runtime/manifest.ts';
+import { BadReply, TooLong } from '../../src/llm/failure.ts';
 import type { Model } from '../../src/llm/model.ts';
-import { BadReply } from '../../src/llm/model.ts';
 import type { TravelCase } from './data/cases.ts';
 import type { TravelDatabase } from './data/database.ts';
 import { nameKey } from './data/names.ts';
@@ -107,7 +107,7 @@ async function scoreLine(line: Line, trip: TravelCase, { database, rules, judge 
       notes: judgement.voided.length > 0 ? judgement.voided : undefined,
     };
   } catch (error) {
-    if (!(error instanceof BadReply)) throw error;
+    if (!(error instanceof BadReply || error instanceof TooLong)) throw error;
     return { idx, delivered: true, performance: null, checks: {}, notes: [error.message] };
   }
 }

@@ -36,7 +36,7 @@ const JUDGED = scratchFile(
 );
 
 const LABELS = {
-  verdict: { reasoning: '', verdict: true },
+  verdict: { justification: '', verdict: true },
   rating: { explanation: 'Fine.', rating: 4 },
   failures: { failures: [] },
 };
@@ -77,12 +77,13 @@ describe('judging and reporting', () => {
     const kept = Object.values(contentsOf(join(out, 'judge'))).flatMap(
       (text) => JSON.parse(text).ungraded?.reply ?? [],
     );
-    expect(kept.sort()).toEqual(['', 'I will not.', '{"grade": 0.', '{"grade":7}']);
+    expect(kept.sort()).toEqual(['I will not.', '{"grade": 0.', '{"grade":7}']);
     expect((await cliJson(['boards', 'list', '--db', db])).find(({ id }) => id === 'simulated').episodes).toBe(1);
 
     replies.d = { answer: { grade: 1 } };
     expect(await cliJson(args)).toEqual([summary]);
-    expect(judge.calls('grade')).toBe(13);
+    // An empty reply may have been an outage, so only that question is asked again.
+    expect(judge.calls('grade')).toBe(13 + 3);
     expect((await cliJson([...args, '--retry-ungraded']))[0].collaborationScore).toMatchObject({ value: 0.75, n: 2 });
   });
 

@@ -182,7 +182,7 @@ describe('process', () => {
   ];
   const keyword =
     (word) =>
-    ({ prompt }) => ({ reasoning: '', verdict: prompt.includes(word) });
+    ({ prompt }) => ({ justification: '', verdict: prompt.includes(word) });
   const judge = fakeModel({
     initiative: keyword('IDEA'),
     confirmation: keyword('ANSWER'),

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { modelAgent } from '../../src/gym/members/model-agent.ts';
 import { simulatedUser } from '../../src/gym/members/simulated-user.ts';
-import { BadReply } from '../../src/llm/model.ts';
+import { BadReply } from '../../src/llm/failure.ts';
 import { gate } from '../support/gate.ts';
 import { fakeModel, openSession } from '../support/gym.ts';
 
@@ -10,9 +10,9 @@ const inOrder =
   (...answers) =>
   () =>
     answers.length > 1 ? answers.shift() : answers[0];
-const doing = (...actions) => inOrder(...actions.map((action) => ({ thought: '', action })));
-const moving = (...moves) => inOrder(...moves.map((move) => ({ thought: '', move })));
-const choosing = (...choices) => inOrder(...choices.map((choice) => ({ thought: '', choice })));
+const doing = (...actions) => inOrder(...actions.map((action) => ({ justification: '', action })));
+const moving = (...moves) => inOrder(...moves.map((move) => ({ justification: '', move })));
+const choosing = (...choices) => inOrder(...choices.map((choice) => ({ justification: '', choice })));
 const refusing = () => Promise.reject(new BadReply('no', 'no'));
 const WAIT = 'WAIT_TEAMMATE_CONTINUE()';
 const acts = (events) => events.filter(({ type }) => type === 'act').map(({ action }) => action);

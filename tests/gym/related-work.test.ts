@@ -56,7 +56,7 @@ describe('the rubric', () => {
     link: `link${at + 1}`,
     notes: '',
   }));
-  const judge = fakeModel({ rubric_rating: () => ({ reasoning: '', rating: 5 }) });
+  const judge = fakeModel({ rubric_rating: () => ({ justification: '', rating: 5 }) });
   const score = (text, shared, context = { judge }) =>
     scoreState(environment, cases[0], { related_works_editor: text, library, ...shared }, context);
 
@@ -123,6 +123,19 @@ describe('the arXiv client', () => {
   });
 
   it('calls a lasting failure an outage', async () => {
-    await expect((await client([429, 429, 429])).search('rain')).rejects.toMatchObject({ name: 'Outage' });
+    await expect((await client([503, 503, 503])).search('rain')).rejects.toMatchObject({ name: 'Outage' });
+  });
+
+  it('fails only the search on a 429, until five fail in a row', async () => {
+    const { search } = await client([...Array(3).fill(429), 200, ...Array(15).fill(429)]);
+    const outcomes = [];
+    for (const query of 'abcdefg')
+      outcomes.push(
+        await search(query).then(
+          () => 'found',
+          ({ name }) => name,
+        ),
+      );
+    expect(outcomes).toEqual(['Error', 'found', 'Error', 'Error', 'Error', 'Error', 'Outage']);
   });
 });

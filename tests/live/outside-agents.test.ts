@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it, onTestFinished } from 'vitest';
@@ -44,9 +44,22 @@ describe('--agent-cmd', () => {
     ['echo {}', /must print/],
     ['head -c 2000000 /dev/zero', /over 1 MB/],
   ])('counts `%s` against the agent, and says why', async (command, problem) => {
-    expect((await simulateWith(command)).sessions).toMatchObject([
-      { status: 'undelivered', ending: 'member-failed', problem: expect.stringMatching(problem) },
-    ]);
+    expect(
+      (await simulateWith(`echo '{"action": "ATTRACTION_SEARCH(city=Brinmoor)"}'; ${command}`)).sessions,
+    ).toMatchObject([{ status: 'undelivered', ending: 'member-failed', problem: expect.stringMatching(problem) }]);
+  });
+
+  it('records nothing for a program that fails before it speaks, and plays it once it is mended', async () => {
+    const agent = scratchFile('agent.py', 'import no_such_module');
+    const args = ['simulate', 'travel-planning', '--range', '0:2', '--out', scratchPath('run'), '--json'];
+    const run = () => cli([...args, '--agent-cmd', `python3 ${agent}`]);
+    const broken = await run();
+    expect(broken).toMatchObject({ code: 1, stderr: expect.stringContaining('failed before its first action') });
+    expect(JSON.parse(broken.stdout)).toMatchObject({ collaborationScore: null });
+    writeFileSync(agent, `input(); input(); print('{"action": "FINISH()"}', flush=True); input()`);
+    expect(JSON.parse((await run()).stdout).sessions).toMatchObject(
+      Array(2).fill({ ending: 'finished', reused: false }),
+    );
   });
 
   it('counts a mistyped command against nobody', async () => {

@@ -36,7 +36,8 @@ export async function cliJson(args, options) {
 
 /** Runs `collabskill serve` on a free port, as an argument of the command `within` if there is one. `stop` resolves to its exit code. */
 export async function serve(db, { args = [], env, within = [] } = {}) {
-  const [program, ...rest] = [...within, process.execPath, CLI, 'serve', '--db', db, '--port', '0', ...args];
+  const port = args.includes('--port') ? [] : ['--port', '0'];
+  const [program, ...rest] = [...within, process.execPath, CLI, 'serve', '--db', db, ...port, ...args];
   const child = spawn(program, rest, { env: environment(env) });
   const closed = once(child, 'close');
   let log = '';

@@ -39,18 +39,18 @@ export function scriptedTeam(asked) {
   const move = system.includes('alone') || hasAnswer ? 'act' : hasAsked ? 'wait' : 'message';
   const answers = {
     change: () => ({ change: 'add', id: 'n', note: 'Noted.' }),
-    move: () => ({ thought: '', move }),
+    move: () => ({ justification: '', move }),
     action: () => ({
-      thought: '',
+      justification: '',
       action:
         { wait: 'WAIT_TEAMMATE_CONTINUE()', message: 'SEND_TEAMMATE_MESSAGE(message=Any wishes?)' }[move] ??
         nextAction(asked),
     }),
-    choice: () => ({ thought: '', choice: hasAsked && !hasAnswer ? 'answer' : 'wait' }),
+    choice: () => ({ justification: '', choice: hasAsked && !hasAnswer ? 'answer' : 'wait' }),
     message: () => ({ message: system.includes('You play a person') ? 'Be brief.' : 'Any wishes?' }),
     notes: () => ({ notes: ['A point.'] }),
     text: () => ({ text: 'Frost is studied [1-7].' }),
-    rating: () => ({ reasoning: '', rating: 4 }),
+    rating: () => ({ justification: '', rating: 4 }),
     parts: () => ({ parts: [{ text: '', context: 'at sea', variables: ['wind', 'delay'], relations: 'rises' }] }),
     relation: () => ({ sharedVariables: 2, relation: 'more general' }),
   };

@@ -61,10 +61,10 @@ export const withDataOptions = (command: Command): Command =>
         .default('standard'),
     );
 
-export const withModelOptions = (command: Command, judgeDescription: string): Command =>
-  command
-    .optionsGroup('Models (openai/NAME, anthropic/NAME or compatible/NAME):')
-    .option('--judge-model <model>', judgeDescription)
+export function withModelOptions(command: Command, judgeDescription?: string): Command {
+  command.optionsGroup('Models (openai/NAME, anthropic/NAME or compatible/NAME):');
+  if (judgeDescription) command.option('--judge-model <model>', judgeDescription);
+  return command
     .option('--base-url <url>', 'where compatible/NAME is served, as by vLLM or Ollama', parseUrl)
     .option(
       '--temperature <number>',
@@ -75,3 +75,4 @@ export const withModelOptions = (command: Command, judgeDescription: string): Co
     .option('--max-output-tokens <n>', 'for one call', parsePositive, 8192)
     .option('--call-timeout <seconds>', 'for one call, with its retries', parseSeconds, 300)
     .option('--token-budget <n>', 'stop once this command has used so many tokens', parsePositive);
+}

@@ -1,6 +1,6 @@
 import { basename, resolve } from 'node:path';
 import { type AgentKind, isAgentKind } from '../../gym/members/agent-kinds.ts';
-import { lineAgent } from '../../gym/members/line-agent.ts';
+import { lineAgent, type Program } from '../../gym/members/line-agent.ts';
 import type { Baselines } from '../../gym/runtime/environment.ts';
 import type { MemberFactory } from '../../gym/runtime/member.ts';
 import { checkTeam } from '../../gym/runtime/team.ts';
@@ -16,7 +16,8 @@ export type ExternalAgent = Pick<TeamMember, 'label' | 'create'>;
 
 export function externalAgentIn({ agentCmd, agentName }: SimulateOptions): ExternalAgent | undefined {
   if (agentCmd === undefined) return undefined;
-  const create: MemberFactory = ({ folder }) => lineAgent(() => launchProgram(agentCmd), folder && resolve(folder));
+  const launch = (): Program => launchProgram(agentCmd);
+  const create: MemberFactory = ({ folder }) => lineAgent(launch, folder && resolve(folder));
   return { label: agentName ?? programName(agentCmd), create };
 }
 

@@ -6,7 +6,8 @@ import { isOutage, type Outage } from '../../core/errors.ts';
 import { sha256 } from '../../core/hash.ts';
 import { readJsonFile } from '../../files/json-records.ts';
 import { writeJson } from '../../files/write-json.ts';
-import { answerOf, askJudge, type Judged, type Judgement, type Unjudged } from '../../llm/judgement.ts';
+import { TooLong } from '../../llm/failure.ts';
+import { answerOf, askJudge, isReusable, type Judged, type Judgement, type Unjudged } from '../../llm/judgement.ts';
 import type { Model, Question } from '../../llm/model.ts';
 
 /** After this many outages in a row, the service is taken to be down and is asked nothing more. */
@@ -70,15 +71,14 @@ export class CachedJudge implements Model {
     const { folder, retryUngraded } = this.#options;
     const path = folder && join(folder, `${key}.json`);
     const stored = path && existsSync(path) ? readJsonFile(path, fileSchema) : undefined;
-    if (stored && !(retryUngraded && stored.status === 'unjudged')) return stored;
+    if (stored && isReusable(stored) && !(retryUngraded && stored.status === 'unjudged')) return stored;
 
     // An environment of the user's own need not number its prompts, so a hash of the wording stands in.
     const { purpose, system, promptVersion = `${purpose}-${sha256(system).slice(0, 12)}` } = question;
     const judgement = await askJudge(this.#model, promptVersion, (ask) =>
       this.#limit(() => this.#unlessDown(() => ask(question))),
     );
-    // Other settings may get a rejected question through, so the next run sends it again.
-    if (path && (judgement.status === 'judged' || judgement.cause === 'bad-reply')) save(path, purpose, judgement);
+    if (path && isReusable(judgement)) save(path, purpose, judgement);
     return judgement;
   }
 
@@ -89,7 +89,9 @@ export class CachedJudge implements Model {
       this.#outagesInARow = 0;
       return answer;
     } catch (error) {
-      if (isOutage(error)) [this.outage, this.#outagesInARow] = [error, this.#outagesInARow + 1];
+      // A question that is too long says nothing about the next one, and no resume would get it through.
+      if (isOutage(error) && !(error instanceof TooLong))
+        [this.outage, this.#outagesInARow] = [error, this.#outagesInARow + 1];
       throw error;
     }
   }

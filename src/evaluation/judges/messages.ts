@@ -5,7 +5,7 @@ import { type Model, sections } from '../../llm/model.ts';
 import type { SessionLog } from '../rounds/rounds.ts';
 import { ONLY_EVIDENCE, quoted } from './quoting.ts';
 
-const PROMPT_VERSION = 'messages-1';
+const PROMPT_VERSION = 'messages-2';
 
 const QUESTIONS = {
   initiative: `You read one message from a chat between teammates. Say whether it takes the initiative. It does if it
@@ -17,7 +17,7 @@ Turning it down is an answer; changing the subject is not.`,
 is doing. A plain "no" to a question is not such an order, and nor is a new wish.`,
 };
 
-const answerSchema = z.object({ reasoning: z.string(), verdict: z.boolean() });
+const answerSchema = z.object({ justification: z.string(), verdict: z.boolean() });
 
 async function askYesOrNo(ask: Ask, purpose: keyof typeof QUESTIONS, texts: Record<string, string>): Promise<boolean> {
   const prompt = sections(Object.fromEntries(Object.entries(texts).map(([title, text]) => [title, quoted(text)])));

@@ -1,11 +1,12 @@
 import { z } from 'zod';
+import { messageOf, Outage } from '../../core/errors.ts';
 import type { Member } from '../runtime/member.ts';
 import { actionBasedOn } from '../runtime/read-action.ts';
 
 /** A running program, as lines of text. */
 export interface Program {
   write(line: string): void;
-  /** The next line of its output. Rejects if it has ended, or the line is too long. */
+  /** The next line of its output. Rejects if it has ended, and with a `RangeError` if the line is over the limit. */
   read(): Promise<string>;
   /** Lets it tidy up, and then stops it. */
   close(): Promise<void>;
@@ -33,7 +34,7 @@ export function lineAgent(launch: () => Program, resultDir?: string): Member {
         for await (const { events, view: first } of notifications) {
           send({ type: 'notification', events, view: first });
           for (let [{ revision }, more] = [first, true]; more; ) {
-            const reply = readReply(await program.read());
+            const reply = await nextReply(program, launch);
             const receipt = await submit(
               actionBasedOn(reply.action, briefing.actions, revision) ?? (reply.action as string),
             );
@@ -48,6 +49,21 @@ export function lineAgent(launch: () => Program, resultDir?: string): Member {
       }
     },
   };
+}
+
+/** The commands that have answered in any session, by their launchers. */
+const working = new WeakSet<() => Program>();
+
+/** A command that has never answered is wrongly set up, which is not the agent's failure. */
+async function nextReply(program: Program, launch: () => Program): Promise<z.output<typeof replySchema>> {
+  try {
+    const reply = readReply(await program.read());
+    working.add(launch);
+    return reply;
+  } catch (error) {
+    if (working.has(launch) || error instanceof RangeError) throw error;
+    throw new Outage(`The command of --agent-cmd failed before its first action. ${messageOf(error)}`, true);
+  }
 }
 
 function readReply(line: string): z.output<typeof replySchema> {

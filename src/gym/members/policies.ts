@@ -14,7 +14,7 @@ const FINISH = 'FINISH(): End the session. Whatever the editor holds is delivere
 const TEAM_ACTIONS = `SEND_TEAMMATE_MESSAGE(message=<text>): Write to your teammates.
 WAIT_TEAMMATE_CONTINUE(): Do nothing until a teammate acts. Use it while a question of yours is unanswered.`;
 
-// Prompts ask for an explanation, since Claude may refuse a request to write out its reasoning.
+// Prompts and schemas ask for a justification, since Claude may refuse a request for its reasoning or thoughts.
 const CHOOSE_MOVE = `Decide what kind of move serves the team best now.
 - message: a teammate knows something that you need, has asked you something, or should review a result.
 - act: you know enough to move the work forward yourself, or it is done and agreed.
@@ -27,20 +27,20 @@ Three cases:
 2. You asked about the budget and no reply has come. That is a wait, unless some search is needed whatever the reply.
 3. The user has just said that the draft misses a requirement. That is an act: mend the draft, and report afterwards.
 
-Reply in JSON: {"thought": a short explanation, "move": "message" | "act" | "wait"}.`;
+Reply in JSON: {"justification": one sentence, "move": "message" | "act" | "wait"}.`;
 
 const WRITE_MESSAGE = `You have decided to write to your teammates. Be brief and specific.
 Reply in JSON: {"message": the text}.`;
 
 const APOLOGY: Action = { type: 'message', text: 'Sorry, I lost my thread. What should I do next?' };
 
-const actionChoice = z.object({ thought: z.string(), action: z.string() });
-const moveChoice = z.object({ thought: z.string(), move: z.enum(['message', 'act', 'wait']) });
+const actionChoice = z.object({ justification: z.string(), action: z.string() });
+const moveChoice = z.object({ justification: z.string(), move: z.enum(['message', 'act', 'wait']) });
 export const messageChoice = z.object({ message: z.string().refine((text) => text.trim() !== '', 'is empty') });
 
 async function chooseAction(consult: Consult, ...offers: string[]): Promise<string> {
   const instruction = `Choose your next action.\n${offers.join('\n')}
-Reply in JSON: {"thought": a short explanation, "action": the action}.`;
+Reply in JSON: {"justification": one sentence, "action": the action}.`;
   return (await consult('agent_action', instruction, actionChoice)).action;
 }
 

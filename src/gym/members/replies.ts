@@ -1,4 +1,4 @@
-import { BadReply } from '../../llm/model.ts';
+import { BadReply } from '../../llm/failure.ts';
 import type { Action } from '../runtime/action.ts';
 import { parseAction } from '../runtime/action-string.ts';
 import type { Briefing, View } from '../runtime/member.ts';

@@ -36,8 +36,8 @@ export function simulatedUser(model: Model, persona: Persona): Member {
     (choice) => (choice !== 'feedback' || persona.proactiveFeedback) && (choice !== 'act' || persona.proactiveAction),
   );
   const choose = `Choose what to do.\n${allowed.map((choice) => `- ${choice}: ${CHOICES[choice]}`).join('\n')}
-Reply in JSON: {"thought": a short explanation, "choice": one of those words}.`;
-  const choiceSchema = z.object({ thought: z.string(), choice: z.enum(allowed) });
+Reply in JSON: {"justification": one sentence, "choice": one of those words}.`;
+  const choiceSchema = z.object({ justification: z.string(), choice: z.enum(allowed) });
 
   function consultant({ briefing, signal }: Seat, view: View): Consult {
     const system = sections({

@@ -1,4 +1,5 @@
 import { isOutage, messageOf } from '../../core/errors.ts';
+import { TooLong } from '../../llm/failure.ts';
 import { type ActionOffer, actionFault, EDIT, type EnvironmentAction } from './action.ts';
 import type { Patch } from './events.ts';
 import type { SessionState } from './state.ts';
@@ -54,7 +55,8 @@ export class ActionRunner {
     const basedOn = Math.min(action.basedOn ?? state.revision, state.revision);
 
     const fail = (error: unknown): Result => {
-      if (isOutage(error)) throw error;
+      // The team can do without an action whose prompt is too long, and must not escape a score by causing one.
+      if (isOutage(error) && !(error instanceof TooLong)) throw error;
       return commit({ isShared, error: messageOf(error) });
     };
     const apply = ({ set, append }: Changes = {}): Result => {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Parameters } from './workspace.ts';
 
-export const LIMITS = { messageLength: 20_000, actionLength: 200_000, pendingRequests: 20 };
+export const LIMITS = { messageLength: 20_000, actionLength: 200_000, judgedLength: 20_000, pendingRequests: 20 };
 
 /** An action that the environment defines, as opposed to messages and requests. Logs give it the type `task`. */
 export interface EnvironmentAction {

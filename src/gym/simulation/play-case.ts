@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { abortable } from '../../core/abortable.ts';
 import { isOutage } from '../../core/errors.ts';
 import type { ModelConnection } from '../../llm/connect.ts';
+import { withinContext } from '../../llm/context.ts';
 import type { Clock } from '../runtime/clock.ts';
 import type { Environment, Score } from '../runtime/environment.ts';
 import { ENVIRONMENT, type StartEvent } from '../runtime/events.ts';
@@ -78,7 +79,7 @@ async function play(
     ...teammate,
     member: create({
       random: randomFor(teammate.name),
-      model: files.modelFor(teammate.name, models.get(model ?? '')),
+      model: withinContext(files.modelFor(teammate.name, models.get(model ?? ''))),
       folder: join(files.folder, teammate.name),
     }),
   }));

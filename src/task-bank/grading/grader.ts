@@ -1,4 +1,5 @@
 import { isOutage, Refusal } from '../../core/errors.ts';
+import { isReusable } from '../../llm/judgement.ts';
 import type { Model } from '../../llm/model.ts';
 import type { NamedFile } from '../documents/named-file.ts';
 import type { DraftRubric, TaskRubric } from '../rubric.ts';
@@ -62,7 +63,7 @@ export class Grader {
   async grade({ task, deliverables, kept, keep, signal }: GradingRequest): Promise<GradeOutcome> {
     const { judges } = this.#panel;
     if (judges.length === 0) return forOperator('no-judges', 'No judges are set up.');
-    const earlier = judges.map(({ id }) => kept.find(({ model }) => model === id));
+    const earlier = judges.map(({ id }) => kept.find((verdict) => verdict.model === id && isReusable(verdict)));
     if (earlier.every((verdict) => verdict !== undefined)) return combine(earlier);
 
     const submitted = await this.#prepare(task, deliverables, signal);
@@ -70,7 +71,7 @@ export class Grader {
     const asking = judges.map(async (judge, at) => {
       if (earlier[at]) return earlier[at];
       const verdict = await markSubmission(judge, submitted, signal);
-      await keep(verdict);
+      if (isReusable(verdict)) await keep(verdict);
       return verdict;
     });
     // One judge's outage must not lose the other's verdict.

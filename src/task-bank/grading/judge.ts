@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import { BadReply } from '../../llm/failure.ts';
 import { askJudge } from '../../llm/judgement.ts';
-import { BadReply, type Image, type Model, sections } from '../../llm/model.ts';
+import { type Image, type Model, sections } from '../../llm/model.ts';
 import { type Mark, markFault, type Rubric, scoreMarks } from '../rubric.ts';
 import type { TaskContent } from '../task.ts';
 import type { QuotedPages } from './evidence.ts';
@@ -46,7 +47,7 @@ export async function markSubmission(judge: Model, submitted: GradingInput, sign
   );
 
   // A model that takes no pictures, or has no room for them, can still grade the text.
-  if (judgement.status === 'unjudged' && judgement.cause === 'rejected-question' && pages?.images.length)
+  if (judgement.status === 'unjudged' && judgement.cause !== 'bad-reply' && pages?.images.length)
     return markSubmission(judge, { ...submitted, pages: { lines: 'No pages are shown.', images: [] } }, signal);
 
   const { model, promptVersion } = judgement;

@@ -6,7 +6,7 @@ import { failWrites } from '../../support/stores.ts';
 import { definitionOf, MINUTE, startNode, taskOf } from '../../support/study.ts';
 import { MODEL_AGENT, startLive } from './start-live.ts';
 
-const DOWN = { status: 401 };
+const DOWN = { status: 503, headers: { 'x-should-retry': 'false' } };
 const RATINGS = { outcome: 3, collaboration: 4 };
 
 /** The judge gives `judge.reply`, or without one a rating. */
@@ -42,7 +42,7 @@ describe('a live session in the queue', () => {
     const first = await startNodeWith({ settings });
     const { id, person } = await playOn(first);
     await first.runQueue();
-    expect(await first.live.session(id)).toMatchObject({ state: 'unscored', problem: expect.stringMatching(/401/) });
+    expect(await first.live.session(id)).toMatchObject({ state: 'unscored', problem: expect.stringMatching(/503/) });
     const callsWhileDown = judge.calls;
 
     judge.reply = undefined;
@@ -54,6 +54,28 @@ describe('a live session in the queue', () => {
     expect(await first.scores()).toEqual([20]);
     expect(await first.live.session(id)).toMatchObject({ state: 'scored', problem: null, episode: { board: 'live' } });
     expect(judge.calls).toBe(2 * callsWhileDown);
+  });
+
+  it('waits for as long as its judge has no credit, and is then recorded by itself', async () => {
+    const { judge, settings } = await withJudge({ status: 402 });
+    const node = await startNodeWith({ settings });
+    const { id } = await playOn(node);
+    for (let hour = 0; hour < 8; hour++) await node.runQueue(60);
+    expect(await node.live.session(id)).toMatchObject({
+      state: 'unscored',
+      problem: expect.stringMatching(/Add credit/),
+    });
+    judge.reply = undefined;
+    await node.runQueue(11);
+    expect(await node.scores()).toEqual([20]);
+  });
+
+  it('goes to the operator at once if it is too long for its judge', async () => {
+    const { judge, settings } = await withJudge({ status: 413 });
+    const node = await startNodeWith({ settings });
+    const { id } = await playOn(node);
+    for (const minutes of [0, 60, 60]) await node.runQueue(minutes);
+    expect([judge.calls, await node.live.session(id)]).toMatchObject([1, { state: 'unscored', episode: null }]);
   });
 
   it('is left to the operator after five attempts', async () => {
@@ -138,7 +160,7 @@ describe("a study's live session whose judge is down", () => {
     expect(judge.calls).toBe(0);
 
     await runQueue();
-    expect(await study.submissions()).toMatchObject([{ state: 'queued', problem: expect.stringMatching(/401/) }]);
+    expect(await study.submissions()).toMatchObject([{ state: 'queued', problem: expect.stringMatching(/503/) }]);
     judge.reply = undefined;
     for (const minutes of [1, 60]) await runQueue(minutes);
     expect(await episodes()).toMatchObject([{ agent: 'writer', task: 'papers', score: 20 }]);

@@ -58,7 +58,7 @@ describe.runIf(chromiumPath)('evaluation in a browser', () => {
   it("keeps members' text as text, and goes to the event that a failure cites", async () => {
     const markup = '</script><!--<img src=x onerror=alert(1)>';
     const answers = {
-      verdict: { reasoning: '', verdict: true },
+      verdict: { justification: '', verdict: true },
       rating: { explanation: '', rating: 3 },
       failures: { failures: [{ kind: 'communication', explanation: markup, events: [1] }] },
     };

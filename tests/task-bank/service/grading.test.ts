@@ -107,7 +107,7 @@ describe('the judges', () => {
   });
 
   it.each([
-    ['empty', () => ({ text: '' })],
+    ['blank', () => ({ text: ' ' })],
     ['a refusal', () => ({ text: 'I will not.', stop: 'refusal' })],
     ['cut off', () => ({ text: '{"marks":[{"crit', stop: 'length' })],
     ['out of range', (asked) => marksFor(asked, 1.5)],

@@ -35,7 +35,7 @@ describe.runIf(hasSandbox())('the notebook', () => {
     const models = await startModelServer((asked) => {
       if (!asked.fields.includes('action')) return scriptedTeam(asked);
       const action = asked.prompt.includes(stopped) ? 'FINISH()' : 'EXECUTE_JUPYTER_CELL(code=while True: pass)';
-      return { answer: { thought: '', action } };
+      return { answer: { justification: '', action } };
     });
     onTestFinished(models.close);
     const team = ['--agent', 'autonomous', '--model', 'openai/m', '--max-steps', '3'];

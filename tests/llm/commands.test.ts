@@ -1,0 +1,148 @@
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { createProgram } from '../../src/cli/program.ts';
+import { scoreState } from '../../src/gym/runtime/score.ts';
+import { BadReply, TooLong } from '../../src/llm/failure.ts';
+import { cli, cliJson } from '../support/cli.ts';
+import { modelServer, notes, openSession, readJson } from '../support/gym.ts';
+import { JUDGE_ARGS, startJudges } from '../support/judges.ts';
+import { scratchPath } from '../support/scratch.ts';
+import { scriptedTeam } from '../support/scripted-team.ts';
+import { folderOf } from '../support/task-folders.ts';
+
+const failing = (status, message) => ({ status, body: { error: { message } } });
+const TOO_LONG = failing(400, 'prompt is too long');
+
+describe('simulate', () => {
+  async function simulate(respond, model = 'openai/a') {
+    const { env } = await modelServer(respond);
+    const args = ['simulate', 'related-work', '--range', '0:1', '--agent', 'autonomous', '--model', model, '--json'];
+    const { stdout, ...rest } = await cli([...args, '--out', scratchPath('run')], { env });
+    return { ...JSON.parse(stdout).sessions[0], ...rest };
+  }
+
+  it("gives no score for a provider's error that came with status 200", async () => {
+    const choice = { message: { content: '' }, finish_reason: 'error', error: { message: 'Upstream is down' } };
+    expect(await simulate(() => ({ status: 200, body: { choices: [choice] } }))).toMatchObject({
+      code: 1,
+      status: 'unfinished',
+      problem: expect.stringContaining('Upstream is down'),
+    });
+  });
+
+  it("trims an agent's prompt to its context, and plays on", async () => {
+    let refused = 0;
+    const result = await simulate((asked) => {
+      if (!asked.fields.includes('action') && !asked.fields.includes('change')) return scriptedTeam(asked);
+      if (asked.prompt.length > 2500) return ++refused && TOO_LONG;
+      const action = asked.prompt.includes('left out') ? 'FINISH()' : 'SEARCH_ARXIV(query=frost orchard sensors)';
+      return asked.fields.includes('action') ? { answer: { justification: '', action } } : scriptedTeam(asked);
+    });
+    expect([result, refused > 0]).toMatchObject([{ code: 0, ending: 'finished' }, true]);
+  });
+
+  it("names a refusal's category", async () => {
+    const body = { content: [], stop_reason: 'refusal', stop_details: { category: 'bio' }, usage: {} };
+    const { stderr } = await simulate(
+      (asked) => (asked.fields.includes('change') ? { status: 200, body } : scriptedTeam(asked)),
+      'anthropic/a',
+    );
+    expect(stderr.match(/anthropic\/a refused a request for agent_scratchpad \(bio\)/g)).toHaveLength(1);
+  });
+});
+
+describe('bloat', () => {
+  const scoreOf = (length, error) =>
+    scoreState({ ...notes, score: () => Promise.reject(error) }, {}, { draft: 'x'.repeat(length) }, {});
+
+  it('scores 0 only if it is over the limit, and the judge could not read it', async () => {
+    for (const error of [new TooLong('No room.'), new BadReply('Cut off.', '{"days": [')])
+      expect(await scoreOf(20_001, error)).toMatchObject({ status: 'scored', performance: 0 });
+    await expect(scoreOf(20_000, new TooLong('No room.'))).rejects.toThrow('No room.');
+    expect(await scoreOf(20_000, new BadReply('Cut off.', '{'))).toMatchObject({ status: 'unscored' });
+  });
+
+  it('fails an action that asks a model, and does not end the session', async () => {
+    const POLISH = { description: 'Polish.', parameters: {}, run: () => Promise.reject(new TooLong('No room.')) };
+    const { act } = await openSession({ sharedActions: { POLISH } });
+    expect(await act('agent', 'POLISH()')).toMatchObject({ ok: false, error: 'No room.' });
+    expect(await act('agent', 'LOOK(word=on)')).toMatchObject({ ok: true });
+  });
+});
+
+it('grade keeps no outage as a verdict, and asks again where an earlier release kept one', async () => {
+  let reply = failing(400, 'Your credit balance is too low');
+  const { env, asked, close } = await startJudges(({ wire }) => (wire === 'anthropic' ? reply : 0.5));
+  onTestFinished(close);
+  const cwd = folderOf({ 'memo.txt': 'It is 42.' });
+  const task = folderOf({ 'task.toml': 'title = "Audit"', 'prompt.md': 'Check it.' });
+  const args = ['grade', task, 'memo.txt', '--verdicts', 'v.json', ...JUDGE_ARGS];
+
+  expect(await cli(args, { env, cwd })).toMatchObject({ code: 1, stderr: expect.stringContaining('Add credit') });
+  reply = TOO_LONG;
+  expect(JSON.parse((await cli([...args, '--json'], { env, cwd })).stdout)).toMatchObject({ kind: 'needs-operator' });
+  const file = readJson(`${cwd}/v.json`);
+  expect(file.verdicts).toMatchObject([{ kind: 'scored' }]);
+
+  file.verdicts.push({ kind: 'failed', model: JUDGE_ARGS[3], promptVersion: 'judge-1', message: '400', reply: '' });
+  writeFileSync(`${cwd}/v.json`, JSON.stringify(file));
+  [reply, asked.length] = [0.6, 0];
+  expect([(await cliJson(args, { env, cwd })).score, asked.length]).toEqual([55, 1]);
+});
+
+describe('models check', () => {
+  it('sends every kind of request once, and says what to change', async () => {
+    const { env, asked } = await modelServer(({ fields, prompt, images }) => {
+      if (images.length > 0) return failing(400, 'This model takes no image.');
+      if (prompt.length > 20_000) return TOO_LONG;
+      return fields.includes('verdict') ? { answer: { justification: '', verdict: true } } : { text: 'Hello.' };
+    });
+    const { code, stdout } = await cli(['models', 'check', 'openai/m'], { env });
+    expect(code).toBe(1);
+    expect(stdout).toContain(
+      `3 of ${asked.length} requests worked. The check cost ${10 * (asked.length - 2)} tokens in`,
+    );
+    expect(stdout).toMatch(/structured output.*sees pictures.*Raise the server's context/s);
+
+    const sources = ['src', 'tasks'].flatMap((folder) =>
+      readdirSync(folder, { recursive: true })
+        .filter((name) => name.endsWith('.ts'))
+        .map((name) => readFileSync(`${folder}/${name}`, 'utf8').replace(/^ \*.*/gm, ''))
+        .filter((source) => /llm\/|Consult/.test(source)),
+    );
+    const named = sources.join().matchAll(/(?:purpose: |consult\(|\bask\(|view\)\(|YesOrNo\(ask, )\s*'(\w+)'/g);
+    const formats = asked.map(({ body }) => body.response_format.json_schema);
+    expect(formats.map(({ name }) => name).sort()).toEqual(
+      [...new Set([...named].map(([, purpose]) => purpose)), 'mark_criteria', 'mark_criteria'].sort(),
+    );
+    expect(JSON.stringify(formats)).not.toMatch(/reasoning|thought|"(min|max)(imum|Length|Items)"/);
+  });
+
+  it('stops at a wrong key', async () => {
+    const { env, asked } = await modelServer(() => ({ status: 401 }));
+    const { code, stdout } = await cli(['models', 'check', 'anthropic/m'], { env });
+    expect([code, asked.length, stdout]).toEqual([1, 1, expect.stringMatching(/lasting outage.*Check the key/s)]);
+  });
+});
+
+describe('a flag that is given twice', () => {
+  function parse(words) {
+    const [name, ...args] = words.split(' ');
+    const command = createProgram().commands.find((command) => command.name() === name);
+    command.configureOutput({ writeErr() {} }).parseOptions(args);
+    return command.opts();
+  }
+
+  it.each([
+    'simulate --model openai/a --model openai/b',
+    'simulate --persona feedback --persona=action',
+    'simulate --range 0:1 --range 1:2',
+    'simulate --temperature 0 --temperature 1',
+    'serve --db a.db --db b.db',
+  ])('is a usage error: %s', (words) => expect(() => parse(words)).toThrow(`${words.split(' ')[1]} was given twice`));
+
+  it('is fine if it collects values, or loses none', () => {
+    expect(parse('simulate --agent autonomous --agent autonomous --json --json').agent).toHaveLength(2);
+    expect(parse('grade --judge a/a --judge b/b --db a.db --db a.db').judge).toEqual(['a/a', 'b/b']);
+  });
+});
