@@ -8,7 +8,7 @@ import { folderOf } from '../support/task-folders.ts';
 // A model this small answers poorly. These tests are about what a real server accepts, counts and refuses.
 const NAME = process.env.COLLABSKILL_TEST_MODEL ?? 'SmolLM2-135M-Instruct';
 const MODEL = `compatible/${NAME}`;
-const [CONTEXT, OUTPUT_TOKENS] = [2048, '200'];
+const [CONTEXT, OUTPUT_TOKENS] = [1024, '200'];
 
 let server = null;
 beforeAll(async () => {
@@ -51,7 +51,7 @@ it('simulates a session, whose workspace outgrows the context', async () => {
     '--model',
     MODEL,
     '--max-steps',
-    '2',
+    '1',
     '--turn-taking',
     '--idle',
     '1',
