@@ -194,7 +194,7 @@ describe('failures', () => {
     expect(readJson(first(out, 'session.json', 'related_work')).score.reply).toBe('No.');
 
     asked.length = 0;
-    const other = [...args, '--judge-model', 'openai/other'];
+    const other = args.with(args.indexOf('anthropic/judge'), 'openai/other');
     expect(JSON.parse((await cli(other, { env })).stdout).taskPerformance).toBe(0.8);
     expect(asked.map(({ model }) => model)).toEqual(['other']);
     expect(readJson(first(out, 'judge/info.json', 'related_work')).token_usage.prompt_tokens).toBe(40);
