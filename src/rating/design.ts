@@ -87,7 +87,7 @@ export function selectRows(source: Design, rows: ArrayLike<number>): Design {
     worker,
     task,
     score,
-    ...(day && { day: Int32Array.from(rows, (row) => day[row]) }),
+    ...(day && { day: agent.map((_, i) => day[rows[i]]) }),
   };
 }
 
