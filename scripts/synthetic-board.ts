@@ -64,6 +64,11 @@ const BIASES = {
   'agents meet different tasks': (pairing, { shape, random }) => {
     if (random() < 0.9) pairing.task = Math.floor(((pairing.agent + random()) * shape.tasks) / shape.agents);
   },
+  // The same, but the slices differ in difficulty, as the tasks of different occupations do.
+  'agents meet tasks of different difficulty': (pairing, { shape, pools, random }) => {
+    const byEase = indexes(shape.tasks).sort((a, b) => pools.tasks[a] - pools.tasks[b]);
+    if (random() < 0.9) pairing.task = byEase[Math.floor(((pairing.agent + random()) * shape.tasks) / shape.agents)];
+  },
 } satisfies Record<string, Bias>;
 
 /** Draws new effects, pairs workers, tasks and agents at random or with a bias, and clips the scores to 0–100. */

@@ -36,6 +36,7 @@ const NOT_DECLARED: Shape[] = [
     { ...STUDY, agents, workers: STUDY.episodes + 4 * agents, bias: 'returning panels against one-off crowds' },
     { ...STUDY, agents, bias: 'agents meet different tasks' },
   ]),
+  ...[2, 5].map((agents): Shape => ({ ...STUDY, agents, bias: 'agents meet tasks of different difficulty' })),
 ];
 
 const DESIGNS = [
