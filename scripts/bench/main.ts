@@ -9,6 +9,7 @@ const BENCHMARKS: Record<string, () => Promise<Benchmark>> = {
   ingest: async () => (await import('./ingest.ts')).ingest,
   mixed: async () => (await import('./mixed.ts')).mixed,
   'large-board': async () => (await import('./large-board.ts')).largeBoard,
+  'busy-board': async () => (await import('./busy-board.ts')).busyBoard,
   calibrated: async () => (await import('./calibrated.ts')).calibrated,
   gym: async () => (await import('./gym.ts')).gym,
   evaluation: async () => (await import('./evaluation.ts')).evaluation,
