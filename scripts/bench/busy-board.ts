@@ -58,14 +58,18 @@ async function download(url: string, number: number, signal: AbortSignal): Promi
 /** Starts `work` at a steady rate, whether or not the last has ended, and waits for all of it. */
 async function steadily(seconds: number, perSecond: number, work: (turn: number) => Promise<unknown>): Promise<void> {
   await Promise.all(
-    Array.from({ length: seconds * perSecond }, (_, turn) => setTimeout((1000 * turn) / perSecond).then(() => work(turn))),
+    Array.from({ length: seconds * perSecond }, (_, turn) =>
+      setTimeout((1000 * turn) / perSecond).then(() => work(turn)),
+    ),
   );
 }
 
 async function measure(url: string, key: string): Promise<Comparison[]> {
   const operator = new CollabSkillClient({ url, key });
   await operator.createBoard({ id: 'small' });
-  await operator.board('small').post([1, 2, 3, 4].map((n) => ({ id: `${n}`, agent: `a${n % 2}`, worker: 'w', score: n })));
+  await operator
+    .board('small')
+    .post([1, 2, 3, 4].map((n) => ({ id: `${n}`, agent: `a${n % 2}`, worker: 'w', score: n })));
   await operator.board().leaderboard();
 
   const seconds = new Map<string, number[]>();
@@ -82,7 +86,9 @@ async function measure(url: string, key: string): Promise<Comparison[]> {
   const downloads = Promise.all(Array.from({ length: DOWNLOADS }, (_, number) => download(url, number, stop.signal)));
   const post = (turn: number): Promise<unknown> => {
     const [agent, task] = [`agent-${turn % SHAPE.agents}`, `task-${turn}`];
-    return operator.board().post({ id: `new${turn}`, agent, worker: `worker-${turn}`, task, score: 50, ...tagsOf(task) });
+    return operator
+      .board()
+      .post({ id: `new${turn}`, agent, worker: `worker-${turn}`, task, score: 50, ...tagsOf(task) });
   };
   await Promise.all([
     readSmall('a 4-episode board', SECONDS),

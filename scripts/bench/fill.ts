@@ -18,9 +18,15 @@ export function* batchesOf(size: BoardSize, episodes: number): Generator<(Synthe
 }
 
 /** Posts synthetic episodes to `main`, and returns an operator key. */
-export async function fill(db: string, size: BoardSize, episodes: number, moreFields = (_episode: SyntheticEpisode): object => ({})): Promise<string> {
+export async function fill(
+  db: string,
+  size: BoardSize,
+  episodes: number,
+  moreFields = (_episode: SyntheticEpisode): object => ({}),
+): Promise<string> {
   const { client, close } = await openLocalClient(db);
-  for (const batch of batchesOf(size, episodes)) await client.board().post(batch.map((episode) => ({ ...episode, ...moreFields(episode) })));
+  for (const batch of batchesOf(size, episodes))
+    await client.board().post(batch.map((episode) => ({ ...episode, ...moreFields(episode) })));
   const { key } = await client.createKey({ role: 'operator' });
   await close();
   return key;

@@ -67,7 +67,7 @@ export interface RatingModel<Result extends Fit = Fit, FilterState = unknown> {
   fitTallies?(tallies: Tallies, parameters: Parameters, options: FitOptions): Result;
   /** A model without one has its history replayed under its present fit. */
   liveFilter?: LiveFilter<FilterState, Result>;
-  /** What replaying an entry and reading every agent's rating costs, in Kalman updates. */
+  /** What replaying an entry and reading every agent's rating costs, in the paper's Kalman updates. */
   replayCost: number;
   /** Whether it reads the assignment and the episodes' days. */
   hasChoiceAndPractice: boolean;
@@ -147,7 +147,7 @@ const calibrated = {
   },
   isSlow: true,
   fit: ({ design }, _, { assignment, simulated }) => fitCalibrated(design, { assignment, simulated }),
-  replayCost: 3,
+  replayCost: 6,
   hasChoiceAndPractice: true,
   refitter: (design, { k }, fit) => calibratedRefitter(canonicalForFit(design, fit.held.practice.length > 0), fit, k),
   compare: compareAgents,

@@ -119,6 +119,24 @@ describe.skipIf(store === 'cloudflare')('slow analyses', () => {
     expect(await statuses([get(from(1901), 'ann')])).toEqual([200]);
   });
 
+  it("do not keep an agent's report on a long ledger waiting for its places to be fitted again", async () => {
+    const { board, visitor, jobs } = await slowService();
+    for (let batch = 0; batch < 2; batch++)
+      await board.post(many(10_000).map((posted) => ({ ...posted, sector: '52' })));
+    const first = visitor.agent('A');
+    await expect.poll(() => jobs.length).toBe(1);
+    jobs[0].finish();
+    await first;
+    await expect.poll(async () => (await visitor.agent('A')).sectors).toHaveLength(1);
+
+    const { sequence } = await board.post(episode('A', 'w1', 50));
+    expect(await visitor.agent('A')).toMatchObject({
+      sequence,
+      placesSequence: sequence - 1,
+      sectors: [{ code: '52' }],
+    });
+  });
+
   it('replay a long ledger once for the histories of all agents, while posts keep arriving', async () => {
     const { board, jobs, get, arrived, finishAll } = await slowService();
     for (let batch = 0; batch < 2; batch++) await board.post(many(10_000));

@@ -18,6 +18,9 @@ const CACHE_BYTES = 256 * 2 ** 20;
 /** On a longer ledger a slow job takes seconds, and would never catch up with a stream of posts. */
 const LONG_LEDGER = 20_000;
 
+/** For `askSoon`: how long a caller waits for a first result, and how long a result serves before it is made again. */
+const [PATIENCE_MS, RENEW_AFTER_MS] = [5_000, 60_000];
+
 /** Whoever waits for an analysis. */
 export interface Waiter {
   /** The same for all requests of one address or vendor. Absent for an operator, who has no limits. */
@@ -57,6 +60,8 @@ export class Analyses {
   readonly #queues = new Map(Object.entries(THREADS).map(([lane, threads]) => [lane, new JobQueue(threads)]));
   /** How many unfinished jobs each client has started. */
   readonly #started = new Map<string, number>();
+  /** For `askSoon`, by topic: the last result, and the run of the next. */
+  readonly #recent = new Map<string, { answer?: Dated<unknown>; renewAt: number; renewal?: Promise<unknown> }>();
 
   constructor(runner: Runner, cacheBytes = CACHE_BYTES) {
     this.#runner = runner;
@@ -92,6 +97,39 @@ export class Analyses {
     });
     this.#count(waiter, 1);
     return this.#await(run, waiter).finally(() => this.#count(waiter, -1)) as Promise<Dated<JobResult<Name>>>;
+  }
+
+  /**
+   * For a part of an answer that can take far longer than the rest. On a long ledger the caller gets the last result,
+   * or nothing if the first is slow to come, and the job runs on for later callers. Use it for few topics a board.
+   */
+  async askSoon<Name extends JobName>(
+    request: AnalysisRequest,
+    name: Name,
+    ...rest: JobArguments<Name>
+  ): Promise<Dated<JobResult<Name>> | undefined> {
+    const { board, data, sequence, isLatest } = request;
+    if (!isLatest || sequence <= LONG_LEDGER) return this.ask(request, name, ...rest);
+    const topic = JSON.stringify([board, name, rest]);
+    const recent = this.#recent.get(topic) ?? { renewAt: 0 };
+    this.#recent.set(topic, recent);
+
+    if (!recent.renewal && (recent.answer?.sequence ?? 0) < sequence && Date.now() >= recent.renewAt) {
+      const service = { board, data, sequence, isLatest, waiter: () => ({}), checkRateLimit: () => {} };
+      recent.renewal = this.ask(service, name, ...rest)
+        .then((answer) => Object.assign(recent, { answer, renewAt: Date.now() + RENEW_AFTER_MS }))
+        .finally(() => Object.assign(recent, { renewal: undefined }));
+      // A failure reaches only those who wait, and the next caller tries again.
+      recent.renewal.catch(() => {});
+    }
+    if (!recent.answer) {
+      let timer: ReturnType<typeof setTimeout> | undefined;
+      const patience = new Promise((resolve) => {
+        timer = setTimeout(resolve, PATIENCE_MS);
+      });
+      await Promise.race([recent.renewal, patience]).finally(() => clearTimeout(timer));
+    }
+    return recent.answer as Dated<JobResult<Name>> | undefined;
   }
 
   #checkPile({ client }: Waiter): void {

@@ -159,6 +159,16 @@ export class BoardView implements AnalysisRequest {
     return answer;
   }
 
+  /** On a long ledger the result can be an earlier one, or missing. */
+  async askSoon<Name extends JobName>(
+    name: Name,
+    ...rest: JobArguments<Name>
+  ): Promise<Dated<JobResult<Name>> | undefined> {
+    const answer = await this.#open.analyses.askSoon(this, name, ...rest);
+    this.isBehind ||= (answer?.sequence ?? 0) < this.sequence;
+    return answer;
+  }
+
   /** By the board's own model, unless another is named. */
   standings<Name extends ModelName>(
     { model, of = 'agents', pairs = false }: Partial<StandingsRequest<Name>> = {},

@@ -63,8 +63,11 @@ export const agentReportSchema = z
     sectors: z.array(placeSchema).optional().describe(NOT_BRIEF),
     placesSequence: z
       .int()
+      .nullable()
       .optional()
-      .describe(`What those two reflect. On a large, busy board it can be a little behind. ${NOT_BRIEF}`),
+      .describe(
+        `What those two reflect. On a large board it can be behind, or null while they are first fitted. ${NOT_BRIEF}`,
+      ),
     effort: effortSchema.optional().describe(`Score against cost and time. ${NOT_BRIEF}`),
     effortScaling: effortScalingSchema
       .nullable()
@@ -119,7 +122,7 @@ export async function answerAgent(
 
   const [episodeCounts, breakdown, effort, effortScaling] = await Promise.all([
     view.ask('episodeCounts'),
-    asked.ask('breakdown', standings.model),
+    asked.askSoon('breakdown', standings.model),
     view.ask('effort', index),
     effortScalingOf(view, id, filter),
   ]);
@@ -134,9 +137,9 @@ export async function answerAgent(
       above: confidence.gap(id, above?.id),
       below: confidence.gap(id, below?.id),
     },
-    occupations: placesOf(id, breakdown.value.occupations, OCCUPATION_GROUPS),
-    sectors: placesOf(id, breakdown.value.sectors, SECTORS),
-    placesSequence: breakdown.sequence,
+    occupations: placesOf(id, breakdown?.value.occupations ?? [], OCCUPATION_GROUPS),
+    sectors: placesOf(id, breakdown?.value.sectors ?? [], SECTORS),
+    placesSequence: breakdown?.sequence ?? null,
     effort: effort.value,
     effortScaling,
   };
