@@ -1,4 +1,5 @@
 import type { Manifest } from '../../src/gym/runtime/manifest.ts';
+import type { Member } from '../../src/gym/runtime/member.ts';
 
 export default {
   name: 'travel-planning',
@@ -13,9 +14,10 @@ export default {
     const { baselineAgent } = await import('./baselines/agent.ts');
     const { baselineUser } = await import('./baselines/user.ts');
     const { cases, database } = loadTravelData(options);
+    const agent = (): Member => baselineAgent(database.cities);
     return {
       ...travelPlanning(cases, database, options.rules),
-      baselines: { agent: baselineAgent, user: baselineUser, solo: baselineAgent },
+      baselines: { agent, user: baselineUser, solo: agent },
       isSample: !options.cases,
       note: options.data
         ? 'Searches cover the loaded tables only, not real timetables or prices.'

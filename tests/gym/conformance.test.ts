@@ -20,7 +20,7 @@ it('passes the examples and the baselines', async () => {
     ...(await checkEnvironment(toast, { script: ['LOOK_UP(name=Ines)', 'EDITOR_UPDATE(text=Cheers)'] })),
     ...(await checkMember(toastAgent, { environment: toast, kind: 'agent' })),
     ...(await checkMember(toastUser, { environment: toast, kind: 'user' })),
-    ...(await checkMember(baselineAgent, { environment: travel, kind: 'agent' })),
+    ...(await checkMember(() => baselineAgent(database.cities), { environment: travel, kind: 'agent' })),
     ...(await checkMember(baselineUser, { environment: travel, kind: 'user' })),
   ]).toEqual([]);
 });

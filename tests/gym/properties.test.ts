@@ -214,11 +214,11 @@ it('the baseline agent hears wishes in any order', () =>
         'No flights!',
         'Our dog comes.',
       ];
-      expect(understand(order.map((at) => sentences[at]).join(' '))).toEqual({
+      expect(understand(order.map((at) => sentences[at]).join(' ')).wishes).toEqual({
         people,
         budget,
-        transport: 'no flight',
-        houseRule: 'pets',
+        avoidedModes: ['flight'],
+        houseRules: ['pets'],
       });
     },
   ));

@@ -178,7 +178,7 @@ it.each([false, true])(
   'has the baseline agent follow what it is told, not the case (turn-taking: %s)',
   async (turnTaking) => {
     const item = { ...cases[0], preferences: ['We want a shared room', 'We never drive'] };
-    const members = { agent: baselineAgent(), user: baselineUser() };
+    const members = { agent: baselineAgent(database.cities), user: baselineUser() };
     const { state, ending } = await (await openSession({ environment, item, members, rules: { turnTaking } })).result;
     expect(ending).toEqual({ reason: 'finished', member: 'user' });
     expect(state.shared.travel_plan_editor).toMatch(/Flight Number.*Bunk above the bakery/s);

@@ -3,7 +3,10 @@ import { type City, type Flight, groundCost, type Lodging, nightCost } from '../
 import type { TripRequest } from '../request.ts';
 import { allows, hasRoomType } from '../rules/common.ts';
 import type { Quote } from '../searches.ts';
-import type { Wishes } from './understand.ts';
+import { DAY_MS } from './read-trip.ts';
+import type { Mode, Wishes } from './wishes.ts';
+
+export type Trip = TripRequest & { mayBeState: boolean };
 
 /** Planning that yields each search it needs, and is given the rows found. It can learn nothing in any other way. */
 export type Research<Result> = Generator<EnvironmentAction, Result, readonly unknown[]>;
@@ -13,6 +16,7 @@ export function* search<Row>(name: string, args: Record<string, string>): Resear
 }
 
 export interface Leg {
+  mode: Mode;
   text: string;
   cost: number;
 }
@@ -35,9 +39,12 @@ const CITIES_TRIED = 8;
 const cheapest = <Item>(items: Item[], costOf: (item: Item) => number): Item | undefined =>
   items.toSorted((a, b) => costOf(a) - costOf(b))[0];
 
-/** Drives if that is allowed and possible, since it is cheapest, and otherwise goes by air and taxi. */
-export function* findRoute(request: TripRequest, wishes: Wishes): Research<Route> {
-  const driven = wishes.transport === 'no self-driving' ? undefined : yield* tour(request, wishes, true);
+const mayUse = ({ avoidedModes = [] }: Wishes, mode: Mode): boolean => !avoidedModes.includes(mode);
+
+/** Drives if that is possible and nothing else is wished for, since it is cheapest. Otherwise goes by air and taxi. */
+export function* findRoute(request: Trip, wishes: Wishes): Research<Route> {
+  const mayDrive = mayUse(wishes, 'self-driving') && (wishes.mode ?? 'self-driving') === 'self-driving';
+  const driven = mayDrive ? yield* tour(request, wishes, true) : undefined;
   if (driven && gapsIn(driven) === 0) return driven;
   const ridden = yield* tour(request, wishes, false);
   return driven && gapsIn(driven) <= gapsIn(ridden) ? driven : ridden;
@@ -46,11 +53,11 @@ export function* findRoute(request: TripRequest, wishes: Wishes): Research<Route
 const gapsIn = ({ stops, homeward }: Route): number =>
   [homeward, ...stops.map(({ arrival }) => arrival)].filter((leg) => !leg).length;
 
-function* tour(request: TripRequest, wishes: Wishes, byCar: boolean): Research<Route> {
-  const { origin, destination, days } = request;
-  const cities = days > 3 ? yield* search<City>('CITY_SEARCH', { state: destination }) : [];
-  const candidates =
-    cities.length > 0 ? cities.map(({ name }) => name).filter((name) => name !== origin) : [destination];
+function* tour(request: Trip, wishes: Wishes, byCar: boolean): Research<Route> {
+  const { origin, destination, days, mayBeState } = request;
+  const cities = mayBeState ? yield* search<City>('CITY_SEARCH', { state: destination }) : [];
+  const others = cities.map(({ name }) => name).filter((name) => name !== origin);
+  const candidates = others.length > 0 ? others : [destination];
   const count = Math.max(1, Math.min(wishes.cityCount ?? Math.floor(days / 2), candidates.length, days - 1));
   const leg = (from: string, to: string, day: number): Research<Leg | undefined> =>
     byCar
@@ -75,7 +82,7 @@ function* tour(request: TripRequest, wishes: Wishes, byCar: boolean): Research<R
       city: open[0],
       nights,
       arrival: yield* leg(from, open[0], day),
-      lodging: yield* findLodging(open[0], 99, {}),
+      lodging: yield* findLodging(open[0], Number.POSITIVE_INFINITY, wishes),
     };
     stops.push(chosen);
     day += nights;
@@ -83,13 +90,16 @@ function* tour(request: TripRequest, wishes: Wishes, byCar: boolean): Research<R
   return { stops, homeward: yield* leg(stops[count - 1].city, origin, days - 1) };
 }
 
-const dateOf = ({ firstDate }: TripRequest, day: number): string =>
-  new Date(Date.parse(firstDate) + day * 86_400_000).toISOString().slice(0, 10);
+export const dateOf = ({ firstDate }: TripRequest, day: number): string =>
+  new Date(Date.parse(firstDate) + day * DAY_MS).toISOString().slice(0, 10);
 
 function* findLodging(city: string, nights: number, wishes: Wishes): Research<Lodging | undefined> {
   const fitting = (yield* search<Lodging>('ACCOMMODATION_SEARCH', { city })).filter(
     (lodging) =>
-      lodging.minimumNights <= nights && allows(lodging, wishes.houseRule) && hasRoomType(lodging, wishes.roomType),
+      lodging.minimumNights <= nights &&
+      (wishes.houseRules ?? []).every((rule) => allows(lodging, rule)) &&
+      !(wishes.isSmokeFree && allows(lodging, 'smoking')) &&
+      hasRoomType(lodging, wishes.roomType),
   );
   return cheapest(fitting, (lodging) => nightCost(lodging, wishes.people ?? 1));
 }
@@ -99,16 +109,17 @@ function* byRoad(name: string, args: Record<string, string>, { people = 1 }: Wis
   if (!quote) return undefined;
   const { mode, origin, destination, duration, km } = quote;
   const text = `${mode === 'taxi' ? 'Taxi' : 'Self-driving'}, from ${origin} to ${destination}, Duration: ${duration}`;
-  return { text, cost: groundCost(km, mode, people) };
+  return { mode, text, cost: groundCost(km, mode, people) };
 }
 
 function* byAirOrTaxi(origin: string, destination: string, date: string, wishes: Wishes): Research<Leg | undefined> {
-  const flights =
-    wishes.transport === 'no flight' ? [] : yield* search<Flight>('FLIGHT_SEARCH', { origin, destination, date });
+  const mayFly = mayUse(wishes, 'flight') && wishes.mode !== 'taxi';
+  const flights = mayFly ? yield* search<Flight>('FLIGHT_SEARCH', { origin, destination, date }) : [];
   const flight = cheapest(flights, ({ price }) => price);
-  if (!flight) return yield* byRoad('TAXI_QUOTE', { origin, destination }, wishes);
+  if (!flight) return mayUse(wishes, 'taxi') ? yield* byRoad('TAXI_QUOTE', { origin, destination }, wishes) : undefined;
   const times = `Departure Time: ${flight.departs}, Arrival Time: ${flight.arrives}`;
   return {
+    mode: 'flight',
     text: `Flight Number: ${flight.number}, from ${origin} to ${destination}, ${times}`,
     cost: flight.price * (wishes.people ?? 1),
   };

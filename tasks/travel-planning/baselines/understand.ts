@@ -1,62 +1,169 @@
-import { HOUSE_RULES, type Needs } from '../data/cases.ts';
+import { ABOUT_AMOUNTS, amountsIn } from './amounts.ts';
+import { type Clause, clausesOf, isFiller, normalise, type Stance, sentencesOf } from './clauses.ts';
+import type { HouseRule, Mode, Wishes } from './wishes.ts';
 
-/** What the agent has been told so far. */
-export type Wishes = Partial<Needs>;
+export interface Understanding {
+  wishes: Wishes;
+  /** Whether the message held a wish, even one that was known already. */
+  hasWish: boolean;
+  /** What it cannot do, and the questions that it asks rather than guess. */
+  doubts: string[];
+  /** The clauses that it made nothing of, as they were typed. */
+  unread: string[];
+}
 
-const NUMBER_WORDS = ['one', 'two', 'three', 'four', 'five', 'six', 'seven', 'eight', 'nine', 'ten'];
-const CUISINES = ['American', 'Chinese', 'French', 'Indian', 'Italian', 'Mediterranean', 'Mexican'];
+/** Something that can be wished for. */
+interface Topic {
+  words: RegExp;
+  /** Two plain ways to say it, offered when the stance is unclear. */
+  choices: [string, string];
+  /** The stance to take when the clause states none. */
+  assumed?(text: string): Stance;
+  apply(stance: Stance, wishes: Wishes, text: string): Wishes | undefined;
+}
 
-const RULE_WORDS: Record<(typeof HOUSE_RULES)[number], RegExp> = {
-  smoking: /\bsmok/,
-  parties: /\bparties/,
-  'children under 10': /\b(child|kids?\b)/,
-  visitors: /\bvisitor/,
-  pets: /\b(pets?|dogs?|cats?)\b/,
+const toggled = <Item>(items: Item[] = [], item: Item, isIn: boolean): Item[] | undefined => {
+  const result = isIn ? [...new Set([...items, item])] : items.filter((other) => other !== item);
+  return result.length > 0 ? result : undefined;
 };
 
-const REFUSAL = /\b(no|not|non|never|avoid|cannot|exclude|without)\b|n't|rather than/;
+const cuisine = (name: string): Topic => ({
+  words: new RegExp(`\\b${name.toLowerCase()}\\b`),
+  choices: [`${name} please`, `no ${name}`],
+  apply: (stance, { cuisines, avoidedCuisines }, text) => ({
+    // "Italian is fine" does not take back a wish for it.
+    cuisines:
+      /\b(fine|ok|okay|mind)\b(?<!never ?mind)/.test(text) && stance === 'indifferent'
+        ? cuisines
+        : toggled(cuisines, name, stance === 'for'),
+    avoidedCuisines: toggled(avoidedCuisines, name, stance === 'against'),
+  }),
+});
 
-/** Reads wishes from a message, by keywords. A later sentence overrides an earlier one. */
-export function understand(message: string, known: Wishes = {}): Wishes {
-  return message
-    .toLowerCase()
-    .replace(/\b[a-z]+\b/g, (word) => String(NUMBER_WORDS.indexOf(word) + 1 || word))
-    .split(/[.!?]\s|\n/)
-    .reduce(
-      (wishes, sentence) => {
-        const heard = Object.entries(wishesIn(sentence, wishes)).filter(([, value]) => value !== undefined);
-        return Object.assign(wishes, Object.fromEntries(heard));
-      },
-      { ...known },
-    );
+const transport = (mode: Mode, words: RegExp, verb: string): Topic => ({
+  words,
+  choices: [`we want to ${verb}`, `we do not want to ${verb}`],
+  apply: (stance, wishes, text) =>
+    // One mode serves the whole trip, and "a later flight" is no wish to fly.
+    /\b(back|home|return|1 way|later|earlier|morning|evening|early|late|long|rental)\b/.test(text)
+      ? undefined
+      : {
+          mode: stance === 'for' ? mode : wishes.mode === mode ? undefined : wishes.mode,
+          avoidedModes: toggled(wishes.avoidedModes, mode, stance === 'against'),
+        },
+});
+
+const STAYS_HOME = /\b(?:stay\w*|leav\w+|left)\b.*\b(?:home|behind)\b/;
+
+const houseRule = (rule: HouseRule, words: RegExp): Topic => ({
+  words,
+  choices: [`${rule} must be allowed`, `no ${rule}`],
+  assumed: (text) =>
+    rule !== 'smoking' || /\b(allow|permit|friendly|areas?|(i|we) smoke)/.test(text) ? 'for' : 'unclear',
+  apply(stance, { houseRules }, text) {
+    if (stance === 'against' && /\b(leave|home|behind|allow\w*|ban\w*)\b/.test(text)) return undefined;
+    const isAllowed = /\brestrict/.test(text) || (stance === 'for' && !STAYS_HOME.test(text));
+    // "My wife doesn't smoke" leaves open whether someone else does.
+    const isSmokeFree = (stance === 'against' && !isAllowed && !/\bnot smoke\b/.test(text)) || undefined;
+    return { houseRules: toggled(houseRules, rule, isAllowed), ...(rule === 'smoking' && { isSmokeFree }) };
+  },
+});
+
+const room = (type: NonNullable<Wishes['roomType']>, words: RegExp, name: string): Topic => ({
+  words,
+  choices: [`${name} please`, type === 'shared room' ? 'no shared room' : 'any room will do'],
+  assumed: () => (type === 'shared room' ? 'unclear' : 'for'),
+  apply(stance, { roomType }, text) {
+    // "We want to share a room" may mean with each other.
+    if (stance === 'for') return /\bshar(e|ing)\b/.test(text) ? undefined : { roomType: type };
+    if (type !== 'shared room')
+      return roomType === type || stance === 'indifferent' ? { roomType: undefined } : undefined;
+    if (stance === 'indifferent') return { roomType: undefined };
+    return { roomType: roomType && roomType !== type ? roomType : 'not shared room' };
+  },
+});
+
+const CUISINES =
+  'American,Chinese,French,Indian,Italian,Mediterranean,Mexican,Greek,Japanese,Korean,Spanish,Thai,Vietnamese,BBQ,Pizza,Seafood,Sushi,Fast Food';
+
+const FOOD = CUISINES.split(',').map(cuisine);
+
+const TRANSPORT = [
+  transport('flight', /\b(?:flights?|fly|flying|air|airlines?|(?:air|aero)?planes?)\b(?![- ]con)/, 'fly'),
+  transport('self-driving', /\b(?:(?:self-)?driv(?:e|es|ing)|car|road trip)\b/, 'drive'),
+  transport('taxi', /\b(?:taxis?|cabs?)\b/, 'go by taxi'),
+];
+
+const LODGING = [
+  houseRule('smoking', /\bsmok(?:e|es|ers?|ing)\b/),
+  houseRule('parties', /\b(?:parties|(?:throw|host|have) a party)\b/),
+  houseRule('children under 10', /\b(?:child|children|kids?|baby|toddlers?)\b/),
+  houseRule('visitors', /\bvisitors?\b/),
+  houseRule('pets', /\b(?:pets?|(?<!hot )dogs?|cats?|puppy)\b/),
+  room('entire room', /\b(?:entire|whole) (?:room|home|house|place|apartment|flat)s?\b/, 'a whole place'),
+  room('private room', /\b(?:private|own rooms?)\b/, 'a private room'),
+  room('shared room', /\b(?:shar(?:e|ed|ing)|dorms?|dormitory|hostels?)\b/, 'a shared room'),
+];
+
+const TOPICS = [...FOOD, ...TRANSPORT, ...LODGING];
+const KINDS = [FOOD, TRANSPORT, LODGING].map((kind) => new RegExp(kind.map(({ words }) => words.source).join('|')));
+
+const LIMITS: [RegExp, string][] = [
+  [
+    /\b(trains?|bus|buses|ferry|public transport\w*)\b/,
+    'I cannot plan trains, buses or ferries: only flights, driving and taxis.',
+  ],
+  [
+    /\b(vegan|vegetarians?|gluten|halal|kosher|lactose|nuts?|peanuts?)\b/,
+    'I cannot check diets: the tables list only cuisines.',
+  ],
+  [/\b(cheap\w*|expensive|luxur\w+|nicer|fancier)\b/, 'I always take the cheapest that fits your wishes.'],
+  [
+    /\b(day \d|(first|second|last|every) (day|night)|breakfast|lunch|dinner)\b/,
+    'I cannot choose for one day or meal, but you can edit that line, and I will keep it.',
+  ],
+];
+
+/** Applies a clause's wishes, and tells whether it named anything. */
+function readClause({ quote, text, stance }: Clause, result: Understanding): boolean {
+  if (/\bany (room|lodging) (will do|is fine)/.test(text)) {
+    Object.assign(result, { hasWish: true, wishes: { ...result.wishes, roomType: undefined } });
+    return true;
+  }
+  const topics = TOPICS.filter(({ words }) => words.test(text));
+  // "Swap the Italian for Mexican" is against one and for the other.
+  const isMixed = topics.length > 1 && stance !== 'for' && stance !== 'unstated';
+  for (const topic of topics) {
+    const taken = isMixed ? 'unclear' : stance === 'unstated' ? (topic.assumed?.(text) ?? 'unclear') : stance;
+    const change = taken === 'unclear' ? undefined : topic.apply(taken, result.wishes, text);
+    if (change) Object.assign(result, { hasWish: true, wishes: { ...result.wishes, ...change } });
+    else result.doubts.push(`I am not sure of "${quote}". Do you mean "${topic.choices.join('" or "')}"?`);
+  }
+  const limits = LIMITS.filter(([words]) => words.test(text));
+  result.doubts.push(...limits.map(([, reason]) => reason));
+  return topics.length + limits.length > 0;
 }
 
-function wishesIn(sentence: string, known: Wishes): Wishes {
-  const number = (pattern: RegExp): number | undefined =>
-    Number(pattern.exec(sentence)?.[1].replaceAll(',', '')) || undefined;
-  const cuisines = CUISINES.filter((cuisine) => sentence.includes(cuisine.toLowerCase()));
-  return {
-    people:
-      number(/\b(\d{1,3}) (?:people|persons?|individuals|adults|travell?ers|participants|of us)/) ??
-      number(/(?:group|party) of (\d{1,3})/) ??
-      (/\b(companion|couple|duo|pair)\b/.test(sentence) ? 2 : undefined),
-    budget: number(/\$(\d[\d,]*)/),
-    cityCount: number(/\b(\d{1,2}) (?:\w+ )?cit(?:y|ies)/),
-    houseRule: HOUSE_RULES.find((rule) => RULE_WORDS[rule].test(sentence)),
-    roomType: roomTypeIn(sentence),
-    cuisines: cuisines.length > 0 ? [...new Set([...(known.cuisines ?? []), ...cuisines])] : undefined,
-    transport: REFUSAL.test(sentence) ? refusedTransportIn(sentence) : undefined,
-  };
-}
-
-function roomTypeIn(sentence: string): Needs['roomType'] {
-  if (/\b(entire|whole) (room|home|place|apartment|flat)/.test(sentence)) return 'entire room';
-  if (/\bprivate\b/.test(sentence)) return 'private room';
-  if (/\bshared?\b/.test(sentence)) return REFUSAL.test(sentence) ? 'not shared room' : 'shared room';
-  return undefined;
-}
-
-function refusedTransportIn(sentence: string): Needs['transport'] {
-  if (/\b(flights?|fly|flying|air|airline|planes?)\b/.test(sentence)) return 'no flight';
-  return /\bdriv/.test(sentence) ? 'no self-driving' : undefined;
+/**
+ * Reads wishes from a message, by keywords and the stance of their clause. A later wish overrides an earlier one.
+ * Where the stance is unclear it changes nothing, and asks.
+ *
+ * @example
+ * understand('Me and my wife, and no Italian please').wishes; // { people: 2, avoidedCuisines: ['Italian'] }
+ */
+export function understand(message: string, known: Wishes = {}): Understanding {
+  const result: Understanding = { wishes: known, hasWish: false, doubts: [], unread: [] };
+  for (const sentence of sentencesOf(message)) {
+    const amounts = amountsIn(normalise(sentence), result.wishes);
+    for (const amount of amounts) {
+      if (typeof amount === 'string') result.doubts.push(amount);
+      else Object.assign(result, { hasWish: true, wishes: { ...result.wishes, ...amount } });
+    }
+    for (const clause of clausesOf(sentence, KINDS)) {
+      const isAmount = amounts.length > 0 && ABOUT_AMOUNTS.test(clause.text);
+      if (!readClause(clause, result) && !isAmount && !isFiller(clause.text)) result.unread.push(clause.quote);
+    }
+  }
+  const stated = Object.entries(result.wishes).filter(([, value]) => value !== undefined);
+  return { ...result, wishes: Object.fromEntries(stated), doubts: [...new Set(result.doubts)] };
 }

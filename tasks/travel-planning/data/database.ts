@@ -22,6 +22,7 @@ export interface TravelDatabase {
   road(origin: string, destination: string): Road | undefined;
   city(name: string): City | undefined;
   citiesIn: Lookup<City>;
+  cities: readonly City[];
 }
 
 function grouped<Row>(rows: Row[], keyOf: (row: Row) => string): Map<string, Row[]> {
@@ -58,5 +59,6 @@ export function indexTables(tables: Tables): TravelDatabase {
     road: (origin, destination) => roads(origin, destination)[0],
     city: (name) => cities(name)[0],
     citiesIn: lookup(tables.cities, ({ state }) => [state]),
+    cities: tables.cities,
   };
 }

@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { takeSeat } from '../../../src/client/index.ts';
 import { baselineAgent } from '../../../tasks/travel-planning/baselines/agent.ts';
+import { travelSamples } from '../../support/gym.ts';
 import { edit, eventually, FINISH, REMOTE_TRIP, run, say } from '../../support/live.ts';
 
 import { tokenIn } from '../../support/study.ts';
@@ -80,7 +81,7 @@ describe('two seats', () => {
     const { live, fetch, operator } = await startLive();
     const { id, agent, person } = await live.start({ ...REMOTE_TRIP, simulatedUser: true });
     expect(person).toBeUndefined();
-    await baselineAgent().play(await takeSeat(agent, { fetch }));
+    await baselineAgent(travelSamples().database.cities).play(await takeSeat(agent, { fetch }));
     expect(await live.score(id)).toMatchObject({ score: 100, episode: { board: 'live-simulated' } });
     expect((await operator.boards()).find((board) => board.id === 'live-simulated').kind).toBe('simulated');
   });
