@@ -25,3 +25,34 @@ export const withLinks = (text: string, library: readonly LibraryEntry[]): strin
     if (numbers.length === 0 || !numbers.every((number) => library[number - 1])) return citation;
     return numbers.map((number) => `[[${number}](${library[number - 1].link})]`).join('');
   });
+
+/**
+ * The text once the paper at `position` has left the library: later numbers move down, and a citation of that paper
+ * alone becomes `[?]`, for the writer to settle.
+ *
+ * @example
+ * renumbered('[1], [2] and [2-4]', library, 2); // '[1], [?] and [2-3]'
+ */
+export const renumbered = (text: string, { length }: readonly LibraryEntry[], position: number): string =>
+  text.replace(CITATION, (citation, inside: string) => {
+    const ranges = inside.split(',').map((part) => part.split(/[–-]/).map(Number));
+    // Such as the interval [0, 1], or the year [2020].
+    if (ranges.flat().includes(0) || ranges.every(([first]) => first > length)) return citation;
+    if (ranges.flat().every((number) => number < position)) return citation;
+    const parts = ranges.flatMap(([first, last = first]) => {
+      if (first === position && last === position) return [];
+      const [from, to] = [first > position ? first - 1 : first, last >= position ? last - 1 : last];
+      return from === to ? `${from}` : `${from}${inside.includes('–') ? '–' : '-'}${to}`;
+    });
+    return `[${parts.join(', ') || '?'}]`;
+  });
+
+/** The section in Markdown, followed by the papers that it cites. */
+export function withReferences(text: string, library: readonly LibraryEntry[]): string {
+  const references = citedIn(text, library).map((number) => {
+    const { title, link } = library[number - 1];
+    const address = /^https?:\/\/[^\s<>]+$/.test(link) ? ` <${link}>` : '';
+    return `[${number}] ${title.replace(/[\\`*_~[\]<]/g, '\\$&')}${address}`;
+  });
+  return references.length > 0 ? [text.trimEnd(), '## References', ...references].join('\n\n') : text;
+}

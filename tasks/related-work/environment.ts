@@ -2,7 +2,7 @@ import type { Environment } from '../../src/gym/runtime/environment.ts';
 import { defineAction, type Workspace } from '../../src/gym/runtime/workspace.ts';
 import type { Model } from '../../src/llm/model.ts';
 import { requirementInWords, type SurveyCase } from './cases.ts';
-import type { LibraryEntry } from './citations.ts';
+import { type LibraryEntry, renumbered } from './citations.ts';
 import { judgeSection } from './judge.ts';
 import { type Paper, type PaperSearch, RESULTS, sameTitle } from './papers.ts';
 import { notesOn, writeSection } from './writing.ts';
@@ -76,12 +76,15 @@ function actionsFor(
         },
       }),
       DROP_PAPER_FROM_LIBRARY: defineAction({
-        description: 'Remove a paper. Those after it move up, so mend the citations afterwards.',
+        description: "Remove a paper. Those after it move up, and the editor's citations follow. Its own become [?].",
         parameters: { title: 'text' },
-        run({ title }, { state }) {
-          const library = state.library.filter((held) => !sameTitle(held.title, title));
-          if (library.length === state.library.length) throw new Error(`"${title}" is not in the library.`);
-          return { set: { library } };
+        run({ title }, { state: { library, related_works_editor: text } }) {
+          const at = library.findIndex((held) => sameTitle(held.title, title));
+          if (at < 0) throw new Error(`"${title}" is not in the library.`);
+          const mended = renumbered(text, library, at + 1);
+          return {
+            set: { library: library.toSpliced(at, 1), ...(mended !== text && { related_works_editor: mended }) },
+          };
         },
       }),
       LIBRARY_TO_DRAFT: defineAction({

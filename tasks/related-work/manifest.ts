@@ -23,7 +23,7 @@ export default {
       isSample: !cases,
       note: `Searches cover ${arxiv ? 'arXiv' : corpus}.`,
       ownCase: (request) => ({ request, title: '', topic: '', domain: '', hidden_requirements: [] }),
-      rewriters: ['LIBRARY_TO_DRAFT', 'POLISH_DRAFT_WITH_LIBRARY'],
+      rewriters: ['LIBRARY_TO_DRAFT', 'POLISH_DRAFT_WITH_LIBRARY', 'DROP_PAPER_FROM_LIBRARY'],
     } satisfies ReturnType<typeof relatedWork>;
   },
 } satisfies Manifest;

@@ -4,7 +4,7 @@ import { Markdown } from '../../leaderboard-ui/src/components/markdown.tsx';
 import { Outcome } from '../../leaderboard-ui/src/components/notices.tsx';
 import type { Panel, PanelProps, Phrases } from '../../leaderboard-ui/src/pages/live/panel.ts';
 import { useAction } from '../../leaderboard-ui/src/use-action.ts';
-import type { LibraryEntry } from './citations.ts';
+import { type LibraryEntry, withReferences } from './citations.ts';
 import type { Paper } from './papers.ts';
 
 function Title({ title, link }: Pick<Paper, 'title' | 'link'>): JSX.Element {
@@ -23,7 +23,7 @@ const phrases: Phrases = {
   POLISH_DRAFT_WITH_LIBRARY: () => ['polished', 'polishing', 'the section'],
 };
 
-function Papers({ connection, insert }: PanelProps): JSX.Element {
+function Papers({ connection, insert, save }: PanelProps): JSX.Element {
   const library = connection.state.shared.library as LibraryEntry[];
   const { query, results } = connection.state.own('user').search_window as { query: string; results: Paper[] };
   const [search, change] = [useAction(), useAction()];
@@ -32,7 +32,7 @@ function Papers({ connection, insert }: PanelProps): JSX.Element {
       type="button"
       aria-label={label}
       disabled={change.isBusy}
-      onClick={() => change.run(() => connection.run(name, args))}
+      onClick={() => change.run(() => save().then(() => connection.run(name, args)))}
     >
       {text}
     </button>
@@ -93,7 +93,7 @@ function Papers({ connection, insert }: PanelProps): JSX.Element {
       {library.length > 0 && connection.text.trim() !== '' && (
         <form
           class="controls snippet"
-          onSubmit={change.submit((fields) => connection.run('POLISH_DRAFT_WITH_LIBRARY', fields))}
+          onSubmit={change.submit((fields) => save().then(() => connection.run('POLISH_DRAFT_WITH_LIBRARY', fields)))}
         >
           <Field label="Have a model rewrite the section">
             <input name="polishing_request" required placeholder="What should change?" />
@@ -108,4 +108,10 @@ function Papers({ connection, insert }: PanelProps): JSX.Element {
   );
 }
 
-export default { title: 'Papers', editorTitle: 'Section', Content: Papers, phrases } satisfies Panel;
+export default {
+  title: 'Papers',
+  editorTitle: 'Section',
+  Content: Papers,
+  phrases,
+  forReading: (text, { state }) => withReferences(text, state.shared.library as LibraryEntry[]),
+} satisfies Panel;

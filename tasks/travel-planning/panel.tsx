@@ -5,6 +5,7 @@ import { Outcome } from '../../leaderboard-ui/src/components/notices.tsx';
 import type { Panel, PanelProps, Phrase, Phrases } from '../../leaderboard-ui/src/pages/live/panel.ts';
 import { inWords } from '../../leaderboard-ui/src/pages/live/words.ts';
 import { useAction } from '../../leaderboard-ui/src/use-action.ts';
+import { CHOICES } from './baselines/choices.ts';
 import { parseRequest } from './request.ts';
 import type { SearchWindows } from './searches.ts';
 
@@ -82,7 +83,37 @@ const phrases: Phrases = {
   TAXI_QUOTE: ({ origin, destination }) => search(`a taxi from ${origin} to ${destination}`),
 };
 
-function TravelSearch({ connection, insert }: PanelProps): JSX.Element {
+/** The dash of a line such as "Lunch: -". */
+const EMPTY_ENTRY = /(?<=: *)[-–—] *$/;
+
+function Wishes({ connection, save }: Pick<PanelProps, 'connection' | 'save'>): JSX.Element {
+  const action = useAction();
+  async function send(text: string): Promise<string> {
+    await save();
+    await connection.perform({ type: 'message', text });
+    return `Sent to the chat: “${text}”.`;
+  }
+  return (
+    <details>
+      <summary>Tell the agent a wish</summary>
+      {Object.entries(CHOICES).map(([topic, wishes]) => (
+        <div key={topic}>
+          <small>{topic}</small>
+          <div class="chips">
+            {wishes.map((wish) => (
+              <button type="button" key={wish} onClick={() => action.run(() => send(wish))}>
+                {wish}
+              </button>
+            ))}
+          </div>
+        </div>
+      ))}
+      <Outcome action={action} />
+    </details>
+  );
+}
+
+function TravelSearch({ connection, insert, save }: PanelProps): JSX.Element {
   const { origin = '', destination = '', firstDate = '' } = parseRequest(connection.start.query) ?? {};
   const [values, setValues] = useState({
     From: origin,
@@ -102,6 +133,7 @@ function TravelSearch({ connection, insert }: PanelProps): JSX.Element {
 
   return (
     <>
+      <Wishes connection={connection} save={save} />
       <div class="chips">
         {Object.entries(SEARCHES).map(([key, { label }]) => (
           <button type="button" key={key} aria-pressed={key === name} onClick={() => setName(key)}>
@@ -139,7 +171,7 @@ function TravelSearch({ connection, insert }: PanelProps): JSX.Element {
               <strong>{heading}</strong> <span class="price">{price}</span>
               <small>{details}</small>
             </div>
-            <button type="button" aria-label={`Insert ${heading}`} onClick={() => insert(wording)}>
+            <button type="button" aria-label={`Insert ${heading}`} onClick={() => insert(wording, EMPTY_ENTRY)}>
               Insert
             </button>
           </li>

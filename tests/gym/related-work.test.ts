@@ -4,6 +4,7 @@ import { describe, expect, it, onTestFinished } from 'vitest';
 import { scoreState } from '../../src/gym/runtime/score.ts';
 import { arxivSearch } from '../../tasks/related-work/arxiv.ts';
 import { loadSurveyCases } from '../../tasks/related-work/cases.ts';
+import { renumbered, withReferences } from '../../tasks/related-work/citations.ts';
 import { corpusSearch } from '../../tasks/related-work/corpus.ts';
 import { relatedWork } from '../../tasks/related-work/environment.ts';
 import { fakeModel, openSession } from '../support/gym.ts';
@@ -34,7 +35,27 @@ it('searches, keeps a library of found papers, drafts and polishes', async () =>
   });
   expect((await act('user', 'DROP_PAPER_FROM_LIBRARY(title=Other)')).ok).toBe(false);
   await act('user', `DROP_PAPER_FROM_LIBRARY(title=${TRUST})`);
-  expect(seats.agent.view().shared.library).toEqual([]);
+  expect(seats.agent.view().shared).toEqual({ library: [], related_works_editor: 'Trust [?].' });
+});
+
+describe('citations', () => {
+  const library = ['A', 'B', 'C *star*', 'D'].map((title, at) => ({ title, link: `https://example.org/${at + 1}` }));
+
+  it.each([
+    ['[1], [2] and [3][4]', '[1], [?] and [2][3]'],
+    ['[1, 2,4]', '[1, 3]'],
+    ['[1-4] [2–4] [1-2] [2-3]', '[1-3] [2–3] [1] [2]'],
+    ['[0, 3] [2020] [3](https://example.org)', '[0, 3] [2020] [3](https://example.org)'],
+  ])('follow their papers when the second is removed: %s', (before, after) => {
+    expect(renumbered(before, library, 2)).toBe(after);
+  });
+
+  it('are listed as references', () => {
+    expect(withReferences('See [3], [1] and [9].\n', library)).toBe(
+      'See [3], [1] and [9].\n\n## References\n\n[1] A <https://example.org/1>\n\n[3] C \\*star\\* <https://example.org/3>',
+    );
+    expect(withReferences('No citation.', library)).toBe('No citation.');
+  });
 });
 
 it("reads arXiv's snapshot as a corpus, and hides the paper being written", async () => {

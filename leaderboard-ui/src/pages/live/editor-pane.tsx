@@ -30,8 +30,9 @@ export function EditorPane({
   draft,
   phrases,
   title,
+  preview,
   handle,
-}: Props & { title: string; handle: RefObject<EditorView | null> }): JSX.Element {
+}: Props & { title: string; preview: string; handle: RefObject<EditorView | null> }): JSX.Element {
   const [mode, setMode] = useState<(typeof MODES)[number]>('Write');
   const [proposal, ...others] = connection.state.pending.values();
   return (
@@ -93,9 +94,7 @@ export function EditorPane({
         // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be focusable
         <section class="pane-body" aria-label={mode} tabIndex={0}>
           <Markdown
-            text={
-              mode === 'Guide' ? unwrapped(connection.start.description) : draft.text || '*Nothing is written yet.*'
-            }
+            text={mode === 'Guide' ? unwrapped(connection.start.description) : preview || '*Nothing is written yet.*'}
           />
         </section>
       )}

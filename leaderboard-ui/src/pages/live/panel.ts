@@ -4,8 +4,8 @@ import type { Connection } from './connection.ts';
 
 export interface PanelProps {
   connection: Connection;
-  /** Writes at the editor's cursor. */
-  insert(text: string): void;
+  /** Writes at the editor's cursor, or over what `placeholder` matches in the cursor's line. */
+  insert(text: string, placeholder?: RegExp): void;
   /** Sends what has been typed in the editor, so that an action which reads it sees all of it. */
   save(): Promise<void>;
   storageKey: string;
@@ -24,6 +24,8 @@ export interface Panel {
   editorTitle?: string;
   Content: ComponentType<PanelProps>;
   phrases?: Phrases;
+  /** The editor's text as it is previewed, shown at the end and downloaded. Default: unchanged. */
+  forReading?(text: string, connection: Connection): string;
   /** Gets the widest column, and does its own scrolling. */
   isMain?: boolean;
 }

@@ -32,10 +32,12 @@ export function Review({
   connection,
   seat: first,
   again,
+  result,
 }: {
   connection: Connection;
   seat: SeatSummary;
   again: string | null;
+  result: string;
 }): JSX.Element {
   const [seat, setSeat] = useState(first);
   const { ratings, score, episode, preferred, returnTo, problem } = seat;
@@ -79,7 +81,7 @@ export function Review({
               Start another session
             </a>
           )}
-          <button type="button" onClick={() => saveFile(`${seat.task}.md`, new Blob([connection.text]))}>
+          <button type="button" onClick={() => saveFile(`${seat.task}.md`, new Blob([result]))}>
             Download the result
           </button>
         </div>
@@ -87,7 +89,7 @@ export function Review({
       {(!ratings || preferred || !seat.canCompare) && (
         <section class="card panel">
           <h2>What you delivered</h2>
-          <Markdown text={connection.text || '*Nothing.*'} />
+          <Markdown text={result || '*Nothing.*'} />
         </section>
       )}
     </>

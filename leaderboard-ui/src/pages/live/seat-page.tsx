@@ -39,7 +39,15 @@ export function SeatPage({ link, again }: { link: string; again: string | null }
         Give it to <code>collabskill mcp --seat</code> or to <code>takeSeat</code>, and open the person's link here.
       </Heading>
     );
-  if (seat && connection.isOver) return <Review connection={connection} seat={seat} again={again} />;
+  if (seat && connection.isOver)
+    return (
+      <Review
+        connection={connection}
+        seat={seat}
+        again={again}
+        result={data?.panel.forReading?.(connection.text, connection) ?? connection.text}
+      />
+    );
   if (data && connection.status && connection.start) return <Workspace connection={connection} {...data} />;
   return (
     <p class="waiting" role="status">

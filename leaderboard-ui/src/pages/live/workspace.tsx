@@ -60,13 +60,19 @@ export function Workspace({ connection, seat, panel }: Props): JSX.Element {
     lastSeen.current[name] !== holds[name] ||
     (name === 'editor' && pane !== name && Boolean(draft.clash || state.pending.size));
 
-  function insert(text: string): void {
+  function insert(text: string, placeholder?: RegExp): void {
     const view = editor.current as EditorView;
     // A cursor that was never placed is at the very start.
     if (view.state.selection.main.to === 0 && view.state.doc.length > 0)
       view.dispatch({
         changes: { from: view.state.doc.length, insert: '\n' },
         selection: { anchor: view.state.doc.length + 1 },
+      });
+    const line = view.state.doc.lineAt(view.state.selection.main.head);
+    const match = placeholder?.exec(line.text);
+    if (match)
+      view.dispatch({
+        selection: { anchor: line.from + match.index, head: line.from + match.index + match[0].length },
       });
     view.dispatch(view.state.replaceSelection(text), { scrollIntoView: true });
     setPane('editor');
@@ -127,7 +133,14 @@ export function Workspace({ connection, seat, panel }: Props): JSX.Element {
         />
       </section>
       <section class="pane editor" aria-label="Editor">
-        <EditorPane connection={connection} draft={draft} phrases={phrases} title={names.editor} handle={editor} />
+        <EditorPane
+          connection={connection}
+          draft={draft}
+          phrases={phrases}
+          title={names.editor}
+          preview={panel.forReading?.(draft.text, connection) ?? draft.text}
+          handle={editor}
+        />
       </section>
       <section class="pane tool" aria-label={names.tool}>
         <div class="pane-head">
