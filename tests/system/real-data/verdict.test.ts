@@ -13,5 +13,5 @@ it.skipIf(!dataFolder)("HALIE's crosswords get one verdict on the front page and
   expect(robustness.verdict).toEqual(front.confidence.verdict);
   expect(robustness.agents.map(({ id }) => id)).toEqual(front.entries.map(({ id }) => id));
   expect(robustness.bootstrap.agents[0].firstShare).toBeLessThan(0.95);
-  for (const { warnings } of [front, robustness]) expect(warnings.map(({ code }) => code)).toContain('disconnected');
+  expect(robustness.warnings).toEqual(front.warnings);
 });
