@@ -47,7 +47,7 @@ export function connect(connection: ModelConnection, store: (call: StoredCall) =
         if (reading.fault === undefined) return reading.answer;
         if (attempt === attempts) throw new BadReply(`The reply of ${id} ${reading.fault}`, completion.text);
         // At temperature 0 the same prompt would fail in the same way.
-        prompt = `${question.prompt}\n\nAn earlier reply ${reading.fault}\nAnswer again, with the JSON object alone.`;
+        prompt = `${question.prompt}\n\nYour reply number ${attempt} ${reading.fault}\nAnswer again, with the JSON object alone.`;
       }
     },
   };

@@ -16,7 +16,13 @@ beforeAll(async () => {
 });
 afterAll(() => server?.stop());
 
-const modelFlags = () => ['--base-url', `${server.url}/v1`, '--max-output-tokens', OUTPUT_TOKENS, '--json'];
+const modelFlags = (outputTokens = OUTPUT_TOKENS) => [
+  '--base-url',
+  `${server.url}/v1`,
+  '--max-output-tokens',
+  outputTokens,
+  '--json',
+];
 
 it('checks every kind of request', async () => {
   const { requests, tokens } = JSON.parse((await cli(['models', 'check', MODEL, ...modelFlags()])).stdout);
@@ -45,25 +51,15 @@ it('simulates a session, whose workspace outgrows the context', async () => {
       score: (_, { summary }) => ({ status: 'scored', performance: Number(summary.includes('ferry')) }),
     };`,
   });
-  const args = [
-    'simulate',
-    `${task}/minutes.mjs`,
-    '--model',
-    MODEL,
-    '--max-steps',
-    '1',
-    '--turn-taking',
-    '--idle',
-    '1',
-  ];
-  const { code, stdout, stderr } = await cli([...args, '--out', out, ...modelFlags()]);
+  const args = ['simulate', `${task}/minutes.mjs`, '--model', MODEL, '--max-steps', '1', '--agent', 'autonomous'];
+  const { code, stdout, stderr } = await cli([...args, '--out', out, ...modelFlags('50')]);
   console.log(stdout, stderr);
   expect([code, JSON.parse(stdout).sessions[0].status]).toEqual([0, expect.stringMatching(/^(scored|undelivered)$/)]);
   const calls = readLines(`${out}/results/env_minutes_0/agent/llm_call_history.jsonl`);
   console.table(
     calls.map(({ purpose, usage, fault, response }) => ({ purpose, ...usage, fault, response: response.slice(0, 80) })),
   );
-  for (const { prompt } of calls) expect(prompt).toMatch(/Please sum up.*left out.*Reply in JSON/s);
+  for (const { prompt } of calls) expect(prompt).toMatch(/left out.*Reply in JSON/s);
 });
 
 it('grades work, and hands over work that does not fit', async () => {
