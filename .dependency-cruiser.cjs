@@ -53,7 +53,7 @@ module.exports = {
     forbid('rating-uses-no-node', '^src/rating/', { dependencyTypes: ['core'] }),
     forbid('only-the-edges-do-io', '^src/(core|board|queue|http)/', {
       dependencyTypes: ['core'],
-      pathNot: '^(node:)?crypto$',
+      pathNot: '^(node:)?(buffer|crypto)$',
     }),
     forbid(
       'browser-code-takes-only-types-from-the-server',
