@@ -51,9 +51,10 @@ export const setQuery = (changes: Changes): void => navigate(hrefWith(changes));
 
 /** Draws its component again whenever the address changes. */
 export function usePath(): string {
-  const [, setUrl] = useState(location.href);
+  // A count and not the address, which `nameDefaultBoard` changes behind this hook's back.
+  const [, setChanges] = useState(0);
   useEffect(() => {
-    const update = (): void => setUrl(location.href);
+    const update = (): void => setChanges((changes) => changes + 1);
     addEventListener('popstate', update);
     return () => removeEventListener('popstate', update);
   }, []);
