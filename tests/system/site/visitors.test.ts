@@ -150,7 +150,7 @@ describe.skipIf(!chromiumPath)('a visitor', () => {
     const page = await site.open('/?board=bars&model=collabskill');
     await expectText(
       page.locator('.bars tbody tr'),
-      /1\s+Alpha Provisional\s+alpha-large\s+7\.55\s+10\.00\s+0\.82\s+1\s/,
+      /1\s+Alpha Provisional\s+alpha-large\s+7\.55\s+10\.00\s+0\.82\s+1\s*$/,
     );
     const [solid, faded] = await Promise.all(
       ['.solid', '.faded'].map((part) => page.locator(`.bars ${part}`).boundingBox()),
