@@ -1,6 +1,6 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import pLimit from 'p-limit';
-import { Outage } from '../core/errors.ts';
+import { messageOf, Outage } from '../core/errors.ts';
 import {
   DOCUMENT_LIMITS,
   type DocumentReader,
@@ -25,10 +25,14 @@ type Request = Parameters<typeof extract>;
 
 /**
  * Reads in another process, so that no document can stall this one, exhaust its memory or see its keys. With
- * `libreOffice`, it also recalculates workbooks and makes pictures of pages.
+ * `libreOffice`, it also recalculates workbooks and makes pictures of pages, and `warn` hears why if that fails.
  */
 export const documentReader =
-  (allowance: Allowance = DOCUMENT_LIMITS, libreOffice?: LibreOffice): DocumentReader =>
+  (
+    allowance: Allowance = DOCUMENT_LIMITS,
+    libreOffice?: LibreOffice,
+    warn?: (message: string) => void,
+  ): DocumentReader =>
   (sources, signal, take) =>
     inTurn(async () => {
       let child: ChildProcess | undefined;
@@ -40,6 +44,13 @@ export const documentReader =
       /** Each document that is printed takes at least one of the pictures that a judge can be sent. */
       let mostPages: number = DOCUMENT_LIMITS.images;
 
+      const goWithout =
+        (what: string) =>
+        (error: unknown): undefined => {
+          signal?.throwIfAborted();
+          warn?.(`LibreOffice or its sandbox failed, so the judges get no ${what}: ${messageOf(error)}`);
+        };
+
       async function readSource({ name, size, bytes: load, wantsPages }: DocumentSource): Promise<ExtractionResult> {
         if (size > DOCUMENT_LIMITS.fileBytes)
           return { reason: 'too-large', message: `${name} is larger than ${DOCUMENT_LIMITS.fileBytes / 2 ** 20} MB.` };
@@ -48,14 +59,14 @@ export const documentReader =
         if (!('parts' in saved)) return saved;
         if (!libreOffice) return { parts: saved.parts };
 
-        const copies = await recalculate(libreOffice, saved.printables, signal);
+        const copies = await recalculate(libreOffice, saved.printables, goWithout('recalculated results'), signal);
         const reread = copies.size > 0 ? await read(name, bytes, copies) : saved;
         const { parts, printables } = 'parts' in reread ? reread : saved;
         const pages: PagePictures[] = [];
         const deadline = within(libreOffice.seconds, signal);
         for (const document of wantsPages ? printables : []) {
           const printing = mostPages > 0 ? libreOffice.print(document, mostPages--, deadline) : undefined;
-          pages.push((await printing?.catch(() => signal?.throwIfAborted())) ?? { name: document.name, images: [] });
+          pages.push((await printing?.catch(goWithout('pictures of pages'))) ?? { name: document.name, images: [] });
         }
         return { parts, pages };
       }
@@ -71,13 +82,14 @@ export const documentReader =
 async function recalculate(
   libreOffice: LibreOffice,
   documents: Printable[],
+  onFailure: (error: unknown) => undefined,
   signal?: AbortSignal,
 ): Promise<Recalculated> {
   const copies: Recalculated = new Map();
   const deadline = within(libreOffice.seconds, signal);
   for (const { name, bytes, workbook } of documents) {
     if (!workbook?.hasFormulas) continue;
-    const copy = await libreOffice.recalculate(bytes, deadline).catch(() => signal?.throwIfAborted());
+    const copy = await libreOffice.recalculate(bytes, deadline).catch(onFailure);
     if (copy) copies.set(name, copy);
   }
   return copies;

@@ -16,7 +16,7 @@ export interface Features extends Feature {
 
 /** What the service offers on Node beyond the leaderboard. */
 export async function openFeatures(installation: Installation, settings: FeatureSettings, log: Log): Promise<Features> {
-  const bank = await openTaskBank(installation, settings);
+  const bank = await openTaskBank(installation, settings, log);
   const { boards, host } = installation;
   const onError = (err: unknown): void => log.error({ err }, 'background work failed');
   const scheduler = new Scheduler(host.now, onError);

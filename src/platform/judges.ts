@@ -34,11 +34,14 @@ export async function openPanel({
   return { judges, mostCharacters };
 }
 
-export const readDocuments: DocumentReader = async (...request) => {
-  const [{ documentReader }, { isLibreOfficeInstalled, sandboxedLibreOffice }] = await Promise.all([
-    import('./document-reader.ts'),
-    import('./libreoffice.ts'),
-  ]);
-  const isUsed = process.env.COLLABSKILL_LIBREOFFICE !== 'false' && isLibreOfficeInstalled();
-  return documentReader(undefined, isUsed ? sandboxedLibreOffice() : undefined)(...request);
-};
+/** `warn` tells the operator what LibreOffice could not do. */
+export const openReader =
+  (warn: (message: string) => void): DocumentReader =>
+  async (...request) => {
+    const [{ documentReader }, { isLibreOfficeInstalled, sandboxedLibreOffice }] = await Promise.all([
+      import('./document-reader.ts'),
+      import('./libreoffice.ts'),
+    ]);
+    const isUsed = process.env.COLLABSKILL_LIBREOFFICE !== 'false' && isLibreOfficeInstalled();
+    return documentReader(undefined, isUsed ? sandboxedLibreOffice() : undefined, warn)(...request);
+  };

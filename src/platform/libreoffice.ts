@@ -75,7 +75,14 @@ export function sandboxedLibreOffice(limits = LIMITS): LibreOffice {
     });
     // A write fails only if the sandbox has ended, which its exit reports.
     running.child.stdin?.on('error', () => {}).end(input);
-    return (await running).stdout;
+    try {
+      return (await running).stdout;
+    } catch (error) {
+      // The error's own message is the whole command line.
+      const { stderr = '', code } = error as { stderr?: Buffer; code?: number | string };
+      const said = String(stderr).trim().split('\n').at(-1)?.slice(0, 300);
+      throw new Error(signal.aborted ? 'it ran out of time' : said || `it ended with the code ${code}`);
+    }
   }
 
   return {

@@ -8,8 +8,9 @@ import type { Occupations } from '../occupations/occupations.ts';
 import type { NamedFile } from '../task-bank/documents/named-file.ts';
 import { Grader } from '../task-bank/grading/grader.ts';
 import { TaskBank } from '../task-bank/task-bank.ts';
+import type { Log } from './feature.ts';
 import type { Installation } from './installation.ts';
-import { type GradingSettings, openPanel, readDocuments } from './judges.ts';
+import { type GradingSettings, openPanel, openReader } from './judges.ts';
 
 export type { GradingSettings } from './judges.ts';
 
@@ -22,12 +23,16 @@ export interface TaskBankFeature {
   checkUpload(file: NamedFile): Promise<void>;
 }
 
-export async function openTaskBank(installation: Installation, settings: GradingSettings): Promise<TaskBankFeature> {
+export async function openTaskBank(
+  installation: Installation,
+  settings: GradingSettings,
+  log: Log,
+): Promise<TaskBankFeature> {
   const { database, files, host, occupations } = installation;
   const tasks = new TaskBank(new SqlTaskStore(database), files, host);
   const grader = new Grader(await openPanel(settings), tasks, {
     bytesOf: ({ hash }) => buffer(files.read(hash)),
-    read: readDocuments,
+    read: openReader((message) => log.error({ err: new Error(message) }, 'LibreOffice failed')),
   });
   return {
     tasks,

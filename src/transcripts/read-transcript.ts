@@ -28,6 +28,8 @@ export interface TranscriptEffort {
   subagents?: number;
   /** Present if the log is itself a sub-agent's. */
   isSubagent?: true;
+  /** How many lines could not be read, if any. The counts may then be too low. A last line that is cut off is normal. */
+  damagedLines?: number;
 }
 
 /**
@@ -44,14 +46,16 @@ export function readTranscript(
   const log = identify(bytes);
   if (!log) return undefined;
   const { format, header } = log;
-  const { models, humanTurns, toolCalls, times, tokens } = format.count(recordsOf(bytes), header);
+  let damagedLines = 0;
+  const onDamage = (): number => damagedLines++;
+  const { models, humanTurns, toolCalls, times, tokens } = format.count(recordsOf(bytes, onDamage), header);
 
   let subagents = 0;
   for (const other of subagentLogs) {
     const subagent = identify(other);
     if (subagent?.format !== format) continue;
     subagents++;
-    const counts = format.count(recordsOf(other), subagent.header);
+    const counts = format.count(recordsOf(other, onDamage), subagent.header);
     for (const id of counts.toolCalls) toolCalls.add(id);
     for (const [id, spent] of counts.tokens) tokens.set(id, fuller(spent, tokens.get(id)));
   }
@@ -64,6 +68,7 @@ export function readTranscript(
     tokens: sumTokens(tokens.values()),
     ...(subagents > 0 && { subagents }),
     ...(header.isSubagent && { isSubagent: true }),
+    ...(damagedLines > 0 && { damagedLines }),
   };
 }
 
@@ -100,19 +105,22 @@ function parsed(text: string): unknown {
 }
 
 /** The values of JSON Lines, one at a time, or the one value of an indented JSON file. */
-function* recordsOf(file: Uint8Array): Generator<unknown> {
+function* recordsOf(file: Uint8Array, onDamage?: () => void): Generator<unknown> {
   const encoding = encodingOf(file);
   const bytes = encoding === 'utf-8' ? file : new TextEncoder().encode(new TextDecoder(encoding).decode(file));
   const decoder = new TextDecoder();
   if (/^\s*\{\s*\n/.test(decoder.decode(bytes.subarray(0, 100)))) return yield parsed(decoder.decode(bytes));
 
   let unreadable = 0;
+  let followsUnreadable = false;
   for (let start = 0; start < bytes.length && unreadable < MOST_UNREADABLE_LINES; ) {
     const end = bytes.indexOf(NEWLINE, start) + 1 || bytes.length;
     // Too short to be a record, as an empty line is.
     if (end - start > 4) {
       const record = parsed(decoder.decode(bytes.subarray(start, end)));
-      if (record === undefined) unreadable++;
+      if (followsUnreadable) onDamage?.();
+      followsUnreadable = record === undefined;
+      if (followsUnreadable) unreadable++;
       else yield record;
     }
     start = end;

@@ -148,6 +148,17 @@ it.each(LOGS)('counts a log whole, cut off, with unknown records, and as Windows
   expect(variants.map(read)).toEqual(variants.map(() => effort));
 });
 
+it('warns of a damaged line, unless it is the last', async () => {
+  const [head, ...rest] = jsonLines(CODEX).split('\n');
+  const damaged = [head, '{"type":"event_msg","payl', ...rest].join('\n');
+  expect(read(`${damaged}{"type":"cut o\n\n`)).toEqual({ ...LOGS[1][1], damagedLines: 1 });
+  expect(readTranscript(Buffer.from(jsonLines(CODEX)), [Buffer.from(damaged)]).damagedLines).toBe(1);
+  expect(await cli(['effort', scratchFile('log.jsonl', damaged)])).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining('Damaged lines that were left out: 1.'),
+  });
+});
+
 it("reads Gemini's older form, and Codex's prompts where only the model's copy is there", () => {
   for (const indent of [0, 2])
     expect(read(JSON.stringify({ ...GEMINI_HEADER, messages: GEMINI }, null, indent))).toEqual(GEMINI_EFFORT);

@@ -89,7 +89,7 @@ const sheetPart = (tag, content) =>
 /** One sheet, named S. A cell's `s` is the place of its format in `formats`, from 1. */
 export function excelFile(
   rows,
-  { formats = [], before = '', after = '', workbook = ['', ''], links = {}, strings = [] } = {},
+  { formats = [], before = '', after = '', workbook = ['', ''], links = {}, strings = [], styleSheet } = {},
 ) {
   const codes = formats.map((code, at) => `<numFmt numFmtId="${164 + at}" formatCode="${escaped(code)}"/>`).join('');
   const styles = formats.map((_, at) => `<xf numFmtId="${164 + at}" xfId="0" applyNumberFormat="1"/>`).join('');
@@ -101,7 +101,8 @@ export function excelFile(
         'styles',
         sheetPart(
           'styleSheet',
-          `<numFmts>${codes}</numFmts><fonts><font/></fonts><cellStyleXfs><xf/></cellStyleXfs><cellXfs><xf numFmtId="0" xfId="0"/>${styles}</cellXfs>`,
+          styleSheet ??
+            `<numFmts>${codes}</numFmts><fonts><font/></fonts><cellStyleXfs><xf/></cellStyleXfs><cellXfs><xf numFmtId="0" xfId="0"/>${styles}</cellXfs>`,
         ),
       ],
       strings: ['sharedStrings', sheetPart('sst', strings.map((item) => `<si>${item}</si>`).join(''))],
@@ -109,8 +110,14 @@ export function excelFile(
   ]);
 }
 
-export const slideFile = (shapes, links = {}) =>
+export const slideFile = (shapes, links = {}, background = '') =>
   packageOf('ppt/presentation.xml', 'presentationml', [
-    `<p:presentation ${NAMESPACES}><p:sldIdLst><p:sldId id="256" r:id="slide"/></p:sldIdLst></p:presentation>`,
-    { slide: ['slide', `<p:sld ${NAMESPACES}><p:cSld><p:spTree>${shapes}</p:spTree></p:cSld></p:sld>`, links] },
+    `<p:presentation ${NAMESPACES}><p:sldIdLst><p:sldId id="256" r:id="slide"/></p:sldIdLst><p:sldSz cx="9144000" cy="6858000"/></p:presentation>`,
+    {
+      slide: [
+        'slide',
+        `<p:sld ${NAMESPACES}><p:cSld>${background}<p:spTree>${shapes}</p:spTree></p:cSld></p:sld>`,
+        links,
+      ],
+    },
   ]);

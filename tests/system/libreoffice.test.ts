@@ -1,12 +1,12 @@
 import { execFile } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { chmodSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { dirname } from 'node:path';
 import { promisify } from 'node:util';
 import { ImageRun, Paragraph } from 'docx';
 import fc from 'fast-check';
-import { strFromU8, unzipSync } from 'fflate';
+import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
 import Papa from 'papaparse';
 import sharp from 'sharp';
 import { describe, expect, it, onTestFinished } from 'vitest';
@@ -15,30 +15,31 @@ import { isLibreOfficeInstalled, sandboxedLibreOffice } from '../../src/platform
 import { cli } from '../support/cli.ts';
 import { docxOf, PNG, pdfOf, sampleDocument, textOf, xlsxOf, zipOf } from '../support/documents.ts';
 import { JUDGE_ARGS, startJudges } from '../support/judges.ts';
+import { vbaProject } from '../support/macros.ts';
 import { excelFile, field, listItem, listLevel, listOf, paragraph, run, wordFile } from '../support/office.ts';
 import { scratchFile, scratchPath } from '../support/scratch.ts';
 
 const withLibreOffice = describe.runIf(isLibreOfficeInstalled());
 
+let profile: string;
+
+async function converted(name, bytes, format) {
+  profile ??= scratchPath('profile');
+  const path = scratchFile(name, bytes);
+  const args = [
+    `-env:UserInstallation=file://${profile}`,
+    '--headless',
+    '--convert-to',
+    format,
+    '--outdir',
+    `${dirname(path)}/out`,
+    path,
+  ];
+  await promisify(execFile)('soffice', args, { env: { PATH: process.env.PATH, LANG: 'C.UTF-8' } });
+  return readFileSync(`${dirname(path)}/out/${name.replace(/\w+$/, format.split(':')[0])}`);
+}
+
 withLibreOffice('our readers, beside LibreOffice', () => {
-  let profile: string;
-
-  async function converted(name, bytes, format) {
-    profile ??= scratchPath('profile');
-    const path = scratchFile(name, bytes);
-    const args = [
-      `-env:UserInstallation=file://${profile}`,
-      '--headless',
-      '--convert-to',
-      format,
-      '--outdir',
-      `${dirname(path)}/out`,
-      path,
-    ];
-    await promisify(execFile)('soffice', args, { env: { PATH: process.env.PATH, LANG: 'C.UTF-8' } });
-    return readFileSync(`${dirname(path)}/out/${name.replace(/\w+$/, format.split(':')[0])}`);
-  }
-
   const tidyLines = (text) =>
     String(text)
       .trim()
@@ -120,13 +121,15 @@ withLibreOffice('our readers, beside LibreOffice', () => {
 });
 
 withLibreOffice('grading with LibreOffice', () => {
-  async function grade(files, mark) {
+  async function grade(files, mark, more = {}) {
     const judges = await startJudges(mark);
     onTestFinished(judges.close);
     const paths = Object.entries(files).map(([name, bytes]) => scratchFile(name, bytes));
-    const env = { ...judges.env, COLLABSKILL_LIBREOFFICE: 'true' };
-    const { code } = await cli(['grade', 'tasks/study-samples/garden-reorder', ...paths, ...JUDGE_ARGS], { env });
-    return { code, asked: judges.asked.filter(({ fields }) => fields.includes('marks')) };
+    const env = { ...judges.env, COLLABSKILL_LIBREOFFICE: 'true', ...more };
+    const { code, stderr } = await cli(['grade', 'tasks/study-samples/garden-reorder', ...paths, ...JUDGE_ARGS], {
+      env,
+    });
+    return { code, stderr, asked: judges.asked.filter(({ fields }) => fields.includes('marks')) };
   }
 
   async function read(name, bytes, libreOffice = sandboxedLibreOffice()) {
@@ -156,6 +159,17 @@ withLibreOffice('grading with LibreOffice', () => {
     }
   });
 
+  it('tells the operator why a sandbox does not start, and grades the text', async () => {
+    const refusal = 'bwrap: No permissions to create new namespace';
+    const bwrap = scratchFile('bwrap', `#!/bin/sh\necho '${refusal}' >&2\nexit 1\n`);
+    chmodSync(bwrap, 0o755);
+    const files = { 'model.xlsx': sampleDocument('uncalculated.xlsx') };
+    const { code, stderr } = await grade(files, undefined, { PATH: `${dirname(bwrap)}:${process.env.PATH}` });
+    expect(code).toBe(0);
+    expect(stderr).toContain(`no recalculated results: ${refusal}`);
+    expect(stderr).toContain(`no pictures of pages: ${refusal}`);
+  });
+
   it('asks a judge that takes no pictures again without the pages', async () => {
     const { code, asked } = await grade({ 'a.pdf': await pdfOf('Text') }, ({ images }) =>
       images.length > 0 ? { status: 400 } : 0.8,
@@ -177,6 +191,23 @@ withLibreOffice('grading with LibreOffice', () => {
       parts: [{ name: 'a.xlsx', text: expect.stringContaining('=SUM(A1:A2) → (not worked out') }],
       pages: [{ name: 'a.xlsx', images: [] }],
     });
+  });
+
+  it('runs no macro, in a workbook whose macro LibreOffice loads', async () => {
+    const entries = unzipSync(excelFile('<row><c><v>1</v></c></row>'));
+    const link =
+      '<Relationship Id="vba" Type="http://schemas.microsoft.com/office/2006/relationships/vbaProject" Target="vbaProject.bin"/>';
+    const links = 'xl/_rels/workbook.xml.rels';
+    const workbook = zipSync({
+      ...entries,
+      [links]: strToU8(strFromU8(entries[links]).replace('</', `${link}</`)),
+      'xl/vbaProject.bin': vbaProject('Sub Auto_Open()\r\nThisComponent.Sheets(0).getCellByPosition(0, 0).Value = 4242\r\nEnd Sub'),
+    });
+
+    expect(String(await converted('a.xlsx', workbook, 'fods'))).toContain('Sub Auto_Open()');
+
+    const ours = await sandboxedLibreOffice().recalculate(workbook, new AbortController().signal);
+    expect(await textOf('a.xlsx', ours)).toBe('[Sheet S]\nA1: 1');
   });
 
   it('prints no picture that a document links to, on the disk or on a server', async () => {

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { LARGEST_TEXT, readBytes } from '../../files/text-file.ts';
 import type { TranscriptEffort } from '../../transcripts/read-transcript.ts';
 import { type JsonOption, jsonOption } from '../options.ts';
-import { count, report } from '../output.ts';
+import { count, report, tell } from '../output.ts';
 
 const list = (items: string[], type: Intl.ListFormatType): string =>
   new Intl.ListFormat('en-GB', { type }).format(items);
@@ -19,7 +19,10 @@ export function addEffort(program: Command): void {
       const whereToGet = `Logs are kept in ${list(folders, 'conjunction')}.`;
       const bytes = readBytes(path, { mostBytes: LARGEST_TEXT, whereToGet });
       const effort = readTranscript(bytes, subagentLogs(path, bytes));
-      if (!effort) throw new Error(`${path} is not a log of ${list(titles, 'disjunction')}. ${whereToGet}`);
+      if (!effort)
+        throw new Error(`${path} is not a log of ${list(titles, 'disjunction')}, or is damaged. ${whereToGet}`);
+      if (effort.damagedLines)
+        tell(`warning: The counts may be too low. Damaged lines that were left out: ${count(effort.damagedLines)}.`);
       report(effort, options, effortText);
     });
 }

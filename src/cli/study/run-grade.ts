@@ -5,7 +5,7 @@ import { basename } from 'node:path';
 import type { TaskBankClient } from '../../client/task-bank-client.ts';
 import { sha256 } from '../../core/hash.ts';
 import { checkFile } from '../../files/text-file.ts';
-import { type GradingSettings, openPanel, readDocuments } from '../../platform/judges.ts';
+import { type GradingSettings, openPanel, openReader } from '../../platform/judges.ts';
 import { DOCUMENT_LIMITS } from '../../task-bank/documents/content.ts';
 import type { NamedFile } from '../../task-bank/documents/named-file.ts';
 import { Grader, type JudgePanel } from '../../task-bank/grading/grader.ts';
@@ -15,6 +15,7 @@ import { readTaskFolder } from '../../task-bank/import/folder.ts';
 import { type DraftRubric, ownRubric, STANDARD_RUBRIC, type TaskRubric } from '../../task-bank/rubric.ts';
 import type { Task } from '../../task-bank/task.ts';
 import { type ServiceOptions, withClient } from '../connect.ts';
+import { tell } from '../output.ts';
 import { VerdictFile } from './verdict-file.ts';
 
 export interface GradeOptions extends ServiceOptions, GradingSettings {
@@ -62,7 +63,10 @@ async function grade(
         return rubric;
       },
     },
-    { read: readDocuments, bytesOf: (file) => bytesIn(deliverables, file) ?? source.bytesOf(file) },
+    {
+      read: openReader((message) => tell(`warning: ${message}`)),
+      bytesOf: (file) => bytesIn(deliverables, file) ?? source.bytesOf(file),
+    },
   );
   const outcome = await grader.grade({
     task,

@@ -81,9 +81,11 @@ function checkRoom({ uploads, isLive }: Assignment, added: UploadKey & { size: n
     throw new Refusal('too-large', `A task takes at most ${megabytesPerTask} MB of files in all.`);
 }
 
+/** Nothing for a log of another format, and no figures for one that is damaged. */
 async function effortOfLog({ files }: Needs<'files'>, hash: string): Promise<Effort | undefined> {
   const { readTranscript } = await import('../../transcripts/read-transcript.ts');
   const log = readTranscript(await buffer(files.read(hash)));
+  if (log?.damagedLines) return {};
   // A sub-agent works within its parent's minutes.
   return (
     log && {
@@ -94,12 +96,12 @@ async function effortOfLog({ files }: Needs<'files'>, hash: string): Promise<Eff
   );
 }
 
-/** The sum over the logs whose format is known. Logs are untrusted, so figures out of range give no effort. */
+/** The sum over the logs whose format is known. A damaged log, or figures out of range, give no effort. */
 export function effortIn(logs: Upload[]): Effort | undefined {
   const efforts = [...new Map(logs.map(({ hash, effort }) => [hash, effort])).values()].filter(
     (one) => one !== undefined,
   );
-  if (efforts.length === 0) return undefined;
+  if (efforts.length === 0 || efforts.some(({ tokens }) => tokens === undefined)) return undefined;
   const total = (key: 'rounds' | 'minutes' | 'tokens'): number =>
     efforts.reduce((sum, effort) => sum + (effort[key] ?? 0), 0);
   return effortSchema.safeParse({ rounds: total('rounds'), minutes: total('minutes'), tokens: total('tokens') }).data;

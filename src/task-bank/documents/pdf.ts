@@ -1,7 +1,9 @@
 import { extractImages, getDocumentProxy, getResolvedPDFJS } from 'unpdf';
 import { joined, labelled, lines } from './notation.ts';
+import { type InkMarker, inkMarker, type Operators } from './pdf-ink.ts';
 import { layOut, type Placed } from './pdf-layout.ts';
 import { pngOf } from './pictures.ts';
+import { hiddenMarks } from './visibility.ts';
 
 type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>;
 type Page = Awaited<ReturnType<Pdf['getPage']>>;
@@ -30,9 +32,10 @@ export async function readPdf(bytes: Uint8Array): Promise<{ text: string; attach
     const annotations: Annotation[] = await page.getAnnotations();
     const isField = ({ subtype }: Annotation): boolean => subtype === 'Widget';
     const comments = annotations.filter((annotation) => !isField(annotation)).map(writeAnnotation);
-    const text = lines([await textOn(page, annotations.filter(isField)), ...comments]);
+    const operators = await page.getOperatorList();
+    const text = lines([await textOn(page, annotations.filter(isField), await inkMarker(operators)), ...comments]);
     const images = await extractImages(pdf, number);
-    const drawn = await drawnOn(page);
+    const drawn = await drawnBy(operators);
     const shown = images.filter(({ width, height }) => Math.min(width, height) >= SHORTEST_SIDE);
     const hasUnseen = drawn.shapes > 0 || drawn.pictures > shown.length;
     const unseen =
@@ -51,7 +54,7 @@ export async function readPdf(bytes: Uint8Array): Promise<{ text: string; attach
 }
 
 /** Text that runs in each direction is laid out on its own, as if the page were turned to read it. */
-async function textOn(page: Page, fields: Annotation[]): Promise<string> {
+async function textOn(page: Page, fields: Annotation[], markInk: InkMarker): Promise<string> {
   const byAngle = new Map<number, Placed[]>();
   for (const item of (await page.getTextContent()).items) {
     if (!('str' in item) || item.str.trim() === '') continue;
@@ -63,7 +66,11 @@ async function textOn(page: Page, fields: Annotation[]): Promise<string> {
     const left = x * cos + y * sin;
     const right = left + (item.dir === 'ttb' ? item.height : item.width);
     const pieces = byAngle.get(degrees) ?? [];
-    pieces.push({ text: item.str, left, right, y: x * sin - y * cos, size: Math.hypot(c, d) });
+    const size = Math.hypot(c, d);
+    // A font may have a scale of its own, so the letters must be narrow too.
+    const [mark] = hiddenMarks({ points: Math.max(size, (right - left) / item.str.length) });
+    const text = markInk(item.str, x, y);
+    pieces.push({ text: mark ? labelled(mark, item.str) : text, left, right, y: x * sin - y * cos, size });
     byAngle.set(degrees, pieces);
   }
   // A field's name is often a code, so it stands where the field does, beside its label.
@@ -132,9 +139,8 @@ function writeField(field: Annotation): string {
   return `${name}: ${values.join(', ') || '(empty)'}`;
 }
 
-async function drawnOn(page: Page): Promise<{ pictures: number; shapes: number }> {
+async function drawnBy({ fnArray }: Operators): Promise<{ pictures: number; shapes: number }> {
   const { OPS } = await getResolvedPDFJS();
-  const { fnArray } = await page.getOperatorList();
   const countOf = (...operators: number[]): number => fnArray.filter((operator) => operators.includes(operator)).length;
   return {
     pictures: countOf(OPS.paintImageXObject, OPS.paintImageMaskXObject, OPS.paintInlineImageXObject),

@@ -3,9 +3,15 @@ import type { Field } from './plan.ts';
 /** Longer lines are no part of a plan, and would only make the patterns slow. */
 const LINE_LENGTH = 2000;
 
-const DAY = /^\*{0,3}day\s*(\d{1,2})\b(?:\s*$|\s*[:.,(|–—-](.*))/i;
+const DAY_WORDS = ['one', 'two', 'three', 'four', 'five', 'six', 'seven'];
+const DAY = new RegExp(`^\\*{0,3}day\\s*(\\d{1,2}|${DAY_WORDS.join('|')})\\b(?:\\s*$|\\s*[:.,(|–—-](.*))`, 'i');
+const TIME = /\d{1,2}(?::\d\d(?: ?[ap]\.?m\.?)?| ?[ap]\.?m\.?)/.source;
+/** A time or a span of time, as in `7:00 PM – Dinner:` or `Lunch (12–1 pm):`. */
+const TIME_BEFORE = new RegExp(`^${TIME}(?: ?[-–—] ?${TIME})?[\\s:|–—-]+(?=[a-z ]{3,25}:)`, 'i');
+const TIME_AFTER = new RegExp(`(?<=^[a-z ]{3,25})\\([^()$]{0,20}${TIME}\\)(?=\\s*:)`, 'i');
 const LABELLED = /^([a-z][a-z ]{2,24}?)\s*(?::|\s[-–—](?=\s))\s*(.*)/i;
 const BULLET = /^\s*(?:[-*+•]\s|[•◦▪]|\d+[.)]\s)\s*/;
+const ORNAMENT = /^(?:[#>\s]|\p{Extended_Pictographic}|\uFE0F)+/u;
 
 /** Terminal colours, control characters other than white space, zero-width marks, and HTML's emphasis. */
 const INVISIBLE = /\p{Cc}\[[\d;]{0,20}m|(?![\t-\r])[\p{Cc}\p{Cf}]|<\/?(?:b|i|u|p|em|strong|span|div)>/gu;
@@ -57,9 +63,11 @@ function* classify(number: number, raw: string): Generator<Line> {
   const text = withoutMarkdown(raw.replaceAll('\t', ' '));
   const line = { number, text, isBullet: BULLET.test(raw) };
   const [, day, rest = ''] = DAY.exec(text) ?? [];
-  const [, label = '', value = ''] = LABELLED.exec(day ? rest.trim() : text) ?? [];
+  const [, label = '', value = ''] =
+    LABELLED.exec((day ? rest.trim() : text).replace(TIME_BEFORE, '').replace(TIME_AFTER, '')) ?? [];
   const field = fieldOf(label);
-  if (day) yield { ...line, day: Number(day), value: field ? '' : rest.trim() };
+  if (day)
+    yield { ...line, day: DAY_WORDS.indexOf(day.toLowerCase()) + 1 || Number(day), value: field ? '' : rest.trim() };
   if (field) yield { ...line, field, value: withoutEmphasis(value) };
   if (!day && !field) yield { ...line, value: text };
 }
@@ -68,7 +76,8 @@ function* classify(number: number, raw: string): Generator<Line> {
 const withoutEmphasis = (text: string): string => text.replace(/^(\*\*|__)(.+?)\1/, '$2').trim();
 
 const withoutMarkdown = (line: string): string =>
-  withoutEmphasis(line.replace(BULLET, '').replace(/^(?:[#>\s]|\p{Extended_Pictographic}|\uFE0F)+/u, ''))
+  withoutEmphasis(line.replace(BULLET, '').replace(ORNAMENT, ''))
+    .replace(ORNAMENT, '')
     .replace(/^([*_])([\w ]+:?)\1/, '$2')
     .replace(/\[([^[\]]+)\]\(https?:[^()\s]*\)/g, '$1')
     .trim();

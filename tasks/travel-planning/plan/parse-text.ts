@@ -3,7 +3,7 @@ import { fieldOf, type Line, linesOf } from './lines.ts';
 import type { Field, PlanDay } from './plan.ts';
 
 const NOTHING =
-  /^(?:[-–—]+[\s*]*(?:$|\()|\(|(?:n\/?a|none|tbd|not (?:applicable|required|needed|available|specified|included))\b|$)/i;
+  /^(?:[-–—]+[\s*]*(?:$|\()|\(|(?:n\/?a|none|tbd|not (?:applicable|required|needed|available|specified|included))\b|(?:at |back )?home\.?\s*(?:$|\()|$)/i;
 /** Where the remarks after a place begin, as in `, Cost: $20`. */
 const REMARK =
   /[,;(]\s*(?:\$\d|(?:average |total )?(?:cost|price|cuisines?|address|room type|house rules|rating)\s*:)/i;
@@ -65,9 +65,8 @@ function planDay(day: number, { heading, values }: WrittenDay, isCity: IsCity): 
   const transportation = singleSpaced(value('transportation')).replaceAll('$', '');
   const leg = legIn(transportation, isCity);
   const where = whereOf(singleSpaced(values.current_city ? value('current_city') : heading), leg);
-  // A place without a city is where the day ends.
-  const city = where.split(' to ').at(-1) as string;
-  const place = (field: Field): string => (value(field) === '-' ? '-' : placeOf(value(field), city, isCity));
+  const cities = where.replace(/^from /, '').split(' to ');
+  const place = (field: Field): string => (value(field) === '-' ? '-' : placeOf(value(field), cities, isCity));
   const sights = value('attraction')
     .split(';')
     .filter((sight) => !NOTHING.test(sight.trim()));
@@ -75,9 +74,9 @@ function planDay(day: number, { heading, values }: WrittenDay, isCity: IsCity): 
     day,
     current_city: where,
     // Getting about within one city is no leg of the trip.
-    transportation: where === city ? '-' : transportation,
+    transportation: cities.length === 1 ? '-' : transportation,
     breakfast: place('breakfast'),
-    attraction: sights.map((sight) => `${placeOf(sight, city, isCity)};`).join('') || '-',
+    attraction: sights.map((sight) => `${placeOf(sight, cities, isCity)};`).join('') || '-',
     lunch: place('lunch'),
     dinner: place('dinner'),
     accommodation: place('accommodation'),
@@ -108,11 +107,24 @@ const cityIn = (part: string): string =>
       .replace(/\.$/, ''),
   );
 
-/** `Name, City`. Names hold commas too, so the last part that is a known city ends the place. */
-function placeOf(text: string, dayCity: string, isCity: IsCity): string {
-  const [place] = text.trim().split(REMARK);
+/**
+ * `Name, City`. Names hold commas too, so the last part that is a known city ends the place. `Name (City)` and
+ * `Name in City` are read only with a city of the day, since names hold other cities.
+ */
+function placeOf(text: string, dayCities: string[], isCity: IsCity): string {
+  const [place] = text
+    .trim()
+    .replace(/^([*_])([^*_]+)\1(?=$|[, ])/, '$2')
+    .split(REMARK);
   const parts = place.split(',');
   const at = parts.findLastIndex((part, position) => position > 0 && isCity(cityIn(part)));
   if (at > 0) return `${parts.slice(0, at).join(',')}, ${cityIn(parts[at])}`;
-  return parts.length > 1 ? place.trim() : `${place.trim()}, ${dayCity}`;
+  for (const city of dayCities) {
+    const ending = [` (${city})`, ` in ${city}`, ` - ${city}`, ` – ${city}`, ` — ${city}`].find((each) =>
+      place.trim().replace(/\.$/, '').endsWith(each),
+    );
+    if (ending) return `${place.slice(0, place.lastIndexOf(ending))}, ${city}`;
+  }
+  // A place without a city is where the day ends.
+  return parts.length > 1 ? place.trim() : `${place.trim()}, ${dayCities.at(-1)}`;
 }

@@ -9,6 +9,24 @@ const DOWN = { status: 503, headers: { 'retry-after-ms': '1' } };
 const marks = (...points) => points.map((given) => ({ points: given }));
 
 describe('the grading queue', () => {
+  it.each([
+    [
+      "a sub-agent's log adds its tokens, and no minutes or rounds",
+      CLAUDE_CODE_LOG.replaceAll('"sessionId"', '"isSidechain":true,"agentId":"a","sessionId"').replace('m1', 'm2'),
+      { rounds: 2, minutes: 30, tokens: 240 },
+    ],
+    ['a damaged log leaves the effort unknown', CLAUDE_CODE_LOG.replace('"usage":', ''), undefined],
+  ])('records that %s', async (_, log, effort) => {
+    const { join, runQueue, episodes } = await startStudy({ mark: () => 0.7 });
+    const worker = await join('Ada');
+    const { step } = await worker.startTask();
+    await worker.upload(step.position, { kind: 'log', name: 'second.jsonl' }, new Blob([log]));
+    await handIn(worker, undefined, { log: CLAUDE_CODE_LOG });
+    await runQueue();
+    await runQueue(60);
+    expect((await episodes()).map((episode) => episode.effort ?? undefined)).toEqual([effort]);
+  });
+
   it("records the judges' mean as one episode with its effort, and tells them nothing of the agent", async () => {
     const { join, runQueue, episodes, judges } = await startStudy({ mark: (asked) => (isOpenAi(asked) ? 0.7 : 0.8) });
     const worker = await join('Ada');

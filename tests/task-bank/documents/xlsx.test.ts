@@ -75,6 +75,20 @@ it.each([
   expect(parts[0].text.split('\n')[1]).toBe(`A1: =X1 → ${shown}`);
 });
 
+it.each([
+  ['SUBTOTAL(109,[Units])', '(not worked out'],
+  ['Sales[[#This Row],Units]*2', '(not worked out'],
+  ['Sales[[#This Row],[Units]]/SUM(Sales[Units])&"["', '#NAME? (recalculated)'],
+])("takes LibreOffice's error in %s only if it can read the reference", async (formula, shown) => {
+  const copies = new Map([['a.xlsx', excelFile('<row><c t="e"><f>X1</f><v>#NAME?</v></c></row>')]]);
+  const { parts } = await extract(
+    'a.xlsx',
+    excelFile(`<row><c><f>${escaped(formula)}</f><v>0</v></c></row>`, ON_OPENING),
+    copies,
+  );
+  expect(parts[0].text).toContain(`A1: =${formula} → ${shown}`);
+});
+
 it('reads rich text without its phonetic guide', async () => {
   const strings = [
     '<r><t>10</t></r><r><rPr><vertAlign val="superscript"/></rPr><t>6</t></r><r><t>_x000A_m</t></r><rPh><t>guide</t></rPh>',

@@ -1,4 +1,6 @@
 import { joined, labelled, lines, type Span, tableRow, writeSpans } from '../notation.ts';
+import { type Colour, colourOf, hiddenMarks, WHITE } from '../visibility.ts';
+import { paperOf, shadedBy } from './colours.ts';
 import { writeDrawing } from './drawings.ts';
 import { writeEquation } from './equations.ts';
 import { numeral } from './numerals.ts';
@@ -15,6 +17,7 @@ const SILENT_FIELD = /^(XE|TC|TA|RD|SET|ASK|PRIVATE|ADVANCE|ADDIN|HYPERLINK|)$/;
 /** What was saved for these is true of one page only. */
 const PAGE_FIELDS = new Map(Object.entries({ PAGE: '[page number]', NUMPAGES: '[number of pages]' }));
 const PAGES: Record<string, string> = { default: '', first: ' of the first page', even: ' of even pages' };
+const HIGHLIGHTS = new Map(Object.entries({ white: WHITE, black: [0, 0, 0] }));
 const WIDEST_TABLE = 64;
 
 /** What an element takes from those around it. */
@@ -24,6 +27,8 @@ interface Context {
   link?: string;
   /** The styles of the paragraph, nearest first. */
   styles: Element[];
+  /** Behind the text, if it is known. */
+  background?: Colour;
 }
 
 /** A complex field: an instruction, and then the result that a reader sees. Fields nest, and may span paragraphs. */
@@ -40,6 +45,7 @@ class WordReader {
   readonly #document: OfficePart;
   readonly #styles: WordStyles;
   readonly #numbering: WordNumbering;
+  readonly #paper: Colour | undefined;
   #fields: Field[] = [];
   /** The labels of the notes and comments that the text has referred to so far, by their ids. */
   readonly #cited = {
@@ -50,6 +56,7 @@ class WordReader {
 
   constructor(document: OfficePart) {
     this.#document = document;
+    this.#paper = paperOf(document);
     this.#styles = new WordStyles(document.related('styles').xml);
     this.#numbering = new WordNumbering(document.related('numbering').xml, this.#styles);
   }
@@ -69,7 +76,8 @@ class WordReader {
   #story(element: Element, part: OfficePart): string {
     const outer = this.#fields;
     this.#fields = [];
-    const text = this.#blocks(element, { part, marks: [], styles: [] });
+    const background = element.tag === 'txbxContent' ? undefined : this.#paper;
+    const text = this.#blocks(element, { part, marks: [], styles: [], background });
     // A field that is never closed has taken what follows it for its instruction.
     const unclosed = this.#fields.filter(({ isInResult }) => !isInResult);
     this.#fields = outer;
@@ -123,12 +131,19 @@ class WordReader {
       parent.children.map((element) => {
         if (element.tag === 'p') return this.#paragraph(element, context);
         if (element.tag === 'tr') return this.#row(element, context);
-        if (element.tag === 'tbl') return lines(['[Table]', this.#blocks(element, context), '[End of table]']);
+        if (element.tag === 'tbl') return this.#table(element, context);
         if (element.tag === 'altChunk') return `[Embedded text ${context.part.attach(element.attributes['r:id'])}]`;
         if (/^(r|oMath|oMathPara)$/.test(element.tag)) return writeSpans(this.#spans(element, context));
         return isProperties(element) ? '' : this.#blocks(element, within(element, context));
       }),
     );
+  }
+
+  #table(table: Element, context: Context): string {
+    // Which cells a table's style shades is not worked out.
+    const shadings = this.#styles.chain(valueAt(table, 'tblPr', 'tblStyle')).flatMap((style) => findAll(style, 'shd'));
+    const background = shadedBy([child(table, 'tblPr', 'shd')], shadings.length > 0 ? undefined : context.background);
+    return lines(['[Table]', this.#blocks(table, { ...context, background }), '[End of table]']);
   }
 
   /** Every row has a cell for each column of the grid, so that values stay under their headings. */
@@ -140,7 +155,8 @@ class WordReader {
       const format = child(cell, 'tcPr');
       const continues = (tag: string): boolean => child(format, tag) !== NONE && valueAt(format, tag) !== 'restart';
       const merged = continues('vMerge') ? '[merged up]' : continues('hMerge') && '[merged left]';
-      const text = joined(' ', [merged, this.#blocks(cell, context)]);
+      const background = shadedBy([child(format, 'shd'), child(row, 'tblPrEx', 'shd')], context.background);
+      const text = joined(' ', [merged, this.#blocks(cell, { ...context, background })]);
       return [text, ...repeated('[merged left]', Number(valueAt(format, 'gridSpan')) - 1)];
     });
     const [before, after] = ['gridBefore', 'gridAfter'].map((tag) => repeated('', Number(valueAt(properties, tag))));
@@ -156,7 +172,10 @@ class WordReader {
     const isGone =
       findAll(child(mark, 'rPr'), 'del', 'moveFrom').length > 0 || isOn(inherited([mark, ...styles], 'rPr', 'vanish'));
     const label = isGone ? '' : this.#numbering.next(sources);
-    const text = writeSpans(paragraph.children.flatMap((each) => this.#spans(each, { ...context, styles })));
+    const background = shadedBy([inherited(sources, 'pPr', 'shd')], context.background);
+    const text = writeSpans(
+      paragraph.children.flatMap((each) => this.#spans(each, { ...context, styles, background })),
+    );
     const heading = headingLevel(sources);
     if (text.trim() === '') return /[\p{L}\d]/u.test(label) ? label.trimEnd() : '';
     return (heading ? `${'#'.repeat(heading)} ${label.trimStart()}` : label) + text;
@@ -184,21 +203,27 @@ class WordReader {
       highlighted: (valueAt(run, 'rPr', 'highlight') ?? 'none') !== 'none',
       underlined: (valueAt(run, 'rPr', 'u') ?? 'none') !== 'none' && !context.link,
     };
+    const highlight = property('highlight').attributes.val ?? 'none';
+    const unseen = hiddenMarks({
+      colour: colourOf(property('color').attributes.val),
+      background: highlight === 'none' ? shadedBy([property('shd')], context.background) : HIGHLIGHTS.get(highlight),
+      points: Number(property('sz').attributes.val) / 2,
+    });
     const alignment = property('vertAlign').attributes.val;
     const style: Omit<Span, 'text'> = {
       script: alignment === 'superscript' ? 'super' : alignment === 'subscript' ? 'sub' : undefined,
       // A heading's own weight is no emphasis.
       isBold: isOn(inherited(own, 'rPr', 'b')),
       isItalic: isOn(inherited(own, 'rPr', 'i')),
-      marks: [...context.marks, ...Object.entries(looks).flatMap(([mark, applies]) => (applies ? mark : []))],
     };
+    const marks = [...context.marks, ...Object.entries(looks).flatMap(([mark, applies]) => (applies ? mark : []))];
     return run.children.map((element) => {
       const isText = element.tag === 't' || element.tag === 'delText';
       const text = this.#throughFields(
         isText ? inFont(element.text, property('rFonts').attributes.ascii) : this.#runContent(element, context),
       );
       const link = context.link ?? this.#fields.map(({ instruction }) => linkOf(instruction)).find(Boolean);
-      return isText || text.length === 1 ? { ...style, text, link } : { text, marks: style.marks };
+      return isText || text.length === 1 ? { ...style, marks: [...unseen, ...marks], text, link } : { text, marks };
     });
   }
 

@@ -1,5 +1,7 @@
 import { joined, labelled, lines, type Span, tableRow, writeSpans } from '../notation.ts';
+import { type Colour, HIDDEN_BY, hiddenMarks } from '../visibility.ts';
 import { type CellLookup, writeChart } from './charts.ts';
+import type { SlideCanvas } from './colours.ts';
 import { writeEquation } from './equations.ts';
 import { numeral } from './numerals.ts';
 import type { OfficePart } from './package.ts';
@@ -15,6 +17,7 @@ export interface Host {
   lookUp?: CellLookup;
   /** The list styles that a slide's placeholder inherits, nearest first. */
   listStylesOf?(shape: Element): Element[];
+  canvas?: SlideCanvas;
 }
 
 /** Shapes, pictures, tables, charts and diagrams, which the three formats share (DrawingML, and the older VML). */
@@ -30,11 +33,10 @@ export function writeDrawing(element: Element, host: Host): string {
     case 'grpSp':
     case 'graphicFrame':
     case 'inline':
-    case 'anchor':
-      return describeShape(
-        element,
-        lines([writeParagraphs(child(element, 'txBody'), host, host.listStylesOf?.(element)), within()]),
-      );
+    case 'anchor': {
+      const text = describeShape(element, lines([writeTextOf(element, host), within()]));
+      return host.canvas?.isOffSlide(element) ? labelled(HIDDEN_BY.place, text) : text;
+    }
     case 'txBody':
       return '';
     case 'txbxContent':
@@ -98,7 +100,11 @@ function outlineOf(shape: Element): string {
   return /^(rect|roundRect|line)$/.test(kind) ? '' : `[Shape: ${kind}]`;
 }
 
-export function writeParagraphs(body: Element, { part }: Host, listStyles: Element[] = []): string {
+/** The text of a shape or a table's cell. */
+const writeTextOf = (holder: Element, host: Host): string =>
+  writeParagraphs(child(holder, 'txBody'), host, host.listStylesOf?.(holder), host.canvas?.backgroundOf(holder));
+
+export function writeParagraphs(body: Element, host: Host, listStyles: Element[] = [], background?: Colour): string {
   const counts: { scheme: string; count: number }[] = [];
   const paragraphs = childrenOf(body, 'p').map((paragraph) => {
     const own = child(paragraph, 'pPr');
@@ -107,7 +113,7 @@ export function writeParagraphs(body: Element, { part }: Host, listStyles: Eleme
       own,
       ...[child(body, 'lstStyle'), ...listStyles].map((style) => child(style, `lvl${depth + 1}pPr`)),
     ];
-    const text = writeSpans(paragraph.children.map((run) => spanOf(run, child(own, 'defRPr'), part)));
+    const text = writeSpans(paragraph.children.map((run) => spanOf(run, child(own, 'defRPr'), host, background)));
     if (text.trim() === '') return '';
     const bullet = levels
       .flatMap(({ children }) => children)
@@ -139,20 +145,25 @@ function autoNumber(scheme: string, count: number): string {
   return number + (scheme.endsWith('ParenR') ? ')' : scheme.endsWith('Plain') ? '' : '.');
 }
 
-function spanOf(run: Element, defaults: Element, part: OfficePart): Span {
+function spanOf(run: Element, defaults: Element, { part, canvas }: Host, background?: Colour): Span {
   if (run.tag === 'br') return { text: '\n' };
   if (run.tag === 'm') return { text: run.children.map(writeEquation).join('') };
   const properties = child(run, 'rPr');
-  const { baseline = '0', strike = 'noStrike', b, i } = { ...defaults.attributes, ...properties.attributes };
+  const { baseline = '0', strike = 'noStrike', b, i, sz } = { ...defaults.attributes, ...properties.attributes };
   const raised = Number.parseFloat(baseline);
   const signFont = child(properties, 'sym').attributes.typeface;
   const text = child(run, 't').text.replace(/[\uf020-\uf0ff]/g, (sign) => inFont(sign, signFont));
+  const fill = [properties, defaults].flatMap(({ children }) => children).find(({ tag }) => tag.endsWith('Fill'));
+  // Each of these shows the letters in a colour of its own.
+  const standsOut = findAll(properties, 'highlight', 'hlinkClick', 'ln', 'outerShdw', 'glow').length > 0;
+  const colour = fill?.tag === 'solidFill' && !standsOut ? canvas?.colourIn(fill) : undefined;
+  const unseen = hiddenMarks({ colour, background, points: Number(sz) / 100 });
   return {
     text: inFont(text, child(properties, 'latin').attributes.typeface),
     script: raised > 0 ? 'super' : raised < 0 ? 'sub' : undefined,
     isBold: isTrue(b),
     isItalic: isTrue(i),
-    marks: strike === 'noStrike' ? [] : ['struck out'],
+    marks: strike === 'noStrike' ? unseen : [...unseen, 'struck out'],
     link: part.addressOf(child(properties, 'hlinkClick').attributes['r:id']),
   };
 }
@@ -160,7 +171,7 @@ function spanOf(run: Element, defaults: Element, part: OfficePart): Span {
 function writeTable(table: Element, host: Host): string {
   const writeCell = (cell: Element): string => {
     if (isTrue(cell.attributes.hMerge)) return '[merged left]';
-    return isTrue(cell.attributes.vMerge) ? '[merged up]' : writeParagraphs(child(cell, 'txBody'), host);
+    return isTrue(cell.attributes.vMerge) ? '[merged up]' : writeTextOf(cell, host);
   };
   return lines(childrenOf(table, 'tr').map((row) => tableRow(childrenOf(row, 'tc').map(writeCell))));
 }

@@ -25,6 +25,9 @@ export function cornersOf(range: string): [Place, Place] | undefined {
   ];
 }
 
+export const isWithin = ({ row, column }: Place, [first, last]: [Place, Place]): boolean =>
+  row >= first.row && row <= last.row && column >= first.column && column <= last.column;
+
 /** Text in quotes, a sheet's name in quotes, and a table's columns in brackets. Nothing within them is a reference. */
 const LITERAL = /"(?:[^"]|"")*"|'(?:[^']|'')*'|\[(?:'.|\[(?:'.|[^\]'])*\]|[^[\]'])*\]/.source;
 const [COLUMN, ROW] = [/\$?[A-Za-z]{1,3}/.source, /\$?\d+/.source];

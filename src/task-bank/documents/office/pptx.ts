@@ -1,4 +1,5 @@
 import { joined, labelled, lines } from '../notation.ts';
+import { SlideCanvas } from './colours.ts';
 import { writeDrawing, writeParagraphs } from './drawings.ts';
 import type { OfficePart } from './package.ts';
 import { child, childrenOf, type Element, findAll, isTrue, NONE } from './xml.ts';
@@ -11,13 +12,14 @@ export function readPptx(presentation: OfficePart): string {
     const layout = slide.related('slideLayout');
     const master = layout.related('slideMaster');
     const listStylesOf = (shape: Element): Element[] => inheritedListStyles(shape, layout.xml, master.xml);
+    const canvas = new SlideCanvas(presentation, slide, layout, master);
     const showsBackdrop = ({ xml }: OfficePart): boolean => isTrue(xml.attributes.showMasterSp ?? '1');
     const backdrops = !showsBackdrop(slide) ? [] : showsBackdrop(layout) ? [layout, master] : [layout];
     const fresh = backdrops.filter((backdrop) => !described.has(backdrop));
     for (const backdrop of fresh) described.add(backdrop);
     return lines([
       `[Slide ${at + 1}${isTrue(slide.xml.attributes.show ?? '1') ? '' : ', hidden'}]`,
-      writeDrawing(child(slide.xml, 'cSld'), { part: slide, listStylesOf }),
+      writeDrawing(child(slide.xml, 'cSld'), { part: slide, listStylesOf, canvas }),
       labelled('On this slide and others of its layout', lines(fresh.map(writeBackdrop))),
       labelled("Speaker's notes", writeNotes(slide.related('notesSlide'))),
       ...slide.allRelated('comments').flatMap(writeComments),

@@ -1,10 +1,12 @@
 import { getFormatFromId, parseDate } from 'numfmt';
 import { DOCUMENT_LIMITS, tooMuchText } from '../content.ts';
 import { type Span, writeSpans } from '../notation.ts';
-import { addressOf, asTyped, copied, cornersOf, type Place } from './formulas.ts';
+import { hiddenMarks, type Look } from '../visibility.ts';
+import { excelColour, excelFill } from './colours.ts';
+import { addressOf, asTyped, copied, cornersOf, isWithin, type Place } from './formulas.ts';
 import type { OfficePart } from './package.ts';
 import { inFont } from './symbols.ts';
-import { child, childrenOf, type Element, indexBy, isOn, isTrue, NONE, valueAt } from './xml.ts';
+import { child, childrenOf, type Element, findAll, indexBy, isOn, isTrue, NONE, valueAt } from './xml.ts';
 
 export interface Cell extends Place {
   /** Booleans and errors are text. A formula that was never worked out has no value. */
@@ -16,6 +18,8 @@ export interface Cell extends Place {
   fills?: string;
   format: string;
   isStruck: boolean;
+  /** Why its value cannot be seen, if it cannot. */
+  hiddenBy?: string;
 }
 
 export interface Sheet {
@@ -31,6 +35,8 @@ export interface Sheet {
 
 /** The fewest characters that a cell takes in the text, as in `A1: 1`. */
 const SHORTEST_CELL = 6;
+/** Such a format overrides the font's colour. */
+const COLOURED_FORMAT = /\[(black|blue|cyan|green|magenta|red|white|yellow|color ?\d+)\]/i;
 
 /** The sheets of a workbook, with their cells (ECMA-376, part 1, 18). */
 export function loadSheets(workbook: OfficePart): Sheet[] {
@@ -49,18 +55,30 @@ export const uses1904 = (workbook: OfficePart): boolean =>
 
 class CellReader {
   readonly #strings: string[] = [];
-  readonly #styles: Pick<Cell, 'format' | 'isStruck'>[];
+  /** The shared strings whose parts have fonts of their own, by their places. */
+  readonly #richStrings = new Map<number, Element>();
+  readonly #theme: Element;
+  readonly #styles: (Pick<Cell, 'format' | 'isStruck'> & { look: Look })[];
   readonly #is1904: boolean;
   #count = 0;
 
   constructor(workbook: OfficePart) {
-    workbook.related('sharedStrings').parse({ si: (item) => this.#strings.push(richText(item)) });
+    workbook.related('sharedStrings').parse({
+      si: (item) => {
+        if (child(item, 'r') !== NONE) this.#richStrings.set(this.#strings.length, item);
+        this.#strings.push(richText(item));
+      },
+    });
+    this.#theme = workbook.related('theme').xml;
     const styles = workbook.related('styles').xml;
     const formats = indexBy(child(styles, 'numFmts').children, 'numFmtId');
-    this.#styles = child(styles, 'cellXfs').children.map(({ attributes: { numFmtId = '0', fontId } }) => ({
-      format: formats.get(numFmtId)?.attributes.formatCode ?? getFormatFromId(Number(numFmtId)),
-      isStruck: isOn(child(child(styles, 'fonts').children[Number(fontId)] ?? NONE, 'strike')),
-    }));
+    this.#styles = child(styles, 'cellXfs').children.map(({ attributes: { numFmtId = '0', fontId, fillId } }) => {
+      const font = child(styles, 'fonts').children[Number(fontId)] ?? NONE;
+      const format: string = formats.get(numFmtId)?.attributes.formatCode ?? getFormatFromId(Number(numFmtId));
+      const fill = child(styles, 'fills').children[Number(fillId)] ?? NONE;
+      const background = COLOURED_FORMAT.test(format) ? undefined : excelFill(fill, this.#theme);
+      return { format, isStruck: isOn(child(font, 'strike')), look: { ...this.#lookOf(font), background } };
+    });
     this.#is1904 = uses1904(workbook);
   }
 
@@ -69,6 +87,7 @@ class CellReader {
     const hiddenRows = new Set<number>();
     const shared = new Map<string | undefined, { text: string; place: Place }>();
     const copies: [Cell, string | undefined][] = [];
+    const suspects: { cell: Cell; look: Look; rich?: Element }[] = [];
     let row = 0;
     const readRow = (element: Element): void => {
       // Rows and cells may leave out their addresses, and then follow the one before.
@@ -81,6 +100,9 @@ class CellReader {
         if (!cell) continue;
         if (++this.#count * SHORTEST_CELL > DOCUMENT_LIMITS.characters) throw tooMuchText();
         cells.set(addressOf(place), cell);
+        const { look = {} } = this.#styles[Number(saved.attributes.s ?? 0)] ?? {};
+        const rich = this.#richTextOf(saved);
+        if (rich || hiddenMarks(look).length > 0) suspects.push({ cell, look, rich });
         const { attributes, text } = child(saved, 'f');
         if (attributes.t === 'shared' && text) shared.set(attributes.si, { text, place });
         else if (attributes.t === 'shared') copies.push([cell, attributes.si]);
@@ -93,7 +115,23 @@ class CellReader {
         ? `=${asTyped(copied(original.text, original.place, cell))}`
         : '(a formula that is missing from the file)';
     }
+    const isRestyled = restyledIn(xml, part);
+    for (const { cell, look: own, rich } of suspects) {
+      const look = isRestyled(cell) ? { ...own, background: undefined } : own;
+      if (rich)
+        cell.value = richText(rich, (font) => hiddenMarks({ ...look, ...(font !== NONE && this.#lookOf(font)) }));
+      else [cell.hiddenBy] = hiddenMarks(look);
+    }
     return { xml, cells, hiddenRows };
+  }
+
+  #lookOf(font: Element): Look {
+    return { colour: excelColour(child(font, 'color'), this.#theme), points: Number(valueAt(font, 'sz')) };
+  }
+
+  #richTextOf(cell: Element): Element | undefined {
+    if (child(cell, 'is', 'r') !== NONE) return child(cell, 'is');
+    return cell.attributes.t === 's' ? this.#richStrings.get(Number.parseInt(child(cell, 'v').text, 10)) : undefined;
   }
 
   #cellOf(saved: Element, { row, column }: Place): Cell | undefined {
@@ -129,6 +167,18 @@ class CellReader {
   }
 }
 
+/** Whether a table's style, a conditional format or a background picture may give a cell other colours than its own. */
+function restyledIn(sheet: Element, part: OfficePart): (cell: Place) => boolean {
+  if (child(sheet, 'picture') !== NONE) return () => true;
+  const ranges = [
+    ...findAll(sheet, 'conditionalFormatting').map((rules) => rules.attributes.sqref ?? child(rules, 'sqref').text),
+    ...part.allRelated('table').map(({ xml }) => xml.attributes.ref),
+    ...part.allRelated('pivotTable').map(({ xml }) => child(xml, 'location').attributes.ref),
+  ];
+  const corners = ranges.join(' ').split(' ').map(cornersOf);
+  return (cell) => corners.some((range) => range && isWithin(cell, range));
+}
+
 function formulaOf(cell: Element): string | undefined {
   const { attributes, text } = child(cell, 'f');
   if (attributes.t === 'dataTable') {
@@ -146,13 +196,13 @@ const unescaped = (text: string): string =>
   text.replace(/_x([0-9A-F]{4})_/gi, (_, code) => String.fromCharCode(Number.parseInt(code, 16)));
 
 /** A cell's or a comment's text, without its phonetic guide. */
-export function richText(item: Element): string {
+export function richText(item: Element, marksOf: (font: Element) => string[] = () => []): string {
   const spans = [item, ...childrenOf(item, 'r')].map((run): Span => {
     const alignment = valueAt(run, 'rPr', 'vertAlign');
     return {
       text: inFont(unescaped(child(run, 't').text), valueAt(run, 'rPr', 'rFont')),
       script: alignment === 'superscript' ? 'super' : alignment === 'subscript' ? 'sub' : undefined,
-      marks: isOn(child(run, 'rPr', 'strike')) ? ['struck out'] : [],
+      marks: [...marksOf(child(run, 'rPr')), ...(isOn(child(run, 'rPr', 'strike')) ? ['struck out'] : [])],
     };
   });
   return writeSpans(spans);

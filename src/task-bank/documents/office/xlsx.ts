@@ -1,8 +1,8 @@
 import type { Printable } from '../content.ts';
-import { joined, labelled, lines } from '../notation.ts';
+import { joined, labelled, lines, writeSpans } from '../notation.ts';
 import type { Points } from './charts.ts';
 import { writeDrawing } from './drawings.ts';
-import { addressOf, asTyped, columnName, cornersOf, type Place } from './formulas.ts';
+import { addressOf, asTyped, columnName, cornersOf, isWithin, type Place } from './formulas.ts';
 import { formatNumber, formatText } from './number-formats.ts';
 import type { OfficePart } from './package.ts';
 import { writeSheetExtras } from './sheet-extras.ts';
@@ -78,11 +78,19 @@ class WorkbookWriter {
 
   /** A function that LibreOffice lacks would spoil every result that depends on it, even behind IFERROR. */
   #takeResults(recalculated: Sheet[]): void {
-    const unknown = recalculated.flatMap(formulasOf).map(unknownFunctionOf).find(Boolean);
+    const missesTable = this.#sheets.some((sheet, at) =>
+      formulasOf(sheet).some(
+        (cell) => hasShortTableReference(cell) && recalculated[at]?.cells.get(addressOf(cell))?.isError,
+      ),
+    );
+    const unknown =
+      recalculated.flatMap(formulasOf).map(unknownFunctionOf).find(Boolean) ??
+      (missesTable ? "the short form of references to a table's columns" : undefined);
     if (unknown || recalculated.length !== this.#sheets.length) {
       this.#notice = joined('. ', [
         this.#notice,
         `It was not recalculated${unknown ? `, since LibreOffice lacks ${unknown}` : ''}`,
+        'Errors or zeros in the pictures of its pages may be no fault of the workbook',
       ]);
       return;
     }
@@ -138,7 +146,7 @@ class WorkbookWriter {
     const text = formula
       ? `${formula}${fills ? ` (fills ${fills})` : ''} → ${this.#writeResult(cell)}`
       : this.#writeResult(cell);
-    return cell.isStruck ? labelled('struck out', text) : text;
+    return writeSpans([{ text, marks: [cell.hiddenBy ?? [], cell.isStruck ? 'struck out' : []].flat() }]);
   }
 
   #writeResult(cell: Cell): string {
@@ -202,10 +210,7 @@ function filledBy(formula: Cell, { cells }: Sheet): Cell[] {
 /** Goes through the range or the sheet, whichever is smaller. A range may have billions of cells. */
 function cellsIn(cells: Map<string, Cell>, [first, last]: [Place, Place]): Cell[] {
   const [height, width] = [last.row - first.row + 1, last.column - first.column + 1];
-  if (height * width > cells.size)
-    return [...cells.values()].filter(
-      ({ row, column }) => row >= first.row && row <= last.row && column >= first.column && column <= last.column,
-    );
+  if (height * width > cells.size) return [...cells.values()].filter((cell) => isWithin(cell, [first, last]));
   return Array.from({ length: height * width }, (_, at) =>
     cells.get(addressOf({ row: first.row + Math.floor(at / width), column: first.column + (at % width) })),
   ).filter((cell) => cell !== undefined);
@@ -214,6 +219,12 @@ function cellsIn(cells: Map<string, Cell>, [first, last]: [Place, Place]): Cell[
 /** LibreOffice writes the functions that it knows in capitals, and others in small letters. */
 const unknownFunctionOf = ({ formula = '' }: Cell): string | undefined =>
   /(?<![\w.])([a-z][a-z\d._]*)\(/.exec(formula.replace(/"[^"]*"|'[^']*'|\[[^\]]*\]/g, ''))?.[1].toUpperCase();
+
+/** Quoted text, another workbook's number, and references in full, such as `Sales[Units]` or `Sales[[#This Row],[Units]]`. */
+const FULL_REFERENCE = /"[^"]*"|'[^']*'!|\[\d+\]|[\p{L}\d_]\[(?:[^[\]]*|(?:\[[^[\]]*\][,: ]*)+)\]/gu;
+
+/** Scripts save `[Units]` or `Sales[[#This Row],Units]`, as XlsxWriter does for a table's totals. */
+const hasShortTableReference = ({ formula = '' }: Cell): boolean => formula.replace(FULL_REFERENCE, '').includes('[');
 
 function isSame(one: Cell['value'], other: Cell['value']): boolean {
   // LibreOffice saves a truth value as 1 or 0 in a cell that has a number format.
