@@ -201,7 +201,9 @@ withLibreOffice('grading with LibreOffice', () => {
     const workbook = zipSync({
       ...entries,
       [links]: strToU8(strFromU8(entries[links]).replace('</', `${link}</`)),
-      'xl/vbaProject.bin': vbaProject('Sub Auto_Open()\r\nThisComponent.Sheets(0).getCellByPosition(0, 0).Value = 4242\r\nEnd Sub'),
+      'xl/vbaProject.bin': vbaProject(
+        'Sub Auto_Open()\r\nThisComponent.Sheets(0).getCellByPosition(0, 0).Value = 4242\r\nEnd Sub',
+      ),
     });
 
     expect(String(await converted('a.xlsx', workbook, 'fods'))).toContain('Sub Auto_Open()');
