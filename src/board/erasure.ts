@@ -43,7 +43,7 @@ export async function eraseWorker(
     for (const erase of boards.workerErasers) Object.assign(erased, await erase(id, board));
   const views = board === undefined ? await boards.views(SERVICE_ACCESS) : [await boards.view(board, SERVICE_ACCESS)];
   for (const view of views) {
-    for (const { pseudonym } of await view.ledger.store.workersById(view.board, source, [id])) {
+    for (const pseudonym of await view.ledger.pseudonymsOf(source, id)) {
       await view.ledger.eraseWorker(pseudonym);
       erased.pseudonyms.push({ board: view.board, pseudonym });
     }

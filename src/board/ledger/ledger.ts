@@ -6,7 +6,7 @@ import { type ProfileChanges, planProfile, planRetirement } from './agents.ts';
 import { type BoardChanges, withRating } from './board.ts';
 import type { BoardState } from './board-state.ts';
 import { Follower } from './follower.ts';
-import { type Post, planPosts, type Receipt } from './posts.ts';
+import { type Post, planPosts, type Receipt, workerSource } from './posts.ts';
 import { changesAnything, planErasure, type Revision } from './revisions.ts';
 import type { Snapshots } from './snapshots.ts';
 import type { LedgerStore, Source } from './store.ts';
@@ -76,6 +76,13 @@ export class Ledger {
 
   reinstateAgent(id: string): Promise<number> {
     return this.#writer.write(({ agents }) => ({ events: planRetirement(agents, id, undefined) }));
+  }
+
+  /** Of a worker id that `source` posted. A simulated board may hold it twice: as the vendor's own, and as shared. */
+  async pseudonymsOf(source: Source, id: string): Promise<string[]> {
+    const sources = [...new Set([workerSource(this.state, source), source])];
+    const workers = await Promise.all(sources.map((under) => this.store.workersById(this.board, under, [id])));
+    return workers.flat().map(({ pseudonym }) => pseudonym);
   }
 
   async eraseWorker(pseudonym: string): Promise<number> {

@@ -85,7 +85,8 @@ export async function planPosts(context: PostContext, posts: Post[]): Promise<Po
 }
 
 /** Each source has workers of its own, but a simulated user of one name is the same user whoever ran it. */
-const workerSource = ({ data }: BoardState, source: Source): Source => (data.simulated ? OPERATOR_SOURCE : source);
+export const workerSource = ({ data }: BoardState, source: Source): Source =>
+  data.simulated ? OPERATOR_SOURCE : source;
 
 const episodesIn = (posts: Post[]): PostedEpisode[] => posts.flatMap(({ episodes }) => episodes);
 

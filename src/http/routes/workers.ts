@@ -20,9 +20,9 @@ export const workerRoutes = [
     query: postedWorker,
     returns: z.object({ pseudonym: z.string() }),
     async handle({ view, query: { id, vendor = OPERATOR_SOURCE } }) {
-      const [worker] = await view.ledger.store.workersById(view.board, vendor, [id]);
-      if (!worker) throw noSuchWorker(vendor);
-      return { pseudonym: worker.pseudonym };
+      const [pseudonym] = await view.ledger.pseudonymsOf(vendor, id);
+      if (!pseudonym) throw noSuchWorker(vendor);
+      return { pseudonym };
     },
   }),
   route({
