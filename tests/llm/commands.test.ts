@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { createProgram } from '../../src/cli/program.ts';
 import { scoreState } from '../../src/gym/runtime/score.ts';
@@ -70,24 +70,27 @@ describe('bloat', () => {
   });
 });
 
-it('grade keeps no outage as a verdict, and asks again where an earlier release kept one', async () => {
+it('grade keeps no outage as a verdict, and asks a judge again who gave no reply', async () => {
   let reply = failing(400, 'Your credit balance is too low');
   const { env, asked, close } = await startJudges(({ wire }) => (wire === 'anthropic' ? reply : 0.5));
   onTestFinished(close);
   const cwd = folderOf({ 'memo.txt': 'It is 42.' });
   const task = folderOf({ 'task.toml': 'title = "Audit"', 'prompt.md': 'Check it.' });
   const args = ['grade', task, 'memo.txt', '--verdicts', 'v.json', ...JUDGE_ARGS];
+  const kinds = () =>
+    readJson(`${cwd}/v.json`)
+      .verdicts.map(({ kind }) => kind)
+      .sort();
 
   expect(await cli(args, { env, cwd })).toMatchObject({ code: 1, stderr: expect.stringContaining('Add credit') });
+  expect(kinds()).toEqual(['scored']);
   reply = TOO_LONG;
   expect(JSON.parse((await cli([...args, '--json'], { env, cwd })).stdout)).toMatchObject({ kind: 'needs-operator' });
-  const file = readJson(`${cwd}/v.json`);
-  expect(file.verdicts).toMatchObject([{ kind: 'scored' }]);
+  expect(kinds()).toEqual(['failed', 'scored']);
 
-  file.verdicts.push({ kind: 'failed', model: JUDGE_ARGS[3], promptVersion: 'judge-1', message: '400', reply: '' });
-  writeFileSync(`${cwd}/v.json`, JSON.stringify(file));
   [reply, asked.length] = [0.6, 0];
   expect([(await cliJson(args, { env, cwd })).score, asked.length]).toEqual([55, 1]);
+  expect(kinds()).toEqual(['scored', 'scored']);
 });
 
 describe('models check', () => {

@@ -10,6 +10,7 @@ import { DOCUMENT_LIMITS } from '../../task-bank/documents/content.ts';
 import type { NamedFile } from '../../task-bank/documents/named-file.ts';
 import { Grader, type JudgePanel } from '../../task-bank/grading/grader.ts';
 import type { GradeOutcome } from '../../task-bank/grading/outcome.ts';
+import { withVerdict } from '../../task-bank/grading/outcome.ts';
 import { checkDraft, filesUnder, isFolder, type LocalFile } from '../../task-bank/import/draft.ts';
 import { readTaskFolder } from '../../task-bank/import/folder.ts';
 import { type DraftRubric, ownRubric, STANDARD_RUBRIC, type TaskRubric } from '../../task-bank/rubric.ts';
@@ -72,7 +73,7 @@ async function grade(
     task,
     deliverables,
     kept: record.content.verdicts,
-    keep: async (verdict) => record.save({ verdicts: [...record.content.verdicts, verdict] }),
+    keep: async (verdict) => record.save({ verdicts: withVerdict(record.content.verdicts, verdict) }),
   });
   return { task: task.id, ...outcome, rubric: record.content.rubric };
 }

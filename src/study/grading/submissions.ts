@@ -1,5 +1,6 @@
 import { buildEpisode } from '../../evaluation/build-episode.ts';
 import { type Attempt, LeaseLost, NeedsOperator, type WorkSource } from '../../queue/work.ts';
+import { withVerdict } from '../../task-bank/grading/outcome.ts';
 import { cleanUpAfterLeaving } from '../participation/departure.ts';
 import type { Needs } from '../studies/context.ts';
 import type { Assignment, Grade, Submission } from '../studies/store.ts';
@@ -73,7 +74,7 @@ async function askJudges(
     task: await tasks.get(assignment.task, assignment.taskVersion),
     deliverables: deliverables.map(({ name, hash, size }) => ({ name, hash, size })),
     kept: entry.verdicts,
-    keep: (verdict) => save(({ verdicts }) => ({ verdicts: [...verdicts, verdict] })),
+    keep: (verdict) => save(({ verdicts }) => ({ verdicts: withVerdict(verdicts, verdict) })),
     signal,
   });
   if (outcome.kind === 'needs-operator') throw new NeedsOperator(outcome.message);

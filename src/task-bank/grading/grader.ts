@@ -71,7 +71,7 @@ export class Grader {
     const asking = judges.map(async (judge, at) => {
       if (earlier[at]) return earlier[at];
       const verdict = await markSubmission(judge, submitted, signal);
-      if (isReusable(verdict)) await keep(verdict);
+      await keep(verdict);
       return verdict;
     });
     // One judge's outage must not lose the other's verdict.

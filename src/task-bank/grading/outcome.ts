@@ -34,3 +34,9 @@ const gradeOutcomeSchema = z
 /** One judge's `Judgement` of one submission, as studies, verdict files and the API hold it. It is never asked for again. */
 export type Verdict = z.output<typeof verdictSchema>;
 export type GradeOutcome = z.output<typeof gradeOutcomeSchema>;
+
+/** A judge who is asked again replaces their earlier verdict. */
+export const withVerdict = (verdicts: Verdict[], verdict: Verdict): Verdict[] => [
+  ...verdicts.filter(({ model }) => model !== verdict.model),
+  verdict,
+];
