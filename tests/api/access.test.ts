@@ -108,6 +108,7 @@ describe('every role against every route', () => {
       const vendor = await addVendor('Acme', ['V']);
       await vendor.board.post([episode('V', 'h', 1), episode('V', 'h', 2)]);
       await board.post(episode('A', 'h', 3));
+      await board.putAgent('V', { vendor: 'Acme' });
       await board.update({ visibility });
       const revoked = await operator.createKey({ role: 'operator' });
       await operator.revokeKey(revoked.id);

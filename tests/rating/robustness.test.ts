@@ -202,7 +202,7 @@ it('divides the variance as the calibrated SDs do', () => {
     ...fitCalibrated(designOf(episodes)),
     parameters: { intercept: 0, agentSd: 1, workerSd: 5, taskSd: 5, noiseSd: 7 },
   };
-  expect(Object.values(assess(episodes, { fit }).variance)).toEqual(
+  expect(Object.values(assess(episodes, { model: 'calibrated', fit }).variance)).toEqual(
     [0.01, 0.25, 0.25, 0.49].map((share) => expect.closeTo(share, 12)),
   );
 });

@@ -13,7 +13,8 @@ describe('a study file', () => {
   it('reads the same with a BOM, with CRLF, or as JSON', async () => {
     const study = await read(EXAMPLE);
     expect(study).toMatchObject({ id: 'pilot', quota: 2, agents: [{ id: 'orca-2' }, { id: 'heron-1' }] });
-    for (const variant of [`\uFEFF${EXAMPLE}`, EXAMPLE.replaceAll('\n', '\r\n'), JSON.stringify(study)])
+    const utf16 = Buffer.from(`\uFEFF${EXAMPLE}`, 'utf16le');
+    for (const variant of [`\uFEFF${EXAMPLE}`, utf16, EXAMPLE.replaceAll('\n', '\r\n'), JSON.stringify(study)])
       expect(await read(variant)).toEqual(study);
   });
 
@@ -26,7 +27,7 @@ describe('a study file', () => {
 
   it.each([
     [' \n', /is empty/],
-    [Buffer.from(`\uFEFF${EXAMPLE}`, 'utf16le'), /Save it as UTF-8/],
+    [Buffer.from(EXAMPLE.replace('Everyday', 'Café'), 'latin1'), /Save it as UTF-8/],
     [EXAMPLE.replace('"pilot"', '“pilot”'), /not valid TOML.*4: +id/s],
     [EXAMPLE.replace('quota = 2', 'qouta = 2'), /qouta: is not a known field/],
     [EXAMPLE.replace('quota = 2', 'quota = 0'), /quota: must be a whole number from 1 to 20/],
