@@ -104,7 +104,23 @@ it('a history has numbers even when every episode has been voided', async () => 
   expect(movement).toMatchObject({ ownEntries: 2, from: expect.any(Number), change: near(0) });
 });
 
+it("a newcomer's largest effects are none from before it was ranked", async () => {
+  const { board, visitor } = await startService();
+  const { sequence } = await board.post(MIXED);
+  await board.post(played('late', 12, 70, crew('w', 4)));
+  const { largest } = (await visitor.history('late')).movement;
+  expect(largest).toHaveLength(10);
+  expect(largest.filter((effect) => effect.sequence <= sequence)).toEqual([]);
+});
+
 describe('a verdict', () => {
+  it('says when the first place is shared', async () => {
+    const { board, visitor } = await startService();
+    await board.post(['A', 'B'].flatMap((id) => played(id, 6, 80, crew('w', 6), { noise: 0 })));
+    const { confidence } = await visitor.leaderboard({ include: ['confidence'] });
+    expect(confidence.verdict.message).toMatch(/^A ranks joint first.*tied with B/);
+  });
+
   it('names the newcomer that a gap favours, and says why it ranks lower', async () => {
     const { board, visitor } = await startService();
     const workers = crew('w', 10);
@@ -236,6 +252,24 @@ describe('the feed', () => {
       shown = entries;
     }
     expect(shown).toHaveLength(4);
+  });
+
+  it('says when a change of model moved the ranks, and keeps that apart from later episodes', async () => {
+    const service = await startService();
+    const { board, clock } = service;
+    clock.time += 1_000;
+    await board.post(MIXED);
+    clock.time += 1_000;
+    await board.update({ model: 'collabskill' });
+    await board.post(episode('late', 'w1', 0));
+    clock.time += 1_000;
+    await board.update({ model: 'calibrated' });
+    expect((await entriesOf(service)).map((entry) => /<title>(.*)</.exec(entry)[1])).toEqual([
+      expect.stringMatching(/^Now ranked by the calibrated model: steady rises from #2 to #1/),
+      'late enters at #4',
+      expect.stringMatching(/^Now ranked by the paper’s model: crowd rises from #2 to #1/),
+      expect.stringMatching(/^steady enters at #1/),
+    ]);
   });
 
   it.skipIf(store === 'cloudflare')('is the same on two nodes that are asked at once', async () => {

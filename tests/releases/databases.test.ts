@@ -90,6 +90,28 @@ describe('the upgrade to the calibrated default', () => {
     },
   );
 
+  describe('keeps the feed that the release showed', () => {
+    const entriesIn = (feed) => feed.match(/<entry>.*?<\/entry>/gs);
+    const [accepted, ...earlier] = entriesIn(readFileSync(`${FOLDER}/005-live.atom`, 'utf8'));
+    const feedOf = async ({ call }) => entriesIn((await call('GET', `${MAIN}/feed.atom`)).text);
+
+    it("and marks a vendor's rank in it", async () => {
+      expect(await feedOf(await startService({ db: copyOf('005-live') }))).toEqual([
+        accepted.replaceAll('pika enters at #4', '$& (self-reported)'),
+        ...earlier,
+      ]);
+    });
+
+    it('when the board moves to the new model', async () => {
+      const service = await startService({ db: copyOf('005-live', NEVER_SET) });
+      service.clock.time = Date.UTC(2027, 0, 1);
+      const { sequence } = await service.board.post(episode('newcomer', 'w1', 50));
+      const entries = await feedOf(service);
+      expect(entries[0]).toMatch(new RegExp(`newcomer enters at .*Ledger entry ${sequence}`));
+      expect(entries.slice(-earlier.length)).toEqual(earlier);
+    });
+  });
+
   it("leaves an operator's own parameters, and marks a running study as random", async () => {
     const { operator, board } = await startService({ db: copyOf('005-live') });
     expect(await board.leaderboard()).toMatchObject({ model: 'collabskill', sequence: 26 });

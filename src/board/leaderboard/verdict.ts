@@ -54,7 +54,8 @@ export function verdictOn(
   const why = verdict.rivalHeldBack
     ? ` ${rival} has the higher rating but ranks lower, because rank is by μ − ${ranked.parameters.k}σ and its rating, from ${episodes} ${episodes === 1 ? 'episode' : 'episodes'}, is less certain.`
     : '';
-  return { ...verdict, message: `${nameOf(verdict.leader)} ranks first, ${finding(verdict, rival)}${why}` };
+  const place = ranked.rank[others[0]] === 1 ? 'joint first' : 'first';
+  return { ...verdict, message: `${nameOf(verdict.leader)} ranks ${place}, ${finding(verdict, rival)}${why}` };
 }
 
 function finding({ kind, difference, tiedWith }: Omit<Verdict, 'message'>, rival: string): string {

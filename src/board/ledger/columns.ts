@@ -75,6 +75,9 @@ export function valueAt<T>(history: Dated<T>[], sequence: number): T | undefined
 export const ratingAt = (data: LedgerData, sequence: number): Rating =>
   valueAt(data.ratings, sequence) ?? data.ratings[0].value;
 
+export const changesModel = (data: LedgerData, sequence: number): boolean =>
+  ratingAt(data, sequence).model !== ratingAt(data, sequence - 1).model;
+
 export const parametersAt = (data: LedgerData, sequence: number): Parameters => ratingAt(data, sequence).parameters;
 
 export function allocateColumns(capacity: number, from?: Columns): Columns {

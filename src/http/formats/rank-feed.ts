@@ -1,7 +1,9 @@
 import { answerRankChanges } from '../../board/leaderboard/answers/feed.ts';
 import type { BoardView } from '../../board/leaderboard/view.ts';
+import { changesModel, ratingAt } from '../../board/ledger/columns.ts';
 import type { RankMove } from '../../board/ledger/feed-store.ts';
 import { isoTime } from '../../core/time.ts';
+import { PAPER_MODEL } from '../../rating/models.ts';
 import { agentPath, KIND_NOTICES } from '../pages.ts';
 import { API } from '../route.ts';
 import { atomXml, type FeedEntry } from './atom.ts';
@@ -31,12 +33,16 @@ export async function rankFeed(view: BoardView, origin: string, agent: string | 
   const entries = changes.map(({ sequence, moves }): FeedEntry => {
     const lines = moves.slice(0, MOVES_LISTED).map(describe);
     const more = (shown: number): string => (moves.length > shown ? `, and ${moves.length - shown} more` : '');
+    const { model } = ratingAt(view.data, sequence);
+    const cause = changesModel(view.data, sequence)
+      ? `Now ranked by the ${model === PAPER_MODEL ? 'paper’s' : model} model: `
+      : '';
     return {
       id: `${id}:${sequence}`,
-      title: (kind ? `${kind}: ` : '') + lines.slice(0, 2).join('; ') + more(2),
+      title: (kind ? `${kind}: ` : '') + cause + lines.slice(0, 2).join('; ') + more(2),
       updated: timeOf(sequence),
       link: agent === undefined ? `${link}&asOf=${sequence}` : link,
-      text: `${lines.join('; ')}${more(MOVES_LISTED)}. Ledger entry ${sequence}.`,
+      text: `${cause}${lines.join('; ')}${more(MOVES_LISTED)}. Ledger entry ${sequence}.`,
     };
   });
   return atomXml({

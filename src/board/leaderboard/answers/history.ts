@@ -51,7 +51,7 @@ const historySchema = z.object({
         .int()
         .describe("`since`, unless the board is large. Before it, at most the agent's own entries are listed."),
       effects: z.array(effectSchema).describe('The latest `limit` entries that touched the ratings, newest first.'),
-      largest: z.array(effectSchema).describe(`The ${LARGEST_LISTED} entries that moved it most.`),
+      largest: z.array(effectSchema).describe(`The ${LARGEST_LISTED} entries that moved it most while it was ranked.`),
     })
     .describe('Why the ranked score moved. The calibrated model is replayed under its fit at `sequence`.'),
 });

@@ -100,18 +100,20 @@ export function traceHistories(
 
     replay.read(ratings);
     const { k } = parametersAt(data, sequence);
+    const owner = columns.episode[sequence] === 0 ? undefined : columns.agent[columns.episode[sequence]];
     for (let agent = 0; agent < scores.length; agent++) {
       const score = ratings.mu[agent] - k * ratings.sigma[agent];
       const effect = score - scores[agent];
       scores[agent] = score;
       effects[agent] = effect;
-      if (Math.abs(effect) > smallestListed[agent])
+      // An unranked agent's prior swings with a board's first scores, which says nothing of the agent.
+      const isListed = ratings.n[agent] > 0 || agent === owner;
+      if (isListed && Math.abs(effect) > smallestListed[agent])
         smallestListed[agent] = listAmongLargest(histories.largest[agent], sequence, effect);
     }
     histories.touches++;
     if (sequence > keptAfter) histories.latest.push({ sequence, effects: effects.slice() });
-    if (columns.episode[sequence] === 0) continue;
-    const owner = columns.agent[columns.episode[sequence]];
+    if (owner === undefined) continue;
     histories.own[owner] += effects[owner];
     histories.ownEntries[owner]++;
   }

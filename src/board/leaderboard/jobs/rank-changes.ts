@@ -1,5 +1,5 @@
 import { type ModelName, modelNamed } from '../../../rating/models.ts';
-import { type LedgerData, ratingAt } from '../../ledger/columns.ts';
+import { changesModel, type LedgerData } from '../../ledger/columns.ts';
 import type { RankMove, SeenRanks } from '../../ledger/feed-store.ts';
 import { rateEpisodes } from '../ledger-fit.ts';
 import { changeAt, Replay } from '../replay.ts';
@@ -35,22 +35,15 @@ export function findRankChanges(data: LedgerData, until: number, seen: SeenRanks
   for (const { model, after, last } of spansByModel(data, seen?.sequence ?? 0, until)) {
     const ranker = rankerOf(data, model);
     const commits = recentCommits(data, ranker, after, last);
+    // A change of model stands alone, so that its moves are not put down to later episodes.
+    if (changesModel(data, after + 1) && commits[0] > after + 1) commits.unshift(after + 1);
     if (commits.length === 1) before ??= [];
     for (const sequence of commits) {
       const [ranks, { episodes, vendorPosted }] = [ranker.ranksAt(sequence), countsAt(sequence)];
-      // The feed of a release that had no such mark stays as it was shown.
-      const isMarked = seen !== undefined || ratingAt(data, sequence).assignment !== undefined;
       for (const [index, agent] of data.agents.entries()) {
         const [from, to] = [(before ?? ranks)[index] ?? 0, ranks[index]];
         if (from === to) continue;
-        moves.push({
-          sequence,
-          agent,
-          from,
-          to,
-          episodes: episodes[index],
-          vendorPosted: isMarked ? vendorPosted[index] : 0,
-        });
+        moves.push({ sequence, agent, from, to, episodes: episodes[index], vendorPosted: vendorPosted[index] });
       }
       before = ranks;
     }
