@@ -1,4 +1,4 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { runInline } from '../../src/board/leaderboard/jobs/index.ts';
 import { rank } from '../../src/index.ts';
 import { randomIndex, randomNormal, seededRandom } from '../../src/rating/random.ts';
@@ -187,6 +187,31 @@ describe.skipIf(store === 'cloudflare')('when full fits are in trouble', () => {
     const leaderboard = await board.leaderboard();
     expect(leaderboard).toMatchObject({ model: 'calibrated', episodes: 6_003 });
     expectRatings(leaderboard, ratingsIn(rank(episodes)), 0.02);
+  });
+
+  it('a quiet board settles by itself after one has failed', async () => {
+    const { steering, runner } = steerableRunner();
+    const { visitor, board, clock } = await startService({ runner });
+    const episodes = played(6_001);
+    await board.post(episodes.slice(1));
+    await visitor.leaderboard();
+
+    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+    onTestFinished(() => vi.useRealTimers());
+    const wait = (ms) => {
+      clock.time += ms;
+      return vi.advanceTimersByTimeAsync(ms);
+    };
+    steering.fullFit = vi.fn(() => Promise.reject(new Error('Out of memory')));
+    await board.post(episodes[0]);
+    await wait(1_000);
+    expect(steering.fullFit).toHaveBeenCalledOnce();
+    expect((await visitor.leaderboard()).settled).toBe(false);
+    await wait(1_000);
+
+    steering.fullFit = (run) => run();
+    await wait(120_000);
+    expect((await visitor.leaderboard()).settled).toBe(true);
   });
 
   it("the front page shows the paper's model and says so, until one succeeds", async () => {

@@ -1,4 +1,5 @@
 import { Buffer } from 'node:buffer';
+import { Refusal } from '../../core/errors.ts';
 import { needsRefit } from '../../rating/calibrated/filter.ts';
 import type { CalibratedFit } from '../../rating/calibrated/fit.ts';
 import { decodeFit, encodeFit } from '../../rating/calibrated/snapshot.ts';
@@ -23,7 +24,8 @@ const INLINE_COST = 2e7;
 const QUIET_MS = 500;
 /** A busy board is fitted again after this much growth, which is well before a read would have to wait. */
 const GROWTH_BEFORE_FIT = 0.01;
-const RETRY_MS = 30_000;
+/** After a fit fails, readers get that failure for this long. The board tries again by itself, ever more seldom. */
+const [RETRY_MS, LONGEST_RETRY_MS] = [30_000, 3_600_000];
 /** A smaller board is fitted about as quickly as its snapshot would load. */
 const FEWEST_TO_SAVE = 1_000;
 
@@ -117,6 +119,8 @@ export class LiveFit {
       },
       (error) => {
         [this.#failure, this.#fitting] = [{ error, at: host.now() }, undefined];
+        this.#quietMs = Math.min(LONGEST_RETRY_MS, 2 * Math.max(RETRY_MS, this.#quietMs));
+        if (!(error instanceof Refusal)) this.#settleWhenQuiet();
         throw error;
       },
     );
