@@ -84,12 +84,20 @@ export class Catalog {
     throw invalid('task', `must be one of ${names}. To add ${name}, name its module with --environment`);
   }
 
+  /** For a request, whose `task` is refused if it does not load. */
   async load(name: string): Promise<Loaded> {
+    return this.preload(name).catch((error) => {
+      throw error instanceof Refusal ? error : invalid('task', messageOf(error));
+    });
+  }
+
+  /** As `load`, where no request's field is to blame. */
+  async preload(name: string): Promise<Loaded> {
     const loading = this.#loaded.get(name) ?? this.#loadWithQueries(this.entry(name));
     this.#loaded.set(name, loading);
     return loading.catch((error) => {
       this.#loaded.delete(name);
-      throw invalid('task', `${name} cannot run here. ${messageOf(error)}`);
+      throw new Error(`${name} cannot run here. ${messageOf(error)}`);
     });
   }
 
@@ -102,7 +110,7 @@ export class Catalog {
     const info = this.find(name) ?? { name };
     const about = { name, title: titleOf(info), takesFiles: info.takesFiles ?? false };
     try {
-      const { environment, cases } = await this.load(name);
+      const { environment, cases } = await this.preload(name);
       const agents = (await this.#agents(name)).map((agent) => agent.name);
       const takesRequests = environment.ownCase !== undefined;
       return { ...about, note: environment.note ?? '', takesRequests, cases, agents, problem: null };

@@ -1,5 +1,4 @@
-import { teamText, workspaceText } from '../gym/members/prompt-text.ts';
-import type { Json } from '../gym/runtime/json.ts';
+import { legible, teamText, workspaceText } from '../gym/members/prompt-text.ts';
 import type { Seat, View } from '../gym/runtime/member.ts';
 
 /**
@@ -91,12 +90,6 @@ export class Unread {
     this.#components = [...changed, ...rest];
   }
 }
-
-const isNested = (value: Json | undefined): value is Json & object => typeof value === 'object' && value !== null;
-
-/** Plain text cannot show what belongs to what, so a value with one list or object inside another is sent as JSON. */
-const legible = (value: Json | undefined): Json | undefined =>
-  isNested(value) && Object.values(value).some(isNested) ? JSON.stringify(value) : value;
 
 const encoder = new TextEncoder();
 const bytesOf = (text: string): number => encoder.encode(JSON.stringify(text)).length;

@@ -28,8 +28,14 @@ export class UnfitQuestion extends Outage {}
 /** The question does not fit in the model's context. */
 export class TooLong extends UnfitQuestion {}
 
+/** The provider's moderation rejected the question. That says nothing about the next question, but this one needs another model. */
+export class Flagged extends UnfitQuestion {}
+
+/** A passing outage with a 5xx status. Some servers also answer so when they cannot take a picture. */
+export class ServerError extends Outage {}
+
 /** What a provider's error means. */
-export type Cause = 'key' | 'credit' | 'model' | 'setting' | 'too-long' | 'rejected' | 'passing';
+export type Cause = 'key' | 'credit' | 'model' | 'setting' | 'too-long' | 'flagged' | 'rejected' | 'passing';
 
 /** Providers give one status to many causes, so their words decide first. The first match wins. */
 const CAUSE_BY_WORDS: [Cause, RegExp][] = [
@@ -44,7 +50,8 @@ const CAUSE_BY_WORDS: [Cause, RegExp][] = [
   ],
   ['too-long', /context[_ ](length|window|size|limit)|(prompt|input) is too long|maximum prompt length/i],
   ['too-long', /input token count|request[_ ]too[_ ]large|reduce the length/i],
-  ['rejected', /flagged|moderation|content[_ ](filter|policy)|image/i],
+  ['flagged', /flagged|moderation|content[_ ](filter|policy)/i],
+  ['rejected', /image/i],
   ['model', /model_not_found|(invalid|unknown|not a valid) model/i],
   ['setting', /temperature|max_(completion_)?tokens|response_format|output_config|schema|grammar|location is not/i],
 ];
@@ -85,7 +92,7 @@ export function failureOf(modelId: string, error: unknown): Outage {
   const text = `${modelId} failed: ${message.slice(0, 500)}`;
   if (cause === 'too-long') return new TooLong(text);
   if (cause === 'rejected') return new UnfitQuestion(text);
-  return cause === 'passing'
-    ? new Outage(text)
-    : new Outage(`${text.replace(/\.?$/, '.')} ${LASTING_ADVICE[cause]}`, true);
+  if (cause === 'flagged') return new Flagged(text);
+  if (cause === 'passing') return status >= 500 ? new ServerError(text) : new Outage(text);
+  return new Outage(`${text.replace(/\.?$/, '.')} ${LASTING_ADVICE[cause]}`, true);
 }

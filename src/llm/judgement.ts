@@ -1,4 +1,4 @@
-import { BadReply, TooLong, UnfitQuestion } from './failure.ts';
+import { BadReply, Flagged, TooLong, UnfitQuestion } from './failure.ts';
 import type { Model, PromptVersion, Question } from './model.ts';
 
 export interface Judged<Answer> {
@@ -8,8 +8,8 @@ export interface Judged<Answer> {
 
 export interface Unjudged {
   status: 'unjudged';
-  /** The judge answered, but not as asked; or the question was too long for it, or unfit in another way. None is the team's fault. */
-  cause: 'bad-reply' | 'too-long' | 'unfit';
+  /** The judge answered, but not as asked; or the question was too long for it, flagged, or unfit in another way. None is the team's fault. */
+  cause: 'bad-reply' | 'too-long' | 'flagged' | 'unfit';
   reason: string;
   /** The judge's last reply, or '' if there was none. */
   reply: string;
@@ -44,7 +44,7 @@ export async function askJudge<Answer>(
     if (error instanceof BadReply)
       return { ...asked, status: 'unjudged', cause: 'bad-reply', reason: error.message, reply: error.reply };
     if (!(error instanceof UnfitQuestion)) throw error;
-    const cause = error instanceof TooLong ? 'too-long' : 'unfit';
+    const cause = error instanceof TooLong ? 'too-long' : error instanceof Flagged ? 'flagged' : 'unfit';
     return { ...asked, status: 'unjudged', cause, reason: error.message, reply: '' };
   }
 }
@@ -54,7 +54,7 @@ export function answerOf<Answer>(judgement: Judged<Answer> | Unjudged): Answer {
   if (judgement.status === 'judged') return judgement.answer;
   const { cause, reason, reply } = judgement;
   if (cause === 'bad-reply') throw new BadReply(reason, reply);
-  throw cause === 'too-long' ? new TooLong(reason) : new UnfitQuestion(reason);
+  throw new { 'too-long': TooLong, flagged: Flagged, unfit: UnfitQuestion }[cause](reason);
 }
 
 /**

@@ -69,7 +69,7 @@ export async function openCatalog(settings: CatalogSettings, files: FileStore): 
   const withData = Object.keys({ ...settings.liveCases, ...settings.liveData }).filter(
     (key) => !fileNames.includes(key),
   );
-  for (const name of [...[...modules.values()].map(({ info }) => info.name), ...withData]) await catalog.load(name);
+  for (const name of [...[...modules.values()].map(({ info }) => info.name), ...withData]) await catalog.preload(name);
   return catalog;
 }
 

@@ -32,6 +32,7 @@ it.each([
   [opening({ private: { draft: '' } }), /same name/],
   [adding(() => ({ append: { list: [Math.random()] } })), /one seed differ/],
   [adding(() => ({ set: { window: 'leak' } })), /not a component in its scope/],
+  [adding(() => ({ list: ['lost'] })), /returns \{ list: … \}, which changes nothing/],
   [adding((_, { state }) => state.list.push('x')), /not extensible/],
   [{ ...notes, score: () => ({ status: 'scored', performance: Number.NaN }) }, /from 0 to 1/],
 ])('finds fault %# of an environment', async (environment, fault) => {

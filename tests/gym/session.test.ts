@@ -248,3 +248,13 @@ describe('the log', () => {
     expect(() => parseLog(textOf([{ ...events[0], version: 2 }]))).toThrow(/version 2/);
   });
 });
+
+it.each([[undefined], [{}], [{ set: { draft: 'Hi' }, note: 'beside the changes' }]])(
+  'accepts an action that returns %j',
+  async (changes) => {
+    const { act } = await openSession({
+      sharedActions: { TRY: { description: 'Try.', parameters: {}, run: () => changes } },
+    });
+    expect(await act('agent', 'TRY()')).toMatchObject({ ok: true });
+  },
+);

@@ -2,7 +2,10 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { createProgram } from '../../src/cli/program.ts';
 import { scoreState } from '../../src/gym/runtime/score.ts';
+import { TokenBudget } from '../../src/llm/budget.ts';
+import { connect } from '../../src/llm/connect.ts';
 import { BadReply, TooLong } from '../../src/llm/failure.ts';
+import { markSubmission } from '../../src/task-bank/grading/judge.ts';
 import { cli, cliJson } from '../support/cli.ts';
 import { modelServer, notes, openSession, readJson } from '../support/gym.ts';
 import { JUDGE_ARGS, startJudges } from '../support/judges.ts';
@@ -49,6 +52,84 @@ describe('simulate', () => {
     );
     expect(stderr.match(/anthropic\/a refused a request for agent_scratchpad \(bio\)/g)).toHaveLength(1);
   });
+});
+
+it("names work that a provider's moderation rejects, gets past it, and says what the mean leaves out", async () => {
+  const { env } = await modelServer(({ model, prompt }) =>
+    model === 'strict' && Number(prompt) < 6 ? failing(400, 'Your prompt was flagged.') : { answer: { mark: 0.8 } },
+  );
+  const cwd = folderOf({
+    'env.mjs': `import { z } from '${import.meta.dirname}/../../node_modules/zod/index.js';
+      const question = { purpose: 'mark', system: 'Mark it.', schema: z.object({ mark: z.number() }) };
+      export default {
+        name: 'note', version: 1, editor: 'text', cases: [0, 1, 2, 3, 4, 5, 6, 7],
+        open: (n) => ({ description: 'Write.', query: 'Note ' + n, shared: { text: '' } }),
+        score: async (n, _, { judge }) => judge
+          ? { status: 'scored', performance: (await judge.ask({ ...question, prompt: String(n) })).mark }
+          : { status: 'unscored', reason: 'No judge.' },
+      };`,
+    'agent.mjs': `export default () => ({
+      async play({ submit }) { await submit('EDITOR_UPDATE(text=Hi)'); await submit('FINISH()'); },
+    });`,
+  });
+  const run = (words) => cli([...words.split(' '), '--concurrency', '1'], { env, cwd });
+  const LEFT_OUT = /6 of 8 sessions.*would be 0\.200/;
+
+  const played = await run('simulate ./env.mjs --agent ./agent.mjs --user none --judge-model openai/strict --out run');
+  expect([played.code, played.stdout]).toEqual([1, expect.stringMatching(LEFT_OUT)]);
+  expect(played.stderr).toMatch(/moderation rejected 6 sessions.*0, 1, 2, 3, 4, 5\./);
+  expect(played.stderr).not.toContain('resume');
+
+  const evaluate = 'evaluate run --task ./env.mjs --json --out out --judge-model';
+  const again = await run(`${evaluate} openai/strict --rescore`);
+  expect(JSON.parse(again.stdout)[0]).toMatchObject({ counts: { scored: 2, unscored: 6 } });
+  expect([again.code, again.stderr]).toEqual([1, expect.stringMatching(LEFT_OUT)]);
+  expect(readFileSync(`${cwd}/out/report.html`, 'utf8')).toMatch(LEFT_OUT);
+  expect(again.stderr).toContain('another --judge-model');
+  expect(JSON.parse((await run(`${evaluate} openai/other`)).stdout)[0]).toMatchObject({
+    counts: { scored: 8 },
+    notes: [],
+  });
+});
+
+describe('pictures of pages', () => {
+  /** The server gives these replies in turn. Resolves to the outcome, and to how many pictures each question held. */
+  async function mark(...replies) {
+    const pictures = [];
+    const provider = async ({ images }) => {
+      const reply = replies[pictures.push(images.length) - 1];
+      if (typeof reply !== 'number') throw reply;
+      const marks = [{ criterion: 1, evidence: 'Seen.', points: reply }];
+      return { text: JSON.stringify({ marks, cannotJudge: null }), stop: 'done', usage: { input: 0, output: 0 } };
+    };
+    const judge = connect({ id: 'compatible/m', provider, timeoutMs: 60_000, budget: new TokenBudget() });
+    const outcome = await markSubmission(judge, {
+      task: { title: 'Audit', prompt: 'Check it.', referenceFiles: [], deliverables: [] },
+      rubric: { partialCredit: true, criteria: [{ text: 'It is right.', points: 10 }] },
+      references: '',
+      notShown: [],
+      deliverables: 'It is 42.',
+      images: [],
+      pages: { lines: 'Page 1', images: [{ mediaType: 'image/png', base64: 'AA==' }] },
+    }).then(
+      ({ score }) => score,
+      ({ message }) => message,
+    );
+    return [outcome, pictures];
+  }
+  const [BROKE, BUSY] = [
+    { status: 500, message: 'Internal error' },
+    { status: 429, message: 'Slow down' },
+  ];
+
+  // biome-ignore format: a table
+  it.each([
+    ['are dropped where they are rejected', [{ status: 400, message: 'No image input' }, 5], 50, [1, 0]],
+    ['are dropped where only they make the server fail', [BROKE, 5, BROKE], 50, [1, 0, 1]],
+    ['are kept where the server failed just once', [BROKE, 5, 9], 90, [1, 0, 1]],
+    ['are not blamed for a server that is down', [BROKE, BROKE], 'compatible/m failed: Internal error', [1, 0]],
+    ['are not blamed for a rate limit', [BUSY], 'compatible/m failed: Slow down', [1]],
+  ])('%s', async (_, replies, outcome, pictures) => expect(await mark(...replies)).toEqual([outcome, pictures]));
 });
 
 describe('bloat', () => {
@@ -119,6 +200,11 @@ describe('models check', () => {
       [...new Set([...named].map(([, purpose]) => purpose)), 'mark_criteria', 'mark_criteria'].sort(),
     );
     expect(JSON.stringify(formats)).not.toMatch(/reasoning|thought|"(min|max)(imum|Length|Items)"/);
+  });
+
+  it('blames the picture for a server error that only it meets', async () => {
+    const { env } = await modelServer(({ images }) => (images.length > 0 ? failing(500, 'Oops') : { text: 'Hello.' }));
+    expect((await cli(['models', 'check', 'openai/m'], { env })).stdout).toMatch(/Oops\n.*sees pictures/);
   });
 
   it('stops at a wrong key', async () => {

@@ -103,6 +103,7 @@ export function addLive(program: Command): void {
   serviceCommand(live, 'score <session>', 'try again to score a session')
     .addOption(environmentOption())
     .action(async (id: string, options: ServiceOptions) => {
+      tell('Scoring. If a judge is needed and is down, this lasts until its retries are over.');
       const session = await withClient(options, (client) => client.live.score(id));
       report(session, options, () => sessionsText([session]));
       if (session.state !== 'scored' || session.problem) process.exitCode = 1;

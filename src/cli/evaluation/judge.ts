@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { CachedJudge } from '../../evaluation/judges/cached-judge.ts';
 import { connect } from '../../llm/connect.ts';
+import { Flagged } from '../../llm/failure.ts';
 import { openModels } from '../gym/models.ts';
 import type { ModelOptions } from '../gym/options.ts';
 import { tell } from '../output.ts';
@@ -21,6 +22,10 @@ export async function openJudge(
 /** Nothing is recorded after an outage: an episode is permanent, and some would lack their utility per round. */
 export function reportOutage(judge: CachedJudge | undefined): void {
   if (!judge?.outage) return;
-  tell(`The judge left questions unanswered. ${judge.outage.message}\nRun the same command again to resume.`);
+  const advice =
+    judge.outage instanceof Flagged
+      ? "The provider's moderation is likely to reject them again. Read those sessions, and run `collabskill evaluate` with another --judge-model."
+      : 'Run the same command again to resume.';
+  tell(`The judge left questions unanswered. ${judge.outage.message}\n${advice}`);
   process.exitCode = 1;
 }

@@ -67,9 +67,11 @@ export async function runSimulation(source: string, options: SimulateOptions): P
   const [{ environment, team, out }, { concurrency }] = [simulation, options];
   const signal = interruption();
   const bar = sessionProgress(cases.length);
-  const { sessions, stopped } = await simulate(simulation, cases, { concurrency, signal, onSession: bar.add }).finally(
-    bar.stop,
-  );
+  const { sessions, stopped, flagged } = await simulate(simulation, cases, {
+    concurrency,
+    signal,
+    onSession: bar.add,
+  }).finally(bar.stop);
 
   const members = team.map(({ name, kind, label }) => ({ name, kind, label }));
   const heading = { task: environment.name, rules: options.rules, team: members, out };
@@ -77,7 +79,12 @@ export async function runSimulation(source: string, options: SimulateOptions): P
 
   const left = sessions.filter((session) => !isSettled(session)).length;
   if (stopped) tell(`Stopped early. ${stopped}`);
-  if (left > 0) tell(`${count(left, 'session')} to go. Run the same command again to resume.`);
+  if (flagged.length > 0)
+    tell(
+      `A provider's moderation rejected ${count(flagged.length, 'session')}, and is likely to again. Read the logs of these cases: ${flagged.join(', ')}. ` +
+        'For another judge to score those that are unscored, run `collabskill evaluate` on the folder with --judge-model.',
+    );
+  if (left > flagged.length) tell(`${count(left, 'session')} to go. Run the same command again to resume.`);
   if (left > 0) process.exitCode = signal.aborted ? INTERRUPTED : FAILURE;
 }
 

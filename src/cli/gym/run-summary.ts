@@ -1,3 +1,4 @@
+import { leftOutInWords } from '../../evaluation/metrics/left-out.ts';
 import type { Teammate } from '../../gym/runtime/events.ts';
 import type { SessionSummary } from '../../gym/simulation/simulate.ts';
 import type { Usage } from '../../llm/provider.ts';
@@ -43,6 +44,7 @@ function tally(names: string[]): string {
 export function summaryText(summary: RunSummary): string {
   const { sessions, team, tokens, deliveryRate, taskPerformance, collaborationScore } = summary;
   const reused = sessions.filter((session) => session.reused).length;
+  const settled = sessions.filter(isSettled).length;
   const lines = {
     Task: `${summary.task}, ${summary.rules} rules`,
     Team: team.map(({ name, label }) => `${name}: ${label}`).join('; '),
@@ -51,6 +53,7 @@ export function summaryText(summary: RunSummary): string {
     'Delivery rate': deliveryRate !== null && percent(deliveryRate),
     'Task performance': taskPerformance?.toFixed(3),
     'Collaboration score': collaborationScore?.toFixed(3),
+    'Left out': leftOutInWords(collaborationScore, settled, sessions.length - settled),
     Tokens: tokens.input > 0 && `${count(tokens.input)} in, ${count(tokens.output)} out`,
     Results: summary.out,
   };

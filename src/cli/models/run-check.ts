@@ -1,6 +1,6 @@
 import { isOutage, messageOf } from '../../core/errors.ts';
 import { connect, type ModelConnection } from '../../llm/connect.ts';
-import { BadReply, TooLong, UnfitQuestion } from '../../llm/failure.ts';
+import { BadReply, ServerError, TooLong, UnfitQuestion } from '../../llm/failure.ts';
 import type { Usage } from '../../llm/provider.ts';
 import { openModels } from '../gym/models.ts';
 import type { ModelOptions } from '../gym/options.ts';
@@ -45,7 +45,10 @@ const ADVICE: [RegExp, string][] = [
     /did not fit the schema|was empty/,
     'A run asks twice more, and says what was wrong. If it happens often, choose a larger model.',
   ],
-  [/refusal/, 'Choose another model for the roles in which this one refuses.'],
+  [
+    /refusal|flagged|moderation|content[_ ](filter|policy)/i,
+    'Choose another model for the roles in which this one refuses.',
+  ],
   [/no answer in/, 'Raise --call-timeout, and --judge-timeout for `grade` and studies.'],
   [/Connection error/, 'Check that the server is running, and its address.'],
 ];
@@ -78,7 +81,9 @@ async function send(connection: ModelConnection, { name, role, question }: Sampl
       () => ({ result: 'works' as const }),
       (error: unknown) => {
         const problem = messageOf(error);
-        return { result: resultOf(error), problem, advice: ADVICE.find(([words]) => words.test(problem))?.[1] };
+        // A server that takes no pictures may fail without saying so.
+        const clue = error instanceof ServerError && question.images?.length ? 'picture' : problem;
+        return { result: resultOf(error), problem, advice: ADVICE.find(([words]) => words.test(clue))?.[1] };
       },
     );
   return { name, role, ...outcome, tokens, seconds: Math.round((performance.now() - start) / 100) / 10 };

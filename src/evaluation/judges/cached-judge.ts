@@ -6,7 +6,7 @@ import { isOutage, type Outage } from '../../core/errors.ts';
 import { sha256 } from '../../core/hash.ts';
 import { readJsonFile } from '../../files/json-records.ts';
 import { writeJson } from '../../files/write-json.ts';
-import { TooLong } from '../../llm/failure.ts';
+import { Flagged, TooLong } from '../../llm/failure.ts';
 import { answerOf, askJudge, isReusable, type Judged, type Judgement, type Unjudged } from '../../llm/judgement.ts';
 import type { Model, Question } from '../../llm/model.ts';
 
@@ -44,7 +44,7 @@ interface JudgeOptions {
 /** Asks a model each question only once. A bad reply is kept too, so that a resumed run gives the same figures. */
 export class CachedJudge implements Model {
   readonly id: string;
-  /** The latest, if any question went unanswered. Those questions are asked again by the next run. */
+  /** Set if any question went unanswered, and `Flagged` only if that was the sole cause. Those questions are asked again by the next run. */
   outage?: Outage;
   readonly #model: Model;
   readonly #options: JudgeOptions;
@@ -89,8 +89,9 @@ export class CachedJudge implements Model {
       this.#outagesInARow = 0;
       return answer;
     } catch (error) {
-      // A question that is too long says nothing about the next one, and no resume would get it through.
-      if (isOutage(error) && !(error instanceof TooLong))
+      // A question that is flagged or too long says nothing about the next one, and no resume would get it through.
+      if (error instanceof Flagged) this.outage ??= error;
+      else if (isOutage(error) && !(error instanceof TooLong))
         [this.outage, this.#outagesInARow] = [error, this.#outagesInARow + 1];
       throw error;
     }

@@ -6,6 +6,7 @@ import { FAILURE_KINDS, type FailureKind } from '../judges/failures.ts';
 import { groupByCase, RANGES } from './cases.ts';
 import { compareRuns, isRated, type RunComparison, scoreOf } from './compare.ts';
 import { effortScaling, type RunEffortScaling } from './effort-scaling.ts';
+import { leftOutInWords } from './left-out.ts';
 
 type Figures<Name extends string> = Record<Name, MeanEstimate | null>;
 
@@ -94,6 +95,9 @@ function summariseRun(
   ];
   const failureShare = (kind: FailureKind): MeanEstimate | null =>
     mean(sessions, ({ failures }) => failures && Number(failures.some((failure) => failure.kind === kind)));
+  const collaborationScore = isRated(evaluation) ? mean(settled, scoreOf) : null;
+  const withoutResult = withStatus('unscored') + unfinished.length + broken.length;
+  const leftOut = leftOutInWords(collaborationScore?.value ?? null, settled.length, withoutResult);
 
   return {
     run: run.name,
@@ -111,7 +115,7 @@ function summariseRun(
     },
     deliveryRate: mean(settled, ({ result }) => Number(result.status !== 'undelivered')),
     taskPerformance: mean(settled, ({ result }) => (result.status === 'scored' ? result.performance : undefined)),
-    collaborationScore: isRated(evaluation) ? mean(settled, scoreOf) : null,
+    collaborationScore,
     winRate,
     initiativeEntropy: mean(teams, ({ initiativeEntropy }) => initiativeEntropy),
     controlledAutonomy: {
@@ -139,6 +143,6 @@ function summariseRun(
       ...unfinished.map((session) => ({ session, problem: 'unfinished' })),
       ...sessions.flatMap(({ name, problems }) => problems.map((problem) => ({ session: name, problem }))),
     ],
-    notes: evaluation.notes,
+    notes: [...evaluation.notes, ...(leftOut ? [`Left out: ${leftOut}`] : [])],
   };
 }

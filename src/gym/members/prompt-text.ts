@@ -12,9 +12,27 @@ function plain(value: Json | undefined): string {
     .join('\n');
 }
 
+const isNested = (value: Json | undefined): value is Json & object => typeof value === 'object' && value !== null;
+
+/** Plain text cannot show what belongs to what, so a value with one list or object inside another is sent as JSON. */
+export const legible = (value: Json | undefined): Json | undefined =>
+  isNested(value) && Object.values(value).some(isNested) ? JSON.stringify(value) : value;
+
+const isRow = (value: Json | undefined): boolean =>
+  isNested(value) && !Array.isArray(value) && !Object.values(value).some(isNested);
+
+const isRows = (value: Json | undefined): boolean => Array.isArray(value) && value.every(isRow);
+
+/** Flat records, such as a library, or a heading and then such records, such as a search. Each reads as a paragraph. */
+function isListing(value: Json | undefined): boolean {
+  if (!isNested(value) || Array.isArray(value)) return isRows(value);
+  const parts = Object.values(value);
+  return parts.length > 1 && isRows(parts.at(-1)) && !parts.slice(0, -1).some(isNested);
+}
+
 export const workspaceText = ({ observation }: Pick<View, 'observation'>): string =>
   Object.entries(observation)
-    .map(([name, value]) => `<${name}>\n${plain(value)}\n</${name}>`)
+    .map(([name, value]) => `<${name}>\n${plain(isListing(value) ? value : legible(value))}\n</${name}>`)
     .join('\n');
 
 export const chatText = ({ chat }: View): string => chat.map(({ from, text }) => `${from}: ${text}`).join('\n');

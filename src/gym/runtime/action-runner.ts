@@ -59,9 +59,10 @@ export class ActionRunner {
       if (isOutage(error) && !(error instanceof TooLong)) throw error;
       return commit({ isShared, error: messageOf(error) });
     };
-    const apply = ({ set, append }: Changes = {}): Result => {
-      const error = strayChange({ set, append }, components);
+    const apply = (changes: Changes = {}): Result => {
+      const error = unwrappedChange(changes) ?? strayChange(changes, components);
       if (error) return commit({ isShared, error });
+      let { set, append } = changes;
       if (!isShared) return commit({ isShared, patch: { private: { member, set, append } } });
       for (const [name, value] of Object.entries(set ?? {})) {
         if (!state.changedSince(name, basedOn)) continue;
@@ -84,6 +85,17 @@ export class ActionRunner {
 }
 
 const BROKEN_ACTION = 'The environment is at fault:';
+
+/** An action may return nothing, or other fields beside its changes. Other fields alone are changes that would be lost. */
+function unwrappedChange(changes: Changes): string | undefined {
+  if (typeof changes !== 'object' || Array.isArray(changes) || 'set' in changes || 'append' in changes)
+    return undefined;
+  const [name] = Object.keys(changes);
+  return (
+    name &&
+    `${BROKEN_ACTION} the action returns { ${name}: … }, which changes nothing. Return { set: { ${name}: … } } or { append: { ${name}: […] } }.`
+  );
+}
 
 function strayChange({ set = {}, append = {} }: Changes, components: Components): string | undefined {
   const unknown = Object.keys({ ...set, ...append }).find((name) => !Object.hasOwn(components, name));

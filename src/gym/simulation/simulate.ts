@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import pLimit from 'p-limit';
 import { isOutage, messageOf } from '../../core/errors.ts';
+import { Flagged } from '../../llm/failure.ts';
 import type { Environment } from '../runtime/environment.ts';
 import { type CaseOutcome, type NumberedCase, playCase, type Simulation } from './play-case.ts';
 
@@ -44,6 +45,8 @@ export interface Batch {
   sessions: SessionSummary[];
   /** Why no further session was started. */
   stopped?: string;
+  /** The cases that have no result because a provider's moderation rejected a question. */
+  flagged: number[];
 }
 
 /** One session's failure never stops the others, unless it shows that they would all fail. */
@@ -52,6 +55,7 @@ export async function simulate(simulation: Simulation, cases: NumberedCase[], op
   setMaxListeners(0, signal);
   let stopped: string | undefined;
   let outages = 0;
+  const flagged: number[] = [];
 
   const sessions = await pLimit(concurrency).map(cases, async (numbered) => {
     const wasStopped = signal.aborted || stopped !== undefined;
@@ -59,14 +63,16 @@ export async function simulate(simulation: Simulation, cases: NumberedCase[], op
       (error: unknown): CaseOutcome => ({ error }),
     );
     const { error, reused } = outcome;
-    if (!reused) outages = isOutage(error) ? outages + 1 : 0;
+    if (error instanceof Flagged) flagged.push(numbered.number);
+    // A resumed run meets the same flagged cases first, and must get past them.
+    else if (!reused) outages = isOutage(error) ? outages + 1 : 0;
     if (isOutage(error) && (error.lasting || outages >= OUTAGES_IN_A_ROW)) stopped ??= error.message;
 
     const summary = summaryOf(numbered.number, signal.aborted ? { ...outcome, error: undefined } : outcome);
     if (!wasStopped) onSession?.(summary);
     return summary;
   });
-  return { sessions, stopped };
+  return { sessions, stopped, flagged: flagged.sort((a, b) => a - b) };
 }
 
 function summaryOf(number: number, { record, reused = false, error }: CaseOutcome): SessionSummary {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { BadReply } from '../../llm/failure.ts';
-import { askJudge } from '../../llm/judgement.ts';
+import { BadReply, ServerError } from '../../llm/failure.ts';
+import { askJudge, type Judgement } from '../../llm/judgement.ts';
 import { type Image, type Model, sections } from '../../llm/model.ts';
 import { type Mark, markFault, type Rubric, scoreMarks } from '../rubric.ts';
 import type { TaskContent } from '../task.ts';
@@ -39,23 +39,43 @@ export interface GradingInput {
 
 /** One judge's marks, or why it gave none. Rejects with `Outage` if the judge cannot be reached. */
 export async function markSubmission(judge: Model, submitted: GradingInput, signal?: AbortSignal): Promise<Verdict> {
-  const { rubric, notShown, pages } = submitted;
-  const images = [...submitted.images, ...(pages?.images ?? [])];
-  const question = { purpose: 'mark_criteria', system: SYSTEM, prompt: promptFor(submitted), images, signal };
-  const judgement = await askJudge(judge, PROMPT_VERSION, async (ask) =>
-    marksIn(await ask({ ...question, schema: answerSchema(rubric) }), judge.id),
-  );
-
-  // A model that takes no pictures, or has no room for them, can still grade the text.
-  if (judgement.status === 'unjudged' && judgement.cause !== 'bad-reply' && pages?.images.length)
-    return markSubmission(judge, { ...submitted, pages: { lines: 'No pages are shown.', images: [] } }, signal);
-
+  const { rubric, notShown } = submitted;
+  const judgement = await withPagesIfPossible(submitted, (input) => askForMarks(judge, input, signal));
   const { model, promptVersion } = judgement;
   if (judgement.status === 'unjudged')
     return { kind: 'failed', model, promptVersion, message: judgement.reason, reply: judgement.reply };
   const marks = judgement.answer;
   const score = scoreMarks(rubric, marks);
   return { kind: 'scored', model, promptVersion, score, marks, ...(notShown.length > 0 && { notShown }) };
+}
+
+function askForMarks(judge: Model, input: GradingInput, signal?: AbortSignal): Promise<Judgement<Mark[]>> {
+  const images = [...input.images, ...(input.pages?.images ?? [])];
+  const question = { purpose: 'mark_criteria', system: SYSTEM, prompt: promptFor(input), images, signal };
+  return askJudge(judge, PROMPT_VERSION, async (ask) =>
+    marksIn(await ask({ ...question, schema: answerSchema(input.rubric) }), judge.id),
+  );
+}
+
+/** A model that takes no pictures, or has no room for them, can still grade the text. */
+async function withPagesIfPossible(
+  input: GradingInput,
+  ask: (input: GradingInput) => Promise<Judgement<Mark[]>>,
+): Promise<Judgement<Mark[]>> {
+  if (!input.pages?.images.length) return ask(input);
+  const withPages = (): Promise<Judgement<Mark[]> | 'unfit' | 'server-error'> =>
+    ask(input).then(
+      (judgement) => (judgement.status === 'unjudged' && judgement.cause !== 'bad-reply' ? 'unfit' : judgement),
+      (error) => (error instanceof ServerError ? 'server-error' : Promise.reject(error)),
+    );
+
+  const first = await withPages();
+  if (typeof first !== 'string') return first;
+  const ofText = await ask({ ...input, pages: { lines: 'No pages are shown.', images: [] } });
+  if (first === 'unfit') return ofText;
+  // The server is up now, so only a second error shows that the pictures were the cause.
+  const second = await withPages();
+  return typeof second === 'string' ? ofText : second;
 }
 
 function marksIn(answer: Answer, judge: string): Mark[] {

@@ -143,7 +143,7 @@ describe("a user's own environment", () => {
     [() => [picnicWith("name: 'related-work'")], /named related-work, as is a built-in one/],
     [() => [PICNIC, picnicWith('')], /named park-picnic, as is .*picnic.mjs/],
     [() => [picnicWith("occupation: 'cook'")], /occupation: must be an O\*NET code/],
-    [() => [picnicWith('open: () => ({})')], /is not a workspace. description/],
+    [() => [picnicWith('open: () => ({})')], /^park-picnic cannot run here.*is not a workspace. description/],
   ])('stops the server from starting, with fault %#', async (modules, message) => {
     await expect(serving(modules())).rejects.toThrow(message);
   });
