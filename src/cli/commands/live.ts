@@ -106,6 +106,7 @@ export function addLive(program: Command): void {
       tell('Scoring. If a judge is needed and is down, this lasts until its retries are over.');
       const session = await withClient(options, (client) => client.live.score(id));
       report(session, options, () => sessionsText([session]));
+      if (session.state === 'playing') tell('It is still being played, and is scored when it ends.');
       if (session.state !== 'scored' || session.problem) process.exitCode = 1;
     });
 
