@@ -113,6 +113,14 @@ it("a newcomer's largest effects are none from before it was ranked", async () =
   expect(largest.filter((effect) => effect.sequence <= sequence)).toEqual([]);
 });
 
+it('a newcomer with workers of its own and steady high scores has no fall in its history', async () => {
+  const { board, visitor } = await startService();
+  await board.post(MIXED);
+  await board.post(played('late', 10, 85, crew('own', 3), { noise: 1 }));
+  const { points } = await visitor.history('late');
+  expect(points.at(-1).conservative).toBeGreaterThan(points[0].conservative);
+});
+
 describe('a verdict', () => {
   it('says when the first place is shared', async () => {
     const { board, visitor } = await startService();

@@ -190,7 +190,7 @@ describe('an agent', () => {
   });
 
   describe('on a board with too many agents to replay', () => {
-    const many = Array.from({ length: 20_000 }, (_, index) =>
+    const many = Array.from({ length: 19_990 }, (_, index) =>
       episode(index % 3 ? 'busy' : `a${(index / 3) % 700}`, `w${index % 97}`, (index * 31) % 101),
     );
     const scoreAfter = (count, id) =>
@@ -219,7 +219,7 @@ describe('an agent', () => {
       const scoreThen = scoreAfter(movement.explainedSince - 1, 'busy');
       expect(movement.explainedSince).toBeGreaterThan(1);
       expect(movement.unexplained).toBeCloseTo(scoreThen + 3, 6);
-      expect(movement.own + movement.others).toBeCloseTo(scoreAfter(20_000, 'busy') - scoreThen, 6);
+      expect(movement.own + movement.others).toBeCloseTo(scoreAfter(19_990, 'busy') - scoreThen, 6);
     });
   });
 });

@@ -278,7 +278,7 @@ function heldAverage({ fit: { held }, heldTotals, posterior }: LiveFilter): numb
   return held.intercept + total / (posterior.tallies.episodes || 1);
 }
 
-/** How much of the gap applies to an agent. */
+/** How much of the gap in means applies to an agent. */
 function gapShare({ fitted, posterior, isReplay }: LiveFilter, agent: number): number {
   if (agent >= fitted.agents.length) return 0;
   return isReplay ? Math.min(1, posterior.tallies.agentEpisodes[agent] / fitted.agents[agent]) : 1;
@@ -290,14 +290,14 @@ function covarianceReader(
 ): (i: number, j: number) => number {
   const { fit, gap, posterior } = filter;
   const scale = fit.parameters.noiseSd ** 2;
-  const roots = worker.withAgents.map((_, i) => Math.sqrt(gapShare(filter, i)));
+  const fitted = filter.fitted.agents.length;
   return (i, j) => {
     const own = posterior.covariance[lowerIndex(i, j, posterior.stride)];
     const held = scale * (own + (worker.withAgents[i] + worker.withAgents[j]) + worker.variance);
-    const share = roots[i] * roots[j];
+    if (i >= fitted || j >= fitted) return held;
     // The gap is negative where the agents' SD is probably below its mode. It must never use up a variance.
-    const total = share > 0 ? held + share * gap.covariance[i * gap.mean.length + j] : held;
-    return i === j && share > 0 ? Math.max(total, Math.min(held, fit.agents.sigma[i] ** 2) / 4) : total;
+    const total = held + gap.covariance[i * gap.mean.length + j];
+    return i === j ? Math.max(total, Math.min(held, fit.agents.sigma[i] ** 2) / 4) : total;
   };
 }
 
