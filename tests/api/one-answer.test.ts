@@ -115,10 +115,14 @@ it("a newcomer's largest effects are none from before it was ranked", async () =
 
 it('a newcomer with workers of its own and steady high scores has no fall in its history', async () => {
   const { board, visitor } = await startService();
-  await board.post(MIXED);
-  await board.post(played('late', 10, 85, crew('own', 3), { noise: 1 }));
-  const { points } = await visitor.history('late');
-  expect(points.at(-1).conservative).toBeGreaterThan(points[0].conservative);
+  const everyoneWithAll = crew('w', 30).flatMap((worker, skill) =>
+    ['A', 'B', 'C'].flatMap((id, at) => played(id, 2, 35 + skill + 3 * at, [worker], { seed: 3 * skill + at + 1 })),
+  );
+  await board.post(everyoneWithAll);
+  await board.post(played('late', 10, 85, crew('own', 3), { noise: 2 }));
+  const scores = (await visitor.history('late')).points.map(({ conservative }) => conservative);
+  expect(scores.length).toBeGreaterThan(2);
+  expect(scores).toEqual(scores.toSorted((a, b) => a - b));
 });
 
 describe('a verdict', () => {
