@@ -147,7 +147,7 @@ const calibrated = {
   },
   isSlow: true,
   fit: ({ design }, _, { assignment, simulated }) => fitCalibrated(design, { assignment, simulated }),
-  replayCost: 6,
+  replayCost: 12,
   hasChoiceAndPractice: true,
   refitter: (design, { k }, fit) => calibratedRefitter(canonicalForFit(design, fit.held.practice.length > 0), fit, k),
   compare: compareAgents,
