@@ -1,5 +1,6 @@
-import type { Model, Warning } from '../board/leaderboard/schema.ts';
+import type { Warning } from '../board/leaderboard/schema.ts';
 import type { Verdict } from '../board/leaderboard/verdict.ts';
+import type { ModelName } from '../rating/models.ts';
 import type { LeaveOneOut, Robustness, SoloComparison } from '../rating/robustness/result.ts';
 import { count, percent, table } from './output.ts';
 
@@ -10,7 +11,7 @@ export function robustnessText({
   verdict,
   warnings,
   ...robustness
-}: Robustness & { model: Model; verdict: Verdict | null; warnings: Warning[] }): string {
+}: Robustness & { model: ModelName; verdict: Verdict | null; warnings: Warning[] }): string {
   const { episodes, agents, averageTau, bootstrap, leaveOneWorkerOut, leaveOneTaskOut, variance, solo } = robustness;
   const range = (test: LeaveOneOut | null, place: number): string | undefined =>
     test ? `${test.agents[place].best}–${test.agents[place].worst}` : undefined;

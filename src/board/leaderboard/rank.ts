@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { parseOrRefuse } from '../../core/errors.ts';
-import { type Assignment, modelNamed } from '../../rating/models.ts';
+import { type Assignment, type ModelName, modelNamed } from '../../rating/models.ts';
 import type { Parameters } from '../../rating/published/parameters.ts';
 import { assignmentSchema, modelSchema, parametersSchema, withRating } from '../ledger/board.ts';
 import { namedById, present } from './present.ts';
 import { collect, type RatedEpisode, tallyEpisodes } from './rated-episode.ts';
-import { type Leaderboard, type Model, SIDES, type Side } from './schema.ts';
+import { type Leaderboard, SIDES, type Side } from './schema.ts';
 import { rateDesign, type Standings, standingsOf } from './standings.ts';
 import { similarIdsWarning } from './warnings.ts';
 
@@ -18,7 +18,7 @@ export interface LeaderboardOptions {
 
 export interface RankOptions extends LeaderboardOptions, Partial<Parameters> {
   /** `calibrated`, the default, learns its priors from the episodes. `collabskill` is the paper's model, which naming `mu0`, `sigma0` or `beta` also chooses. */
-  model?: Model;
+  model?: ModelName;
   /** Say `random` if agents were given their workers and tasks by lot. The default, `chosen`, allows for who picked what. */
   assignment?: Assignment;
 }

@@ -2,7 +2,6 @@ import { z } from 'zod';
 import { modelSchema, parametersSchema } from '../ledger/board.ts';
 
 export const SIDES = ['agents', 'workers'] as const;
-export type Model = z.output<typeof modelSchema>;
 export type Side = (typeof SIDES)[number];
 
 /** An entry with fewer episodes is provisional. */

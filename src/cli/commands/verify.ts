@@ -1,9 +1,10 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { rateEpisodes } from '../../board/leaderboard/ledger-fit.ts';
 import { present } from '../../board/leaderboard/present.ts';
-import type { Model, Side } from '../../board/leaderboard/schema.ts';
+import type { Side } from '../../board/leaderboard/schema.ts';
 import { selectEpisodes } from '../../board/leaderboard/selection.ts';
 import { checkFile, readLines } from '../../files/text-file.ts';
+import type { ModelName } from '../../rating/models.ts';
 import { leaderboardText } from '../leaderboard-text.ts';
 import { type JsonOption, jsonOption } from '../options.ts';
 import { count, report } from '../output.ts';
@@ -11,7 +12,7 @@ import { modelOption, sideOption } from '../ranking-options.ts';
 
 interface Options extends JsonOption {
   hash?: string;
-  model?: Model;
+  model?: ModelName;
   of: Side;
 }
 

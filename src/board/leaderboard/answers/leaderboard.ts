@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { Refusal } from '../../../core/errors.ts';
+import type { ModelName } from '../../../rating/models.ts';
 import { LIMITS } from '../../limits.ts';
 import { present } from '../present.ts';
-import { type LeaderboardEntry, leaderboardSchema, type Model, type Side, stampSchema } from '../schema.ts';
+import { type LeaderboardEntry, leaderboardSchema, type Side, stampSchema } from '../schema.ts';
 import type { Filter } from '../selection.ts';
 import type { Standings } from '../standings.ts';
 import { verdictSchema } from '../verdict.ts';
@@ -50,7 +51,7 @@ export type BoardLeaderboard = z.output<typeof boardLeaderboardSchema>;
 
 export interface LeaderboardQuestion extends Omit<Filter, 'pendingFrom'> {
   /** Default: the board's own. */
-  model?: Model;
+  model?: ModelName;
   of: Side;
   search?: string;
   offset: number;
