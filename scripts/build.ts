@@ -7,7 +7,9 @@ import manifest from '../package.json' with { type: 'json' };
 
 rmSync('dist', { recursive: true, force: true });
 
-// Dependencies stay outside. mathjs is not one: it takes over a second to load, so the little that we use is bundled.
+// Dependencies stay outside, but for those whose hundreds of small files would slow the start of every command.
+// mathjs is no dependency: it takes over a second to load, so the little that we use is bundled too.
+const BUNDLED = ['kysely', 'diff'];
 await bundle({
   entryPoints: {
     index: 'src/index.ts',
@@ -23,7 +25,7 @@ await bundle({
   format: 'esm',
   platform: 'node',
   target: 'node20',
-  external: Object.keys(manifest.dependencies),
+  external: Object.keys(manifest.dependencies).filter((name) => !BUNDLED.includes(name)),
   logLevel: 'warning',
 });
 
@@ -44,6 +46,7 @@ await bundle({
 
 // What is bundled takes its licence along. Vite lists those of the site's scripts itself.
 const NOTICES = [
+  ...BUNDLED.map((name) => `${name}/LICENSE`),
   'mathjs/LICENSE',
   'mathjs/NOTICE',
   'typed-function/LICENSE',
