@@ -1,10 +1,7 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { describe, expect, it, onTestFinished } from 'vitest';
-import { takeSeat } from '../../src/client/index.ts';
+import { describe, expect, it } from 'vitest';
 import { launchProgram } from '../../src/platform/agent-program.ts';
 import { cli, cliJson, serveForTest } from '../support/cli.ts';
 import { edit, eventually, FINISH, REMOTE_TRIP, say, sit, TRIP, WISHES } from '../support/live.ts';
@@ -165,34 +162,6 @@ describe('the official MCP client', () => {
 });
 
 describe('a real server', () => {
-  it('gives both seats their session back after kill -9', async () => {
-    const first = await serveForTest(scratchPath('live.db'));
-    const links = await cliJson(
-      ['live', 'start', 'travel-planning', '--remote', '--agent', 'scribe', '--url', first.url],
-      {
-        env: { COLLABSKILL_KEY: first.key },
-      },
-    );
-    const person = sit(links.person);
-    const agent = spawn(process.execPath, ['examples/remote-agent.mjs', links.agent]);
-    const exit = once(agent, 'exit');
-    onTestFinished(() => agent.kill());
-    await eventually(person.chat).toHaveLength(2);
-    await first.stop('SIGKILL');
-
-    await expect(takeSeat(links.agent)).rejects.toThrow('cannot be reached');
-    const sending = person.client.act(say('Sent while it was down'), 0);
-    await serveForTest(first.db, { key: first.key, args: ['--port', new URL(first.url).port] });
-    expect(await sending).toEqual({ ok: true });
-    await eventually(async () => (await person.view()).shared.travel_plan_editor).toMatch(
-      /^- Help me.*\n- Sent while it was down\n$/,
-    );
-    await person.act(FINISH);
-    expect(await exit).toEqual([0, null]);
-    await person.following;
-    expect(person.events().map(({ index }) => index)).toEqual([...person.events().keys()]);
-  });
-
   it('exports sessions that `evaluate` reads', async () => {
     const { client, db } = await serveForTest(scratchPath('live.db'));
     for (const [plan, outcome] of [

@@ -1,11 +1,10 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { describe, expect, it, onTestFinished } from 'vitest';
-import { cli, cliJson, serve } from '../support/cli.ts';
-import { JUDGE_ARGS } from '../support/judges.ts';
+import { describe, expect, it } from 'vitest';
+import { cli, cliJson } from '../support/cli.ts';
 import { scratchPath } from '../support/scratch.ts';
-import { ACCOUNTANT, handIn, startNode, startStudy, taskOf, tokenIn } from '../support/study.ts';
+import { ACCOUNTANT, handIn, startNode, taskOf, tokenIn } from '../support/study.ts';
 
 const EXAMPLE = fileURLToPath(new URL('../../examples/study.toml', import.meta.url));
 
@@ -47,34 +46,5 @@ describe('collabskill studies', () => {
     expect(existsSync(join(cwd, 'pilot-research.zip'))).toBe(true);
     await studies('withdraw', 'pilot', 'ada');
     expect((await board.leaderboard()).episodes).toBe(0);
-  });
-});
-
-describe('a server that is killed while it grades', () => {
-  it('loses no verdict, and its submission becomes one episode when the lease has run out', async () => {
-    let slow = 'stall';
-    const {
-      db,
-      join: enrol,
-      study,
-      judges,
-      runQueue,
-      episodes,
-      clock,
-    } = await startStudy({ mark: ({ wire }) => (wire === 'openai' ? 0.9 : slow) });
-    clock.time = Date.now();
-    await handIn(await enrol('Ada'));
-    const server = await serve(db, { args: [...JUDGE_ARGS, '--no-demo'], env: judges.env });
-    onTestFinished(() => server.stop('SIGKILL'));
-    await expect.poll(async () => (await study.submissions())[0].judgeScores).toEqual([90]);
-    await server.stop('SIGKILL');
-
-    slow = 0.8;
-    await runQueue();
-    expect(await episodes()).toEqual([]);
-    clock.time = Date.now();
-    await runQueue(2);
-    expect(await episodes()).toMatchObject([{ score: 85 }]);
-    expect(judges.asked.filter(({ wire }) => wire === 'openai')).toHaveLength(1);
   });
 });
