@@ -176,7 +176,7 @@ describe.skipIf(!chromiumPath)('a visitor', () => {
     await page.getByLabel('Occupation').selectOption('23');
     await page.getByLabel('Completed from').fill('2026-02-01');
     await page.getByLabel('Search').fill('orca');
-    await page.waitForURL('/?board=demo&model=collabskill&occupation=23&from=2026-02-01&search=orca');
+    await page.waitForURL('/?board=demo&occupation=23&from=2026-02-01&model=collabskill&search=orca');
 
     await page.reload();
     const question = { model: 'collabskill', occupation: '23', from: '2026-02-01', search: 'orca' };

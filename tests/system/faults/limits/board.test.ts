@@ -10,7 +10,8 @@ const postText = (text) => service.send(service.key, `POST ${MAIN}/episodes`, te
 const postWith = (fields) => main().post(episode('A', 'h', 1, fields));
 const boardWith = (parameters) => service.operator.createBoard({ id: 'tuned', parameters });
 const keyFor = (vendor, boards) => service.operator.createKey({ role: 'vendor', vendor, boards });
-const vendor = async (name) => new CollabSkillClient({ url: service.url, key: (await keyFor(name)).key }).board();
+const vendor = async (name, board) =>
+  new CollabSkillClient({ url: service.url, key: (await keyFor(name)).key }).board(board);
 
 async function boardOf(id, agents) {
   await service.operator.createBoard({ id });
@@ -90,7 +91,8 @@ refusesEach([
     503,
     '32 refits',
     async () => {
-      const board = await boardOf('slow', 1_000);
+      await boardOf('slow', 1_000);
+      const board = await vendor('hasty', 'slow');
       await Promise.all(times(100, (at) => board.leaderboard({ from: `${1900 + at}-01-01`, limit: 1 })));
     },
   ],
