@@ -3,13 +3,13 @@ import type { Leaderboard } from '../../src/index.ts';
 import { type Benchmark, dataFolder, median, medianSeconds, Unavailable } from './harness.ts';
 import { CLI, here, run } from './processes.ts';
 
-/** Both are whole commands, from start-up to printed result. */
+/** The paper's model. Both are whole commands, from start-up to printed result. */
 export const file: Benchmark = async () => {
   const path = join(dataFolder(), 'insteval/episodes.csv');
   await run('python3', '-c', 'import numpy').catch(() => {
     throw new Unavailable('install python3 with NumPy');
   });
-  const ranked = (): Promise<string> => run(process.execPath, CLI, 'rank', path, '--json');
+  const ranked = (): Promise<string> => run(process.execPath, CLI, 'rank', path, '--model', 'collabskill', '--json');
   const inverted = (): Promise<string> => run('python3', here('peers/dense-inverse.py'), path);
 
   const { entries }: Leaderboard = JSON.parse(await ranked());

@@ -73,8 +73,8 @@ export const rating: Benchmark = async () => {
     },
   ];
   for (const [name, work, factor] of [
-    ['live update', live, 3],
-    ['rank()', rank, 8],
+    ["the paper's live update", live, 3],
+    ["the paper's rank()", (episodes: SyntheticEpisode[]) => rank(episodes, { model: 'collabskill' }), 8],
   ] as const) {
     // Taking turns exposes both sizes to the same changes in the machine's load.
     const rounds: [number, number][] = [];
