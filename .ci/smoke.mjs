@@ -13,11 +13,12 @@ const DATABASE = ['--db', 'smoke.db'];
 const run = (...args) => JSON.parse(execFileSync(COMMAND, [...args, '--json'], { encoding: 'utf8' }));
 const means = ({ entries }) => entries.map(({ id, mu }) => [id, Number(mu.toFixed(9))]);
 
-// One worker scores 3 with A and 0 with B. The means were worked out on paper.
+// One worker scores 3 with A and 0 with B. The means under the paper's model were worked out by algebra.
 const EPISODES = [
   { id: 'e1', agent: 'A', worker: 'h', score: 3 },
   { id: 'e2', agent: 'B', worker: 'h', score: 0 },
 ];
+const PAPER = { model: 'collabskill' };
 const MEANS = [
   ['A', 9 / 8],
   ['B', -3 / 8],
@@ -27,7 +28,7 @@ test('runs on the version of Node that was asked for', () => {
   assert.equal(process.versions.node.split('.')[0], process.argv[2].split('.')[0]);
 });
 
-test('the library ranks', () => assert.deepEqual(means(rank(EPISODES)), MEANS));
+test('the library ranks', () => assert.deepEqual(means(rank(EPISODES, PAPER)), MEANS));
 
 test('imports a file, takes a post, and serves the leaderboard and the site', { timeout: 180_000 }, async (t) => {
   writeFileSync('episodes.csv', 'id,agent,worker,score\ne1,A,h,3\n');
@@ -40,9 +41,9 @@ test('imports a file, takes a post, and serves the leaderboard and the site', { 
 
   const client = new CollabSkillClient({ url, key });
   await client.board().post(EPISODES[1]);
-  assert.deepEqual(means(await client.board().leaderboard()), MEANS);
-  // This model is fitted on a worker thread.
-  assert.ok((await client.board().leaderboard({ model: 'calibrated' })).entries[0].interval);
+  assert.deepEqual(means(await client.board().leaderboard(PAPER)), MEANS);
+  // The default model is fitted on a worker thread.
+  assert.ok((await client.board().leaderboard()).entries[0].interval);
 
   const page = await (await fetch(url)).text();
   assert.match(page, /<title>Leaderboard/);

@@ -89,7 +89,7 @@ refusesEach([
   [
     'refits faster than they are done',
     503,
-    '32 refits',
+    '32 of your refits',
     async () => {
       await boardOf('slow', 1_000);
       const board = await vendor('hasty', 'slow');
