@@ -184,6 +184,7 @@ describe.skipIf(!chromiumPath)('a visitor', () => {
     await expectNames(page, ['Orca 2', 'Orca 1']);
     expect(await page.locator('td.mu').allInnerTexts()).toEqual(entries.map(({ mu }) => mu.toFixed(2)));
     await page.goBack();
+    await page.getByRole('button', { name: 'Filters (1)' }).click();
     await expect.poll(() => page.getByLabel('Completed from').inputValue()).toBe('');
   });
 
