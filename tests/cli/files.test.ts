@@ -30,6 +30,12 @@ describe('rank', () => {
     expect((await cli(['rank', dated('02/01/2026')])).stderr).toContain('--date-order');
   });
 
+  it('refuses an assignment that the model would ignore', async () => {
+    const { code, stdout, stderr } = await cli(['rank', csv(TWO), '--mu0', '35', '--assignment', 'random']);
+    expect([code, stdout]).toEqual([1, '']);
+    expect(stderr).toContain('assignment: belongs to the calibrated model');
+  });
+
   it("does not let a file's text steer the terminal", async () => {
     const { stderr } = await cli(['rank', csv('agent,worker,score,\u001b[2J\nA,h,3,x\n')]);
     expect(stderr).toContain('Unused columns: \uFFFD[2J');

@@ -103,6 +103,23 @@ describe("a board's model", () => {
     for (const call of [() => board.update(both), () => operator.createBoard({ id: 'b', ...both })])
       expect((await refusalOf(call())).detail).toMatch(/beta.*collabskill model/);
     expect(() => rank([], { model: 'calibrated', beta: 2 })).toThrow('beta');
+    expect(() => rank([], { mu0: 35, assignment: 'random' })).toThrow(/^assignment: .* which mu0 chooses/);
+    expect(() => rank([], { ...PAPER, assignment: 'chosen' })).toThrow(/^assignment: /);
+  });
+
+  it('has a public reason whenever a prior changes it', async () => {
+    const { board, visitor } = await startService();
+    await board.update({ parameters: { sigma0: 10 } });
+    await board.update({ parameters: { sigma0: 12 } });
+    await board.update({ model: 'calibrated', reason: 'Back' });
+    await board.update({ parameters: { mu0: 35 }, reason: 'Fairer' });
+    const { parameters } = (await visitor.leaderboard({ include: ['transparency'] })).transparency;
+    expect(parameters.slice(-4).map(({ model, reason }) => [model, reason ?? null])).toEqual([
+      ['collabskill', expect.stringContaining("sigma0, which only the paper's model has")],
+      ['collabskill', null],
+      ['calibrated', 'Back'],
+      ['collabskill', 'Fairer'],
+    ]);
   });
 
   it('takes assignment as random only while no vendor has a rated episode', async () => {

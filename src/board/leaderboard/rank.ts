@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { parseOrRefuse } from '../../core/errors.ts';
-import { type Assignment, type ModelName, modelNamed } from '../../rating/models.ts';
+import { parseOrRefuse, Refusal } from '../../core/errors.ts';
+import { type Assignment, DEFAULT_MODEL, type ModelName, modelNamed } from '../../rating/models.ts';
 import type { Parameters } from '../../rating/published/parameters.ts';
-import { assignmentSchema, modelSchema, parametersSchema, withRating } from '../ledger/board.ts';
+import { assignmentSchema, modelSchema, parametersSchema, priorIn, type Rating, withRating } from '../ledger/board.ts';
 import { namedById, present } from './present.ts';
 import { collect, type RatedEpisode, tallyEpisodes } from './rated-episode.ts';
 import { type Leaderboard, SIDES, type Side } from './schema.ts';
@@ -19,7 +19,7 @@ export interface LeaderboardOptions {
 export interface RankOptions extends LeaderboardOptions, Partial<Parameters> {
   /** `calibrated`, the default, learns its priors from the episodes. `collabskill` is the paper's model, which naming `mu0`, `sigma0` or `beta` also chooses. */
   model?: ModelName;
-  /** Say `random` if agents were given their workers and tasks by lot. The default, `chosen`, allows for who picked what. */
+  /** Say `random` if agents were given their workers and tasks by lot. The default, `chosen`, allows for who picked what. The paper's model takes neither. */
   assignment?: Assignment;
 }
 
@@ -33,6 +33,16 @@ const rankOptionsSchema = leaderboardOptionsSchema.extend({
   assignment: assignmentSchema.optional(),
   ...parametersSchema.partial().shape,
 });
+
+/** The rating that the options ask for. Unlike a board, `rank` uses one model alone, so an option that it would ignore is refused. */
+export function ratingFor(options: RankOptions): Required<Rating> {
+  const rating = withRating({ ...options, parameters: options });
+  if (options.assignment === undefined || modelNamed(rating.model).hasChoiceAndPractice) return rating;
+  const prior = options.model ? undefined : priorIn(options);
+  const chosen = `the ${rating.model} model${prior ? `, which ${prior} chooses,` : ''}`;
+  const message = `belongs to the ${DEFAULT_MODEL} model, and ${chosen} has no use for it. Leave out one of the two`;
+  throw Refusal.of('invalid', [{ field: 'assignment', message }]);
+}
 
 /**
  * Ranks agents, or workers, by μ − kσ. The order of the episodes does not matter.
@@ -57,7 +67,7 @@ export function rank<Episode extends RatedEpisode>(
   options: RankOptions = {},
 ): Leaderboard {
   const { of, pairs, ...given } = parseOrRefuse(rankOptionsSchema, options);
-  const { model, assignment, parameters } = withRating({ ...given, parameters: given });
+  const { model, assignment, parameters } = ratingFor(given);
   const { fitTallies } = modelNamed(model);
   if (fitTallies) {
     const { tallies, ...ids } = tallyEpisodes(episodes);

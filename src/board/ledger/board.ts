@@ -69,6 +69,10 @@ export interface RatingChanges extends Partial<Omit<Rating, 'parameters'>> {
 
 const DEFAULT_RATING: Rating = { model: DEFAULT_MODEL, assignment: 'chosen', parameters: PUBLISHED_PARAMETERS };
 
+/** The first of the paper's priors that is named. */
+export const priorIn = (parameters: Partial<Parameters> = {}): keyof Parameters | undefined =>
+  (['mu0', 'sigma0', 'beta'] as const).find((name) => parameters[name] !== undefined);
+
 /**
  * `base` with the given changes. Naming one of the paper's priors chooses the paper's model.
  *
@@ -79,7 +83,7 @@ export function withRating(
   { model, assignment, parameters }: RatingChanges,
   base: Rating = DEFAULT_RATING,
 ): Required<Rating> {
-  const prior = (['mu0', 'sigma0', 'beta'] as const).find((name) => parameters?.[name] !== undefined);
+  const prior = priorIn(parameters);
   if (prior && model && model !== PAPER_MODEL) {
     const message = `belongs to the ${PAPER_MODEL} model, and the ${model} model learns its own. Leave out one of the two`;
     throw Refusal.of('invalid', [{ field: prior, message }]);
@@ -89,6 +93,13 @@ export function withRating(
     model: prior ? PAPER_MODEL : (model ?? base.model),
     assignment: assignment ?? base.assignment ?? 'chosen',
   };
+}
+
+/** The public reason for a change of rating. A change of model that follows from a prior always has one. */
+export function reasonFor({ model, parameters, reason }: BoardChanges, before: Rating): string | undefined {
+  const prior = priorIn(parameters);
+  if (reason || model || !prior || before.model === PAPER_MODEL) return reason;
+  return `The operator set ${prior}, which only the paper's model has, so that model now rates the board.`;
 }
 
 const settingsSchema = z

@@ -3,7 +3,7 @@ import { sha256 } from '../../core/hash.ts';
 import type { Host } from '../../core/host.ts';
 import type { TaskCatalogue } from '../task-catalogue.ts';
 import { type ProfileChanges, planProfile, planRetirement } from './agents.ts';
-import { type BoardChanges, withRating } from './board.ts';
+import { type BoardChanges, reasonFor, withRating } from './board.ts';
 import type { BoardState } from './board-state.ts';
 import { Follower } from './follower.ts';
 import { type Post, planPosts, type Receipt, workerSource } from './posts.ts';
@@ -98,7 +98,11 @@ export class Ledger {
         rating.model === before.model &&
         (assignment ?? before.assignment) === before.assignment &&
         JSON.stringify(rating.parameters) === JSON.stringify(before.parameters);
-      return { events: isUnchanged ? [] : [{ type: 'parameters', ...rating, reason }] };
+      return {
+        events: isUnchanged
+          ? []
+          : [{ type: 'parameters', ...rating, reason: reasonFor({ model, parameters, reason }, before) }],
+      };
     });
     if (Object.keys(settings).length > 0) await this.store.updateBoard(this.board, settings);
   }

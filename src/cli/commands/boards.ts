@@ -1,11 +1,12 @@
 import { pipeline } from 'node:stream/promises';
 import { type Command, Option } from 'commander';
+import { priorIn } from '../../board/ledger/board.ts';
 import type { Board, BoardChanges, NewBoard } from '../../client/index.ts';
-import { PAPER_MODEL } from '../../rating/models.ts';
+import { DEFAULT_MODEL, PAPER_MODEL } from '../../rating/models.ts';
 import type { Parameters } from '../../rating/published/parameters.ts';
 import { type ServiceOptions, serviceCommand, withClient } from '../connect.ts';
 import { parametersIn, withParameterOptions } from '../options.ts';
-import { report, table } from '../output.ts';
+import { report, table, tell } from '../output.ts';
 import { assignmentOption, modelOption } from '../ranking-options.ts';
 
 interface Options
@@ -71,13 +72,15 @@ export function addBoards(program: Command): void {
   withSettings(serviceCommand(boards, 'update <id>', "change a board's settings"))
     .option('--reason <text>', 'why the model, assignment or parameters change; shown in public')
     .action(async (id: string, options: Options) => {
-      report(
-        await withClient(options, (client) =>
-          client.board(id).update({ ...changesIn(options), reason: options.reason }),
-        ),
-        options,
-        boardsText,
+      const board = await withClient(options, (client) =>
+        client.board(id).update({ ...changesIn(options), reason: options.reason }),
       );
+      report(board, options, boardsText);
+      const prior = priorIn(options);
+      if (prior && !options.model)
+        tell(
+          `Only the paper's model has --${prior}, so it rates ${id}. For the default, give --model ${DEFAULT_MODEL}.`,
+        );
     });
 
   serviceCommand(boards, 'export <id>', "print a board's ledger, for `verify`")

@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
-import { type RankOptions, rank } from '../../board/leaderboard/rank.ts';
-import { withRating } from '../../board/ledger/board.ts';
+import { type RankOptions, rank, ratingFor } from '../../board/leaderboard/rank.ts';
 import { DEFAULT_MODEL, PAPER_MODEL } from '../../rating/models.ts';
 import { type FileOptions, loadEpisodes, withFileOptions } from '../episode-file.ts';
 import { leaderboardText } from '../leaderboard-text.ts';
@@ -20,8 +19,8 @@ export function addRank(program: Command): void {
   withParameterOptions(withFileOptions(command))
     .addOption(jsonOption())
     .action(async (path: string, options: RankOptions & FileOptions & JsonOption) => {
-      const { of, pairs } = options;
-      const { model, assignment } = withRating({ ...options, parameters: options });
+      const { assignment, of, pairs } = options;
+      const { model } = ratingFor(options);
       if (pairs && of === 'workers') command.error('error: --pairs compares agents, not workers');
       const { episodes } = await loadEpisodes(path, {
         dateOrder: model === PAPER_MODEL ? 'either' : 'either-if-alike',
