@@ -83,6 +83,10 @@ export class Boards {
     return Promise.all(readable.map((stored) => this.#viewOf(stored, access)));
   }
 
+  async hasStudy(board: string): Promise<boolean> {
+    return Boolean(await this.#neighbours.studyOn?.(board));
+  }
+
   /** Starts no more background fits, and resolves when the writes under way are over. */
   async close(): Promise<void> {
     for (const { liveFit } of this.#open.values()) liveFit.close();

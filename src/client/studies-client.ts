@@ -54,8 +54,9 @@ export class StudyClient {
     return this.#transport.call('GET /api/v1/studies/{study}');
   }
 
-  update(definition: Body<'updateStudy'>): Promise<Study> {
-    return this.#transport.call('PUT /api/v1/studies/{study}', { body: definition });
+  /** With `basedOn`, the study's `revision` as it was read, an edit that would undo another is refused. */
+  update(definition: Body<'updateStudy'>, basedOn?: string): Promise<Study> {
+    return this.#transport.call('PUT /api/v1/studies/{study}', { query: { basedOn }, body: definition });
   }
 
   setStatus(status: Body<'setStudyStatus'>): Promise<Study> {

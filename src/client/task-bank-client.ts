@@ -63,19 +63,31 @@ export class TaskBankClient {
     return this.#transport.call('POST /api/v1/tasks/{id}/reinstate', { params: { id } });
   }
 
-  editRubric({ id, version }: TaskVersion, rubric: Body<'editRubric'>): Promise<TaskRecord> {
-    return this.#transport.call('PUT /api/v1/tasks/{id}/rubric', { params: { id }, query: { version }, body: rubric });
+  /** With `basedOn`, the record's `revision` as it was read, an edit that would undo another is refused. */
+  editRubric({ id, version }: TaskVersion, rubric: Body<'editRubric'>, basedOn?: string): Promise<TaskRecord> {
+    return this.#transport.call('PUT /api/v1/tasks/{id}/rubric', {
+      params: { id },
+      query: { version, basedOn },
+      body: rubric,
+    });
   }
 
-  generateRubric({ id, version }: TaskVersion): Promise<TaskRecord> {
-    return this.#transport.call('POST /api/v1/tasks/{id}/rubric/generate', { params: { id }, query: { version } });
+  generateRubric({ id, version }: TaskVersion, basedOn?: string): Promise<TaskRecord> {
+    return this.#transport.call('POST /api/v1/tasks/{id}/rubric/generate', {
+      params: { id },
+      query: { version, basedOn },
+    });
   }
 
   /** `fallback` is for a version that has no rubric. */
-  freezeRubric({ id, version }: TaskVersion, fallback?: Body<'freezeRubric'>['fallback']): Promise<TaskRecord> {
+  freezeRubric(
+    { id, version }: TaskVersion,
+    fallback?: Body<'freezeRubric'>['fallback'],
+    basedOn?: string,
+  ): Promise<TaskRecord> {
     return this.#transport.call('POST /api/v1/tasks/{id}/rubric/freeze', {
       params: { id },
-      query: { version },
+      query: { version, basedOn },
       body: { fallback },
     });
   }

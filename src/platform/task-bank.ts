@@ -40,7 +40,7 @@ export async function openTaskBank(
     grader,
     routes: {
       Occupations: occupationRoutes(occupations),
-      Tasks: [...taskRoutes(tasks, grader), ...rubricRoutes(tasks, grader)],
+      Tasks: [...taskRoutes(tasks, grader, occupations), ...rubricRoutes(tasks, grader)],
     },
     checkUpload: async (file) => (await import('../task-bank/documents/check-upload.ts')).checkUpload(files, file),
   };

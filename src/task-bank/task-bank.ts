@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Refusal } from '../core/errors.ts';
 import type { Host } from '../core/host.ts';
+import { checkRevision, revisionOf } from '../core/revision.ts';
 import { isoTime } from '../core/time.ts';
 import type { Bytes, FileStore, StoredFile } from '../files/store.ts';
 import {
@@ -21,6 +22,7 @@ export const taskRecordSchema = z
   .object({
     task: taskSchema,
     rubric: taskRubricSchema.nullable().describe('What this version is graded by. Null until there is one.'),
+    revision: z.string().describe('Changes with the rubric.'),
     versions: z.array(z.object({ version: z.int(), createdAt: z.string() })),
   })
   .meta({ id: 'TaskRecord' });
@@ -58,7 +60,8 @@ export class TaskBank {
 
   async record(id: string, version?: number): Promise<TaskRecord> {
     const found = existing(await this.#store.find(id, version), id, version);
-    return { task: taskOf(id, found), rubric: found.rubric, versions: await this.#store.versions(id) };
+    const { rubric } = found;
+    return { task: taskOf(id, found), rubric, revision: revisionOf(rubric), versions: await this.#store.versions(id) };
   }
 
   addFile(bytes: Bytes): Promise<StoredFile> {
@@ -95,18 +98,25 @@ export class TaskBank {
   }
 
   /** The rubric to grade this version by, from now on: the one that it has, or else `fallback`. */
-  async freezeRubric(task: TaskVersion, fallback: DraftRubric = STANDARD_RUBRIC): Promise<TaskRubric> {
+  async freezeRubric(
+    task: TaskVersion,
+    fallback: DraftRubric = STANDARD_RUBRIC,
+    basedOn?: string,
+  ): Promise<TaskRubric> {
     const current = await this.rubricOf(task);
     if (current?.frozen) return current;
-    return (
-      await this.#change(task, (found) => ({ ...found, rubric: { ...(found.rubric ?? fallback), frozen: true } }))
-    ).rubric;
+    const { rubric } = await this.#change(task, (found) => {
+      checkRevision('the rubric', found.rubric, basedOn);
+      return { ...found, rubric: { ...(found.rubric ?? fallback), frozen: true } };
+    });
+    return rubric;
   }
 
   /** Replaces the version's draft. If its rubric is frozen, the draft goes into a new version. Returns the version that has it. */
-  async draftRubric(task: TaskVersion, draft: DraftRubric): Promise<number> {
+  async draftRubric(task: TaskVersion, draft: DraftRubric, basedOn?: string): Promise<number> {
     const rubric = { ...draft, frozen: false };
     const { version } = await this.#change(task, (found) => {
+      checkRevision('the rubric', found.rubric, basedOn);
       if (!found.rubric?.frozen) return { ...found, rubric };
       if (found.version === found.newest) return this.#after(found, found.content, rubric);
       throw new Refusal(
@@ -118,11 +128,11 @@ export class TaskBank {
   }
 
   /** An operator's edit. One that changes nothing makes no version. */
-  async editRubric(task: TaskVersion, { partialCredit, criteria }: Rubric): Promise<number> {
+  async editRubric(task: TaskVersion, { partialCredit, criteria }: Rubric, basedOn?: string): Promise<number> {
     const current = await this.rubricOf(task);
     if (current?.partialCredit === partialCredit && JSON.stringify(current.criteria) === JSON.stringify(criteria))
       return task.version;
-    return this.draftRubric(task, { partialCredit, criteria, origin: 'operator', model: current?.model });
+    return this.draftRubric(task, { partialCredit, criteria, origin: 'operator', model: current?.model }, basedOn);
   }
 
   #change<Next extends StoredVersion>(

@@ -10,8 +10,9 @@ import {
   recordedEpisodeSchema,
 } from '../../board/leaderboard/answers/episodes.ts';
 import { stampSchema } from '../../board/leaderboard/schema.ts';
+import type { BoardView } from '../../board/leaderboard/view.ts';
 import { STATUSES } from '../../board/ledger/columns.ts';
-import { receiptSchema } from '../../board/ledger/posts.ts';
+import { type Post, receiptSchema } from '../../board/ledger/posts.ts';
 import { LIMITS } from '../../board/limits.ts';
 import { FAULTS_LISTED, type Fault, faultsOf, parseOrRefuse, Refusal } from '../../core/errors.ts';
 import { asOf, datesInOrder, filterQuery, flag, wholeNumber } from '../query.ts';
@@ -56,6 +57,13 @@ function parseEpisodes(body: unknown): PostedEpisode[] {
   return episodes;
 }
 
+/** A study vouches for the random assignment of its own episodes, and no others. */
+async function endRandomAssignment({ ledger }: BoardView, post: Post): Promise<void> {
+  const { episodes } = await ledger.dryRun(post);
+  if (episodes.some(({ status }, at) => status === 'counted' && !post.episodes[at].solo))
+    await ledger.change({ assignment: 'chosen', reason: 'Episodes from outside the study were added.' });
+}
+
 export const episodeRoutes = [
   route({
     name: 'postEpisodes',
@@ -71,9 +79,11 @@ export const episodeRoutes = [
     parseBody: parseEpisodes,
     returns: receiptSchema,
     creates: true,
-    async handle({ view, caller, query, body }) {
+    async handle({ boards, view, caller, query, body }) {
       const post = { source: sourceOf(caller), episodes: Array.isArray(body) ? body : [body] };
       if (query.dryRun) return view.ledger.dryRun(post);
+      if (view.rating.assignment === 'random' && (await boards.hasStudy(view.board)))
+        await endRandomAssignment(view, post);
       const receipt = await view.ledger.post(post);
       return receipt.episodes.some(({ status }) => status !== 'duplicate') ? new Created(receipt) : receipt;
     },

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { OPERATOR_SOURCE } from '../../board/ledger/store.ts';
 import { Refusal } from '../../core/errors.ts';
+import { checkRevision, revisionOf } from '../../core/revision.ts';
 import { findStudy, type Needs, timeNow } from './context.ts';
 import { type StudyDefinition, studyDefinitionSchema } from './definition.ts';
 import type { Records, Study } from './store.ts';
@@ -11,6 +12,7 @@ import type { SurveyQuestion } from './surveys.ts';
 export const studySchema = z
   .object({
     definition: studyDefinitionSchema,
+    revision: z.string().describe('Changes with the definition.'),
     closed: z.boolean().describe('It gives out no more tasks. Those under way can be finished.'),
     published: z.boolean().describe('Its board is public.'),
     hasOpenLink: z.boolean(),
@@ -28,7 +30,8 @@ const refuse = (field: string, message: string): Refusal => Refusal.of('conflict
 export async function describeStudy(context: Needs<'boards'>, study: Study): Promise<StudyView> {
   const { id, definition, isClosed, tokenHash, createdAt } = study;
   const published = (await boardOf(context, id)).settings.visibility === 'public';
-  return { definition, closed: isClosed, published, hasOpenLink: tokenHash !== null, createdAt };
+  const revision = revisionOf(definition);
+  return { definition, revision, closed: isClosed, published, hasOpenLink: tokenHash !== null, createdAt };
 }
 
 export async function createStudy(
@@ -46,7 +49,8 @@ export async function createStudy(
   if (settings.visibility === 'public' || ledger.state.rated > 0)
     throw refuse('id', `the board "${id}" is in use, and a study needs its own`);
   // Informative pairing counts as random: it reads only what the board has seen, and nobody picks their own agent.
-  await ledger.change({ assignment: 'random', reason: 'A study assigns the agents on this board.' });
+  if (!isMixed(definition))
+    await ledger.change({ assignment: 'random', reason: 'A study assigns the agents on this board.' });
   await describeOnBoard(context, definition);
 
   const study = { id, definition, consents: [consent], tokenHash: null, isClosed: false, createdAt: timeNow(context) };
@@ -61,23 +65,25 @@ export async function updateStudy(
   context: Needs<'store' | 'boards' | 'tasks' | 'live'>,
   id: string,
   definition: StudyDefinition,
+  basedOn?: string,
 ): Promise<Study> {
   if (definition.id !== id) throw refuse('id', `cannot change from "${id}"`);
   await checkTasks(context, definition, (await findStudy(context.store, id)).definition.tasks);
   // A dry run before the board changes, so that a refusal changes nothing.
-  await context.store.write(id, (records) => revised(records, definition));
+  await context.store.write(id, (records) => revised(records, definition, basedOn));
   await describeOnBoard(context, definition);
   return context.store.write(id, async (records) => {
-    const study = await revised(records, definition);
+    const study = await revised(records, definition, basedOn);
     await records.studies.save(study);
     return study;
   });
 }
 
 /** Refuses a change that would alter the meaning of what workers have already agreed to, answered or done. */
-async function revised(records: Records, definition: StudyDefinition): Promise<Study> {
+async function revised(records: Records, definition: StudyDefinition, basedOn?: string): Promise<Study> {
   const { id, consent, agents, survey } = definition;
   const study = await findStudy(records, id);
+  checkRevision('the study', study.definition, basedOn);
   const participants = await records.participants.where('study', id);
 
   const agreed = new Set(participants.flatMap(({ consents }) => consents.map(({ version }) => version)));
@@ -104,11 +110,17 @@ async function revised(records: Records, definition: StudyDefinition): Promise<S
   return { ...study, definition, consents: [...others, consent] };
 }
 
-async function describeOnBoard(context: Needs<'boards'>, { id, title, agents }: StudyDefinition): Promise<void> {
+/** Live agents and others share no task, and a scorer's marks are not on a rubric's scale. */
+const isMixed = ({ agents }: StudyDefinition): boolean => new Set(agents.map(({ live }) => Boolean(live))).size > 1;
+
+async function describeOnBoard(context: Needs<'boards'>, definition: StudyDefinition): Promise<void> {
+  const { id, title, agents } = definition;
   const { ledger } = await boardOf(context, id);
   for (const { id: agent, name = agent, model = null, version = null } of agents)
     await ledger.describeAgent(OPERATOR_SOURCE, agent, { name, model, version });
   await ledger.change({ title });
+  if (isMixed(definition))
+    await ledger.change({ assignment: 'chosen', reason: 'Live agents and others get different tasks.' });
 }
 
 export async function setStatus(

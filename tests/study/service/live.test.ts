@@ -74,6 +74,15 @@ describe('a live task in a study', () => {
     expect((await operator.boards()).map(({ id }) => id)).toEqual(['main', 'pilot']);
   });
 
+  it('is not rated as randomly assigned beside an agent that gets other tasks', async () => {
+    const { operator, study } = await startStudy({ tasks: { trip: TRIP }, agents: [AGENTS[0]] });
+    const assignmentOf = async (board) => (await operator.boards()).find(({ id }) => id === board).assignment;
+    expect(await assignmentOf('pilot')).toBe('random');
+    await study.update(definitionOf({ tasks: ['trip'], agents: AGENTS }));
+    await operator.studies.create(definitionOf({ id: 'both', tasks: ['trip'], agents: AGENTS }));
+    expect([await assignmentOf('pilot'), await assignmentOf('both')]).toEqual(['chosen', 'chosen']);
+  });
+
   it('cannot be skipped once it has been played', async () => {
     const { worker, seat, study } = await inWorkspace();
     await playOut(seat);

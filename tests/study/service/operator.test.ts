@@ -134,3 +134,12 @@ describe('reports', () => {
     expect((await study.progress()).groups).toMatchObject([{ code: '13', workers: 2, tasks: 3 }]);
   });
 });
+
+it("a study's board is no longer random once other episodes are rated on it", async () => {
+  const { board, operator } = await startStudy();
+  const assignment = async () => (await operator.boards()).find(({ id }) => id === 'pilot').assignment;
+  await board.post({ id: 'alone', agent: 'orca', solo: true, score: 50 });
+  expect(await assignment()).toBe('random');
+  await board.post({ id: 'outside', agent: 'orca', worker: 'w', score: 50 });
+  expect(await assignment()).toBe('chosen');
+});

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { boardId } from '../../../board/ledger/board.ts';
+import { basedOn } from '../../../core/revision.ts';
 import { progressSchema, reportProgress } from '../../../study/reports/progress.ts';
 import { snapshotOf } from '../../../study/reports/snapshot.ts';
 import { reportSurveys, surveyReportSchema } from '../../../study/reports/survey-report.ts';
@@ -75,9 +76,11 @@ export function studyRoutes(context: StudyContext) {
       path: STUDY,
       summary: "Replace a study's definition",
       description: 'Workers are asked again when the version of the consent form changes.',
+      query: z.strictObject({ basedOn }),
       body: studyDefinitionSchema,
       returns: studySchema,
-      handle: async ({ params, body }) => describeStudy(context, await updateStudy(context, params.study, body)),
+      handle: async ({ params, query, body }) =>
+        describeStudy(context, await updateStudy(context, params.study, body, query.basedOn)),
     }),
     route({
       ...ofStudy,

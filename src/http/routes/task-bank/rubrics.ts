@@ -1,11 +1,17 @@
 import { z } from 'zod';
+import { basedOn } from '../../../core/revision.ts';
 import type { Grader } from '../../../task-bank/grading/grader.ts';
 import { draftRubricSchema, rubricSchema } from '../../../task-bank/rubric.ts';
 import { type TaskBank, taskRecordSchema } from '../../../task-bank/task-bank.ts';
 import { route } from '../../route.ts';
 import { TASK, taskParams, versionQuery } from './tasks.ts';
 
-const common = { role: 'operator', params: taskParams, query: versionQuery, returns: taskRecordSchema } as const;
+const common = {
+  role: 'operator',
+  params: taskParams,
+  query: versionQuery.extend({ basedOn }),
+  returns: taskRecordSchema,
+} as const;
 const NEW_VERSION = 'If the rubric is frozen, the draft goes into a new version of the task.';
 
 export const rubricRoutes = (bank: TaskBank, grader: Grader) => [
@@ -18,7 +24,7 @@ export const rubricRoutes = (bank: TaskBank, grader: Grader) => [
     description: NEW_VERSION,
     body: rubricSchema,
     handle: async ({ params: { id }, query, body }) =>
-      bank.record(id, await bank.editRubric(await bank.get(id, query.version), body)),
+      bank.record(id, await bank.editRubric(await bank.get(id, query.version), body, query.basedOn)),
   }),
   route({
     ...common,
@@ -29,7 +35,7 @@ export const rubricRoutes = (bank: TaskBank, grader: Grader) => [
     description: NEW_VERSION,
     async handle({ params: { id }, query, signal }) {
       const task = await bank.get(id, query.version);
-      return bank.record(id, await bank.draftRubric(task, await grader.draftRubric(task, signal())));
+      return bank.record(id, await bank.draftRubric(task, await grader.draftRubric(task, signal()), query.basedOn));
     },
   }),
   route({
@@ -43,7 +49,7 @@ export const rubricRoutes = (bank: TaskBank, grader: Grader) => [
     }),
     async handle({ params: { id }, query, body }) {
       const task = await bank.get(id, query.version);
-      await bank.freezeRubric(task, body.fallback);
+      await bank.freezeRubric(task, body.fallback, query.basedOn);
       return bank.record(id, task.version);
     },
   }),

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Refusal } from '../../../core/errors.ts';
+import type { Occupations } from '../../../occupations/occupations.ts';
 import { namedFileSchema } from '../../../task-bank/documents/named-file.ts';
 import type { Grader } from '../../../task-bank/grading/grader.ts';
 import { LARGEST_REFERENCE, taskContentSchema, taskId, taskSummarySchema } from '../../../task-bank/task.ts';
@@ -13,10 +14,11 @@ export const versionQuery = z.strictObject({ version: wholeNumber(1).optional().
 
 const taskListSchema = z.object({
   tasks: z.array(taskSummarySchema),
+  occupations: z.record(z.string(), z.string()).describe("The titles of the tasks' occupations, by code."),
   judges: z.array(z.string()).describe('The models that grade. The first writes rubrics.'),
 });
 
-export function taskRoutes(bank: TaskBank, grader: Grader) {
+export function taskRoutes(bank: TaskBank, grader: Grader, occupations: Occupations) {
   const retirement = <Verb extends 'retire' | 'reinstate'>(verb: Verb, summary: string) =>
     route({
       name: `${verb}Task`,
@@ -40,7 +42,12 @@ export function taskRoutes(bank: TaskBank, grader: Grader) {
       role: 'operator',
       summary: 'List the task bank',
       returns: taskListSchema,
-      handle: async () => ({ tasks: await bank.list(), judges: grader.judges }),
+      async handle() {
+        const tasks = await bank.list();
+        const codes = [...new Set(tasks.flatMap((task) => task.occupations))];
+        const titles = await Promise.all(codes.map(async (code) => [code, await occupations.titleOf(code)]));
+        return { tasks, occupations: Object.fromEntries(titles), judges: grader.judges };
+      },
     }),
     route({
       name: 'uploadTaskFile',
