@@ -92,6 +92,7 @@ it('grades work, and hands over work that does not fit', async () => {
   expect(await grade('The ferry leaves at nine. '.repeat(1000))).toMatchObject({
     kind: 'needs-operator',
     message: expect.stringContaining('context size'),
-    stored: [],
+    // A failure with no reply is never reused, so a second run with a larger context asks again.
+    stored: Array(2).fill({ kind: 'failed', reply: '' }),
   });
 });
