@@ -1,11 +1,11 @@
 import { describe, expect, it } from 'vitest';
 import { designOf } from '../../scripts/design-of.ts';
 import { syntheticBoard } from '../../scripts/synthetic-board.ts';
+import { needsRefit } from '../../src/rating/calibrated/drift.ts';
 import {
   addEpisode,
   agentRatings,
   currentFit,
-  needsRefit,
   removeEpisode,
   startFilter,
   startReplay,

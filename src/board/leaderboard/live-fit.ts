@@ -1,6 +1,6 @@
 import { Buffer } from 'node:buffer';
 import { Refusal } from '../../core/errors.ts';
-import { needsRefit } from '../../rating/calibrated/filter.ts';
+import { needsRefit } from '../../rating/calibrated/drift.ts';
 import type { CalibratedFit } from '../../rating/calibrated/fit.ts';
 import { decodeFit, encodeFit } from '../../rating/calibrated/snapshot.ts';
 import { type Dated, type LedgerData, parametersAt } from '../ledger/columns.ts';
