@@ -1,6 +1,7 @@
 import { Fragment, type JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import { isHandOff } from '../../../src/evaluation/rounds/hand-off.ts';
+import type { Activity } from '../../../src/gym/runtime/activity.ts';
 import type { ActEvent, Ending, SessionEvent, StartEvent } from '../../../src/gym/runtime/events.ts';
 import { fixed, signed } from '../format.ts';
 
@@ -91,6 +92,8 @@ function lineOf(event: SessionEvent): { who?: string; text: string; isSpeech?: b
       return { who: event.team.find(({ kind }) => kind === 'user')?.name, text: event.query, isSpeech: true };
     case 'act':
       return { who: event.member, text: inWords(event.action), isSpeech: event.action.type === 'message' };
+    case 'activity':
+      return { who: event.member, text: activityInWords(event.activity) };
     case 'nudge':
       return { text: event.patch.chat?.text ?? '' };
     case 'end':
@@ -100,6 +103,12 @@ function lineOf(event: SessionEvent): { who?: string; text: string; isSpeech?: b
 
 const shortened = (text: string): string =>
   text.length > LONGEST_ARGUMENT ? `${text.slice(0, LONGEST_ARGUMENT)}…` : text;
+
+function activityInWords(activity: Activity): string {
+  if (activity.kind === 'plan') return `Plans: ${shortened(activity.entries.map(({ text }) => text).join('; '))}`;
+  if (activity.kind === 'tool') return `${shortened(activity.title)} (${activity.status})`;
+  return shortened(activity.text);
+}
 
 function inWords(action: ActEvent['action']): string {
   switch (action.type) {
@@ -115,6 +124,7 @@ function inWords(action: ActEvent['action']): string {
       return {
         accept: 'Accepts the request',
         reject: 'Rejects the request',
+        interrupt: 'Interrupts the agent',
         sleep: 'Pauses the agent',
         wake: 'Wakes the agent',
         wait: 'Waits',

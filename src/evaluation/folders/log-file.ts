@@ -30,5 +30,7 @@ export function ourEvents(records: unknown[]): SessionLog {
   const numbered = (records as Unchecked[]).filter((record) => record?.index !== undefined) as SessionEvent[];
   const gap = numbered.findIndex(({ index }, position) => index !== position);
   if (gap >= 0) throw new Error(`Event ${gap} is missing from the log.`);
-  return numbered.filter(({ type }) => ['start', 'act', 'nudge', 'end'].includes(type)) as unknown as SessionLog;
+  return numbered.filter(({ type }) =>
+    ['start', 'act', 'activity', 'nudge', 'end'].includes(type),
+  ) as unknown as SessionLog;
 }

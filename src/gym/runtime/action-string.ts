@@ -10,6 +10,7 @@ const NAMES = {
   request: 'REQUEST_TEAMMATE_CONFIRM',
   accept: 'ACCEPT_CONFIRMATION',
   reject: 'REJECT_CONFIRMATION',
+  interrupt: 'INTERRUPT_AGENT',
   sleep: 'PUT_AGENT_ASLEEP',
   wake: 'WAKE_AGENT_UP',
 };
@@ -49,7 +50,7 @@ export function parseAction(text: string, offers: Offers): Action | undefined {
 }
 
 function parseCall(name: string, inside: string, offers: Offers): Action | undefined {
-  for (const type of ['finish', 'wait', 'sleep', 'wake'] as const) {
+  for (const type of ['finish', 'wait', 'interrupt', 'sleep', 'wake'] as const) {
     if (name === NAMES[type]) return split(inside, []) && { type };
   }
   for (const type of ['accept', 'reject'] as const) {

@@ -20,6 +20,8 @@ export type Action =
   | { type: 'request'; id: string; action: EnvironmentAction }
   | { type: 'accept'; id: string }
   | { type: 'reject'; id: string }
+  /** A user stops the turn that an agent is in. Agents that have no turns take no notice. */
+  | { type: 'interrupt' }
   | { type: 'sleep' }
   | { type: 'wake' };
 
@@ -43,7 +45,7 @@ export const actionSchema: z.ZodType<Action> = z.discriminatedUnion('type', [
   z.object({ type: z.literal('message'), text: z.string() }),
   z.object({ type: z.literal('request'), id, action: environmentAction }),
   z.object({ type: z.enum(['accept', 'reject']), id }),
-  z.object({ type: z.enum(['finish', 'wait', 'sleep', 'wake']) }),
+  z.object({ type: z.enum(['finish', 'wait', 'interrupt', 'sleep', 'wake']) }),
 ]);
 
 /** An environment's action, as it is described to members. */
@@ -55,6 +57,15 @@ export interface ActionOffer {
 }
 
 export const EDIT = 'EDITOR_UPDATE';
+
+/**
+ * What an agent requests when it wants leave to use a tool of its own. Accepting runs nothing in the session, and the
+ * agent may withdraw the request by rejecting it. The name is in lower case, so that it is no environment's action.
+ */
+export const USE_TOOL: Pick<ActionOffer, 'name' | 'parameters'> = {
+  name: 'use_tool',
+  parameters: { title: 'text', detail: 'text' },
+};
 
 export const isCollaboration = ({ type }: Action | Unreadable): boolean =>
   type !== 'task' && type !== 'finish' && type !== 'unreadable';
@@ -73,7 +84,10 @@ export function signatureOf({ name, parameters }: Pick<ActionOffer, 'name' | 'pa
 }
 
 /** Why the action is not one of those on offer. */
-export function actionFault({ name, args }: EnvironmentAction, offers: readonly ActionOffer[]): string | undefined {
+export function actionFault(
+  { name, args }: EnvironmentAction,
+  offers: readonly Pick<ActionOffer, 'name' | 'parameters'>[],
+): string | undefined {
   const offer = offers.find((candidate) => candidate.name === name);
   if (!offer) return `There is no action ${name}.`;
   const declared = Object.entries(offer.parameters);

@@ -16,7 +16,7 @@ export function cogymLines(environment: Pick<Environment, 'present'>): (event: S
   return (event) => {
     if (event.type === 'start') state = new SessionState(event);
     state.apply(event.patch);
-    if (event.type === 'nudge' || event.type === 'end') return undefined;
+    if (event.type !== 'start' && event.type !== 'act') return undefined;
 
     const act = event.type === 'act' ? event : undefined;
     // Co-Gym logs a message before it reaches the chat.

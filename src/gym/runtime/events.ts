@@ -1,4 +1,5 @@
 import type { Action, ActionOffer, EnvironmentAction, Unreadable } from './action.ts';
+import type { Activity } from './activity.ts';
 import type { Changes, Components } from './workspace.ts';
 
 export const LOG_FORMAT = 'collabskill-session';
@@ -78,7 +79,14 @@ export interface ActEvent extends Logged {
   error?: string;
 }
 
-export type SessionEvent = StartEvent | ActEvent | (Logged & { type: 'nudge' }) | (Logged & Ending & { type: 'end' });
+export interface ActivityEvent extends Logged {
+  type: 'activity';
+  member: string;
+  activity: Activity;
+}
+
+export type SessionEvent =
+  StartEvent | ActEvent | ActivityEvent | (Logged & { type: 'nudge' }) | (Logged & Ending & { type: 'end' });
 
 /** Takes each event as it happens. If it throws, the session stops. */
 export type Sink = (event: SessionEvent) => void;

@@ -1,5 +1,6 @@
 import type { Model } from '../../llm/model.ts';
 import type { Action, ActionOffer } from './action.ts';
+import type { Activity } from './activity.ts';
 import type { ChatLine, Confirmation, SessionEvent, Teammate } from './events.ts';
 import type { Json } from './json.ts';
 import type { Components, Details } from './workspace.ts';
@@ -49,6 +50,13 @@ export interface Seat {
   view(): View;
   /** At any time. Takes a Co-Gym action string too. A refusal is a receipt, not an exception. */
   submit(action: Action | string): Promise<Receipt>;
+  /** Logs what the member is doing between its actions. A remote seat has none. */
+  report?(activity: Activity): void;
+  /**
+   * Tells of each event for this member as it happens, even while it is busy or asleep, until the function that it returns
+   * is called. Notifications are not affected. A remote seat has none.
+   */
+  watch?(listener: (event: SessionEvent) => void): () => void;
   /** Aborted when the session ends. */
   signal: AbortSignal;
 }

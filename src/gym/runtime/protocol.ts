@@ -1,4 +1,4 @@
-import { type Action, actionFault, type EnvironmentAction, LIMITS, type Unreadable } from './action.ts';
+import { type Action, actionFault, type EnvironmentAction, LIMITS, type Unreadable, USE_TOOL } from './action.ts';
 import type { ActionRunner, Effect } from './action-runner.ts';
 import { type ActEvent, ENVIRONMENT, type Patch, type Teammate } from './events.ts';
 import type { Receipt } from './member.ts';
@@ -41,7 +41,8 @@ export class Protocol {
       case 'message':
         return succeed(others, { chat: { from: member, text: action.text, at: now() } });
       case 'request': {
-        const error = actionFault(action.action, actions.offers) ?? this.#whyNotRequest(member, action.id);
+        const error =
+          actionFault(action.action, [...actions.offers, USE_TOOL]) ?? this.#whyNotRequest(member, action.id);
         if (error) return this.refuse(member, action, error);
         return succeed(others, { requested: { id: action.id, requester: member, action: action.action } });
       }
@@ -50,9 +51,10 @@ export class Protocol {
         const { id } = action;
         const request = state.pending.get(id);
         if (!request || this.#underWay.has(id)) return this.refuse(member, action, `No request "${id}" is pending.`);
-        if (request.requester === member)
+        const isOwnTool = request.action.name === USE_TOOL.name;
+        if (request.requester === member && !(isOwnTool && action.type === 'reject'))
           return this.refuse(member, action, 'Only a teammate can answer your request.');
-        if (action.type === 'reject') return succeed(this.#everyone, { answered: id });
+        if (action.type === 'reject' || isOwnTool) return succeed(this.#everyone, { answered: id });
 
         this.#underWay.add(id);
         return this.#run(request.requester, request.action, (act) => {
@@ -64,6 +66,8 @@ export class Protocol {
           return receipt;
         });
       }
+      case 'interrupt':
+        return kind === 'user' ? succeed(others, {}) : this.refuse(member, action, 'Only a user can interrupt.');
       case 'sleep':
       case 'wake': {
         if (kind !== 'user') return this.refuse(member, action, 'Only a user can pause or wake the agents.');

@@ -64,7 +64,7 @@ export interface SessionResult {
 export const runSession = async (options: SessionOptions): Promise<SessionResult> => new Session(options).run();
 
 type Unlogged<Event> = Event extends unknown ? Omit<Event, 'index' | 'at'> : never;
-type Player = Teammate & { member: Member; mailbox: Mailbox };
+type Player = Teammate & { member: Member; mailbox: Mailbox; watchers: Set<(event: SessionEvent) => void> };
 
 class Session {
   readonly #options: SessionOptions;
@@ -92,7 +92,7 @@ class Session {
     const actions = new ActionRunner(workspace, environment.editor, options.merge);
     const asker = team.find(({ kind }) => kind === 'user')?.name ?? 'user';
     this.#options = options;
-    this.#players = team.map((teammate) => ({ ...teammate, mailbox: new Mailbox() }));
+    this.#players = team.map((teammate) => ({ ...teammate, mailbox: new Mailbox(), watchers: new Set() }));
     this.#start = frozenCopy({
       type: 'start',
       format: LOG_FORMAT,
@@ -180,6 +180,15 @@ class Session {
       notifications: { [Symbol.asyncIterator]: () => this.#notifications(player) },
       view: () => this.#viewOf(player),
       submit: (input) => this.#submit(player, input),
+      report: (activity) => {
+        if (!this.#over.signal.aborted)
+          this.#log({ type: 'activity', member: name, activity, audience: [], patch: {} });
+        this.#watchForIdleness();
+      },
+      watch: (listener) => {
+        player.watchers.add(listener);
+        return () => player.watchers.delete(listener);
+      },
       signal: this.#over.signal,
     };
   }
@@ -288,6 +297,9 @@ class Session {
       mailbox.put(event);
       mailbox.ring();
     }
+    // Not at once, since a watcher may act, and this event's step is yet to be counted.
+    for (const { name, watchers } of this.#players)
+      if (unlogged.audience.includes(name)) for (const watcher of watchers) queueMicrotask(() => watcher(event));
   }
 
   /** Passes the turn to the next member with unread events, or else simply to the next. */

@@ -28,6 +28,8 @@ function phraseOf(action: Action | Unreadable, phrases: Phrases): Phrase {
       return ['accepted', 'accepting', 'the change'];
     case 'reject':
       return ['rejected', 'rejecting', 'the change'];
+    case 'interrupt':
+      return ['interrupted', 'interrupting', 'the agent'];
     case 'sleep':
       return ['paused', 'pausing', 'the agent'];
     case 'wake':

@@ -1,0 +1,22 @@
+export interface ToolActivity {
+  kind: 'tool';
+  /** A later activity with the same id replaces this one. */
+  id: string;
+  title: string;
+  /** The Agent Client Protocol's word for it, such as `read`, `edit` or `execute`. */
+  tool: string;
+  status: 'running' | 'completed' | 'failed';
+  /** The start of its result. */
+  output?: string;
+}
+
+/**
+ * What an agent does inside its own program, between its actions. It is logged for people to follow, but costs no step,
+ * changes nothing and notifies nobody. All of its text is the agent's own, and is untrusted.
+ */
+export type Activity =
+  /** What it says or thinks while it works. Its last words in a turn are an ordinary message instead. */
+  | { kind: 'text' | 'thought'; text: string }
+  | ToolActivity
+  /** Replaces the last plan. */
+  | { kind: 'plan'; entries: { text: string; status: 'pending' | 'in_progress' | 'completed' }[] };
