@@ -8,40 +8,76 @@ export interface ModelSettings extends Pick<ProviderSettings, 'maxOutputTokens' 
   budget: TokenBudget;
 }
 
-function keyIn(variable: string, id: string, page: string): string {
-  const key = process.env[variable]?.trim();
-  if (!key) throw new Error(`${id} needs ${variable}. Keys are issued at ${page}.`);
-  return key;
-}
-
-/** Each SDK loads only if it is used. */
-const PROVIDERS: Record<string, (id: string, settings: Omit<ProviderSettings, 'apiKey'>) => Promise<Provider>> = {
-  async openai(id, settings) {
-    const apiKey = keyIn('OPENAI_API_KEY', id, 'https://platform.openai.com/api-keys');
-    return (await import('../llm/openai.ts')).openAiProvider({
-      ...settings,
-      apiKey,
-      baseUrl: process.env.OPENAI_BASE_URL,
-      account: { organization: process.env.OPENAI_ORG_ID?.trim(), project: process.env.OPENAI_PROJECT_ID?.trim() },
-    });
+/** Each provider's variables are those that its own SDK reads. */
+const ACCOUNTS = {
+  openai: {
+    keyVariable: 'OPENAI_API_KEY',
+    keyPage: 'https://platform.openai.com/api-keys',
+    urlVariable: 'OPENAI_BASE_URL',
+    url: 'https://api.openai.com/v1',
   },
-  async anthropic(id, settings) {
-    const apiKey = keyIn('ANTHROPIC_API_KEY', id, 'https://console.anthropic.com/settings/keys');
-    const baseUrl = process.env.ANTHROPIC_BASE_URL;
-    return (await import('../llm/anthropic.ts')).anthropicProvider({ ...settings, apiKey, baseUrl });
+  anthropic: {
+    keyVariable: 'ANTHROPIC_API_KEY',
+    keyPage: 'https://console.anthropic.com/settings/keys',
+    urlVariable: 'ANTHROPIC_BASE_URL',
+    url: 'https://api.anthropic.com',
   },
-  async compatible(id, settings) {
-    if (!settings.baseUrl) throw new Error(`${id} needs --base-url, such as http://localhost:11434/v1 for Ollama.`);
-    // Its own variable, so that an OpenAI key never goes to another host.
-    const apiKey = process.env.COMPATIBLE_API_KEY || 'none';
-    return (await import('../llm/openai.ts')).openAiProvider({ ...settings, apiKey });
+  google: {
+    keyVariable: 'GEMINI_API_KEY',
+    keyPage: 'https://aistudio.google.com/apikey',
+    urlVariable: 'GOOGLE_GEMINI_BASE_URL',
+    url: 'https://generativelanguage.googleapis.com',
   },
 };
 
+export type ProviderName = keyof typeof ACCOUNTS | 'compatible';
+
+export interface Account {
+  apiKey: string;
+  baseUrl: string;
+  /** Only for OpenAI itself. */
+  account?: { organization?: string; project?: string };
+}
+
+/** `user` is what needs the key, for the message if it is missing. `baseUrl` is the server of `compatible`. */
+export function accountAt(provider: ProviderName, user: string, baseUrl?: string): Account {
+  const { env } = process;
+  if (provider === 'compatible') {
+    if (!baseUrl) throw new Error(`${user} needs --base-url, such as http://localhost:11434/v1 for Ollama.`);
+    // Its own variable, so that an OpenAI key never goes to another host.
+    return { apiKey: env.COMPATIBLE_API_KEY || 'none', baseUrl };
+  }
+  const { keyVariable, keyPage, urlVariable, url } = ACCOUNTS[provider];
+  const apiKey = env[keyVariable]?.trim();
+  if (!apiKey) throw new Error(`${user} needs ${keyVariable}. Keys are issued at ${keyPage}.`);
+  const account = { organization: env.OPENAI_ORG_ID?.trim(), project: env.OPENAI_PROJECT_ID?.trim() };
+  return { apiKey, baseUrl: env[urlVariable]?.trim() || url, ...(provider === 'openai' && { account }) };
+}
+
+export function parseModelId(id: string): { provider: ProviderName; name: string } {
+  const [, provider = '', name] = /^([^/]+)\/(.+)$/.exec(id) ?? [];
+  if (provider !== 'compatible' && !Object.hasOwn(ACCOUNTS, provider))
+    throw new Error(
+      `Write the model "${id}" as openai/NAME, anthropic/NAME, google/NAME, or compatible/NAME with --base-url.`,
+    );
+  return { provider: provider as ProviderName, name };
+}
+
+/** Each SDK loads only if it is used. Gemini is asked through its copy of OpenAI's API. */
+async function providerOf(provider: ProviderName, settings: ProviderSettings & Account): Promise<Provider> {
+  if (provider === 'anthropic') return (await import('../llm/anthropic.ts')).anthropicProvider(settings);
+  const baseUrl = provider === 'google' ? `${settings.baseUrl.replace(/\/+$/, '')}/v1beta/openai` : settings.baseUrl;
+  return (await import('../llm/openai.ts')).openAiProvider({ ...settings, baseUrl });
+}
+
 /** Checks the name and the key. Nothing is sent until the first question. */
 export async function openModel(id: string, { budget, ...settings }: ModelSettings): Promise<ModelConnection> {
-  const [, provider = '', name] = /^([^/]+)\/(.+)$/.exec(id) ?? [];
-  if (!Object.hasOwn(PROVIDERS, provider))
-    throw new Error(`Write the model "${id}" as openai/NAME, anthropic/NAME, or compatible/NAME with --base-url.`);
-  return { id, budget, timeoutMs: settings.timeoutMs, provider: await PROVIDERS[provider](id, { ...settings, name }) };
+  const { provider, name } = parseModelId(id);
+  const account = accountAt(provider, id, settings.baseUrl);
+  return {
+    id,
+    budget,
+    timeoutMs: settings.timeoutMs,
+    provider: await providerOf(provider, { ...settings, ...account, name }),
+  };
 }

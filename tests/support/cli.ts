@@ -8,7 +8,7 @@ import { openLocalClient } from '../../src/platform/local-client.ts';
 export const CLI = fileURLToPath(new URL('../../dist/cli.js', import.meta.url));
 
 /** The tester's own settings must not reach the command. */
-const OWN_SETTING = /^(DATABASE_URL$|PORT$|COLLABSKILL_|OPENAI_|ANTHROPIC_|COMPATIBLE_)/;
+const OWN_SETTING = /^(DATABASE_URL$|PORT$|COLLABSKILL_|OPENAI_|ANTHROPIC_|GEMINI_|GOOGLE_GEMINI_|COMPATIBLE_)/;
 const environment = (env) => ({
   ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !OWN_SETTING.test(name))),
   COLLABSKILL_LIBREOFFICE: 'false',

@@ -62,7 +62,7 @@ export const withDataOptions = (command: Command): Command =>
     );
 
 export function withModelOptions(command: Command, judgeDescription?: string): Command {
-  command.optionsGroup('Models (openai/NAME, anthropic/NAME or compatible/NAME):');
+  command.optionsGroup('Models (openai/NAME, anthropic/NAME, google/NAME or compatible/NAME):');
   if (judgeDescription) command.option('--judge-model <model>', judgeDescription);
   return command
     .option('--base-url <url>', 'where compatible/NAME is served, as by vLLM or Ollama', parseUrl)
