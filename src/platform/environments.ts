@@ -1,8 +1,8 @@
 import { dirname, resolve } from 'node:path';
 import { BUILT_IN } from '../../tasks/index.ts';
 import type { Environment } from '../gym/runtime/environment.ts';
+import type { StartKernel } from '../gym/runtime/kernel.ts';
 import type { LoadOptions, Manifest } from '../gym/runtime/manifest.ts';
-import type { Sandbox } from '../gym/runtime/sandbox.ts';
 import { environmentFaults } from '../gym/runtime/shape.ts';
 import { packageFile } from './package-files.ts';
 import { importDefault } from './user-module.ts';
@@ -24,7 +24,7 @@ export async function loadEnvironment(source: string, settings: EnvironmentSetti
   if (exported === undefined)
     throw new Error(`${source} has no default export. Write "export default" before the environment.`);
   const samples = manifest ? samplesOf(source) : resolve(dirname(source), 'samples');
-  const options: LoadOptions = { cases, data, rules, arxiv, samples, fetch, sandbox: () => openSandbox(settings) };
+  const options: LoadOptions = { cases, data, rules, arxiv, samples, fetch, sandbox: () => openNotebook(settings) };
   const environment = typeof exported === 'function' ? await exported(options) : exported;
   const faults = environmentFaults(environment);
   if (faults.length === 0) return environment;
@@ -32,7 +32,7 @@ export async function loadEnvironment(source: string, settings: EnvironmentSetti
   throw new Error(`${subject}. ${faults.join('; ')}`);
 }
 
-async function openSandbox({ unsafeNoSandbox, cellTimeout }: EnvironmentSettings): Promise<Sandbox> {
+async function openNotebook({ unsafeNoSandbox, cellTimeout }: EnvironmentSettings): Promise<StartKernel> {
   const { bubblewrapSandbox, noSandbox } = await import('./python/sandboxes.ts');
   const { KERNEL_LIMITS } = await import('./python/limits.ts');
   const limits = { ...KERNEL_LIMITS, cellSeconds: cellTimeout ?? KERNEL_LIMITS.cellSeconds };

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import type { Environment } from '../../src/gym/runtime/environment.ts';
+import type { CellResult, StartKernel } from '../../src/gym/runtime/kernel.ts';
 import type { Rules } from '../../src/gym/runtime/manifest.ts';
-import type { CellResult, Sandbox } from '../../src/gym/runtime/sandbox.ts';
 import { NO_JUDGE, scoreJudgement } from '../../src/gym/runtime/score.ts';
 import { defineAction } from '../../src/gym/runtime/workspace.ts';
 import type { AnalysisCase } from './cases.ts';
@@ -29,7 +29,7 @@ const cellAsText = ({ code, output, plots }: Cell): string =>
 
 export function tabularAnalysis(
   cases: AnalysisCase[],
-  sandbox: Sandbox,
+  sandbox: StartKernel,
   rules: Rules,
 ): Environment<AnalysisCase, Shared> {
   return {

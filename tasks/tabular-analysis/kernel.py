@@ -1,4 +1,4 @@
-"""Runs notebook cells. Each line of standard input is a cell, and each line of descriptor 3 its result."""
+"""Runs notebook cells. Each line of standard input is a cell, and each line of standard output its result."""
 
 import ast
 import base64
@@ -106,8 +106,7 @@ def run(code, variables, captured):
 
 
 def main():
-    cells, results = os.fdopen(os.dup(0), encoding="utf-8"), os.fdopen(os.dup(3), "w")
-    os.close(3)
+    cells, results = os.fdopen(os.dup(0), encoding="utf-8"), os.fdopen(os.dup(1), "w")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     signal.signal(signal.SIGALRM, time_out)
     variables = {"__name__": "__main__", "display": print}

@@ -10,7 +10,7 @@ import type { Panel, PanelProps, Phrases } from '../../leaderboard-ui/src/pages/
 import { useKept } from '../../leaderboard-ui/src/pages/live/use-kept.ts';
 import { useAction } from '../../leaderboard-ui/src/use-action.ts';
 import { Value } from '../../leaderboard-ui/src/viewer/value.tsx';
-import type { CellResult } from '../../src/gym/runtime/sandbox.ts';
+import type { CellResult } from '../../src/gym/runtime/kernel.ts';
 
 const RUN = 'EXECUTE_JUPYTER_CELL';
 

@@ -6,7 +6,7 @@ import fc from 'fast-check';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { processKernel } from '../../src/platform/python/kernel.ts';
 import { KERNEL_LIMITS } from '../../src/platform/python/limits.ts';
-import { bubblewrapSandbox } from '../../src/platform/python/sandboxes.ts';
+import { bubblewrapSandbox, startUnconfined } from '../../src/platform/python/sandboxes.ts';
 import { loadAnalysisCases } from '../../tasks/tabular-analysis/cases.ts';
 import { tabularAnalysis } from '../../tasks/tabular-analysis/environment.ts';
 import { fakeModel, openSession } from '../support/gym.ts';
@@ -16,22 +16,24 @@ import { scratchFile } from '../support/scratch.ts';
 
 const cases = loadAnalysisCases('tasks/tabular-analysis/samples');
 
-it('names the version that it needs to a user whose bubblewrap is too old', () => {
+it('names the version that it needs to a user whose bubblewrap is too old', async () => {
   const old = scratchFile('bwrap', '#!/bin/sh\necho "bwrap: Unknown option --disable-userns" >&2\nexit 1\n');
   chmodSync(old, 0o755);
   vi.stubEnv('PATH', dirname(old));
-  expect(() => bubblewrapSandbox(KERNEL_LIMITS)).toThrow(/Unknown option --disable-userns.*bubblewrap 0\.8 or later/);
+  await expect(bubblewrapSandbox(KERNEL_LIMITS)).rejects.toThrow(
+    /Unknown option --disable-userns.*bubblewrap 0\.8 or later/,
+  );
 });
 
 it("takes a cell's result whole, however it is cut on its way, and restarts after any other reply", async () => {
   // In place of Python: each cell is the pieces of its own reply.
   const echo = `for await (const line of (await import('node:readline')).createInterface(process.stdin))
     for (const piece of JSON.parse(JSON.parse(line))) {
-      (await import('node:fs')).writeSync(3, Buffer.from(piece));
+      (await import('node:fs')).writeSync(1, Buffer.from(piece));
       await (await import('node:timers/promises')).setTimeout(1);
     }`;
   const kernel = processKernel(
-    { command: process.execPath, args: ['--input-type=module', '-e', echo], env: {} },
+    () => startUnconfined([process.execPath, '--input-type=module', '-e', echo], { env: {} }),
     KERNEL_LIMITS,
   );
   onTestFinished(kernel.close);
@@ -59,14 +61,14 @@ it("takes a cell's result whole, however it is cut on its way, and restarts afte
 });
 
 describe.runIf(hasSandbox())('the notebook', () => {
-  function notebook(limits = {}, tables = cases[0].tables) {
-    const kernel = bubblewrapSandbox({ ...KERNEL_LIMITS, ...limits })(tables);
+  async function notebook(limits = {}, tables = cases[0].tables) {
+    const kernel = (await bubblewrapSandbox({ ...KERNEL_LIMITS, ...limits }))(tables);
     onTestFinished(kernel.close);
     return { kernel, output: async (code) => (await kernel.run(code)).output };
   }
 
   it('keeps variables, shows the last value, errors and plots, and runs cells in order', async () => {
-    const { kernel, output } = notebook();
+    const { kernel, output } = await notebook();
     const cells = [
       'import pandas as pd\nt = pd.read_csv("crossings.csv")',
       'print("é")\nlen(t)',
@@ -95,7 +97,7 @@ describe.runIf(hasSandbox())('the notebook', () => {
     await once(server, 'listening');
     onTestFinished(() => server.close());
     const [table, other] = [scratchFile('a $b.csv', 'kept'), scratchFile('other.txt', 'private')];
-    const { output } = notebook({}, [table]);
+    const { output } = await notebook({}, [table]);
     expect(await output(`import socket\nsocket.create_connection(("127.0.0.1", ${server.address().port}))`)).toMatch(
       /ConnectionRefused/,
     );
@@ -106,7 +108,7 @@ describe.runIf(hasSandbox())('the notebook', () => {
   });
 
   it('limits time, memory, disk and output, and carries on', async () => {
-    const { output } = notebook({ cellSeconds: 1, diskBytes: 2 ** 20, outputBytes: 10 });
+    const { output } = await notebook({ cellSeconds: 1, diskBytes: 2 ** 20, outputBytes: 10 });
     expect(await output('x = 7\nwhile True: pass')).toMatch(/stopped after 1 s/);
     expect(await output('bytearray(3 * 2**30)')).toMatch(/MemoryError/);
     expect(await output('open("big", "wb").write(bytes(2**21))')).toMatch(/No space left/);
@@ -115,7 +117,7 @@ describe.runIf(hasSandbox())('the notebook', () => {
   });
 
   it("shows a child process's output, and none of an earlier cell's", async () => {
-    const { output } = notebook({ outputBytes: 10 });
+    const { output } = await notebook({ outputBytes: 10 });
     const cells = ['print("a" * 9)', 'import os\nos.system("echo b")', 'print("c" * 10)', 'pass'];
     expect(await Promise.all(cells.map(output))).toEqual([
       'aaaaaaaaa\n',
@@ -126,7 +128,7 @@ describe.runIf(hasSandbox())('the notebook', () => {
   });
 
   it('restarts, and says so, after a cell that ends Python or cannot be interrupted', async () => {
-    const { output } = notebook({ cellSeconds: 0.5 });
+    const { output } = await notebook({ cellSeconds: 0.5 });
     expect(await output('x = 1\nimport os\nos._exit(1)')).toMatch(/Python ended.*variables are lost/);
     expect(await output('import signal\nsignal.alarm(0)\nwhile True: pass')).toMatch(/ran for over 0.5 s/);
     expect(await output('x')).toMatch(/NameError/);

@@ -1,5 +1,5 @@
 import type { Environment, EnvironmentInfo } from './environment.ts';
-import type { Sandbox } from './sandbox.ts';
+import type { StartKernel } from './kernel.ts';
 
 /** `cogym` reproduces Co-Gym's scores, quirks included. */
 export const RULES = ['standard', 'cogym'] as const;
@@ -17,7 +17,7 @@ export interface LoadOptions {
   samples: string;
   fetch: typeof fetch;
   /** Rejects, saying what to install, if this machine cannot run Python safely. */
-  sandbox(): Promise<Sandbox>;
+  sandbox(): Promise<StartKernel>;
 }
 
 /** An environment that can be listed before it is loaded. A user's module may export a function like `load`. */

@@ -1,5 +1,6 @@
 export interface KernelLimits {
   cellSeconds: number;
+  processes: number;
   memoryBytes: number;
   /** For each of the working folder, /tmp and /dev/shm. */
   diskBytes: number;
@@ -10,6 +11,7 @@ export interface KernelLimits {
 
 export const KERNEL_LIMITS: KernelLimits = {
   cellSeconds: 120,
+  processes: 128,
   memoryBytes: 2 * 2 ** 30,
   diskBytes: 128 * 2 ** 20,
   outputBytes: 10_000,
