@@ -13,7 +13,7 @@ import {
   taskRubricSchema,
 } from './rubric.ts';
 import type { StoredTask, StoredVersion, TaskStore } from './store.ts';
-import { type Task, type TaskContent, type TaskSummary, taskSchema } from './task.ts';
+import { FILE_LISTS, type Task, type TaskContent, type TaskSummary, taskSchema } from './task.ts';
 
 /** No version is ever deleted, so one owner serves for all their files. */
 const OWNER = 'task bank';
@@ -74,9 +74,11 @@ export class TaskBank {
 
   /** Makes a version, unless the newest has the same content. */
   async put(id: string, content: TaskContent): Promise<SavedTask> {
-    const hashes = content.referenceFiles.map(({ hash }) => hash);
-    if (!(await this.#files.share(OWNER, hashes)))
-      throw Refusal.of('invalid', [{ field: 'referenceFiles', message: 'names a file that has not been uploaded' }]);
+    for (const field of FILE_LISTS) {
+      const hashes = content[field]?.map(({ hash }) => hash);
+      if (hashes && !(await this.#files.share(OWNER, hashes)))
+        throw Refusal.of('invalid', [{ field, message: 'names a file that has not been uploaded' }]);
+    }
     const { version, status } = await this.#store.change(id, undefined, (found) =>
       found && JSON.stringify(found.content) === JSON.stringify(content)
         ? { ...found, status: 'unchanged' as const }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { agentId, label, occupation, prose, sector } from '../board/episodes/fields.ts';
-import { fileName, namedFileSchema } from './documents/named-file.ts';
+import { fileName, type NamedFile, namedFileSchema } from './documents/named-file.ts';
 import { rubricSchema } from './rubric.ts';
 
 const LONGEST_TEXT = 100_000;
@@ -14,6 +14,8 @@ const longText = z
 
 const listOf = <Item extends z.ZodType>(item: Item, most: number): z.ZodDefault<z.ZodArray<Item>> =>
   z.array(item, 'must be a list').max(most, `has more than ${most} items`).default([]);
+
+const privateFiles = z.array(namedFileSchema, 'must be a list').max(MOST_FILES, `has more than ${MOST_FILES} items`);
 
 /** A task's id appears in URLs, so it has the same limits as an agent's. */
 export const taskId = agentId;
@@ -31,6 +33,12 @@ export const taskContentSchema = z
     occupations: listOf(occupation, 50).describe("O*NET codes. The first is an episode's default."),
     sector: sector.nullable().default(null),
     rubric: rubricSchema.optional().describe('For the operator and the judges alone. Without one, a model writes it.'),
+    userBrief: longText.optional().describe('What only the user knows. For the operator and the simulated user alone.'),
+    checkFiles: privateFiles
+      .refine((files) => files.some(({ name }) => name === 'run'), 'needs a file named "run"')
+      .optional()
+      .describe('A program that scores the work, started as `run`. For the operator alone.'),
+    solutionFiles: privateFiles.optional().describe('Work that earns full marks. For the operator alone.'),
     live: z
       .strictObject({ environment: label, case: z.int().min(0) })
       .optional()
@@ -82,6 +90,11 @@ export type TaskContent = z.output<typeof taskContentSchema>;
 export type Task = z.output<typeof taskSchema>;
 export type TaskSummary = z.output<typeof taskSummarySchema>;
 export type WorkerTask = z.output<typeof workerTaskSchema>;
+
+export const FILE_LISTS = ['referenceFiles', 'checkFiles', 'solutionFiles'] as const;
+
+/** The private ones too. */
+export const allFilesOf = (task: TaskContent): NamedFile[] => FILE_LISTS.flatMap((list) => task[list] ?? []);
 
 /** Keeps only the fields that are listed, so a new field is private until it is added there. */
 export const forWorker = (task: Task): WorkerTask => workerTaskSchema.parse(task);

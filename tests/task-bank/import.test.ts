@@ -7,6 +7,7 @@ import { describe, expect, it } from 'vitest';
 import { importTasks } from '../../src/cli/study/import-tasks.ts';
 import { readTasks } from '../../src/task-bank/import/read-tasks.ts';
 import { startService } from '../support/service.ts';
+import { startStudy } from '../support/study.ts';
 import { folderOf } from '../support/task-folders.ts';
 
 async function imported(path) {
@@ -83,6 +84,36 @@ describe('a task folder', () => {
     expect((await taskBank.tasks()).tasks).toEqual([]);
   });
 
+  it('keeps its brief, check and solution in the bank, and shows a worker none of them', async () => {
+    const { operator, join, call } = await startStudy({ tasks: { t1: {} } });
+    const parts = {
+      ...FOLDER,
+      'task.toml': 'title = "Audit"\noccupations = ["13-2011.00"]',
+      'user.md': 'SECRET brief',
+      'check/run': 'SECRET check',
+      'check/__pycache__/a.pyc': '',
+      'solution/out/SECRET.txt': 'SECRET answer',
+    };
+    const importOf = async (files) =>
+      (await importTasks(operator.taskBank, readTasks(folderOf(files, 't1'))))[0].status;
+    const statuses = [await importOf({ ...parts, 'check/run': 'Old' }), await importOf(parts), await importOf(parts)];
+    expect(statuses).toEqual(['changed', 'changed', 'unchanged']);
+    const { task } = await operator.taskBank.task({ id: 't1' });
+    const files = [...task.checkFiles, ...task.solutionFiles];
+    const texts = await Promise.all(files.map(async ({ hash }) => (await operator.taskBank.file(task, hash)).text()));
+    expect([task.userBrief, ...texts]).toEqual(['SECRET brief', 'SECRET check', 'SECRET answer']);
+
+    const worker = await join('Ada');
+    expect(JSON.stringify(await worker.startTask())).toMatch(/^(?!.*(SECRET|checkFiles)).*Check the books/);
+    for (const { name, hash } of files)
+      for (const path of [`worker/tasks/1/references?name=${name}`, `tasks/t1/files/${hash}`])
+        expect((await call('GET', `/api/v1/${path}`, { key: worker.token })).status).toBeOneOf([401, 403, 404]);
+  });
+
+  it('is refused if its check has no program to run', () => {
+    expect(() => readTasks(folderOf({ ...FOLDER, 'check/run.py': '' }))).toThrow('a program named "run"');
+  });
+
   it("does not hand workers a link's target", () => {
     const folder = folderOf({ ...FOLDER, 'grader.md': 'Secret', 'reference/a.txt': '' });
     symlinkSync(join(folder, 'grader.md'), join(folder, 'reference/b.txt'));
@@ -92,8 +123,9 @@ describe('a task folder', () => {
   it('ships six samples, in six sectors, with rubrics of 100 points', async () => {
     const samples = await imported('tasks/study-samples');
     expect(new Set(samples.map(({ sector }) => sector)).size).toBe(6);
-    for (const { synthetic, referenceFiles, rubric } of samples) {
-      expect([synthetic, referenceFiles.length > 1]).toEqual([true, true]);
+    for (const { synthetic, referenceFiles, rubric, userBrief, solutionFiles } of samples) {
+      expect([synthetic, referenceFiles.length > 1, solutionFiles.length > 1]).toEqual([true, true, true]);
+      expect(userBrief).toMatch(/^# You/);
       expect(rubric.criteria.reduce((sum, { points }) => sum + points, 0)).toBe(100);
     }
   });

@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
 import { type ServiceOptions, serviceCommand, withClient } from '../connect.ts';
 import { parsePositive } from '../gym/options.ts';
+import { jsonOption } from '../options.ts';
 import { report, table, tell } from '../output.ts';
 import { importText, rubricText, taskText } from '../study/task-text.ts';
 
@@ -37,6 +38,18 @@ export function addTasks(program: Command): void {
       const drafts = readTasks(path || packageFile('tasks/study-samples'), options.files);
       for (const note of drafts.flatMap(({ notes = [] }) => notes)) tell(`warning: ${note}`);
       report(await withClient(options, ({ taskBank }) => importTasks(taskBank, drafts)), options, importText);
+    });
+
+  tasks
+    .command('check <path>')
+    .description("prove task folders' checks: the solution earns full marks, and no work earns none")
+    .option('--work <dir>', "score this folder's files too, as the work for one task")
+    .addOption(jsonOption())
+    .action(async (path: string, options: { work?: string; json?: boolean }) => {
+      const { proofText, proveTasks } = await import('../study/prove-tasks.ts');
+      const proofs = await proveTasks(path, options.work);
+      report(proofs, options, proofText);
+      if (proofs.some(({ faults }) => faults.length > 0)) process.exitCode = 1;
     });
 
   serviceCommand(tasks, 'list', 'list the tasks').action(async (options: ServiceOptions) => {

@@ -1,7 +1,7 @@
 import { openAsBlob } from 'node:fs';
 import type { TaskBankClient } from '../../client/task-bank-client.ts';
 import { BUILT_IN_OCCUPATIONS } from '../../occupations/built-in.ts';
-import { checkDraft, type TaskDraft } from '../../task-bank/import/draft.ts';
+import { checkDraft, fileListsOf, type TaskDraft } from '../../task-bank/import/draft.ts';
 import type { SavedTask } from '../../task-bank/task-bank.ts';
 import { progress } from '../output.ts';
 
@@ -22,11 +22,14 @@ export async function importTasks(bank: TaskBankClient, drafts: TaskDraft[]): Pr
   const advance = tasks.size > 100 ? progress('Imported', tasks.size) : undefined;
   // Many tasks of APEX-Agents share one large file.
   const uploads = new Map<string, ReturnType<TaskBankClient['uploadFile']>>();
-  for (const { id, content, files } of tasks.values()) {
-    for (const [at, { path }] of files.entries()) {
-      if (!uploads.has(path)) uploads.set(path, bank.uploadFile(await openAsBlob(path)));
-      Object.assign(content.referenceFiles[at], await uploads.get(path));
-    }
+  for (const task of tasks.values()) {
+    const { id, content } = task;
+    for (const [list, files] of fileListsOf(task))
+      for (const [at, file] of (content[list] ?? []).entries()) {
+        const { path } = files[at];
+        if (!uploads.has(path)) uploads.set(path, bank.uploadFile(await openAsBlob(path)));
+        Object.assign(file, await uploads.get(path));
+      }
     imported.push({ ...(await bank.putTask(id, content)), missingFiles: content.missingFiles });
     advance?.(imported.length);
   }

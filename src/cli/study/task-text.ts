@@ -1,3 +1,4 @@
+import type { NamedFile } from '../../task-bank/documents/named-file.ts';
 import type { GradeOutcome } from '../../task-bank/grading/outcome.ts';
 import type { TaskRubric } from '../../task-bank/rubric.ts';
 import type { TaskRecord } from '../../task-bank/task-bank.ts';
@@ -7,6 +8,7 @@ import type { ImportedTask } from './import-tasks.ts';
 const paragraphs = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join('\n\n');
 const listed = (heading: string, lines: string[]): string | false =>
   lines.length > 0 && [`${heading}:`, ...lines.map((line) => `  ${line}`)].join('\n');
+const fileLine = ({ name, size }: NamedFile): string => `${name} (${count(size, 'byte')})`;
 const rounded = (value: number): string => String(Number(value.toFixed(2)));
 
 export function importText(tasks: ImportedTask[]): string {
@@ -39,10 +41,13 @@ export function taskText({ task, rubric, versions }: TaskRecord): string {
     listed('Deliverables', task.deliverables),
     listed('Software', task.software),
     listed('Reference files', [
-      ...task.referenceFiles.map(({ name, size }) => `${name} (${count(size, 'byte')})`),
+      ...task.referenceFiles.map(fileLine),
       ...task.missingFiles.map((name) => `${name} (missing)`),
     ]),
     task.graderInformation && `For graders only:\n${task.graderInformation}`,
+    task.userBrief && `For the simulated user only:\n${task.userBrief}`,
+    listed('Check', task.checkFiles?.map(fileLine) ?? []),
+    listed('Solution', task.solutionFiles?.map(fileLine) ?? []),
     !task.live && rubricText(rubric),
   );
 }

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { faultsOf, Refusal } from '../../core/errors.ts';
 import { checkFile } from '../../files/text-file.ts';
 import { isSafeName } from '../documents/named-file.ts';
-import { LARGEST_REFERENCE, type TaskContent, taskContentSchema, taskId } from '../task.ts';
+import { FILE_LISTS, LARGEST_REFERENCE, type TaskContent, taskContentSchema, taskId } from '../task.ts';
 
 export interface LocalFile {
   name: string;
@@ -18,6 +18,8 @@ export interface TaskDraft {
   place: string;
   fields: { occupations: string[] } & { [Field in keyof TaskContent]?: unknown };
   files: LocalFile[];
+  checkFiles?: LocalFile[];
+  solutionFiles?: LocalFile[];
   /** Warnings for the task's author. */
   notes?: string[];
 }
@@ -29,16 +31,27 @@ export function checkedAt<Schema extends z.ZodType>(place: string, schema: Schem
 }
 
 /** Checks all but the content of its files, so that a bad task is found before anything is stored. */
-export function checkDraft({ id, place, fields, files }: TaskDraft): { id: string; content: TaskContent } {
-  const referenceFiles = files.map(({ name, path }) => {
-    const { size } = checkFile(path, { mostBytes: LARGEST_REFERENCE });
-    return { name, size, hash: '0'.repeat(64) };
-  });
+export function checkDraft(draft: TaskDraft): { id: string; content: TaskContent } {
+  const { id, place, fields } = draft;
+  const lists = fileListsOf(draft).map(([list, files]) => [
+    list,
+    files.map(({ name, path }) => {
+      const { size } = checkFile(path, { mostBytes: LARGEST_REFERENCE });
+      return { name, size, hash: '0'.repeat(64) };
+    }),
+  ]);
   return {
     id: checkedAt(`${place}, id`, taskId, id),
-    content: checkedAt(place, taskContentSchema, { ...fields, referenceFiles }),
+    content: checkedAt(place, taskContentSchema, { ...fields, ...Object.fromEntries(lists) }),
   };
 }
+
+/** Its files, by the fields of the task that will list them. */
+export const fileListsOf = (draft: TaskDraft): [(typeof FILE_LISTS)[number], LocalFile[]][] =>
+  FILE_LISTS.flatMap((list) => {
+    const files = list === 'referenceFiles' ? draft.files : draft[list];
+    return files?.length ? [[list, files]] : [];
+  });
 
 export const isFolder = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
 

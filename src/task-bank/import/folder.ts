@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { z } from 'zod';
 import { readTextFile } from '../../files/text-file.ts';
-import { checkedAt, filesUnder, isClutter, isFolder, type TaskDraft } from './draft.ts';
+import { checkedAt, filesUnder, isClutter, isFolder, type LocalFile, type TaskDraft } from './draft.ts';
 import { readRubricFile, readToml } from './rubric-file.ts';
 
 const PARTS = {
@@ -11,6 +11,9 @@ const PARTS = {
   grader: /^grader\.(md|txt)$/i,
   rubric: /^rubric\.(toml|json)$/i,
   reference: /^references?$/i,
+  user: /^user\.(md|txt)$/i,
+  check: /^check$/i,
+  solution: /^solutions?$/i,
   readMe: /^readme\b/i,
 };
 
@@ -27,6 +30,9 @@ const taskFileSchema = z.strictObject({
   live: z.unknown().optional(),
   synthetic: z.unknown().optional(),
 });
+
+/** Python leaves one when an author tries a check or a solution. */
+const isNotCache = ({ name }: LocalFile): boolean => !name.split('/').includes('__pycache__');
 
 const isTaskFolder = (path: string): boolean =>
   isFolder(path) && readdirSync(path).some((name) => PARTS.task.test(name));
@@ -53,8 +59,12 @@ export function readTaskFolder(folder: string): TaskDraft {
   const [task, prompt, grader, rubric, reference] = (['task', 'prompt', 'grader', 'rubric', 'reference'] as const).map(
     find,
   );
+  const [user, check, solution] = (['user', 'check', 'solution'] as const).map(find);
   if (!task) throw new Error(`${folder} has no task.toml.`);
   if (!prompt) throw new Error(`${folder} has no prompt.md.`);
+  const checkFiles = check ? filesUnder(check).filter(isNotCache) : undefined;
+  if (checkFiles && !checkFiles.some(({ name }) => name === 'run'))
+    throw new Error(`${check} must be a folder with a program named "run", with no extension.`);
 
   const { id = basename(resolve(folder)), ...fields } = checkedAt(task, taskFileSchema, readToml(task));
   return {
@@ -64,9 +74,12 @@ export function readTaskFolder(folder: string): TaskDraft {
       ...fields,
       prompt: readTextFile(prompt),
       graderInformation: grader && readTextFile(grader),
+      userBrief: user && readTextFile(user),
       rubric: rubric && readRubricFile(rubric),
     },
     files: reference ? filesUnder(reference) : [],
+    checkFiles,
+    solutionFiles: solution ? filesUnder(solution).filter(isNotCache) : undefined,
     notes: names
       .filter((name) => !Object.values(PARTS).some((pattern) => pattern.test(name)))
       .map((name) => `${join(folder, name)} is left out. Files for the worker go in reference/.`),

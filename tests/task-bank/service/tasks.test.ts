@@ -6,6 +6,7 @@ const AUDIT = {
   title: 'Audit',
   prompt: 'PROMPT',
   graderInformation: 'SECRET notes',
+  userBrief: 'SECRET brief',
   rubric: { criteria: [{ description: 'SECRET criterion', points: 1 }] },
   occupations: ['13-2011', '43-3031.00'],
   sector: 'Finance and Insurance',
@@ -44,6 +45,8 @@ describe('the task bank', () => {
     [{ rubric: { criteria: [{ description: 'x', points: -1 }] } }, 'needs a criterion with positive points'],
     [{ referenceFiles: [{ name: '../a', hash: 'a'.repeat(64), size: 1 }] }, 'must be a relative path'],
     [{ referenceFiles: [{ name: 'a', hash: 'a'.repeat(64), size: 1 }] }, 'has not been uploaded'],
+    [{ solutionFiles: [{ name: 'a', hash: 'a'.repeat(64), size: 1 }] }, 'solutionFiles: names a file that has not'],
+    [{ checkFiles: [] }, 'checkFiles: needs a file named "run"'],
   ])('refuses %j', async (change, message) => {
     const { taskBank } = (await startService()).operator;
     expect((await refusalOf(taskBank.putTask('t', { ...AUDIT, ...change }))).detail).toContain(message);

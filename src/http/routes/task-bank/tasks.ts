@@ -3,7 +3,13 @@ import { Refusal } from '../../../core/errors.ts';
 import type { Occupations } from '../../../occupations/occupations.ts';
 import { namedFileSchema } from '../../../task-bank/documents/named-file.ts';
 import type { Grader } from '../../../task-bank/grading/grader.ts';
-import { LARGEST_REFERENCE, taskContentSchema, taskId, taskSummarySchema } from '../../../task-bank/task.ts';
+import {
+  allFilesOf,
+  LARGEST_REFERENCE,
+  taskContentSchema,
+  taskId,
+  taskSummarySchema,
+} from '../../../task-bank/task.ts';
 import { savedTaskSchema, type TaskBank, taskRecordSchema } from '../../../task-bank/task-bank.ts';
 import { wholeNumber } from '../../query.ts';
 import { API, ATTACHMENT, Attachment, Created, route } from '../../route.ts';
@@ -91,12 +97,12 @@ export function taskRoutes(bank: TaskBank, grader: Grader, occupations: Occupati
       method: 'get',
       path: `${TASK}/files/{hash}`,
       role: 'operator',
-      summary: 'Download a reference file',
+      summary: "Download a file of a task's reference, check or solution",
       params: taskParams.extend({ hash: z.string() }),
       query: versionQuery,
       returns: ATTACHMENT,
       async handle({ params: { id, hash }, query }) {
-        const file = (await bank.get(id, query.version)).referenceFiles.find((file) => file.hash === hash);
+        const file = allFilesOf(await bank.get(id, query.version)).find((file) => file.hash === hash);
         if (!file) throw new Refusal('not-found', 'This version of the task has no such file.');
         return new Attachment(file.name, bank.readFile(hash));
       },

@@ -56,6 +56,14 @@ export function TaskView({ id, query, writer }: { id: string; query: Query; writ
                 <div class="card panel">
                   <h3>For graders only</h3>
                   <Passage text={task.graderInformation || 'No notes.'} />
+                  {task.userBrief && (
+                    <>
+                      <h3>For the simulated user only</h3>
+                      <Passage text={task.userBrief} />
+                    </>
+                  )}
+                  <Downloads task={task} title="Check" files={task.checkFiles} />
+                  <Downloads task={task} title="Solution" files={task.solutionFiles} />
                 </div>
               </div>
               {!task.live && <RubricPanel record={record} writer={writer} onChange={load.reload} />}
@@ -68,11 +76,6 @@ export function TaskView({ id, query, writer }: { id: string; query: Query; writ
 }
 
 function WorkerSide({ task }: { task: Task }): JSX.Element {
-  const download = useAction();
-  const save = async ({ name, hash }: NamedFile): Promise<string> => {
-    saveFile(name, await taskBank.file(task, hash));
-    return `Downloaded ${name}.`;
-  };
   return (
     <div class="card panel">
       <h3>What the worker sees</h3>
@@ -85,15 +88,30 @@ function WorkerSide({ task }: { task: Task }): JSX.Element {
       <List title="Deliverables" items={task.deliverables} />
       <List title="Software" items={task.software} />
       <List title="Missing files" items={task.missingFiles} />
+      <Downloads task={task} files={task.referenceFiles} />
+    </div>
+  );
+}
+
+function Downloads({ task, title, files }: { task: Task; title?: string; files?: NamedFile[] }): JSX.Element | null {
+  const download = useAction();
+  const save = async ({ name, hash }: NamedFile): Promise<string> => {
+    saveFile(name, await taskBank.file(task, hash));
+    return `Downloaded ${name}.`;
+  };
+  if (!files?.length) return null;
+  return (
+    <>
+      {title && <h3>{title}</h3>}
       <div class="controls">
-        {task.referenceFiles.map((file) => (
+        {files.map((file) => (
           <button key={file.name} type="button" class="file" onClick={() => download.run(() => save(file))}>
             ↓ {file.name}
           </button>
         ))}
       </div>
       <Outcome action={download} />
-    </div>
+    </>
   );
 }
 
