@@ -39,11 +39,11 @@ module.exports = {
     forbid('platform-knows-no-command', '^src/platform/', { path: '^src/cli/' }),
     forbid('episodes-know-no-ledger', '^src/board/episodes/', { path: '^src/board/(ledger|leaderboard|access)/' }),
     forbid('ledger-knows-no-leaderboard', '^src/board/ledger/', { path: '^src/board/(leaderboard|access)/' }),
-    forbid('runtime-knows-no-member', '^src/gym/runtime/', { path: '^src/gym/(members|simulation)/' }),
+    forbid('runtime-knows-no-member', '^src/gym/runtime/', { path: '^src/gym/(folder|members|simulation)/' }),
     forbid('members-know-no-simulation', '^src/gym/members/', { path: '^src/gym/simulation/' }),
     forbid('an-environment-knows-only-the-runtime', '^tasks/([^/]+)/(?!panel\\.tsx)', {
       path: '^(src|db|tasks|leaderboard-ui)/',
-      pathNot: ['^tasks/$1/(?!panel\\.tsx)', '^src/(core|files|llm|gym/runtime)/'],
+      pathNot: ['^tasks/$1/(?!panel\\.tsx)', '^src/(core|files|llm|gym/runtime|gym/folder)/'],
     }),
     forbid('the-site-names-no-environment', '^leaderboard-ui/', { path: '^tasks/' }),
     forbid('an-environment-is-handed-its-sandbox-and-fetch', '^(tasks|src/(gym|live))/', {
@@ -61,7 +61,7 @@ module.exports = {
       {
         path: '^(src|db)/',
         pathNot:
-          '^src/(client/|http/pages|gym/runtime/state|live/(merge|limits)|evaluation/(rounds/hand-off|output/measures))',
+          '^src/(client/|http/pages|gym/runtime/(state|files|merge|hand-off)|gym/folder/protocol|live/limits|evaluation/output/measures)',
         dependencyTypesNot: ['type-only'],
       },
     ),

@@ -12,6 +12,7 @@ const BENCHMARKS: Record<string, () => Promise<Benchmark>> = {
   'busy-board': async () => (await import('./busy-board.ts')).busyBoard,
   calibrated: async () => (await import('./calibrated.ts')).calibrated,
   gym: async () => (await import('./gym.ts')).gym,
+  folder: async () => (await import('./folder.ts')).folder,
   evaluation: async () => (await import('./evaluation.ts')).evaluation,
   live: async () => (await import('./live.ts')).live,
 };

@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { CommanderError } from 'commander';
+import { CommanderError, InvalidArgumentError } from 'commander';
 import { tell } from './output.ts';
 import { createProgram } from './program.ts';
 
@@ -15,10 +15,11 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.
 try {
   await createProgram().parseAsync();
 } catch (error) {
-  if (error instanceof CommanderError) {
+  // Commander has printed its own errors. An argument that a command finds wrong later is yet to be told.
+  if (error instanceof CommanderError && !(error instanceof InvalidArgumentError)) {
     process.exitCode = error.exitCode === 0 ? 0 : WRONG_USAGE;
   } else {
     tell(`error: ${(error as Error).message}`);
-    process.exitCode = FAILURE;
+    process.exitCode = error instanceof InvalidArgumentError ? WRONG_USAGE : FAILURE;
   }
 }

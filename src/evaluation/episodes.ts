@@ -49,7 +49,7 @@ export function episodeOf(
     id: `session-${sha256(JSON.stringify([caseId, team, startedAt, endedAt, tokens])).slice(0, 32)}`,
     agent: names.agentId ?? agentIdOf(run, session),
     worker,
-    subject: { task: [caseId, ...variantsOf(rules, run)].join('-') },
+    subject: { ...session.subject, task: [caseId, ...variantsOf(rules, run)].join('-') },
     score: toScore(score),
     endedAt,
     effort: { ...effortOf(tokens.length, minutes, utility), tokens: modelTokens || undefined },

@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import { messageOf } from '../core/errors.ts';
+import type { RoundScoreFile } from '../gym/simulation/round-scores.ts';
 import type { Model } from '../llm/model.ts';
 import {
   type EvaluatedSession,
@@ -35,7 +36,7 @@ export interface RunEvaluation {
 
 export interface EvaluationOptions {
   /** A scorer for the session under these rules, or a message that says what is missing. */
-  findScorer(session: Session, rules: string, run: Run): Promise<DraftScorer | string>;
+  findScorer(session: Session, rules: string, run: Run, kept?: RoundScoreFile): Promise<DraftScorer | string>;
   /** By default the run's own. Under other rules everything is scored again. */
   rules?: string;
   rescore?: boolean;
@@ -56,7 +57,7 @@ export async function evaluateRun(run: Run, options: EvaluationOptions): Promise
     stored,
     judge,
     rescore,
-    findScorer: (session) => options.findScorer(session, rules, run),
+    findScorer: (session, kept) => options.findScorer(session, rules, run, kept),
   };
 
   const evaluation: RunEvaluation = {

@@ -1,8 +1,12 @@
+import pLimit from 'p-limit';
 import { isOutage } from '../core/errors.ts';
 import type { Score } from '../gym/runtime/environment.ts';
 import type { MemberKind, Teammate } from '../gym/runtime/events.ts';
+import { isFileList } from '../gym/runtime/files.ts';
 import { NO_JUDGE } from '../gym/runtime/score.ts';
+import type { Subject } from '../gym/runtime/workspace.ts';
 import { caseIdOf } from '../gym/simulation/case-id.ts';
+import { RoundScoreFile } from '../gym/simulation/round-scores.ts';
 import type { Judgement } from '../llm/judgement.ts';
 import type { Model } from '../llm/model.ts';
 import type { Result, Session } from './folders/session.ts';
@@ -22,6 +26,8 @@ interface SessionCounts extends Omit<Session, 'log'> {
   task: string;
   /** The same in every run that played this case. */
   caseId: string;
+  /** The bank's task, if it played one. */
+  subject?: Subject;
   team: Teammate[];
   isSolo: boolean;
   startedAt: number;
@@ -64,7 +70,7 @@ export interface EvaluatedSession {
 export interface ScoreSources {
   stored: StoredScores;
   /** A scorer, or a message that says what is missing. Called only if there is a draft to score. */
-  findScorer(session: Session): Promise<DraftScorer | string>;
+  findScorer(session: Session, kept?: RoundScoreFile): Promise<DraftScorer | string>;
   /** Ignores the scores that the run holds. */
   rescore: boolean;
   /** Labels messages, rounds and failures. */
@@ -74,7 +80,7 @@ export interface ScoreSources {
 /** Throws if the log's events make no sense. */
 export function openSession(session: Session): OpenSession {
   const { log, ...rest } = session;
-  const [{ task, query, team, at: startedAt }] = log;
+  const [{ task, query, subject, team, at: startedAt }] = log;
   const bySide = (members: string[]): BySide => {
     const user = members.filter((member) => team.some(({ name, kind }) => name === member && kind === 'user')).length;
     return { agent: members.length - user, user };
@@ -82,7 +88,8 @@ export function openSession(session: Session): OpenSession {
   const counts = {
     ...rest,
     task,
-    caseId: caseIdOf(task, session.case, query),
+    caseId: subject?.task ?? caseIdOf(task, session.case, query),
+    subject,
     team,
     isSolo: !session.ratings && team.every(({ kind }) => kind === 'agent'),
     startedAt,
@@ -113,10 +120,23 @@ async function score(
   const known = !rescore && (before.status === 'scored' || before.status === 'undelivered') ? before : undefined;
   let lacks: string | undefined;
 
-  const scorer: DraftScorer = async (shared) => {
-    const found = await findScorer(session);
+  const [start] = session.log;
+  const kept = isFileList(start.shared[start.editor])
+    ? new RoundScoreFile(session.path, start, { fresh: rescore })
+    : undefined;
+
+  // One at a time for files, so that a budget of judge calls goes to the last draft first.
+  const inTurn = pLimit(kept ? 1 : Number.POSITIVE_INFINITY);
+  const scorer: DraftScorer = (shared) => inTurn(scoreDraft, shared);
+  const scoreDraft: DraftScorer = async (shared) => {
+    const earlier = kept?.scoreOf(shared);
+    if (earlier && earlier.status !== 'unscored') return earlier;
+    const found = await findScorer(session, kept);
     const given = typeof found === 'string' ? unscored(found) : await found(shared).catch(unscoredByOutage);
-    if (given.status === 'unscored' && (typeof found === 'string' || given === NO_JUDGE)) lacks = given.reason;
+    if (given.status !== 'unscored' || (typeof found !== 'string' && given !== NO_JUDGE)) return given;
+    // The run's own reason says more than that it cannot be tried again here.
+    if (earlier) return earlier;
+    lacks = given.reason;
     return given;
   };
   const scores =

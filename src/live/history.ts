@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Action, Unreadable } from '../gym/runtime/action.ts';
 import type { ActEvent, SessionEvent, StartEvent } from '../gym/runtime/events.ts';
 import type { Receipt } from '../gym/runtime/member.ts';
-import { merge } from './merge.ts';
+import { merge } from '../gym/runtime/merge.ts';
 
 /** A session's log so far, with the editor's text at each revision. */
 export class History {

@@ -3,6 +3,7 @@ import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
 import { abortable } from '../core/abortable.ts';
 import { VERSION } from '../core/version.ts';
+import { hasFolder } from '../gym/folder/reviewer.ts';
 import { type Action, EDIT, type EnvironmentAction } from '../gym/runtime/action.ts';
 import type { Notification, Seat } from '../gym/runtime/member.ts';
 import { Unread } from './mcp-unread.ts';
@@ -10,7 +11,7 @@ import { Unread } from './mcp-unread.ts';
 /** No call takes longer, since Codex stops waiting for one after 30 seconds. */
 const CALL_SECONDS = 25;
 
-const PARAMETERS = { text: z.string(), number: z.number(), list: z.array(z.string()) };
+const PARAMETERS = { text: z.string(), verbatim: z.string(), number: z.number(), list: z.array(z.string()) };
 
 /** Gemini CLI takes five identical calls for a loop, and quits. */
 const TURN = z.number().optional().describe('The number that the last reply gave, if it gave one.');
@@ -120,7 +121,8 @@ export function mcpServerFor(seat: Seat, describeEnding: () => Promise<string>):
     { description: 'Read on, after a reply that says there is more.', inputSchema: { turn: TURN }, annotations },
     (_, { signal }) => answer(signal, async () => false),
   );
-  for (const { name, description, scope, parameters } of seat.briefing.actions) {
+  for (const { name, description, scope, parameters, unlisted } of seat.briefing.actions) {
+    if (unlisted) continue;
     const inputSchema = Object.fromEntries(Object.entries(parameters).map(([key, type]) => [key, PARAMETERS[type]]));
     const about = `${description} ${scope === 'shared' ? 'The user sees the result.' : 'Only you see the result.'}`;
     const tool = name.toLowerCase();
@@ -130,15 +132,20 @@ export function mcpServerFor(seat: Seat, describeEnding: () => Promise<string>):
       (args, { signal }) => act(signal, environmentAction(name, args)),
     );
   }
-  server.registerTool(
-    'propose_edit',
-    {
-      description: 'Offer a new text for the editor, for the user to accept or reject.',
-      inputSchema: { text: z.string() },
-    },
-    (args, { signal }) =>
-      act(signal, { type: 'request', id: `proposal-${seat.view().stepsLeft}`, action: environmentAction(EDIT, args) }),
-  );
+  if (!hasFolder(seat))
+    server.registerTool(
+      'propose_edit',
+      {
+        description: 'Offer a new text for the editor, for the user to accept or reject.',
+        inputSchema: { text: z.string() },
+      },
+      (args, { signal }) =>
+        act(signal, {
+          type: 'request',
+          id: `proposal-${seat.view().stepsLeft}`,
+          action: environmentAction(EDIT, args),
+        }),
+    );
   server.registerTool(
     'send_message',
     { description: 'Write to the user in the chat.', inputSchema: { text: z.string() } },
@@ -158,7 +165,9 @@ export function mcpServerFor(seat: Seat, describeEnding: () => Promise<string>):
   );
   server.registerTool(
     'finish',
-    { description: 'End the session and deliver what the editor holds. A real person finishes for themselves.' },
+    {
+      description: `End the session and deliver what the ${hasFolder(seat) ? 'folder' : 'editor'} holds. A real person finishes for themselves.`,
+    },
     ({ signal }) => act(signal, { type: 'finish' }),
   );
   return server;

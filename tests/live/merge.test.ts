@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { combine, editsBetween, merge } from '../../src/live/merge.ts';
+import { combine, editsBetween, merge } from '../../src/gym/runtime/merge.ts';
 
 const PLAN = 'Day 1:\nLunch: -\nDinner: -';
 

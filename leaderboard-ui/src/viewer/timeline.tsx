@@ -1,8 +1,9 @@
 import { Fragment, type JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
-import { isHandOff } from '../../../src/evaluation/rounds/hand-off.ts';
+import { FOLDER_ACTIONS } from '../../../src/gym/folder/protocol.ts';
 import type { Activity } from '../../../src/gym/runtime/activity.ts';
 import type { ActEvent, Ending, SessionEvent, StartEvent } from '../../../src/gym/runtime/events.ts';
+import { isHandOff } from '../../../src/gym/runtime/hand-off.ts';
 import { fixed, signed } from '../format.ts';
 
 const LONGEST_ARGUMENT = 80;
@@ -117,6 +118,8 @@ function inWords(action: ActEvent['action']): string {
     case 'unreadable':
       return shortened(action.text);
     case 'task':
+      if (action.name === FOLDER_ACTIONS.save)
+        return `${action.name} ${shortened([action.args.paths].flat().join(', '))}`;
       return `${action.name} ${Object.values(action.args).map(String).map(shortened).join(', ')}`;
     case 'request':
       return `Asks to confirm ${inWords(action.action)}`;

@@ -1,7 +1,9 @@
 import type { JSX } from 'preact';
 import type { Patch, SessionEvent, StartEvent } from '../../../src/gym/runtime/events.ts';
-import type { SessionState } from '../../../src/gym/runtime/state.ts';
+import { type FileList, isFileList } from '../../../src/gym/runtime/files.ts';
+import { changedNames, type SessionState } from '../../../src/gym/runtime/state.ts';
 import type { Components } from '../../../src/gym/runtime/workspace.ts';
+import { Files } from './files.tsx';
 import { isBlank, nameInWords, Value } from './value.tsx';
 
 interface Props {
@@ -20,7 +22,7 @@ const partsOf = (components: Components, changes: Patch['shared'], owner?: strin
   Object.entries(components).map(([name, value]) => ({
     title: `${nameInWords(name)}${owner ? `, seen only by ${owner}` : ''}`,
     value,
-    hasChanged: Object.hasOwn({ ...changes?.set, ...changes?.append }, name),
+    hasChanged: changedNames(changes).includes(name),
   }));
 
 /** What the event changed comes first, then the deliverable. Other parts are shown once they hold something. */
@@ -51,7 +53,13 @@ export function Workspace({ start, state, event: { index, patch } }: Props): JSX
           <summary>
             {title} {hasChanged && <span class="tag tie">changed</span>}
           </summary>
-          {isBlank(value) ? <p class="about">Nothing is written yet.</p> : <Value value={value} />}
+          {value === deliverable && isFileList(value) ? (
+            <Files first={start.shared[start.editor] as FileList} files={value} />
+          ) : isBlank(value) ? (
+            <p class="about">Nothing is written yet.</p>
+          ) : (
+            <Value value={value} />
+          )}
         </details>
       ))}
       <details>

@@ -3,7 +3,7 @@ import { RULES } from '../../gym/runtime/manifest.ts';
 import { withRecordOptions } from '../evaluation/record-options.ts';
 import type { EvaluateOptions } from '../evaluation/run-evaluation.ts';
 import { leaveOnceFlushed } from '../gym/leave.ts';
-import { parsePositive, withModelOptions } from '../gym/options.ts';
+import { parsePositive, withModelOptions, withRubricOptions } from '../gym/options.ts';
 import { jsonOption, parseWhole } from '../options.ts';
 import { addBaselines } from './baselines.ts';
 import { parseConcurrency } from './simulate.ts';
@@ -21,7 +21,7 @@ export function addEvaluate(program: Command): void {
     .optionsGroup('Scoring drafts:')
     .option('--cases <file>', 'the cases that the run was played on, unless they are the samples')
     .option('--data <dir>', "the task's tables")
-    .option('--task <module>', 'an environment of your own')
+    .option('--task <module>', "an environment of your own, or a task's folder or id if it has moved")
     .addOption(
       new Option('--rules <rules>', "under other rules than the run's own, all is scored again").choices(RULES),
     )
@@ -30,6 +30,8 @@ export function addEvaluate(program: Command): void {
   withModelOptions(command, 'labels initiative, autonomy, progress and failures, and scores what needs a model')
     .option('--concurrency <n>', 'calls at a time', parseConcurrency, 8)
     .option('--retry-ungraded', "ask again where the judge's stored reply was of no use");
+
+  withRubricOptions(command);
 
   withRecordOptions(command)
     .option('--simulated-user <name>', 'the worker, where a folder does not show that its user was simulated')

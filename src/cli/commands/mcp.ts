@@ -1,21 +1,22 @@
 import { type Command, Option } from 'commander';
 import { leaveOnceFlushed } from '../gym/leave.ts';
 import {
-  ENVIRONMENT_CHOICES,
-  parseEnvironment,
   parsePositive,
   parseSeconds,
+  parseTask,
+  TASK_CHOICES,
   withDataOptions,
   withModelOptions,
+  withRubricOptions,
 } from '../gym/options.ts';
 import type { McpOptions } from '../live/run-mcp.ts';
-import { parseWhole } from '../options.ts';
+import { parseWhole, withServiceOptions } from '../options.ts';
 
 export function addMcp(program: Command): void {
   const command = program
     .command('mcp')
     .description("give an MCP client the agent's seat, over stdio: against the simulated user, or beside a person")
-    .argument('[task]', ENVIRONMENT_CHOICES, parseEnvironment)
+    .argument('[task]', TASK_CHOICES, parseTask)
     .option('--out <dir>', 'the folder of the run')
     .option('--case <number>', 'the case to play (default: the first with no result in --out)', parseWhole)
     .option('--agent-name <name>', 'who plays, in the results', 'mcp-client')
@@ -24,6 +25,8 @@ export function addMcp(program: Command): void {
     .addOption(
       new Option('--seat <link>', "in place of a task: the agent's seat of a live session").env('COLLABSKILL_SEAT'),
     );
+
+  withRubricOptions(withServiceOptions(command.optionsGroup('The bank, for a task named by its id:')));
 
   withModelOptions(withDataOptions(command), "scores the work (default: the user's model)")
     .option('--user-model <model>', "the simulated user's model (default: the rule-based baseline)")

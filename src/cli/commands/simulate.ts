@@ -5,15 +5,16 @@ import { type RecordOptions, withRecordOptions } from '../evaluation/record-opti
 import { INTERRUPTED, leaveOnceFlushed } from '../gym/leave.ts';
 import {
   ARXIV_URL,
-  ENVIRONMENT_CHOICES,
   isModule,
-  parseEnvironment,
   parsePositive,
   parseSeconds,
+  parseTask,
+  TASK_CHOICES,
   withDataOptions,
   withModelOptions,
+  withRubricOptions,
 } from '../gym/options.ts';
-import { PERSONAS, type SimulateOptions } from '../gym/simulate-options.ts';
+import { PERSONAS, SCRIPTED_USER, type SimulateOptions } from '../gym/simulate-options.ts';
 import { jsonOption, parseUrl, parseWhole } from '../options.ts';
 
 const MOST_AT_ONCE = 256;
@@ -26,8 +27,14 @@ function parseAgent(text: string, earlier: string[] = []): string[] {
 }
 
 function parseUser(text: string): string {
-  if (text === 'none' || isModule(text)) return text;
-  throw new InvalidArgumentError('Name a JavaScript module, or none.');
+  if (text === 'none' || text === SCRIPTED_USER || isModule(text)) return text;
+  throw new InvalidArgumentError(`Name a JavaScript module, ${SCRIPTED_USER} or none.`);
+}
+
+/** A lone word in plain letters is taken for a name, so that a misspelt one does not become a description. */
+function parsePersona(text: string): string {
+  if (PERSONAS.some((name) => name === text) || !/^[\w-]*$/.test(text.trim())) return text;
+  throw new InvalidArgumentError(`Choose ${PERSONAS.join(', ')}, or describe the person in a few words.`);
 }
 
 function parseRange(text: string): Selection['range'] {
@@ -52,7 +59,7 @@ export function addSimulate(program: Command): void {
   const command = program
     .command('simulate')
     .description('run and score sessions of agents and simulated users; run it again to resume')
-    .argument('<task>', ENVIRONMENT_CHOICES, parseEnvironment)
+    .argument('<task>', TASK_CHOICES, parseTask)
     .requiredOption('--out <dir>', 'the folder of the run')
     .addOption(new Option('--format <format>', 'of event_log.jsonl').choices(['compact', 'cogym']).default('compact'))
     .option('--concurrency <n>', 'sessions at a time', parseConcurrency, 4)
@@ -79,9 +86,13 @@ export function addSimulate(program: Command): void {
       `${AGENT_KINDS.join(', ')} or a module; repeat for more (default: collaborative)`,
       parseAgent,
     )
-    .option('--user <module>', 'a user of your own, or none', parseUser)
+    .option('--user <module>', `a user of your own, ${SCRIPTED_USER} for one that needs no model, or none`, parseUser)
     .addOption(new Option('--team <toml>', 'a Co-Gym team file').conflicts(['agent', 'user']))
-    .addOption(new Option('--persona <persona>', 'what the user does unasked (default: passive)').choices(PERSONAS))
+    .option(
+      '--persona <persona>',
+      `${PERSONAS.join(', ')}, or a description (default: passive, and feedback in a shared folder)`,
+      parsePersona,
+    )
     .option('--show-example', "show agents the task's worked example")
     .option('--user-control', 'agents ask before each edit, and leave finishing to the user')
     .optionsGroup('Session:')
@@ -99,6 +110,7 @@ export function addSimulate(program: Command): void {
     .option('--agent-name <name>', 'its name in results (default: that of its script)');
 
   withRecordOptions(command);
+  withRubricOptions(command);
 
   withModelOptions(command, "scores the work (default: the user's model, or else the agent's)")
     .option('--model <model>', "the agents' model (default: the rule-based baselines)")

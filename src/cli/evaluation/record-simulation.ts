@@ -12,10 +12,12 @@ import { scorers } from './scorers.ts';
 export async function recordSimulation(source: string, options: SimulateOptions & RecordOptions): Promise<void> {
   const [run] = findRuns([options.out]);
   const judge = await openJudge(run.conditions?.judge, options);
+  const secondJudge = await openJudge(options.secondJudge, options);
   const withModule = { ...options, task: builtIn(source) ? undefined : source };
-  const findScorer = scorers(withModule, judge);
+  const findScorer = scorers(withModule, judge, secondJudge);
   const evaluation = await evaluateRun(run, { findScorer, sessionsAtOnce: judge ? options.concurrency : 1 });
   evaluation.notes.forEach(tell);
-  reportOutage(judge);
-  if (!judge?.outage) await record([evaluation], withModule);
+  const down = judge?.outage ? judge : secondJudge;
+  reportOutage(down);
+  if (!down?.outage) await record([evaluation], withModule);
 }

@@ -4,6 +4,7 @@ import { episodeOf, type Names, type Omission } from '../../evaluation/episodes.
 import type { RunEvaluation } from '../../evaluation/evaluate-run.ts';
 import { builtIn, loadEnvironment } from '../../platform/environments.ts';
 import { type BoardOptions, withClient } from '../connect.ts';
+import { isBankTask } from '../gym/open-task.ts';
 import { count, tell } from '../output.ts';
 import { Upload } from '../upload.ts';
 import type { EnvironmentSources } from './scorers.ts';
@@ -24,7 +25,10 @@ export async function record(
   const teams = evaluations.filter(({ sessions }) => sessions.some(({ isSolo }) => !isSolo));
   if (options.agentId && teams.length > 1)
     throw new Error('--agent-id names one agent. Record one run at a time, with its autonomous run if it has one.');
-  const own = options.task ? await loadEnvironment(options.task, { ...options, rules: 'standard' }) : undefined;
+  const own =
+    options.task && !isBankTask(options.task)
+      ? await loadEnvironment(options.task, { ...options, rules: 'standard' })
+      : undefined;
   const candidates = evaluations.flatMap((evaluation) =>
     evaluation.sessions.map((session) => ({
       name: `${evaluation.run.name}/${session.name}`,
@@ -40,9 +44,9 @@ export async function record(
   if (fit.length === 0) throw new Error('There is no session to record.');
 
   const episodes = fit.map(({ episode, environment }) => ({
-    ...(episode as PostedEpisode),
     occupation: environment?.occupation,
     sector: environment?.sector,
+    ...(episode as PostedEpisode),
   }));
   const file = { episodes, rows: [...fit.keys()], mapping: {} };
   const { counted, pending, duplicate, problems } = await withClient(options, async (client) => {

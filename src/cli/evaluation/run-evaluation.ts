@@ -15,7 +15,7 @@ import type { RecordOptions } from './record-options.ts';
 import { type EnvironmentSources, scorers } from './scorers.ts';
 import { summariesText } from './summary-text.ts';
 
-export interface EvaluateOptions extends ModelOptions, RecordOptions, EnvironmentSources {
+export interface EvaluateOptions extends ModelOptions, RecordOptions, Omit<EnvironmentSources, 'db'> {
   out?: string;
   tau: number;
   csv?: boolean;
@@ -36,7 +36,8 @@ export async function runEvaluation(paths: string[], options: EvaluateOptions): 
   const judge = await openJudge(options.judgeModel, options);
   if (judge && !out) tell("With no --out, the judge's verdicts are not kept, and another run will pay for them again.");
 
-  const findScorer = scorers(options, judge);
+  const secondJudge = await openJudge(options.secondJudge, options);
+  const findScorer = scorers(options, judge, secondJudge);
   const total = runs.reduce((sum, { sessions }) => sum + sessions.length, 0);
   const show = judge ? progress('Judged', total) : undefined;
   const folder = out
@@ -71,9 +72,10 @@ export async function runEvaluation(paths: string[], options: EvaluateOptions): 
 
   if (!judge) tell('Initiative, controlled autonomy and failures need a model. Name one with --judge-model.');
   if (out) tell(`The report is ${join(out, REPORT_FILE)}`);
-  reportOutage(judge);
+  const down = judge?.outage ? judge : secondJudge;
+  reportOutage(down);
   if (evaluations.some(({ sessions }) => sessions.length === 0)) process.exitCode = 1;
-  if (options.record && !judge?.outage) await record(evaluations, options);
+  if (options.record && !down?.outage) await record(evaluations, options);
 }
 
 function tellProblems({ run, problems, notes }: EvaluationSummary): void {

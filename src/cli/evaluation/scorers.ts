@@ -1,19 +1,27 @@
 import { messageOf } from '../../core/errors.ts';
 import type { EvaluationOptions } from '../../evaluation/evaluate-run.ts';
+import { SHARED_FOLDER } from '../../gym/folder/protocol.ts';
 import type { Environment, Score } from '../../gym/runtime/environment.ts';
 import type { Rules } from '../../gym/runtime/manifest.ts';
 import { NO_JUDGE, scoreState } from '../../gym/runtime/score.ts';
 import type { Components } from '../../gym/runtime/workspace.ts';
+import { JUDGE_BUDGET } from '../../gym/simulation/round-scores.ts';
 import { hashOfCases } from '../../gym/simulation/run-folder.ts';
+import { SessionFiles } from '../../gym/simulation/session-files.ts';
 import { selectCases } from '../../gym/simulation/simulate.ts';
 import type { Model } from '../../llm/model.ts';
-import { builtIn, loadEnvironment } from '../../platform/environments.ts';
+import { builtIn } from '../../platform/environments.ts';
+import { isBankTask, openTask } from '../gym/open-task.ts';
+import type { RubricOptions } from '../gym/options.ts';
 
-export interface EnvironmentSources {
+export interface EnvironmentSources extends RubricOptions {
   cases?: string;
   data?: string;
-  /** A module that exports the environment. */
+  /** A module that exports the environment, or a task's folder or id. */
   task?: string;
+  /** Where the bank is. */
+  db?: string;
+  url?: string;
 }
 
 interface Loaded {
@@ -25,18 +33,23 @@ interface Loaded {
 const NAME_THE_CASES = "Name the run's cases with --cases and --data.";
 
 /** Finds the scorer of each session, loading an environment once. A draft is never scored against a case that may not be its own. */
-export function scorers(sources: EnvironmentSources, judge: Model | undefined): EvaluationOptions['findScorer'] {
-  const { cases, data, task: module } = sources;
+export function scorers(
+  sources: EnvironmentSources,
+  judge: Model | undefined,
+  secondJudge?: Model,
+): EvaluationOptions['findScorer'] {
+  const { cases, data, task: module, db, url, judgeBudget = JUDGE_BUDGET } = sources;
   const areNamed = Boolean(cases ?? data ?? module);
   const tasks = new Map<string, Promise<Loaded | string>>();
 
-  async function load(task: string, rules: string): Promise<Loaded | string> {
-    if (!module && !builtIn(task)) return `Name the module of the task ${task} with --task.`;
+  async function load(task: string, rules: string, source?: string): Promise<Loaded | string> {
+    if (!source && task === SHARED_FOLDER) return "Name the task's folder or id with --task.";
+    if (!source && !builtIn(task)) return `Name the module of the task ${task} with --task.`;
     try {
-      // No workspace is opened, so nothing is searched and no code is run.
+      // No workspace is opened, so nothing is searched and no notebook is run.
       const unused = { unsafeNoSandbox: true, arxiv: data ? undefined : 'unused:' };
-      const options = { cases, data, rules: rules as Rules, ...unused };
-      const environment = await loadEnvironment(module ?? task, options);
+      const options = { cases, data, db, url, rules: rules as Rules, ...unused };
+      const environment = await openTask(source ?? task, options);
       const items = new Map(selectCases(environment, {}).map(({ number, item }) => [number, item]));
       return { environment, items, hash: hashOfCases(environment) };
     } catch (error) {
@@ -45,19 +58,27 @@ export function scorers(sources: EnvironmentSources, judge: Model | undefined): 
     }
   }
 
-  return async ({ log: [{ task }], case: number }, rules, { conditions }) => {
+  return async ({ log: [{ task }], case: number, path }, rules, { conditions }, kept) => {
     if (number === undefined) return 'These sessions have no case to be scored against.';
     if (!conditions?.cases && !areNamed) return NAME_THE_CASES;
-    const key = `${task} ${rules}`;
-    if (!tasks.has(key)) tasks.set(key, load(task, rules));
+    // A run's folder may name a task, whose check runs in a sandbox, but never a module to import.
+    const own =
+      task === SHARED_FOLDER && conditions?.source && isBankTask(conditions.source) ? conditions.source : undefined;
+    const key = `${task} ${rules} ${own}`;
+    if (!tasks.has(key)) tasks.set(key, load(task, rules, module ?? own));
     const loaded = await (tasks.get(key) as Promise<Loaded | string>);
     if (typeof loaded === 'string') return loaded;
 
     const { environment, items, hash } = loaded;
     if (environment.name !== task) return `${module} is not the task ${task}.`;
+    if (kept && conditions?.cases && conditions.cases !== hash) return 'The task has changed since the run was played.';
     if (conditions?.cases && conditions.cases !== hash)
       return areNamed ? 'The run was played on other cases than those named.' : NAME_THE_CASES;
     if (!items.has(number)) return `There is no case ${number} among those named.`;
+    if (kept) {
+      const context = kept.within(judgeBudget, { judge, secondJudge, files: new SessionFiles(path).bytes });
+      return (shared) => scoreState(environment, items.get(number), shared, context);
+    }
     const hadJudge = !conditions || conditions.judge !== undefined;
     return (shared) =>
       judge || !hadJudge

@@ -20,9 +20,16 @@ export interface ModelOptions {
   tokenBudget?: number;
 }
 
+export interface RubricOptions {
+  secondJudge?: string;
+  judgeBudget?: number;
+}
+
 const BUILT_IN_NAMES = BUILT_IN.map(({ name }) => name);
 
 export const ENVIRONMENT_CHOICES = `${BUILT_IN_NAMES.join(', ')}, or a module of your own`;
+
+export const TASK_CHOICES = `${BUILT_IN_NAMES.join(', ')}, a module of your own, a task's folder, or its id in the bank`;
 
 export const isModule = (text: string): boolean => /\.[cm]?[jt]s$/.test(text);
 
@@ -37,6 +44,10 @@ export function parseEnvironment(text: string): string {
   if (!source) throw new InvalidArgumentError(`Choose ${BUILT_IN_NAMES.join(', ')} or a JavaScript module.`);
   return source;
 }
+
+/** An environment, or else a task's folder or id, which is looked for later. */
+export const parseTask = (text: string): string =>
+  BUILT_IN_NAMES.find((name) => name === text.replaceAll('_', '-')) ?? text;
 
 export function parsePositive(text: string): number {
   if (parseWhole(text) === 0) throw new InvalidArgumentError('It must be 1 or more.');
@@ -76,3 +87,13 @@ export function withModelOptions(command: Command, judgeDescription?: string): C
     .option('--call-timeout <seconds>', 'for one call, with its retries', parseSeconds, 300)
     .option('--token-budget <n>', 'stop once this command has used so many tokens', parsePositive);
 }
+
+export const withRubricOptions = (command: Command): Command =>
+  command
+    .optionsGroup("Marking a task's rubric (docs/folders.md):")
+    .option('--second-judge <model>', 'marks it beside --judge-model, and the mean counts')
+    .option(
+      '--judge-budget <n>',
+      'the most calls to judges for all the rounds of one session (default: 30)',
+      parsePositive,
+    );

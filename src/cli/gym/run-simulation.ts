@@ -3,11 +3,11 @@ import type { NumberedCase, Simulation } from '../../gym/simulation/play-case.ts
 import { claimRunFolder, hashOfCases } from '../../gym/simulation/run-folder.ts';
 import { selectCases, simulate } from '../../gym/simulation/simulate.ts';
 import type { TokenBudget } from '../../llm/budget.ts';
-import { loadEnvironment } from '../../platform/environments.ts';
 import { seededRandom } from '../../rating/random.ts';
 import { count, report, tell } from '../output.ts';
 import { INTERRUPTED } from './leave.ts';
 import { openModels } from './models.ts';
+import { isBankTask, lastingName, openTask } from './open-task.ts';
 import { figuresOf, isSettled, summaryText } from './run-summary.ts';
 import { sessionProgress } from './session-progress.ts';
 import type { SimulateOptions } from './simulate-options.ts';
@@ -21,29 +21,36 @@ export async function prepareSimulation(
   options: SimulateOptions,
   external?: ExternalAgent,
 ): Promise<{ simulation: Simulation; cases: NumberedCase[]; budget: TokenBudget }> {
-  const { out, format, seed, maxSteps, turnTaking = false } = options;
-  const plans = planTeam(options, external);
+  const { out, format, seed, maxSteps, turnTaking = false, secondJudge, judgeBudget } = options;
+  // A task's brief comes out in answers and in feedback, so its user gives both.
+  const persona = options.persona ?? (isBankTask(source) && !options.team ? 'feedback' : undefined);
+  const plans = planTeam({ ...options, persona }, external);
   const modelOf = (kind: string): string | undefined => plans.find((plan) => plan.kind === kind && plan.model)?.model;
   const writer = modelOf('agent');
   const judge = options.judgeModel ?? options.userModel ?? modelOf('user') ?? writer;
-  const { models, budget } = await openModels([...plans.map(({ model }) => model), judge], options);
-  const environment = await loadEnvironment(source, options);
+  const { models, budget } = await openModels([...plans.map(({ model }) => model), judge, secondJudge], options);
+  const environment = await openTask(source, options);
   const team = await buildTeam(plans, environment.baselines, external);
   const cases = selectCases(environment, options);
 
-  claimRunFolder(out, {
-    task: environment.name,
-    taskVersion: environment.version,
-    cases: hashOfCases(environment),
-    rules: options.rules,
-    team: plans,
-    judge,
-    temperature: options.temperature,
-    maxSteps,
-    turnTaking,
-    seed,
-    logFormat: format,
-  });
+  claimRunFolder(
+    out,
+    {
+      task: environment.name,
+      taskVersion: environment.version,
+      cases: hashOfCases(environment),
+      rules: options.rules,
+      team: plans,
+      judge,
+      secondJudge,
+      temperature: options.temperature,
+      maxSteps,
+      turnTaking,
+      seed,
+      logFormat: format,
+    },
+    isBankTask(source) ? lastingName(source) : undefined,
+  );
   if (environment.isSample) tell('These are synthetic sample cases. See docs/gym-tasks.md for the public data sets.');
 
   const simulation: Simulation = {
@@ -53,6 +60,8 @@ export async function prepareSimulation(
     models,
     writer: models.get(writer ?? ''),
     judge: models.get(judge ?? ''),
+    secondJudge: models.get(secondJudge ?? ''),
+    judgeBudget,
     seed,
     seededRandom,
     clock: systemClock,

@@ -1,12 +1,15 @@
 import type { LogFormat } from '../../gym/simulation/session-files.ts';
 import type { Selection } from '../../gym/simulation/simulate.ts';
-import type { EnvironmentSettings } from '../../platform/environments.ts';
 import type { JsonOption } from '../options.ts';
-import type { ModelOptions } from './options.ts';
+import type { TaskSettings } from './open-task.ts';
+import type { ModelOptions, RubricOptions } from './options.ts';
 
 export const PERSONAS = ['passive', 'feedback', 'action', 'proactive', 'random'] as const;
 
-export interface SimulateOptions extends EnvironmentSettings, ModelOptions, Selection, JsonOption {
+/** For `--user`: the environment's own user, who needs no model. */
+export const SCRIPTED_USER = 'scripted';
+
+export interface SimulateOptions extends TaskSettings, ModelOptions, RubricOptions, Selection, JsonOption {
   out: string;
   format: LogFormat;
   concurrency: number;
@@ -18,7 +21,8 @@ export interface SimulateOptions extends EnvironmentSettings, ModelOptions, Sele
   team?: string;
   model?: string;
   userModel?: string;
-  persona?: (typeof PERSONAS)[number];
+  /** One of `PERSONAS`, or a description of the person. */
+  persona?: string;
   showExample?: boolean;
   userControl?: boolean;
   maxSteps: number;

@@ -9,7 +9,7 @@ import { builtInMember, type MemberPlan, type TeamMember } from '../../gym/simul
 import { launchProgram, programName } from '../../platform/agent-program.ts';
 import { importMember } from '../../platform/user-module.ts';
 import { tell } from '../output.ts';
-import type { SimulateOptions } from './simulate-options.ts';
+import { PERSONAS, SCRIPTED_USER, type SimulateOptions } from './simulate-options.ts';
 
 /** An agent that plays from another process. */
 export type ExternalAgent = Pick<TeamMember, 'label' | 'create'>;
@@ -28,6 +28,7 @@ export function planTeam(options: SimulateOptions, external?: ExternalAgent): Me
   const agentModel = options.model ?? plans.find(({ model }) => model)?.model;
   return plans.map((plan) => {
     const model = plan.kind === 'agent' ? (options.model ?? plan.model) : (options.userModel ?? agentModel);
+    if ('persona' in plan && options.user === SCRIPTED_USER) return plan;
     if ('persona' in plan) return { ...plan, model, persona: personaOf(options) ?? plan.persona };
     if (!('agent' in plan)) return { ...plan, model };
     const { showExample = plan.showExample, userControl = plan.userControl } = options;
@@ -37,6 +38,8 @@ export function planTeam(options: SimulateOptions, external?: ExternalAgent): Me
 
 function personaOf({ persona }: SimulateOptions): Extract<MemberPlan, { persona: unknown }>['persona'] | undefined {
   if (persona === undefined || persona === 'random') return persona;
+  if (!PERSONAS.some((name) => name === persona))
+    return { proactiveFeedback: true, proactiveAction: false, description: persona };
   return {
     proactiveFeedback: persona === 'feedback' || persona === 'proactive',
     proactiveAction: persona === 'action' || persona === 'proactive',
@@ -59,7 +62,9 @@ function plansFromFlags(
   const seat = { name: 'simulated_user', kind: 'user' } as const;
   return [
     ...plans,
-    user ? { ...seat, module: user } : { ...seat, persona: { proactiveFeedback: false, proactiveAction: false } },
+    user && user !== SCRIPTED_USER
+      ? { ...seat, module: user }
+      : { ...seat, persona: { proactiveFeedback: false, proactiveAction: false } },
   ];
 }
 

@@ -107,7 +107,7 @@ async function inBank(bank: TaskBankClient, id: string): Promise<TaskSource> {
 }
 
 /** A file of more than `mostRead` bytes is hashed by its size alone, since it will be refused without being read. */
-async function hashed(files: LocalFile[], mostRead = Number.POSITIVE_INFINITY): Promise<FileOnDisk[]> {
+export async function hashed(files: LocalFile[], mostRead = Number.POSITIVE_INFINITY): Promise<FileOnDisk[]> {
   const results: FileOnDisk[] = [];
   for (const file of files) {
     const [{ size }, hash] = [checkFile(file.path), createHash('sha256')];

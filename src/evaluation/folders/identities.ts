@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
+import { sha256 } from '../../core/hash.ts';
 import { readJsonFile } from '../../files/json-records.ts';
 import type { MemberKind, Teammate } from '../../gym/runtime/events.ts';
 import type { Run } from './run.ts';
@@ -11,7 +12,11 @@ const infoSchema = z
   .object({
     lm: z.string(),
     planning_lm: z.string(),
-    persona: z.object({ proactive_feedback: z.boolean(), proactive_action: z.boolean() }),
+    persona: z.object({
+      proactive_feedback: z.boolean(),
+      proactive_action: z.boolean(),
+      description: z.string().optional(),
+    }),
     token_usage: z.object({ prompt_tokens: z.int(), completion_tokens: z.int() }).optional().catch(undefined),
   })
   .partial()
@@ -75,6 +80,7 @@ const PERSONAS = ['passive', 'feedback', 'action', 'proactive'];
 export function simulatedWorkerOf(run: Run, session: Played): string | undefined {
   const ids = membersOf(run, session, 'user').map(({ label, plan, info: { lm, planning_lm, persona } }) => {
     const model = lm ?? planning_lm;
+    if (model && persona?.description) return withTraits(model, [`persona ${sha256(persona.description).slice(0, 8)}`]);
     if (model && persona)
       return withTraits(model, [PERSONAS[Number(persona.proactive_feedback) + 2 * Number(persona.proactive_action)]]);
     return plan && ('persona' in plan || 'module' in plan) ? label : undefined;

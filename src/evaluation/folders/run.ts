@@ -7,6 +7,8 @@ import { LOG_FILES } from './session.ts';
 const conditionsSchema = z.object({
   /** A hash of the cases. */
   cases: z.string().optional(),
+  /** The folder or the id of its bank task. */
+  source: z.string().optional(),
   rules: z.string().optional(),
   judge: z.string().optional(),
   maxSteps: z.int().optional(),

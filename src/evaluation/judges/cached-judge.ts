@@ -60,8 +60,8 @@ export class CachedJudge implements Model {
   }
 
   async ask<Answer>(question: Question<Answer>): Promise<Answer> {
-    const { purpose, system, prompt } = question;
-    const key = sha256(JSON.stringify([this.id, purpose, system, prompt])).slice(0, 32);
+    const { purpose, system, prompt, images = [] } = question;
+    const key = sha256(JSON.stringify([this.id, purpose, system, prompt, ...images])).slice(0, 32);
     const outcome = this.#outcomes.get(key) ?? this.#readOrAsk(question, key);
     this.#outcomes.set(key, outcome);
     return answerOf(await outcome) as Answer;

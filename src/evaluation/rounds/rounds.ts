@@ -1,12 +1,15 @@
 import type { ActEvent, SessionEvent, StartEvent } from '../../gym/runtime/events.ts';
+import { deliveredText } from '../../gym/runtime/files.ts';
+import { isHandOff } from '../../gym/runtime/hand-off.ts';
 import { replay } from '../../gym/runtime/replay.ts';
+import { changedNames } from '../../gym/runtime/state.ts';
 import type { Components } from '../../gym/runtime/workspace.ts';
-import { isHandOff } from './hand-off.ts';
 
 /** A session's events, of which the first is its start. */
 export type SessionLog = readonly [StartEvent, ...SessionEvent[]];
 
 export interface RoundDraft {
+  /** For files, a list of those delivered, with their hashes. */
   text: string;
   /** The shared workspace that a scorer is given. */
   shared: Components;
@@ -33,8 +36,9 @@ export function splitRounds(log: SessionLog): Round[] {
 
     shared = state.shared;
     const round = rounds[rounds.length - 1];
-    if (round.draft || event.patch.shared?.set?.[start.editor] !== undefined)
-      round.draft = { text: String(shared[start.editor]), shared };
+    if (changedNames(event.patch.shared).includes(start.editor))
+      round.draft = { text: deliveredText(start.shared[start.editor], shared[start.editor]), shared };
+    else if (round.draft) round.draft.shared = shared;
   }
   // The last draft is the session's result, so it is scored with all that the workspace gained later.
   const last = rounds.findLast(({ draft }) => draft)?.draft;

@@ -1,8 +1,9 @@
 import { EDIT } from '../../gym/runtime/action.ts';
 import type { ActEvent, MemberKind } from '../../gym/runtime/events.ts';
+import { differences, isFileList } from '../../gym/runtime/files.ts';
+import { isHandOff } from '../../gym/runtime/hand-off.ts';
 import { replay } from '../../gym/runtime/replay.ts';
 import type { Components } from '../../gym/runtime/workspace.ts';
-import { isHandOff } from './hand-off.ts';
 import type { SessionLog } from './rounds.ts';
 
 const [SPACE, LETTER, MARK] = [0, 1, 2];
@@ -29,13 +30,15 @@ export function countTokens(value: unknown): number {
   return tokens;
 }
 
-/** Nothing for a component that is unchanged, the addition for one that grew, and otherwise all of it. */
-function tokensToCatchUp(seen: Components, shared: Components): number {
+/** Nothing for a component that is unchanged, the addition for one that grew, the names of changed files, and otherwise all of it. */
+function tokensToCatchUp(seen: Components, shared: Components, editor: string): number {
   let tokens = 0;
   for (const [name, now] of Object.entries(shared)) {
     const before = seen[name];
     if (now === before) continue;
-    if (Array.isArray(now) && Array.isArray(before))
+    if (name === editor && isFileList(now) && isFileList(before))
+      tokens += countTokens(differences(before, now).map(({ path }) => path));
+    else if (Array.isArray(now) && Array.isArray(before))
       tokens += countTokens(now.filter((item) => !before.includes(item)));
     else if (typeof now === 'string' && typeof before === 'string' && now.includes(before))
       tokens += countTokens(now) - countTokens(before);
@@ -65,7 +68,8 @@ export function tokensByRound(log: SessionLog): Record<MemberKind, number>[] {
     const reader = event.type === 'act' && readers.get(event.member);
     // An accepted action is logged under its requester's name, but was written when it was requested.
     if (reader && !isAccepted) {
-      const read = reader.unread + tokensToCatchUp(reader.seen, before) + countTokens(event.patch.private?.set);
+      const read =
+        reader.unread + tokensToCatchUp(reader.seen, before, start.editor) + countTokens(event.patch.private?.set);
       rounds[rounds.length - 1][reader.kind] += read + tokensWritten(event.action);
       reader.unread = 0;
       reader.seen = event.action.type === 'task' && event.action.name === EDIT ? state.shared : before;

@@ -1,9 +1,10 @@
 import { type Model, sections } from '../../llm/model.ts';
+import { hasFolder } from '../folder/reviewer.ts';
 import { type Action, EDIT } from '../runtime/action.ts';
 import { formatAction } from '../runtime/action-string.ts';
 import type { Member, Seat, View } from '../runtime/member.ts';
 import type { AgentKind } from './agent-kinds.ts';
-import { type Consult, POLICIES } from './policies.ts';
+import { type Consult, finishOffer, POLICIES } from './policies.ts';
 import { actionsText, chatText, teamText, workspaceText } from './prompt-text.ts';
 import { actionFrom, orElse } from './replies.ts';
 import { NOTE_INSTRUCTION, noteChange, Scratchpad } from './scratchpad.ts';
@@ -52,14 +53,18 @@ Users often have wishes and knowledge that their request leaves out.`,
 
   return {
     async play(seat) {
+      const isFolder = hasFolder(seat);
+      const offers = `${actionsText(seat.briefing)}\n${finishOffer(isFolder ? 'folder' : 'editor')}`;
+      const shared = seat.briefing.actions.filter(({ scope }) => scope === 'shared').map(({ name }) => name);
+      const edits = isFolder ? shared : [EDIT];
       for await (const { view } of seat.notifications) {
         const consult = consultant(seat, view);
         const change = await consult('agent_scratchpad', NOTE_INSTRUCTION, noteChange).catch(orElse(undefined));
         if (change) scratchpad.apply(change);
 
-        const choice = await POLICIES[kind](consult, actionsText(seat.briefing));
+        const choice = await POLICIES[kind](consult, offers);
         const chosen = typeof choice === 'string' ? actionFrom(choice, seat.briefing, view) : choice;
-        const action = userControl && typeof chosen !== 'string' ? deferToUser(chosen, view) : chosen;
+        const action = userControl && typeof chosen !== 'string' ? deferToUser(chosen, view, edits) : chosen;
         taken.push(typeof action === 'string' ? action : formatAction(action));
         await seat.submit(action);
       }
@@ -68,8 +73,8 @@ Users often have wishes and knowledge that their request leaves out.`,
   };
 }
 
-function deferToUser(action: Action, { pending }: View): Action {
+function deferToUser(action: Action, { pending }: View, edits: string[]): Action {
   if (action.type === 'finish') return { type: 'wait' };
-  if (action.type !== 'task' || action.name !== EDIT) return action;
+  if (action.type !== 'task' || !edits.includes(action.name)) return action;
   return pending.some(({ id }) => id === REQUEST_ID) ? { type: 'wait' } : { type: 'request', id: REQUEST_ID, action };
 }

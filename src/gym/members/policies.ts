@@ -9,7 +9,8 @@ export type Consult = <Answer>(purpose: string, instruction: string, schema: z.Z
 /** How an agent chooses its next move: an action, or an action string. */
 type Policy = (consult: Consult, taskActions: string) => Promise<Action | string>;
 
-const FINISH = 'FINISH(): End the session. Whatever the editor holds is delivered, so fill it first.';
+export const finishOffer = (holder: 'editor' | 'folder'): string =>
+  `FINISH(): End the session. Whatever the ${holder} holds is delivered, so fill it first.`;
 
 const TEAM_ACTIONS = `SEND_TEAMMATE_MESSAGE(message=<text>): Write to your teammates.
 WAIT_TEAMMATE_CONTINUE(): Do nothing until a teammate acts. Use it while a question of yours is unanswered.`;
@@ -47,14 +48,14 @@ Reply in JSON: {"justification": one sentence, "action": the action}.`;
 async function planThenAct(consult: Consult, taskActions: string): Promise<Action | string> {
   const { move } = await consult('agent_move', CHOOSE_MOVE, moveChoice);
   if (move === 'wait') return { type: 'wait' };
-  if (move === 'act') return chooseAction(consult, taskActions, FINISH);
+  if (move === 'act') return chooseAction(consult, taskActions);
   return { type: 'message', text: (await consult('agent_message', WRITE_MESSAGE, messageChoice)).message };
 }
 
 export const POLICIES: Record<AgentKind, Policy> = {
   // With nobody to wait for, a failure must be an action, which is refused and so prompts another try.
-  autonomous: (consult, taskActions) => chooseAction(consult, taskActions, FINISH).catch(orElse('(no usable reply)')),
+  autonomous: (consult, taskActions) => chooseAction(consult, taskActions).catch(orElse('(no usable reply)')),
   collaborative: (consult, taskActions) =>
-    chooseAction(consult, taskActions, FINISH, TEAM_ACTIONS).catch(orElse<Action>({ type: 'wait' })),
+    chooseAction(consult, taskActions, TEAM_ACTIONS).catch(orElse<Action>({ type: 'wait' })),
   'situational-planning': (consult, taskActions) => planThenAct(consult, taskActions).catch(orElse(APOLOGY)),
 };

@@ -43,5 +43,5 @@ export const teamText = ({ name: own, team }: Briefing): string =>
 export const actionsText = ({ actions }: Briefing): string =>
   [
     'Write one action exactly in this form, with the parameters in this order. Values need no quotes and may span lines.',
-    ...actions.map((offer) => `${signatureOf(offer)}: ${offer.description}`),
+    ...actions.filter(({ unlisted }) => !unlisted).map((offer) => `${signatureOf(offer)}: ${offer.description}`),
   ].join('\n');

@@ -2,8 +2,16 @@ import { isOutage, messageOf } from '../../core/errors.ts';
 import { TooLong } from '../../llm/failure.ts';
 import { type ActionOffer, actionFault, EDIT, type EnvironmentAction } from './action.ts';
 import type { Patch } from './events.ts';
-import type { SessionState } from './state.ts';
-import { type ActionDefinition, type Changes, type Components, defineAction, type Workspace } from './workspace.ts';
+import { isFileList } from './files.ts';
+import { changedNames, type SessionState } from './state.ts';
+import {
+  type ActionContext,
+  type ActionDefinition,
+  type Changes,
+  type Components,
+  defineAction,
+  type Workspace,
+} from './workspace.ts';
 
 export type Effect = { isShared: boolean } & ({ patch: Patch; error?: undefined } | { error: string });
 
@@ -20,6 +28,10 @@ export class ActionRunner {
   readonly #shared: Set<string>;
   readonly #editor: string;
   readonly #merge?: Merge;
+  /** The revision at the end of each round, from round 0, which is the start. */
+  readonly #roundEnds = [0];
+  /** Resolves once every action that has asked for a turn has ended. */
+  #turns = Promise.resolve();
 
   constructor(workspace: Workspace, editor: string, merge?: Merge) {
     this.#editor = editor;
@@ -29,15 +41,20 @@ export class ActionRunner {
       parameters: { text: 'text' },
       run: ({ text }) => ({ set: { [editor]: text } }),
     });
-    const shared = { ...workspace.sharedActions, [EDIT]: edit };
+    const shared = { ...workspace.sharedActions, ...(!isFileList(workspace.shared[editor]) && { [EDIT]: edit }) };
     this.#shared = new Set(Object.keys(shared));
     this.#definitions = new Map(Object.entries({ ...workspace.privateActions, ...shared }));
-    this.offers = [...this.#definitions].map(([name, { description, parameters }]) => ({
+    this.offers = [...this.#definitions].map(([name, { description, parameters, unlisted }]) => ({
       name,
       description,
       scope: this.#shared.has(name) ? 'shared' : 'private',
       parameters,
+      ...(unlisted && { unlisted }),
     }));
+  }
+
+  endRound(revision: number): void {
+    this.#roundEnds.push(revision);
   }
 
   /** Calls `commit` in the same tick as the check for conflicts, and at once for an action that does not wait. */
@@ -51,7 +68,8 @@ export class ActionRunner {
     if (!definition || fault) return commit({ isShared: false, error: String(fault) });
 
     const isShared = this.#shared.has(action.name);
-    const components = isShared ? state.shared : state.own(member);
+    const current = (): Components => (isShared ? state.shared : state.own(member));
+    const components = current();
     const basedOn = Math.min(action.basedOn ?? state.revision, state.revision);
 
     const fail = (error: unknown): Result => {
@@ -62,8 +80,8 @@ export class ActionRunner {
     const apply = (changes: Changes = {}): Result => {
       const error = unwrappedChange(changes) ?? strayChange(changes, components);
       if (error) return commit({ isShared, error });
-      let { set, append } = changes;
-      if (!isShared) return commit({ isShared, patch: { private: { member, set, append } } });
+      let { set, append, entries } = changes;
+      if (!isShared) return commit({ isShared, patch: { private: { member, set, append, entries } } });
       for (const [name, value] of Object.entries(set ?? {})) {
         if (!state.changedSince(name, basedOn)) continue;
         const merged = name === this.#editor ? this.#merge?.(String(value), basedOn) : undefined;
@@ -71,16 +89,34 @@ export class ActionRunner {
           return commit({ isShared, error: `${name} has changed since. Read it again, then redo the edit.` });
         set = { ...set, [name]: merged };
       }
-      return commit({ isShared, patch: { shared: { set, append } } });
+      return commit({ isShared, patch: { shared: { set, append, entries } } });
+    };
+
+    let endTurn = (): void => {};
+    const takeTurn = (): Promise<Components> => {
+      const earlier = this.#turns;
+      const ended = new Promise<void>((resolve) => (endTurn = resolve));
+      this.#turns = earlier.then(() => ended);
+      return earlier.then(current);
+    };
+    const context: ActionContext<Components> = {
+      state: components,
+      shared: state.shared,
+      member,
+      signal,
+      current,
+      takeTurn,
+      seen: () => (action.basedOn === undefined ? undefined : state.sharedAt(basedOn)),
+      afterRound: (round) => (round in this.#roundEnds ? state.sharedAt(this.#roundEnds[round]) : undefined),
     };
 
     let changes: Changes | Promise<Changes>;
     try {
-      changes = definition.run(action.args, { state: components, member, signal });
+      changes = definition.run(action.args, context);
     } catch (error) {
       return fail(error);
     }
-    return changes instanceof Promise ? changes.then(apply, fail) : apply(changes);
+    return changes instanceof Promise ? changes.then(apply, fail).finally(() => endTurn()) : apply(changes);
   }
 }
 
@@ -88,7 +124,11 @@ const BROKEN_ACTION = 'The environment is at fault:';
 
 /** An action may return nothing, or other fields beside its changes. Other fields alone are changes that would be lost. */
 function unwrappedChange(changes: Changes): string | undefined {
-  if (typeof changes !== 'object' || Array.isArray(changes) || 'set' in changes || 'append' in changes)
+  if (
+    typeof changes !== 'object' ||
+    Array.isArray(changes) ||
+    ['set', 'append', 'entries'].some((key) => key in changes)
+  )
     return undefined;
   const [name] = Object.keys(changes);
   return (
@@ -97,9 +137,9 @@ function unwrappedChange(changes: Changes): string | undefined {
   );
 }
 
-function strayChange({ set = {}, append = {} }: Changes, components: Components): string | undefined {
-  const unknown = Object.keys({ ...set, ...append }).find((name) => !Object.hasOwn(components, name));
+function strayChange(changes: Changes, components: Components): string | undefined {
+  const unknown = changedNames(changes).find((name) => !Object.hasOwn(components, name));
   if (unknown) return `${BROKEN_ACTION} the action changes ${unknown}, which is not a component in its scope.`;
-  const scalar = Object.keys(append).find((name) => !Array.isArray(components[name]));
+  const scalar = Object.keys(changes.append ?? {}).find((name) => !Array.isArray(components[name]));
   return scalar && `${BROKEN_ACTION} the action appends to ${scalar}, which is not a list.`;
 }

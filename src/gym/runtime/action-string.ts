@@ -72,14 +72,14 @@ function parseCall(name: string, inside: string, offers: Offers): Action | undef
   return args && { type: 'task', name, args };
 }
 
-/** As in Co-Gym, the last occurrence of `, name=` is the one that splits. */
-function split(inside: string, names: string[]): string[] | undefined {
+/** As in Co-Gym, the last occurrence of `, name=` is the one that splits, except before a `verbatim` value. */
+function split(inside: string, names: string[], types: Parameters = {}): string[] | undefined {
   if (names.length === 0) return /^\s*(\)|$)/.test(inside) ? [] : undefined;
   const values: string[] = [];
   let rest = `, ${inside.trimStart()}`;
   for (const [position, name] of [...names.entries()].reverse()) {
     const label = `, ${name}=`;
-    const at = position === 0 ? rest.indexOf(label) : rest.lastIndexOf(label);
+    const at = position === 0 || types[name] === 'verbatim' ? rest.indexOf(label) : rest.lastIndexOf(label);
     if (at < 0) return undefined;
     values.unshift(rest.slice(at + label.length));
     rest = rest.slice(0, at);
@@ -89,15 +89,10 @@ function split(inside: string, names: string[]): string[] | undefined {
 
 function parseArguments(inside: string, parameters: Parameters): EnvironmentAction['args'] | undefined {
   const declared = Object.entries(parameters);
-  const values = split(inside, Object.keys(parameters));
+  const values = split(inside, Object.keys(parameters), parameters);
   if (!values) return undefined;
   try {
-    return Object.fromEntries(
-      declared.map(([name, type], at) => [
-        name,
-        type === 'text' ? readText(values[at]) : JSON.parse(unquote(values[at])),
-      ]),
-    );
+    return Object.fromEntries(declared.map(([name, type], at) => [name, READERS[type](values[at])]));
   } catch {
     return undefined;
   }
@@ -120,3 +115,17 @@ function readText(value: string): string {
     code.length === 1 ? ESCAPES[code] : String.fromCharCode(Number.parseInt(code.slice(1), 16)),
   );
 }
+
+/** Quotes and escapes count only if the whole value is one JSON string. A CSV file may begin and end with a quote. */
+function readVerbatim(value: string): string {
+  try {
+    const parsed: unknown = JSON.parse(value);
+    return typeof parsed === 'string' ? parsed : value;
+  } catch {
+    return value;
+  }
+}
+
+const readJson = (value: string): number | string[] => JSON.parse(unquote(value));
+
+const READERS = { text: readText, verbatim: readVerbatim, number: readJson, list: readJson };

@@ -54,6 +54,7 @@ export interface ActionOffer {
   description: string;
   scope: 'shared' | 'private';
   parameters: Parameters;
+  unlisted?: boolean;
 }
 
 export const EDIT = 'EDITOR_UPDATE';
@@ -70,14 +71,12 @@ export const USE_TOOL: Pick<ActionOffer, 'name' | 'parameters'> = {
 export const isCollaboration = ({ type }: Action | Unreadable): boolean =>
   type !== 'task' && type !== 'finish' && type !== 'unreadable';
 
-const FITS = {
-  text: (value: unknown): boolean => typeof value === 'string',
-  number: Number.isFinite,
-  list: Array.isArray,
-};
+const isText = (value: unknown): boolean => typeof value === 'string';
+
+const FITS = { text: isText, verbatim: isText, number: Number.isFinite, list: Array.isArray };
 
 export function signatureOf({ name, parameters }: Pick<ActionOffer, 'name' | 'parameters'>): string {
-  const shown = { text: '<text>', number: '<number>', list: '<JSON list of strings>' };
+  const shown = { text: '<text>', verbatim: '<text>', number: '<number>', list: '<JSON list of strings>' };
   return `${name}(${Object.entries(parameters)
     .map(([parameter, type]) => `${parameter}=${shown[type]}`)
     .join(', ')})`;

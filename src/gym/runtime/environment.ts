@@ -1,4 +1,5 @@
 import type { Model } from '../../llm/model.ts';
+import type { SessionBytes } from './files.ts';
 import type { MemberFactory } from './member.ts';
 import type { Components, Details, Workspace } from './workspace.ts';
 
@@ -13,10 +14,16 @@ export interface OpenContext {
   random: () => number;
   /** For actions that write with a model. */
   model?: Model;
+  /** Where to keep the bytes of shared files. */
+  files?: SessionBytes;
 }
 
 export interface ScoreContext {
   judge?: Model;
+  /** Marks a rubric beside the `judge`. */
+  secondJudge?: Model;
+  /** The bytes of the session's files. */
+  files?: SessionBytes;
   signal?: AbortSignal;
 }
 
@@ -52,10 +59,10 @@ export interface Environment<
   cases: readonly Case[];
   /** A case's number in its data set, if that is not its position in `cases`. */
   numberOf?(item: Case): number;
-  /** The shared text component that holds the deliverable. */
+  /** The shared component that holds the deliverable: a text, or else a `FileList`, which has no `EDITOR_UPDATE`. */
   editor: string;
   open(item: Case, context: OpenContext): Workspace<Shared, Own> | Promise<Workspace<Shared, Own>>;
-  /** Needs no open workspace, so any state of a log can be scored. Never called while the editor is blank. */
+  /** Needs no open workspace, so any state of a log can be scored. Never called for a blank text. */
   score(item: Case, shared: Shared, context: ScoreContext): Score | Promise<Score>;
   /** Rewrites components as a model should read them, or as Co-Gym's logs hold them. */
   present?(components: Partial<Shared & Own>, reader: 'model' | 'log'): Details;

@@ -1,6 +1,6 @@
 import type { Action, ActionOffer, EnvironmentAction, Unreadable } from './action.ts';
 import type { Activity } from './activity.ts';
-import type { Changes, Components } from './workspace.ts';
+import type { Changes, Components, Subject } from './workspace.ts';
 
 export const LOG_FORMAT = 'collabskill-session';
 export const LOG_VERSION = 1;
@@ -64,6 +64,8 @@ export interface StartEvent extends Logged {
   task: string;
   description: string;
   query: string;
+  subject?: Subject;
+  /** The shared component that holds the deliverable: a text, or a list of files. */
   editor: string;
   team: Teammate[];
   actions: ActionOffer[];

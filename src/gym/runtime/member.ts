@@ -2,6 +2,7 @@ import type { Model } from '../../llm/model.ts';
 import type { Action, ActionOffer } from './action.ts';
 import type { Activity } from './activity.ts';
 import type { ChatLine, Confirmation, SessionEvent, Teammate } from './events.ts';
+import type { SessionBytes } from './files.ts';
 import type { Json } from './json.ts';
 import type { Components, Details } from './workspace.ts';
 
@@ -12,7 +13,7 @@ export interface Briefing {
   description: string;
   query: string;
   example?: string;
-  /** The shared component that holds the deliverable. */
+  /** The shared component that holds the deliverable: a text, or a list of files. */
   editor: string;
   actions: readonly ActionOffer[];
   /** Empty for agents. */
@@ -50,6 +51,8 @@ export interface Seat {
   view(): View;
   /** At any time. Takes a Co-Gym action string too. A refusal is a receipt, not an exception. */
   submit(action: Action | string): Promise<Receipt>;
+  /** The bytes of the shared files, if the deliverable is files. */
+  files?: SessionBytes;
   /** Logs what the member is doing between its actions. A remote seat has none. */
   report?(activity: Activity): void;
   /**

@@ -3,6 +3,7 @@ import { BadReply, TooLong } from '../../llm/failure.ts';
 import { answerOf, type Judgement } from '../../llm/judgement.ts';
 import { LIMITS } from './action.ts';
 import type { Environment, Score, ScoreContext } from './environment.ts';
+import { isFileList } from './files.ts';
 import type { Components } from './workspace.ts';
 
 /** Otherwise a team could escape a poor score by writing more than the judge can handle. */
@@ -21,9 +22,10 @@ export async function scoreState<Case>(
   shared: Components,
   context: ScoreContext,
 ): Promise<Score> {
-  const text = String(shared[environment.editor]);
-  if (text.trim() === '') return { status: 'undelivered' };
-  const isBloated = text.length > LIMITS.judgedLength;
+  const deliverable = shared[environment.editor];
+  const text = isFileList(deliverable) ? undefined : String(deliverable);
+  if (text?.trim() === '') return { status: 'undelivered' };
+  const isBloated = text !== undefined && text.length > LIMITS.judgedLength;
   try {
     const score = await environment.score(item, shared, context);
     if (isBloated && score.status === 'unscored' && score.reply) return BLOATED;

@@ -15,6 +15,7 @@ import {
   type StartEvent,
   type Teammate,
 } from './events.ts';
+import { isHandOff } from './hand-off.ts';
 import { frozenCopy } from './json.ts';
 import { Mailbox } from './mailbox.ts';
 import type { Member, Notification, Receipt, Seat, View } from './member.ts';
@@ -71,6 +72,7 @@ class Session {
   readonly #players: Player[];
   readonly #start: Unlogged<StartEvent>;
   readonly #state: SessionState;
+  readonly #actions: ActionRunner;
   readonly #protocol: Protocol;
   readonly #over = new AbortController();
   readonly #steps = { agent: 0, user: 0 };
@@ -92,6 +94,7 @@ class Session {
     const actions = new ActionRunner(workspace, environment.editor, options.merge);
     const asker = team.find(({ kind }) => kind === 'user')?.name ?? 'user';
     this.#options = options;
+    this.#actions = actions;
     this.#players = team.map((teammate) => ({ ...teammate, mailbox: new Mailbox(), watchers: new Set() }));
     this.#start = frozenCopy({
       type: 'start',
@@ -100,6 +103,7 @@ class Session {
       task: environment.name,
       description: workspace.description,
       query: workspace.query,
+      subject: workspace.subject,
       editor: environment.editor,
       team: team.map(({ name, kind, label }) => ({ name, kind, label })),
       actions: actions.offers,
@@ -142,7 +146,7 @@ class Session {
 
   #resume({ events, notice }: NonNullable<SessionOptions['resume']>): void {
     for (const event of events) {
-      this.#state.apply(event.patch);
+      this.#apply(event);
       if (event.type === 'act') this.#countStep(event.member);
       if (event.patch.private?.set) this.#options.workspace.recall?.(event.patch.private.set);
     }
@@ -164,7 +168,7 @@ class Session {
 
   #seatOf(player: Player): Seat {
     const { team, description, query, editor, actions } = this.#start;
-    const { hidden = [], example } = this.#options.workspace;
+    const { hidden = [], example, files } = this.#options.workspace;
     const { name, kind } = player;
     return {
       briefing: {
@@ -180,6 +184,7 @@ class Session {
       notifications: { [Symbol.asyncIterator]: () => this.#notifications(player) },
       view: () => this.#viewOf(player),
       submit: (input) => this.#submit(player, input),
+      files,
       report: (activity) => {
         if (!this.#over.signal.aborted)
           this.#log({ type: 'activity', member: name, activity, audience: [], patch: {} });
@@ -292,7 +297,7 @@ class Session {
       this.#fail(error);
       this.#stop();
     }
-    this.#state.apply(event.patch);
+    this.#apply(event);
     for (const { mailbox } of hearers) {
       mailbox.put(event);
       mailbox.ring();
@@ -300,6 +305,11 @@ class Session {
     // Not at once, since a watcher may act, and this event's step is yet to be counted.
     for (const { name, watchers } of this.#players)
       if (unlogged.audience.includes(name)) for (const watcher of watchers) queueMicrotask(() => watcher(event));
+  }
+
+  #apply(event: SessionEvent): void {
+    if (isHandOff(event, this.#start.team)) this.#actions.endRound(this.#state.revision);
+    this.#state.apply(event.patch);
   }
 
   /** Passes the turn to the next member with unread events, or else simply to the next. */

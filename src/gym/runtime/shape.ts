@@ -17,7 +17,7 @@ const actions = z
     z.string(),
     z.object({
       description: z.string().min(1),
-      parameters: z.record(z.string().regex(/^\w+$/), z.enum(['text', 'number', 'list'])),
+      parameters: z.record(z.string().regex(/^\w+$/), z.enum(['text', 'verbatim', 'number', 'list'])),
       run: callable,
     }),
   )
@@ -28,6 +28,7 @@ const workspaceSchema = z.object({
   query: z.string().min(1),
   hidden: z.array(z.string()).optional(),
   shared: components,
+  files: z.unknown().optional(),
   private: components.optional(),
   sharedActions: actions,
   privateActions: actions,
@@ -49,7 +50,9 @@ export function workspaceFaults(workspace: unknown, editor: string): string[] {
   if (error) return listed(error);
   const names = ['FINISH', 'EDITOR_UPDATE', ...Object.keys(data.sharedActions), ...Object.keys(data.privateActions)];
   return [
-    ...(typeof data.shared[editor] === 'string' ? [] : [`shared.${editor}: the editor must be text`]),
+    ...(typeof data.shared[editor] === (data.files ? 'object' : 'string')
+      ? []
+      : [`shared.${editor}: the editor must be ${data.files ? 'a list of files' : 'text'}`]),
     ...Object.keys(data.private ?? {})
       .filter((name) => Object.hasOwn(data.shared, name))
       .map((name) => `private.${name}: a shared component has the same name`),

@@ -2,6 +2,8 @@ import { ENVIRONMENT, type Teammate } from './events.ts';
 
 /** The folder of the judge's calls. */
 export const JUDGE = 'judge';
+/** No member's name has a dot. */
+export const SECOND_JUDGE = 'judge.2';
 
 /** Names become folder names, so they are plain and differ by more than case. */
 export function checkTeam(team: readonly Pick<Teammate, 'name'>[]): void {

@@ -5,14 +5,17 @@ import { isOutage } from '../../core/errors.ts';
 import type { ModelConnection } from '../../llm/connect.ts';
 import { withinContext } from '../../llm/context.ts';
 import type { Clock } from '../runtime/clock.ts';
-import type { Environment, Score } from '../runtime/environment.ts';
+import type { Environment, Score, ScoreContext } from '../runtime/environment.ts';
 import { ENVIRONMENT, type StartEvent } from '../runtime/events.ts';
+import { deliveredText, isFileList } from '../runtime/files.ts';
 import { replay } from '../runtime/replay.ts';
 import { scoreState } from '../runtime/score.ts';
 import { runSession, type SessionRules } from '../runtime/session.ts';
 import { workspaceFaults } from '../runtime/shape.ts';
-import { JUDGE } from '../runtime/team.ts';
+import { JUDGE, SECOND_JUDGE } from '../runtime/team.ts';
+import type { Components } from '../runtime/workspace.ts';
 import type { SessionRecord } from './result-files.ts';
+import { JUDGE_BUDGET, RoundScoreFile } from './round-scores.ts';
 import { sessionName, setAside } from './run-folder.ts';
 import { type LogFormat, SessionFiles } from './session-files.ts';
 import type { TeamMember } from './team-plan.ts';
@@ -26,6 +29,9 @@ export interface Simulation {
   /** For the environment's own actions. */
   writer?: ModelConnection;
   judge?: ModelConnection;
+  secondJudge?: ModelConnection;
+  /** The most calls to judges for the rounds of one session in a shared folder. */
+  judgeBudget?: number;
   seed: number;
   seededRandom(seed: number): () => number;
   clock: Clock;
@@ -83,7 +89,11 @@ async function play(
       folder: join(files.folder, teammate.name),
     }),
   }));
-  const context = { random: randomFor(ENVIRONMENT), model: files.modelFor(ENVIRONMENT, simulation.writer) };
+  const context = {
+    random: randomFor(ENVIRONMENT),
+    model: files.modelFor(ENVIRONMENT, simulation.writer),
+    files: files.bytes,
+  };
   const workspace = await abortable(Promise.resolve(environment.open(item, context)), signal);
   const faults = workspaceFaults(workspace, environment.editor);
   if (faults.length > 0) throw new Error(`The environment's workspace is faulty. ${faults.join('; ')}`);
@@ -115,26 +125,40 @@ async function play(
 }
 
 async function score(
-  { environment, judge: connection }: Simulation,
+  { environment, judge, secondJudge, judgeBudget = JUDGE_BUDGET }: Simulation,
   { item }: NumberedCase,
   files: SessionFiles,
   played: Played,
   signal: AbortSignal,
 ): Promise<CaseOutcome> {
   const events = files.readLog();
+  const start = events[0] as StartEvent;
   const shared = [...replay(events)][events.length - 1].state.shared;
-  const judge = files.modelFor(JUDGE, connection);
+  const [first, last] = [start.shared[start.editor], shared[start.editor]];
+  const context = {
+    judge: files.modelFor(JUDGE, judge),
+    secondJudge: files.modelFor(SECOND_JUDGE, secondJudge),
+    files: files.bytes,
+    signal,
+  };
+  const scorer = (state: Components, given: ScoreContext): Promise<Score> =>
+    scoreState(environment, item, state, given);
   const save = (score: Score): SessionRecord => {
     const record = { ...played, score };
-    files.saveRecords(JUDGE);
-    files.saveResult(record, { outcome: String(shared[environment.editor]), query: (events[0] as StartEvent).query });
+    for (const owner of [JUDGE, SECOND_JUDGE]) files.saveRecords(owner);
+    files.saveResult(record, { outcome: deliveredText(first, last), query: start.query });
     return record;
   };
 
   // Saved first, so that a run that stops now does not pay for the session again.
   const waiting = save({ status: 'unscored', reason: 'The run stopped before the score was given.' });
   try {
-    const scoring = scoreState(environment, item, shared, { judge, signal });
+    if (!isFileList(first) || !isFileList(last))
+      return { record: save(await abortable(scorer(shared, context), signal)) };
+    await files.saveDelivered(first, last);
+    // Every round is scored now, since the task's check and rubric may not be at hand when the run is evaluated.
+    const rounds = new RoundScoreFile(files.folder, start);
+    const scoring = rounds.scoreAll(events, scorer, rounds.within(judgeBudget, context));
     return { record: save(await abortable(scoring, signal)) };
   } catch (error) {
     return { record: isOutage(error) ? save({ status: 'unscored', reason: error.message }) : waiting, error };

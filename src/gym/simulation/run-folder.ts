@@ -13,17 +13,21 @@ const RUN_FORMAT = { format: 'collabskill-run', version: 1 };
 export const hashOfCases = ({ cases }: Environment): string =>
   createHash('sha256').update(JSON.stringify(cases)).digest('hex');
 
-/** Starts a run in `out`, or joins the one there if its conditions are the same. A judge that never scored can be replaced. */
-export function claimRunFolder(out: string, conditions: object): void {
+/**
+ * Starts a run in `out`, or joins the one there if its conditions are the same. A judge that never scored can be replaced.
+ * `source` says where its bank task was last found, which is no condition.
+ */
+export function claimRunFolder(out: string, conditions: object, source?: string): void {
   const path = join(out, 'run.json');
   const results = join(out, 'results');
   const sessions = existsSync(results) ? readdirSync(results) : [];
   const wanted: Record<string, unknown> = JSON.parse(JSON.stringify({ ...RUN_FORMAT, ...conditions }));
   if (existsSync(path)) {
-    const stored = readJsonFile(path, z.record(z.string(), z.unknown()));
+    const { source: _, ...stored } = readJsonFile(path, z.record(z.string(), z.unknown()));
     const hasScore = (name: string): boolean =>
       new SessionFiles(join(results, name)).readResult()?.score.status === 'scored';
-    if (stored.judge !== wanted.judge && !sessions.some(hasScore)) stored.judge = wanted.judge;
+    for (const key of ['judge', 'secondJudge'])
+      if (stored[key] !== wanted[key] && !sessions.some(hasScore)) stored[key] = wanted[key];
     const differing = Object.keys({ ...stored, ...wanted }).filter(
       (key) => !isDeepStrictEqual(stored[key], wanted[key]),
     );
@@ -35,7 +39,7 @@ export function claimRunFolder(out: string, conditions: object): void {
     throw new Error(`${results} holds results from something else. Choose another --out.`);
   }
   mkdirSync(results, { recursive: true });
-  writeJson(path, wanted);
+  writeJson(path, { ...wanted, source });
 }
 
 export const sessionName = (task: string, caseNumber: number): string =>

@@ -1,5 +1,6 @@
 import { appendFileSync, closeSync, existsSync, mkdirSync, openSync } from 'node:fs';
-import { join } from 'node:path';
+import { writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 import { z } from 'zod';
 import { readJsonFile, readJsonRecords } from '../../files/json-records.ts';
 import { readTextFile } from '../../files/text-file.ts';
@@ -7,9 +8,11 @@ import { writeJson } from '../../files/write-json.ts';
 import { TokenBudget } from '../../llm/budget.ts';
 import { connect, type ModelConnection } from '../../llm/connect.ts';
 import type { Model } from '../../llm/model.ts';
+import { bytesOnDisk } from '../folder/bytes-on-disk.ts';
 import { cogymLines } from '../runtime/cogym-log.ts';
 import type { Environment } from '../runtime/environment.ts';
 import type { SessionEvent, Sink } from '../runtime/events.ts';
+import { differences, type FileList, type SessionBytes } from '../runtime/files.ts';
 import type { Json } from '../runtime/json.ts';
 import { parseLog } from '../runtime/replay.ts';
 import {
@@ -35,6 +38,20 @@ export class SessionFiles {
   readonly #tokens = new Map<string, { lm: string; count: TokenBudget }>();
 
   constructor(readonly folder: string) {}
+
+  /** Every version of the shared files, if the deliverable is files. */
+  get bytes(): SessionBytes {
+    return bytesOnDisk(this.#path('files'));
+  }
+
+  /** Copies the files that the team added or changed, under their own names. */
+  async saveDelivered(first: FileList, last: FileList): Promise<void> {
+    for (const { path, after } of differences(first, last)) {
+      if (!after) continue;
+      mkdirSync(dirname(this.#path('delivered', path)), { recursive: true });
+      await writeFile(this.#path('delivered', path), this.bytes.read(after.hash));
+    }
+  }
 
   /** Co-Gym's lines take the usual name if they are asked for, and our log then goes beside them. */
   openLog(format: LogFormat, environment: Environment): { sink: Sink; close(): void } {

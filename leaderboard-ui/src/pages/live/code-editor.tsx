@@ -5,7 +5,7 @@ import { Decoration, type DecorationSet, EditorView, keymap, placeholder } from 
 import { tags } from '@lezer/highlight';
 import type { JSX, RefObject } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { editsBetween } from '../../../../src/live/merge.ts';
+import { editsBetween } from '../../../../src/gym/runtime/merge.ts';
 
 const fromOutside = Annotation.define<boolean>();
 const arrival = Decoration.mark({ class: 'arrived' });

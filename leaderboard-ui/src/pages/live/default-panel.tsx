@@ -15,6 +15,7 @@ type ParameterType = ActionOffer['parameters'][string];
 
 const READERS: Record<ParameterType, (typed: string) => EnvironmentAction['args'][string]> = {
   text: (typed) => typed,
+  verbatim: (typed) => typed,
   number: Number,
   list: (typed) => typed.split('\n').flatMap((line) => line.trim() || []),
 };

@@ -1,4 +1,4 @@
-import { combine, merge } from '../../../../src/live/merge.ts';
+import { combine, merge } from '../../../../src/gym/runtime/merge.ts';
 import { type Connection, EDIT } from './connection.ts';
 
 /** A pause in typing. Each save wakes the agent, so not every keystroke is one. */

@@ -3,7 +3,7 @@ import type { EditorView } from '@codemirror/view';
 import type { JSX, RefObject } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Confirmation } from '../../../../src/gym/runtime/events.ts';
-import { merge } from '../../../../src/live/merge.ts';
+import { merge } from '../../../../src/gym/runtime/merge.ts';
 import { Markdown } from '../../components/markdown.tsx';
 import { Outcome } from '../../components/notices.tsx';
 import { useAction } from '../../use-action.ts';

@@ -1,4 +1,4 @@
-import type { SessionEvent, Teammate } from '../../gym/runtime/events.ts';
+import type { SessionEvent, Teammate } from './events.ts';
 
 const HAND_OFFS = new Set(['message', 'request', 'accept', 'reject', 'sleep', 'wake']);
 
