@@ -83,7 +83,7 @@ describe('a file as people save it reads like a clean one', () => {
           episodes.map((row) => ({ ...row, score: String(row.score).replace('.', mark) })),
           { delimiter },
         );
-        expect(await csv(`A title\r\n${text}`)).toMatchObject({ episodes, problems: [] });
+        expect(await csv(`A title\r\n${text}`, { scale: [0, 100] })).toMatchObject({ episodes, problems: [] });
       },
     );
     await fc.assert(property, { seed: 3 });
@@ -125,7 +125,7 @@ describe('columns', () => {
   });
 
   it('name episodes the same way whatever the other rows hold', async () => {
-    const { episodes, problems } = await csv('session_id,model,user,score\ns1,A,h,1\ns1,A,h,2');
+    const { episodes, problems } = await csv('session_id,model,user,score\ns1,A,h,10\ns1,A,h,20');
     expect([episodes[0].id, problems[0].cause]).toEqual(['s1', expect.stringContaining('--column id=')]);
   });
 
@@ -177,10 +177,10 @@ describe('values', () => {
     expect((await minutes('9')).problems[0].cause).toContain('thousands or a decimal');
   });
 
-  it('scores that all lie in 0–1 get a warning, unless the scale was given', async () => {
+  it('scores that all lie in 0–1 are refused, unless the scale was given', async () => {
     const text = 'agent,worker,score\nA,h,0.4\nB,h,1';
-    expect((await csv(text)).warnings).toEqual([expect.stringContaining('--scale 0:1')]);
-    expect((await csv(text, { scale: [0, 100] })).warnings).toEqual([]);
+    await expect(csv(text)).rejects.toThrow('--scale 0:1 if');
+    expect((await csv(text, { scale: [0, 100] })).episodes).toMatchObject([{ score: 0.4 }, { score: 1 }]);
   });
 
   it('an accent is one letter however it is encoded, and Nan is a name', async () => {
@@ -192,8 +192,8 @@ describe('values', () => {
     expect((await csv(`agent,worker,score,date\nA,h,9,${cell}`)).problems).toMatchObject([{ column: 'date' }]);
   });
 
-  it('a header that names another scale gets a warning', async () => {
-    expect((await csv('agent,worker,Score (1-5)\nA,h,4')).warnings).toEqual([expect.stringContaining('--scale 1:5')]);
+  it('a header that names another scale is refused', async () => {
+    await expect(csv('agent,worker,Score (1-5)\nA,h,4')).rejects.toThrow('--scale 1:5');
   });
 
   it.each([
@@ -247,7 +247,7 @@ describe('bad rows are listed with row, column and cause', () => {
   it('in JSON Lines', async () => {
     const { rows, problems } = await read(
       'e.jsonl',
-      '{"agent":"A","worker":1,"score":1}\n{"agent":\n7\n{"agent":"A","worker":"h","score":1e999}',
+      '{"agent":"A","worker":1,"score":10}\n{"agent":\n7\n{"agent":"A","worker":"h","score":1e999}',
     );
     expect([rows, problems.map(({ row }) => row)]).toEqual([[1], [2, 3, 4]]);
   });

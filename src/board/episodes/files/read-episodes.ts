@@ -58,6 +58,8 @@ export async function readEpisodes(name: string, bytes: Uint8Array, options: Rea
     }
   }
 
+  checkScale(episodes, table.header[mapping.get('score') as number], options);
+
   const used = new Set([...mapping.values(), ...leftOut.columns]);
   const counts = [...reasons].map(([reason, count]) => `${count} ${reason}`).join(', ');
   return {
@@ -67,11 +69,7 @@ export async function readEpisodes(name: string, bytes: Uint8Array, options: Rea
     mapping: Object.fromEntries([...mapping].map(([field, at]) => [field, table.header[at]])),
     unused: table.header.filter((column, at) => column && !used.has(at)),
     notes: counts ? [...table.notes, `Rows left out: ${counts}.`] : table.notes,
-    warnings: [
-      ...scaleWarning(episodes, table.header[mapping.get('score') as number], options),
-      ...workerSpellingWarning(episodes),
-      ...zoneWarning(table, mapping.get('completedAt')),
-    ],
+    warnings: [...workerSpellingWarning(episodes), ...zoneWarning(table, mapping.get('completedAt'))],
   };
 }
 
@@ -119,16 +117,16 @@ function conflictChecker(
   };
 }
 
-function scaleWarning(episodes: Episode[], heading: string, { scale }: ValueOptions): string[] {
-  if (scale || episodes.length === 0) return [];
+/** Refuses scores that look as if they are on another scale, unless the scale was given. */
+function checkScale(episodes: Episode[], heading: string, { scale }: ValueOptions): void {
+  if (scale || episodes.every(({ score }) => score === 0)) return;
   const [, low = '0', high = '100'] =
     /(?:(\d+) ?(?:[-–]|to) ?|out of |\/ ?)(\d+)[)\]]/.exec(heading.slice(0, 200)) ?? [];
+  const otherwise = 'or --scale 0:100 if they are out of 100';
   if (high !== '100')
-    return [`"${heading}" is read on a scale of 0 to 100. To use its own, add --scale ${low}:${high}.`];
-  if (episodes.some(({ score }) => score > 1)) return [];
-  return [
-    'All scores lie between 0 and 1, but are read on a scale of 0 to 100. If they are fractions, add --scale 0:1.',
-  ];
+    throw invalid(`"${heading}" names a scale other than 0 to 100. Add --scale ${low}:${high}, ${otherwise}.`);
+  if (episodes.every(({ score }) => score <= 1))
+    throw invalid(`All scores lie between 0 and 1. Add --scale 0:1 if they are fractions, ${otherwise}.`);
 }
 
 /** Only a warning: crowd platforms issue worker ids in which case matters. */
