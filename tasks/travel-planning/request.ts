@@ -1,3 +1,5 @@
+import { DAY } from '../../src/core/time.ts';
+
 /** All that the opening message gives away. */
 export interface TripRequest {
   days: number;
@@ -5,6 +7,10 @@ export interface TripRequest {
   destination: string;
   firstDate: string;
 }
+
+/** `day` counts from 0. */
+export const dateOf = ({ firstDate }: Pick<TripRequest, 'firstDate'>, day: number): string =>
+  new Date(Date.parse(firstDate) + day * DAY).toISOString().slice(0, 10);
 
 export const formatRequest = ({ days, origin, destination, firstDate }: TripRequest): string =>
   `Help me plan a ${days}-day trip from ${origin} to ${destination} starting on ${firstDate}.`;

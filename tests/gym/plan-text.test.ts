@@ -124,6 +124,11 @@ it('keeps the first of two lunches, and names the second', () => {
   expect(read(text)).toEqual({ ...expected, unread: [{ line: 12, text: 'Lunch: Chez Heron, Brinmoor' }] });
 });
 
+it('names what lies past the longest line that it reads', () => {
+  const text = sparse.replace('Day 1:', `${'Day 1:'.padEnd(2000)}Lunch: Chez Heron, Brinmoor`);
+  expect(read(text)).toEqual({ ...expected, unread: [{ line: 1, text: 'Lunch: Chez Heron, Brinmoor' }] });
+});
+
 it('tells an agent which lines cannot be read', async () => {
   const { act, seats } = await openSession({ environment: travelPlanning(cases, database, 'standard') });
   await act('agent', 'EDITOR_UPDATE(text=Just wing it.)');

@@ -43,6 +43,17 @@ const failed = ({ commonsense, hard }) =>
   Object.entries({ ...commonsense, ...hard }).flatMap(([check, { passed }]) => (passed === false ? check : []));
 
 describe('the checks', () => {
+  it('take a flight only on the day that it flies', () => {
+    const flying = (out) =>
+      good
+        .with(0, { ...good[0], transportation: `Flight Number: ${out}, from Harrowgate to Brinmoor` })
+        .with(2, { ...good[2], transportation: 'Flight Number: F9000003, from Brinmoor to Harrowgate' });
+    const needs = { budget: 5000, transport: undefined };
+    expect(failed(judge(flying('F9000001'), needs))).toEqual([]);
+    // It flies a fortnight later.
+    expect(failed(judge(flying('F9000009'), needs))).toEqual(['is_valid_information_in_sandbox', 'valid_cost']);
+  });
+
   it('pass a good plan, and price it to the dollar', () => {
     expect(performanceOf(judge(good, { budget: 614 }))).toBe(1);
     expect(judge(good, { budget: 613 }).hard.valid_cost.reason).toBe('The trip costs $614, and the budget is $613.');

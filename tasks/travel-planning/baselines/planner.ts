@@ -1,8 +1,9 @@
 import { type Attraction, nightCost, type Restaurant } from '../data/rows.ts';
 import { type Field, formatPlan, MEALS, type PlanDay } from '../plan/plan.ts';
+import { dateOf } from '../request.ts';
 import { serves } from '../rules/common.ts';
 import { type Entries, placeOf } from './revise.ts';
-import { dateOf, findRoute, type Leg, type Research, search, type Trip } from './route.ts';
+import { findRoute, type Leg, type Research, search, type Trip } from './route.ts';
 import { MODE_NAMES, type Wishes } from './wishes.ts';
 
 export interface Draft {

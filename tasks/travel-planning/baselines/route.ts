@@ -1,9 +1,8 @@
 import type { EnvironmentAction } from '../../../src/gym/runtime/action.ts';
 import { type City, type Flight, groundCost, type Lodging, nightCost } from '../data/rows.ts';
-import type { TripRequest } from '../request.ts';
+import { dateOf, type TripRequest } from '../request.ts';
 import { allows, hasRoomType } from '../rules/common.ts';
 import type { Quote } from '../searches.ts';
-import { DAY_MS } from './read-trip.ts';
 import type { Mode, Wishes } from './wishes.ts';
 
 export type Trip = TripRequest & { mayBeState: boolean };
@@ -89,9 +88,6 @@ function* tour(request: Trip, wishes: Wishes, byCar: boolean): Research<Route> {
   }
   return { stops, homeward: yield* leg(stops[count - 1].city, origin, days - 1) };
 }
-
-export const dateOf = ({ firstDate }: TripRequest, day: number): string =>
-  new Date(Date.parse(firstDate) + day * DAY_MS).toISOString().slice(0, 10);
 
 function* findLodging(city: string, nights: number, wishes: Wishes): Research<Lodging | undefined> {
   const fitting = (yield* search<Lodging>('ACCOMMODATION_SEARCH', { city })).filter(

@@ -41,14 +41,22 @@ export interface Line {
   value: string;
 }
 
-/** The text as lines of the day-by-day layout, whether it was typed so, in Markdown or as a table. */
-export function* linesOf(text: string): Generator<Line> {
-  const rows = text
+const rawLines = (text: string): string[] =>
+  text
     .replace(INVISIBLE, '')
     .replace(/\p{Zs}/gu, ' ')
     .replaceAll('：', ': ')
-    .split(/\r\n?|[\n\v\f\u2028\u2029]/)
-    .map((line, at) => ({ number: at + 1, raw: line.slice(0, LINE_LENGTH) }));
+    .split(/\r\n?|[\n\v\f\u2028\u2029]/);
+
+/** The ends of the lines that are too long to be read whole. */
+export const cutOffIn = (text: string): Pick<Line, 'number' | 'text'>[] =>
+  rawLines(text)
+    .map((line, at) => ({ number: at + 1, text: line.slice(LINE_LENGTH).trim() }))
+    .filter((rest) => rest.text !== '');
+
+/** The text as lines of the day-by-day layout, whether it was typed so, in Markdown or as a table. */
+export function* linesOf(text: string): Generator<Line> {
+  const rows = rawLines(text).map((line, at) => ({ number: at + 1, raw: line.slice(0, LINE_LENGTH) }));
 
   for (let at = 0; at < rows.length; ) {
     let end = at;

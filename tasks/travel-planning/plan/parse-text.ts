@@ -1,5 +1,5 @@
 import { daysOf, type WrittenDay } from './days.ts';
-import { fieldOf, type Line, linesOf } from './lines.ts';
+import { cutOffIn, fieldOf, type Line, linesOf } from './lines.ts';
 import type { Field, PlanDay } from './plan.ts';
 
 const NOTHING =
@@ -44,7 +44,8 @@ export function parsePlanText(text: string, isCity: IsCity, lastDay = Number.POS
   const strays = above.filter(({ field, value }) => field === 'current_city' && ROUTE.test(value));
   const prose =
     plan.length > 0 ? [...strays, ...within.flatMap(planInProse)] : lines.filter((line) => line.text !== '');
-  const unread = [...prose, ...within.flatMap(({ rivals }) => rivals)].sort((a, b) => a.number - b.number);
+  const passedOver = plan.length > 0 ? [...within.flatMap(({ rivals }) => rivals), ...cutOffIn(text)] : [];
+  const unread = [...prose, ...passedOver].sort((a, b) => a.number - b.number);
   return { plan, isLayout: plan.length > 0 && prose.length === 0, unread };
 }
 

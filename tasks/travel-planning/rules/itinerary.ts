@@ -3,6 +3,7 @@ import type { TravelDatabase } from '../data/database.ts';
 import { cityKey, nameKey } from '../data/names.ts';
 import { type Attraction, type GroundMode, groundCost, type Lodging, type Restaurant } from '../data/rows.ts';
 import { MEALS, type PlanDay } from '../plan/plan.ts';
+import { dateOf } from '../request.ts';
 
 export interface Place<Row> {
   text: string;
@@ -18,6 +19,7 @@ export interface Leg {
   /** Absent if the words name no known means of transport. */
   mode?: 'flight' | GroundMode;
   route?: string[];
+  date: string;
   /** For the whole party. Absent if the tables do not have the leg. */
   cost?: number;
 }
@@ -73,20 +75,22 @@ export function itineraryOf(plan: PlanDay[], trip: TravelCase, database: TravelD
     };
   }
 
-  function costOf(text: string, mode: Leg['mode'], [origin, destination]: string[]): number | undefined {
+  function costOf(text: string, mode: Leg['mode'], [origin, destination]: string[], date: string): number | undefined {
     if (mode === 'flight') {
       const words = new Set(text.toUpperCase().split(/[^A-Z\d]+/));
-      const flight = database.flights(origin, destination).find(({ number }) => words.has(number.toUpperCase()));
+      const flight = database
+        .flights(origin, destination)
+        .find((row) => row.date === date && words.has(row.number.toUpperCase()));
       return flight && flight.price * trip.people;
     }
     const km = database.road(origin, destination)?.km;
     return mode && typeof km === 'number' ? groundCost(km, mode, trip.people) : undefined;
   }
 
-  function leg(text: string, cities: string[]): Leg {
+  function leg(text: string, cities: string[], date: string): Leg {
     const mode = modeOf(text);
     const route = routeIn(text, /\bfrom (.{1,200}?) to ([^,;]+)/i) ?? (cities.length === 2 ? cities : undefined);
-    return { text, mode, route, cost: route && costOf(text, mode, route) };
+    return { text, mode, route, date, cost: route && costOf(text, mode, route, date) };
   }
 
   const days = plan
@@ -97,7 +101,7 @@ export function itineraryOf(plan: PlanDay[], trip: TravelCase, database: TravelD
       return {
         number: at + 1,
         cities,
-        leg: isWritten(day.transportation) ? leg(day.transportation, cities) : undefined,
+        leg: isWritten(day.transportation) ? leg(day.transportation, cities, dateOf(trip, at)) : undefined,
         meals: MEALS.map((meal) => day[meal])
           .filter(isWritten)
           .map((text) => place(database.restaurants, text)),

@@ -22,9 +22,12 @@ const legsOf = ({ days }: Itinerary): Leg[] => days.flatMap(({ leg }) => leg ?? 
 const rowsOf = <Row>(places: (Place<Row> | undefined)[]): Row[] => places.flatMap((place) => place?.row ?? []);
 const lodgingsOf = ({ days }: Itinerary): Lodging[] => rowsOf(days.map(({ lodging }) => lodging));
 
-const unlisted = (things: { text: string }[]): string[] => things.map(({ text }) => `"${text}" is not in the tables.`);
-const unlistedPlaces = (places: Place<unknown>[]): string[] => unlisted(places.filter(({ row }) => !row));
-const unlistedLegs = (legs: Leg[]): string[] => unlisted(legs.filter(({ cost }) => cost === undefined));
+const unlistedPlaces = (places: Place<unknown>[]): string[] =>
+  places.filter(({ row }) => !row).map(({ text }) => `"${text}" is not in the tables.`);
+const unlistedLegs = (legs: Leg[]): string[] =>
+  legs
+    .filter(({ cost }) => cost === undefined)
+    .map(({ text, mode, date }) => `"${text}" is not in the tables${mode === 'flight' ? ` for ${date}` : ''}.`);
 
 function* varietyFaults(places: Place<unknown>[], kind: string): Generator<string> {
   if (places.length === 0) yield `The plan has no ${kind}.`;

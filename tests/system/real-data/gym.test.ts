@@ -18,9 +18,10 @@ import { scratchPath } from '../../support/scratch.ts';
 const CASES = 'travelplanner/cases/validation_with_hidden_profile.csv';
 const HUMAN = 'train_human_annotated';
 
-const tripOf = ({ org, dest, days, visiting_city_number, people_number, budget, local_constraint: wanted }) => ({
+const tripOf = ({ org, dest, days, visiting_city_number, people_number, budget, local_constraint: wanted }, query) => ({
   origin: org,
   destination: dest,
+  firstDate: `2022-03-${/March (\d+)/.exec(query)[1].padStart(2, '0')}`,
   days,
   cityCount: visiting_city_number,
   people: people_number,
@@ -46,8 +47,8 @@ describe.runIf(dataFolder)('travel planning', () => {
       return referenceJson(`travelplanner/oracle/${file}.verdicts.json`)
         .filter(({ delivered }) => delivered)
         .map((oracle) => {
-          const { plan } = plans.find(({ idx }) => idx === oracle.plan_idx);
-          const trip = real.cases[oracle.case_index] ?? tripOf(oracle.case);
+          const { plan, query } = plans.find(({ idx }) => idx === oracle.plan_idx);
+          const trip = real.cases[oracle.case_index] ?? tripOf(oracle.case, query);
           return {
             name: `${file} ${oracle.plan_idx}`,
             oracle,
