@@ -1,9 +1,9 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readdirSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { CLI, cli, cliJson } from '../support/cli.ts';
-import { modelServer, readJson, readLines } from '../support/gym.ts';
+import { modelServer, readJson, readLines, TRAVEL_SAMPLES } from '../support/gym.ts';
 import { hasSandbox } from '../support/prerequisites.ts';
 import { scratchFile, scratchPath } from '../support/scratch.ts';
 import { scriptedTeam } from '../support/scripted-team.ts';
@@ -71,6 +71,17 @@ it('splits the cases among shards, and refuses to mix runs', async () => {
     code: 1,
     stderr: expect.stringContaining('differs in rules'),
   });
+});
+
+it('resumes on the same tables in another place, and not on changed ones', async () => {
+  const [out, data] = [scratchPath('run'), scratchPath('tables')];
+  const on = (tables) =>
+    cli(command(out, 'travel-planning --range 0:1', '--cases', `${tables}/cases.csv`, '--data', tables));
+  cpSync(TRAVEL_SAMPLES, data, { recursive: true });
+  expect([(await on(TRAVEL_SAMPLES)).code, (await on(data)).code]).toEqual([0, 0]);
+  const flights = `${data}/flights/${readdirSync(`${data}/flights`)[0]}`;
+  writeFileSync(flights, readFileSync(flights, 'utf8').replace(',127,', ',721,'));
+  expect(await on(data)).toMatchObject({ code: 1, stderr: expect.stringContaining('differs in data') });
 });
 
 it("writes Co-Gym's lines, under the paper's conditions unless a flag says otherwise", async () => {
@@ -219,6 +230,19 @@ describe('failures', () => {
     expect(await once(child, 'exit')).toEqual([130, null]);
     expect(readLines(first(out, 'event_log.jsonl')).at(-1).reason).toBe('interrupted');
     expect(readdirSync(`${out}/results`)).toHaveLength(1);
+  });
+
+  it('leaves a case to the process that is playing it, until that is killed', async () => {
+    const [stalling, answering] = [await modelServer(() => 'stall'), await modelServer(scriptedTeam)];
+    const args = command(scratchPath('run'), `${ALONE} --concurrency 1`);
+    const child = spawn(process.execPath, [CLI, ...args], { env: { ...process.env, ...stalling.env } });
+    await expect.poll(() => stalling.asked).toHaveLength(1);
+    const meanwhile = await cli(args, { env: answering.env });
+    child.kill('SIGKILL');
+    await once(child, 'exit');
+    expect(statuses(meanwhile)).toEqual(['unfinished', 'scored', 'scored', 'scored']);
+    expect(meanwhile.stdout).toContain(`Process ${child.pid} is playing this case`);
+    expect(statuses(await cli(args, { env: answering.env }))).toEqual(Array(4).fill('scored'));
   });
 
   it.each([

@@ -1,4 +1,5 @@
 import { systemClock } from '../../gym/runtime/clock.ts';
+import { hashOfData } from '../../gym/simulation/hash-of-data.ts';
 import type { NumberedCase, Simulation } from '../../gym/simulation/play-case.ts';
 import { claimRunFolder, hashOfCases } from '../../gym/simulation/run-folder.ts';
 import { selectCases, simulate } from '../../gym/simulation/simulate.ts';
@@ -39,6 +40,7 @@ export async function prepareSimulation(
       task: environment.name,
       taskVersion: environment.version,
       cases: hashOfCases(environment),
+      data: options.data ? await hashOfData(options.data, out) : null,
       rules: options.rules,
       team: plans,
       judge,

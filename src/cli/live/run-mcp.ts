@@ -4,6 +4,7 @@ import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import { takeSeat } from '../../client/index.ts';
 import type { Seat } from '../../gym/runtime/member.ts';
+import { playerOf } from '../../gym/simulation/case-lock.ts';
 import type { NumberedCase, Simulation } from '../../gym/simulation/play-case.ts';
 import type { SessionRecord } from '../../gym/simulation/result-files.ts';
 import { sessionName } from '../../gym/simulation/run-folder.ts';
@@ -88,7 +89,9 @@ const resultOf = ({ environment, out }: Simulation, { number }: NumberedCase): S
 
 function caseToPlay(simulation: Simulation, wanted?: number): NumberedCase | undefined {
   const cases = selectCases(simulation.environment, { range: wanted === undefined ? undefined : [wanted, wanted + 1] });
-  return cases.find((numbered) => !resultOf(simulation, numbered));
+  const open = cases.filter((numbered) => !resultOf(simulation, numbered));
+  const { out, environment } = simulation;
+  return open.find(({ number }) => !playerOf(out, sessionName(environment.name, number))) ?? open[0];
 }
 
 /** Scores the sessions whose judge was down, or whose client left before the score. None is played again. */

@@ -28,6 +28,8 @@ export function claimRunFolder(out: string, conditions: object, source?: string)
       new SessionFiles(join(results, name)).readResult()?.score.status === 'scored';
     for (const key of ['judge', 'secondJudge'])
       if (stored[key] !== wanted[key] && !sessions.some(hasScore)) stored[key] = wanted[key];
+    // Earlier releases did not record it.
+    if (!('data' in stored)) stored.data = wanted.data;
     const differing = Object.keys({ ...stored, ...wanted }).filter(
       (key) => !isDeepStrictEqual(stored[key], wanted[key]),
     );

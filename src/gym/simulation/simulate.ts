@@ -3,7 +3,9 @@ import pLimit from 'p-limit';
 import { isOutage, messageOf } from '../../core/errors.ts';
 import { Flagged } from '../../llm/failure.ts';
 import type { Environment } from '../runtime/environment.ts';
+import { withCaseLock } from './case-lock.ts';
 import { type CaseOutcome, type NumberedCase, playCase, type Simulation } from './play-case.ts';
+import { sessionName } from './run-folder.ts';
 
 /** After this many outages in a row, the service is taken to be down. */
 const OUTAGES_IN_A_ROW = 5;
@@ -59,9 +61,9 @@ export async function simulate(simulation: Simulation, cases: NumberedCase[], op
 
   const sessions = await pLimit(concurrency).map(cases, async (numbered) => {
     const wasStopped = signal.aborted || stopped !== undefined;
-    const outcome = await playCase(simulation, numbered, wasStopped ? AbortSignal.abort() : signal).catch(
-      (error: unknown): CaseOutcome => ({ error }),
-    );
+    const outcome = await withCaseLock(simulation.out, sessionName(simulation.environment.name, numbered.number), () =>
+      playCase(simulation, numbered, wasStopped ? AbortSignal.abort() : signal),
+    ).catch((error: unknown): CaseOutcome => ({ error }));
     const { error, reused } = outcome;
     if (error instanceof Flagged) flagged.push(numbered.number);
     // A resumed run meets the same flagged cases first, and must get past them.
