@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, it } from 'vitest';
@@ -34,7 +34,8 @@ it("the README's commands work as written, in order", async () => {
   );
 
   expect(stdout).toMatch(/\/study#\S+[\s\S]*\/live#session=/);
-  expect(existsSync(join(cwd, 'runs/report/report.html'))).toBe(true);
+  for (const name of ['report.html', 'sessions.csv', 'summary.json'])
+    expect(statSync(join(cwd, 'runs/report', name)).mode & 0o777).toBe(0o600);
   const episodes = Object.fromEntries((await client.boards()).map(({ id, episodes }) => [id, episodes]));
   expect(episodes).toMatchObject({ main: 61, pilot: 0, simulated: readdirSync(join(cwd, 'runs/team/results')).length });
 });

@@ -33,7 +33,7 @@ export class VerdictFile {
   save(changes: Partial<Content>): void {
     this.content = { ...this.content, ...changes };
     if (!this.#path) return;
-    writeFileSync(`${this.#path}.part`, `${JSON.stringify(this.content, null, 2)}\n`);
+    writeFileSync(`${this.#path}.part`, `${JSON.stringify(this.content, null, 2)}\n`, { mode: 0o600 });
     renameSync(`${this.#path}.part`, this.#path);
   }
 }

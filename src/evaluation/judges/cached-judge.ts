@@ -29,7 +29,7 @@ function save(path: string, purpose: string, judgement: Judgement<unknown>): voi
     judgement.status === 'judged'
       ? { answer: judgement.answer }
       : { ungraded: { reason: judgement.reason, reply: judgement.reply } };
-  mkdirSync(dirname(path), { recursive: true });
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   writeJson(path, { model, purpose, promptVersion, ...outcome });
 }
 

@@ -1,7 +1,7 @@
 import { appendFileSync, closeSync, mkdirSync, openSync, renameSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 
-/** A file that is written piece by piece, under a temporary name until it is finished. */
+/** A file that is written piece by piece, under a temporary name until it is finished. Only its owner can read it. */
 export class GrowingFile {
   readonly #path: string;
   readonly #draft: string;
@@ -12,7 +12,7 @@ export class GrowingFile {
     mkdirSync(dirname(path), { recursive: true });
     this.#path = path;
     this.#draft = `${path}.tmp`;
-    this.#descriptor = openSync(this.#draft, 'w');
+    this.#descriptor = openSync(this.#draft, 'w', 0o600);
   }
 
   write(text: string): void {

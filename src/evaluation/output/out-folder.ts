@@ -1,6 +1,5 @@
-import { rmSync, writeFileSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { writeJson } from '../../files/write-json.ts';
 import type { RunEvaluation } from '../evaluate-run.ts';
 import type { EvaluatedSession } from '../evaluate-session.ts';
 import type { Run } from '../folders/run.ts';
@@ -72,9 +71,12 @@ export class OutFolder {
       if (progress === 'likert') files.likert.finish();
       else rmSync(this.#cogymPath(run.name, LIKERT_FILE), { force: true });
     }
-    for (const [name, text] of Object.entries(csvFiles(evaluations, summaries)))
-      writeFileSync(join(this.#path, name), text);
-    writeJson(join(this.#path, 'summary.json'), summaries);
+    const texts = { ...csvFiles(evaluations, summaries), 'summary.json': `${JSON.stringify(summaries, null, 2)}\n` };
+    for (const [name, text] of Object.entries(texts)) {
+      const file = new GrowingFile(join(this.#path, name));
+      file.write(text);
+      file.finish();
+    }
     this.#report.write(reportClosing(this.#assets, evaluations, summaries));
     this.#report.finish();
   }
