@@ -34,6 +34,7 @@ module.exports = {
       mayImport(`layer-${folder}`, `^src/${folder}/`, folder === 'rating' ? [] : [inSource(['core', ...below])]),
     ),
     mayImport('db-knows-only-what-it-stores', '^db/', [
+      '^src/http/idempotency\\.ts$',
       inSource(['core', 'files', 'occupations', 'board', 'gym', 'task-bank', 'queue', 'live', 'study']),
     ]),
     forbid('platform-knows-no-command', '^src/platform/', { path: '^src/cli/' }),

@@ -9,6 +9,7 @@ import * as live from './migrations/005-live.ts';
 import * as queue from './migrations/006-queue.ts';
 import * as snapshots from './migrations/007-snapshots.ts';
 import * as feeds from './migrations/008-feeds.ts';
+import * as attempts from './migrations/009-attempts.ts';
 import { schemaOf } from './schema.ts';
 
 /** What a released migration builds never changes. Add the next one. */
@@ -21,6 +22,7 @@ const STEPS = {
   '006-queue': queue,
   '007-snapshots': snapshots,
   '008-feeds': feeds,
+  '009-attempts': attempts,
 };
 
 export async function migrate({ read, engine }: Pick<Database, 'read' | 'engine'>): Promise<void> {

@@ -28,6 +28,15 @@ export interface LedgerTables {
     episodes: number;
     vendor_posted: number;
   };
+  /** Writes that came with an idempotency key. */
+  attempts: {
+    id: string;
+    owner: string;
+    started_at: number;
+    is_personal: number;
+    is_erased: number;
+    reply: string | null;
+  };
   keys: {
     id: string;
     hash: string;

@@ -51,10 +51,48 @@ export function faultsOf(error: z.ZodError): Fault[] {
 }
 
 export function parseOrRefuse<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
-  const result = schema.safeParse(input);
+  const result = schema.safeParse(input, { error: plainMessage });
   if (!result.success) throw Refusal.of('invalid', faultsOf(result.error));
   return result.data;
 }
+
+const TYPES: Record<string, string> = {
+  string: 'text',
+  number: 'a number',
+  int: 'a whole number',
+  boolean: 'true or false',
+  array: 'a list',
+  object: 'an object',
+  record: 'an object',
+};
+
+/** For a check that has no message of its own. Each reads on from the field's name. */
+function plainMessage(issue: z.core.$ZodRawIssue): string | undefined {
+  switch (issue.code) {
+    case 'invalid_type':
+      return issue.input === undefined ? 'is required' : `must be ${TYPES[issue.expected] ?? issue.expected}`;
+    case 'invalid_value':
+      return `must be ${issue.values.length > 1 ? 'one of: ' : ''}${issue.values.join(', ')}`;
+    case 'too_small':
+      if (issue.origin === 'string' || issue.origin === 'array')
+        return issue.minimum === 1 ? 'is empty' : `must have at least ${issue.minimum} ${unitOf(issue.origin)}`;
+      return `must be ${issue.inclusive ? 'at least' : 'more than'} ${issue.minimum}`;
+    case 'too_big':
+      if (issue.origin === 'string' || issue.origin === 'array')
+        return `must have at most ${issue.maximum} ${unitOf(issue.origin)}`;
+      return `must be ${issue.inclusive ? 'at most' : 'less than'} ${issue.maximum}`;
+    case 'invalid_format':
+      return 'is not in a form that is accepted';
+    case 'invalid_union':
+      return Array.isArray(issue.options)
+        ? `must be one of: ${issue.options.join(', ')}`
+        : 'is not in a form that is accepted';
+    default:
+      return undefined;
+  }
+}
+
+const unitOf = (origin: string): string => (origin === 'string' ? 'characters' : 'items');
 
 /**
  * A service that the work depends on has failed. It affects nobody's score, and the work is retried later.

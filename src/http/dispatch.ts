@@ -10,12 +10,14 @@ import { parseOrRefuse, Refusal } from '../core/errors.ts';
 import { TokenBucket } from '../core/token-bucket.ts';
 import { readJson, readSmallJson, readUpload } from './body.ts';
 import { ExportPacer } from './export-pacer.ts';
+import { type AttemptStore, Idempotency, type KeyedWrite } from './idempotency.ts';
 import { type Reply, replyTo } from './reply.ts';
 import { BOARD, type Call, type Route } from './route.ts';
 
 export interface Services {
   boards: Boards;
   keys: Keys;
+  attempts: AttemptStore;
   now(): number;
   /** Who sent the request, for rate limits. */
   addressOf(c: Context): string;
@@ -44,9 +46,11 @@ export class Dispatcher {
   /** Public replies by URL. An entry is valid until its board changes or is fitted again. */
   readonly #cache: LRUCache<string, CachedReply>;
   readonly #exports = new ExportPacer();
+  readonly #idempotency: Idempotency;
 
   constructor(services: Services) {
     this.#services = services;
+    this.#idempotency = new Idempotency(services.attempts, services.now);
     this.#limit = costlyReadLimiter(services.now);
     this.#cache = new LRUCache({
       maxSize: services.cacheBytes ?? CACHE_BYTES,
@@ -57,8 +61,7 @@ export class Dispatcher {
   async handle(route: Route, c: Context): Promise<Reply> {
     if (!route.download) this.#exports.giveWay();
     const authorization = c.req.header('authorization');
-    if (route.authenticate)
-      return this.#answerToken(route, c, await route.authenticate(bearerToken(authorization), c.req.param()));
+    if (route.authenticate) return this.#answerToken(route, c, bearerToken(authorization));
 
     const { trustedCaller, keys } = this.#services;
     const caller = trustedCaller ?? (authorization ? await keys.authenticate(bearerToken(authorization)) : PUBLIC);
@@ -86,10 +89,27 @@ export class Dispatcher {
   }
 
   /** Worker and seat tokens give only public access to boards. Their answers are still never cached or shared. */
-  async #answerToken(route: Route, c: Context, principal: unknown): Promise<Reply> {
-    const access = this.#accessOf(c, PUBLIC);
-    const result = await route.handle(await this.#parseRequest(route, c, access, principal));
-    return replyTo(route, result, { isPublic: false, version: '' });
+  async #answerToken(route: Route, c: Context, token: string): Promise<Reply> {
+    let principal: unknown;
+    try {
+      principal = await route.authenticate?.(token, c.req.param());
+    } catch (error) {
+      const write = keyedWrite(route, c);
+      return (write && (await this.#idempotency.earlierReply(write))) ?? Promise.reject(error);
+    }
+    const call = await this.#parseRequest(route, c, this.#accessOf(c, PUBLIC), principal);
+    return this.#answerPrivately(route, c, call);
+  }
+
+  /** A write with an idempotency key is done once. */
+  #answerPrivately(route: Route, c: Context, call: Parameters<Route['handle']>[0]): Promise<Reply> {
+    const work = async (): Promise<Reply> => {
+      // First, so that the erasure's own clearing of the disk covers them.
+      if (route.erases) await this.#idempotency.erasePersonalReplies();
+      return replyTo(route, await route.handle(call), { isPublic: false, version: '' });
+    };
+    const write = keyedWrite(route, c);
+    return write ? this.#idempotency.once(write, call.body, route.keptReply !== 'anonymous', work) : work();
   }
 
   async #parseRequest(
@@ -120,6 +140,7 @@ export class Dispatcher {
   async #answer(route: Route, c: Context, access: Access, latest: BoardView | undefined): Promise<Reply> {
     const call = await this.#parseRequest(route, c, access);
     const view = latest?.asOf(call.query.asOf);
+    if (route.method !== 'get') return this.#answerPrivately(route, c, { ...call, view });
     // Read first, so that a fit which ends meanwhile makes the reply stale.
     const fitRevision = latest?.fitRevision ?? 0;
     const result = await route.handle({ ...call, view });
@@ -154,6 +175,14 @@ function bearerToken(authorization = ''): string {
   const token = /^Bearer +(\S+)$/i.exec(authorization)?.[1];
   if (!token) throw new Refusal('unauthenticated', 'Send the key as "Authorization: Bearer KEY".');
   return token;
+}
+
+/** An upload needs no key, since files are stored by their content. */
+function keyedWrite({ method, keptReply, uploadBytes }: Route, c: Context): KeyedWrite | undefined {
+  const key = c.req.header('idempotency-key');
+  if (key === undefined || method === 'get' || keptReply === 'none' || uploadBytes) return undefined;
+  const { pathname, search } = new URL(c.req.url);
+  return { key, authorization: c.req.header('authorization') ?? '', target: `${method} ${pathname}${search}` };
 }
 
 function checkRole({ role }: Route, caller: Caller): void {

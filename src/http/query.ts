@@ -63,7 +63,7 @@ export const datesInOrder = z.refine<{ from?: number; to?: number }>(
   ({ from, to }) => from === undefined || to === undefined || from <= to,
   {
     path: ['to'],
-    message: 'is before from',
+    message: 'must not be earlier than the start of the period',
   },
 );
 

@@ -76,6 +76,13 @@ interface Description<Params, Query, Body, Returns, Principal = unknown> {
   returns: Returns;
   /** Whether it can answer 201. */
   creates?: boolean;
+  /**
+   * What is kept so that a write with an `Idempotency-Key` is done once. By default it is the reply, until any erasure.
+   * An `anonymous` reply names nobody, so it outlasts erasures. `none` is for a write that is safe to repeat as it is.
+   */
+  keptReply?: 'anonymous' | 'none';
+  /** It erases what is known of a person, so the kept replies go too. */
+  erases?: boolean;
   /** Offers the answer as a download, named after the board with this ending. */
   download?: string;
 }

@@ -1,3 +1,4 @@
+import { SqlAttemptStore } from '../../db/attempt-store.ts';
 import type { Database } from '../../db/database.ts';
 import { SqlFileStore } from '../../db/file-store.ts';
 import { SqlKeyStore } from '../../db/key-store.ts';
@@ -10,12 +11,14 @@ import { Boards } from '../board/boards.ts';
 import type { Runner } from '../board/leaderboard/jobs/index.ts';
 import type { Host } from '../core/host.ts';
 import type { FileStore } from '../files/store.ts';
+import type { AttemptStore } from '../http/idempotency.ts';
 import { Occupations } from '../occupations/occupations.ts';
 
 /** One database, opened and migrated. */
 export interface Installation {
   boards: Boards;
   keys: Keys;
+  attempts: AttemptStore;
   files: FileStore;
   occupations: Occupations;
   database: Database;
@@ -42,5 +45,6 @@ export async function openInstallation(database: Database, host: Host, runner: R
     await boards.close();
     await database.close();
   };
-  return { boards, keys, files: new SqlFileStore(database, host), occupations, database, host, close };
+  const attempts = new SqlAttemptStore(database);
+  return { boards, keys, attempts, files: new SqlFileStore(database, host), occupations, database, host, close };
 }

@@ -16,7 +16,7 @@ export async function openLocalClient(
   environment: string[] = [],
 ): Promise<{ client: CollabSkillClient; close(): Promise<void> }> {
   const installation = await openInstallation(await openDatabase(db), nodeHost, runInline);
-  const { boards, keys, close } = installation;
+  const { boards, keys, attempts, close } = installation;
   const rethrow = ({ err }: { err?: unknown }): never => {
     throw err;
   };
@@ -25,6 +25,7 @@ export async function openLocalClient(
   const app = createApp({
     boards,
     keys,
+    attempts,
     log,
     routes,
     publicUrl,

@@ -78,6 +78,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     const app = createApp({
       boards,
       keys,
+      attempts: installation.attempts,
       log,
       publicUrl,
       now: Date.now,

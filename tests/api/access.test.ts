@@ -112,6 +112,7 @@ describe('every role against every route', () => {
       await board.update({ visibility });
       const revoked = await operator.createKey({ role: 'operator' });
       await operator.revokeKey(revoked.id);
+      await operator.createBoard({ id: 'elsewhere' });
       const outsider = await addVendor('Other', [], ['elsewhere']);
       const keys = {
         nobody: undefined,

@@ -1,10 +1,12 @@
 import { z } from 'zod';
 import { keySchema, newKeySchema } from '../../board/access/keys.ts';
+import { Refusal } from '../../core/errors.ts';
 import { API, Created, route } from '../route.ts';
 
 export const keyRoutes = [
   route({
     name: 'createKey',
+    keptReply: 'anonymous',
     method: 'post',
     path: `${API}/keys`,
     role: 'operator',
@@ -13,7 +15,12 @@ export const keyRoutes = [
     body: newKeySchema,
     returns: keySchema.extend({ key: z.string() }),
     creates: true,
-    handle: async ({ keys, body }) => new Created(await keys.create(body)),
+    async handle({ keys, boards, body, ...access }) {
+      const known = (await boards.views(access)).map(({ board }) => board);
+      const unknown = body.boards?.find((board) => !known.includes(board));
+      if (unknown) throw Refusal.of('invalid', [{ field: 'boards', message: `there is no board "${unknown}"` }]);
+      return new Created(await keys.create(body));
+    },
   }),
   route({
     name: 'listKeys',

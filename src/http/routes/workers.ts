@@ -27,6 +27,8 @@ export const workerRoutes = [
   }),
   route({
     name: 'eraseWorker',
+    erases: true,
+    keptReply: 'anonymous',
     method: 'delete',
     path: `${BOARD}/workers/{pseudonym}`,
     role: 'operator',
@@ -44,6 +46,8 @@ export const workerRoutes = [
   }),
   route({
     name: 'eraseWorkerById',
+    erases: true,
+    keptReply: 'anonymous',
     method: 'post',
     path: `${API}/erasures`,
     role: 'operator',

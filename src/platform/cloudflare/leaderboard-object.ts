@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import type { Hono } from 'hono';
+import { SqlAttemptStore } from '../../../db/attempt-store.ts';
 import { type ObjectStorage, openDurableObject } from '../../../db/engines/durable-object.ts';
 import { Keys } from '../../board/access/keys.ts';
 import { Boards } from '../../board/boards.ts';
@@ -59,6 +60,7 @@ async function openApp(
   return createApp({
     boards,
     keys: new Keys(new KeyStoreWithFirstKey(database, FIRST_KEY), host),
+    attempts: new SqlAttemptStore(database),
     log,
     now,
     cacheBytes,

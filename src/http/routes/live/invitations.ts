@@ -57,6 +57,7 @@ export const invitationRoutes = (live: Live) => [
   }),
   route({
     name: 'startInvitedSession',
+    keptReply: 'anonymous',
     method: 'post',
     path: `${LIVE}/invitation/sessions`,
     role: 'seat',

@@ -67,6 +67,7 @@ export function seatRoutes(live: Live) {
     route({
       ...anySeat,
       name: 'submitAction',
+      keptReply: 'none',
       method: 'post',
       path: `${SESSION}/actions`,
       summary: 'Act',
@@ -100,6 +101,7 @@ export function seatRoutes(live: Live) {
     route({
       ...person,
       name: 'compareSession',
+      keptReply: 'none',
       method: 'post',
       path: `${SESSION}/comparison`,
       summary: "Get the team's result and an autonomous agent's, unlabelled",

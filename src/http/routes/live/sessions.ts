@@ -32,6 +32,7 @@ export const sessionRoutes = (live: Live) => [
   }),
   route({
     name: 'startLiveSession',
+    keptReply: 'anonymous',
     method: 'post',
     path: `${LIVE}/sessions`,
     role: 'operator',
@@ -95,6 +96,8 @@ export const sessionRoutes = (live: Live) => [
   }),
   route({
     name: 'eraseLiveSession',
+    erases: true,
+    keptReply: 'none',
     method: 'delete',
     path: SESSION,
     role: 'operator',

@@ -43,6 +43,7 @@ export function participantRoutes(context: StudyContext) {
     route({
       ...ofStudy,
       name: 'makeOpenLink',
+      keptReply: 'anonymous',
       method: 'post',
       path: `${STUDY}/open-link`,
       summary: "Make the study's one open link, in place of any before",
@@ -87,6 +88,8 @@ export function participantRoutes(context: StudyContext) {
     route({
       ...ofWorker,
       name: 'withdrawWorker',
+      erases: true,
+      keptReply: 'anonymous',
       method: 'delete',
       path: WORKER,
       summary: 'Withdraw a worker at their request, or take back an invitation',

@@ -56,6 +56,7 @@ function newcomerRoutes(context: StudyContext) {
     route({
       ...asNewcomer,
       name: 'enrolWorker',
+      keptReply: 'anonymous',
       method: 'post',
       path: `${API}/enrolment`,
       summary: 'Consent and enrol, once for each id',
@@ -134,6 +135,7 @@ export function workerRoutes(context: StudyContext) {
     route({
       ...step,
       name: 'startTask',
+      keptReply: 'none',
       path: `${WORKER}/tasks`,
       summary: 'Be given a task and an agent',
       description: 'With a task open, the answer is that same task and agent.',
@@ -183,6 +185,7 @@ export function workerRoutes(context: StudyContext) {
     route({
       ...asWorker,
       name: 'openWorkspace',
+      keptReply: 'none',
       method: 'post',
       path: `${TASK}/workspace`,
       summary: "Open a live task's workspace",
@@ -226,6 +229,8 @@ export function workerRoutes(context: StudyContext) {
     route({
       ...asWorker,
       name: 'withdraw',
+      erases: true,
+      keptReply: 'anonymous',
       method: 'delete',
       path: WORKER,
       summary: 'Withdraw from the study',
