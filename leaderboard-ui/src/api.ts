@@ -2,6 +2,7 @@ import { type Board, type BoardClient, CollabSkillClient, type LeaderboardQuery 
 import { pathOf } from '../../src/client/transport.ts';
 import { sliceOn } from '../../src/http/pages.ts';
 import type { Query } from './location.ts';
+import { siteFetch } from './site-fetch.ts';
 
 const KEY = 'collabskill-key';
 
@@ -10,17 +11,19 @@ export const storedKey = (): string | undefined => sessionStorage.getItem(KEY) ?
 
 export function storeKey(key: string | undefined): void {
   if (key) sessionStorage.setItem(KEY, key);
-  else sessionStorage.removeItem(KEY);
+  // The tab also holds any links and keys that are shown once.
+  else sessionStorage.clear();
   location.reload();
 }
 
-export const clientWith = (key: string | undefined): CollabSkillClient => new CollabSkillClient({ url: '', key });
+export const clientWith = (key: string | undefined): CollabSkillClient =>
+  new CollabSkillClient({ url: '', key, fetch: siteFetch });
 
 export const client = new CollabSkillClient({
   url: '',
   key: storedKey(),
   async fetch(url, init) {
-    const response = await fetch(url, init);
+    const response = await siteFetch(url, init);
     // A revoked key must not lock its user out of the public pages.
     if (response.status === 401 && storedKey()) storeKey(undefined);
     return response;

@@ -30,7 +30,7 @@ export async function watchedPage(context, origin) {
 
 /** A real server and Chromium, for the tests of the enclosing suite. `serving` gives the server's `args` and `env`. */
 export function useSite(serving = () => ({})) {
-  const site = { open };
+  const site = { open, newContext };
   let browser: import('playwright-core').Browser;
 
   beforeAll(async () => {
@@ -42,7 +42,7 @@ export function useSite(serving = () => ({})) {
   });
   afterAll(() => Promise.all([browser?.close(), site.stop?.()]));
 
-  async function open(path, { key, before, ...device } = {}) {
+  async function newContext({ key, ...device } = {}) {
     const context = await browser.newContext({
       ...DESKTOP,
       ...device,
@@ -50,7 +50,11 @@ export function useSite(serving = () => ({})) {
       permissions: ['clipboard-read', 'clipboard-write'],
     });
     if (key) await context.addInitScript((secret) => sessionStorage.setItem('collabskill-key', secret), key);
-    const page = await watchedPage(context, site.url);
+    return context;
+  }
+
+  async function open(path, { before, ...options } = {}) {
+    const page = await watchedPage(await newContext(options), site.url);
     await before?.(page);
     await page.goto(path);
     await settled(page);

@@ -1,7 +1,8 @@
 import type { JSX } from 'preact';
-import { ApiError, type Board, type Query } from '../../../src/client/index.ts';
+import type { Board, Query } from '../../../src/client/index.ts';
 import { pathOf } from '../../../src/client/transport.ts';
 import { clientWith, storedKey } from '../api.ts';
+import { explain } from '../errors.ts';
 import { saveFile } from '../save-file.ts';
 
 type Props = { board: Board; children: string } & (
@@ -19,8 +20,7 @@ export function Download({ board, file, query, children }: Props): JSX.Element {
     try {
       saveFile(name, await (await clientWith(storedKey()).send(endpoint, input)).blob());
     } catch (error) {
-      if (!(error instanceof ApiError)) throw error;
-      alert(`The download failed with status ${error.status}.`);
+      alert(`The download failed. ${explain(error)}`);
     }
   };
   return (

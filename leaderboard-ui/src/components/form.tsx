@@ -1,4 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact';
+import { unmarkFaults } from '../field-faults.ts';
+import type { Edit } from '../use-edit.ts';
 import './form.css';
 
 /** A control on a line of its own, for forms that are longer than a row of filters. */
@@ -27,6 +29,25 @@ export function Disclosure({ summary, children }: { summary: string; children: C
       <summary>{summary}</summary>
       {children}
     </details>
+  );
+}
+
+/** Shown while a form holds changes that are not saved. */
+export function Discard(props: {
+  edit: Pick<Edit<unknown>, 'hasChanges' | 'discard'>;
+  onDiscard?(): void;
+}): JSX.Element | null {
+  if (!props.edit.hasChanges) return null;
+  const discard = ({ form }: HTMLButtonElement): void => {
+    if (!confirm('Discard what you have changed here?')) return;
+    if (form) unmarkFaults(form);
+    props.edit.discard();
+    props.onDiscard?.();
+  };
+  return (
+    <button type="button" onClick={({ currentTarget }) => discard(currentTarget)}>
+      Discard changes
+    </button>
   );
 }
 

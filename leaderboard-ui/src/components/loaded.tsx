@@ -1,5 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { ApiError } from '../../../src/client/index.ts';
+import { explain } from '../errors.ts';
 import type { Load } from '../use-load.ts';
 
 interface Props<T> {
@@ -25,7 +26,7 @@ export function Failure({ load: { error, reload } }: { load: Load<unknown> }): J
   const isPermanent = error instanceof ApiError && [403, 404, 422].includes(error.status);
   return (
     <div class="notice error" role="alert">
-      {error instanceof ApiError ? error.message : 'The service could not be reached.'}{' '}
+      {explain(error)}{' '}
       {!isPermanent && (
         <button type="button" onClick={reload}>
           Try again
