@@ -141,7 +141,7 @@ describe.skipIf(!chromiumPath)('with a key', () => {
     const page = await site.open('/console?board=main&tab=keys', { key: site.key });
     await page.getByLabel('Vendor name').fill('Fresh');
     await page.getByRole('button', { name: 'Make key' }).click();
-    const key = await page.getByLabel('New key', { exact: true }).inputValue();
+    const key = await page.getByLabel('New key for Fresh', { exact: true }).inputValue();
     const vendor = new CollabSkillClient({ url: site.url, key }).board();
     expect(await vendor.agents()).toEqual([]);
     await expectUsable(page);

@@ -4,27 +4,41 @@ import type { PageProps } from '../../api.ts';
 import { AgentLink, Marks } from '../../components/agent-name.tsx';
 import { AgentTable } from '../../components/agent-table.tsx';
 import { Field } from '../../components/controls.tsx';
+import { Discard } from '../../components/form.tsx';
 import { Loaded } from '../../components/loaded.tsx';
 import { Outcome } from '../../components/notices.tsx';
+import { FieldError } from '../../errors.ts';
 import { hrefWith } from '../../location.ts';
+import { isSame } from '../../merge.ts';
 import { useAction } from '../../use-action.ts';
+import { useEdit } from '../../use-edit.ts';
+import { useKeptForm } from '../../use-kept.ts';
 import { useLoad } from '../../use-load.ts';
 
-const DETAILS = { vendor: 'Vendor', model: 'Model', version: 'Version', supersedes: 'Supersedes (id)' } as const;
+const LABELS = {
+  name: 'Display name',
+  vendor: 'Vendor',
+  model: 'Model',
+  version: 'Version',
+  supersedes: 'Supersedes (id)',
+} as const;
 
-export function AgentsTab({ api, query }: PageProps): JSX.Element {
+type Profile = Record<keyof typeof LABELS, string>;
+
+const FIELDS = Object.keys(LABELS) as (keyof Profile)[];
+
+const profileOf = (agent: Partial<Profile>): Profile =>
+  Object.fromEntries(FIELDS.map((field) => [field, agent[field] ?? ''])) as Profile;
+
+export function AgentsTab({ api, board, query }: PageProps): JSX.Element {
   const load = useLoad(() => api.agents(), []);
+  const edited = load.data?.find(({ id }) => id === query.edit);
+  const shared = { api, board: board.id, onDone: load.reload };
   return (
     <Loaded load={load}>
       {(agents) => (
         <>
-          <Editor
-            key={query.edit}
-            api={api}
-            agents={agents}
-            agent={agents.find(({ id }) => id === query.edit)}
-            onDone={load.reload}
-          />
+          {edited ? <Editor key={edited.id} {...shared} agent={edited} /> : <Registration {...shared} />}
           <AgentTable
             label="Agents"
             agents={agents}
@@ -62,68 +76,98 @@ export function AgentsTab({ api, query }: PageProps): JSX.Element {
   );
 }
 
-function Editor({
-  api,
-  agents,
-  agent,
-  onDone,
-}: {
+interface EditorProps {
   api: BoardClient;
-  agents: Agent[];
-  agent?: Agent;
+  board: string;
   onDone(): void;
-}): JSX.Element {
-  const action = useAction(onDone);
-  const save = async (
-    { id = agent?.id as string, name, ...details }: Record<string, string>,
-    form: HTMLFormElement,
-  ): Promise<string> => {
-    if (!agent && agents.some((other) => other.id === id))
-      throw new Error(`"${id}" is already registered. Edit it instead.`);
-    const cleared = Object.entries(details).map(([field, value]) => [field, value || null]);
-    const saved = await api.putAgent(id, { name: name || id, ...Object.fromEntries(cleared) });
-    if (!agent) form.reset();
-    return `Saved ${saved.name}.`;
-  };
-  const changeRetirement = async ({ reason }: Record<string, string>): Promise<string> => {
-    const { id, retired } = agent as Agent;
-    const { name } = await (retired ? api.reinstateAgent(id) : api.retireAgent(id, reason));
-    return `${retired ? 'Reinstated' : 'Retired'} ${name}.`;
-  };
+}
 
+function Registration({ api, board, onDone }: EditorProps): JSX.Element {
+  const action = useAction(onDone);
+  const kept = useKeptForm(`console new agent ${board}`);
+  const register = async ({ id, ...typed }: Record<string, string>, form: HTMLFormElement): Promise<string> => {
+    const details = Object.fromEntries(Object.entries(typed).filter(([, value]) => value));
+    // One that is there just as typed is this same registration, whose reply was lost.
+    const present = (await api.agents()).find((agent) => agent.id === id);
+    if (present && !isSame(profileOf(present), profileOf({ name: id, ...details })))
+      throw new FieldError([{ field: 'id', message: 'is already registered. Edit that agent instead' }]);
+    const { name } = await api.putAgent(id, details);
+    form.reset();
+    return `Saved ${name}.`;
+  };
   return (
     <div class="card panel">
-      <h2>{agent ? `Edit ${agent.id}` : 'Register an agent'}</h2>
-      <form class="controls" onSubmit={action.submit(save)}>
-        {!agent && (
-          <Field label="Id">
-            <input name="id" required />
-          </Field>
-        )}
-        {Object.entries({ name: 'Display name', ...DETAILS }).map(([field, label]) => (
-          <Field key={field} label={label}>
-            <input name={field} defaultValue={agent?.[field as keyof typeof DETAILS]} />
+      <h2>Register an agent</h2>
+      <form class="controls" {...kept} onSubmit={action.submit(register)}>
+        <Field label="Id">
+          <input name="id" required />
+        </Field>
+        {FIELDS.map((field) => (
+          <Field key={field} label={LABELS[field]}>
+            <input name={field} />
           </Field>
         ))}
         <button type="submit" class="primary" disabled={action.isBusy}>
           Save
         </button>
       </form>
-      {agent && (
-        <form class="controls" onSubmit={action.submit(changeRetirement)}>
-          {!agent.retired && (
-            <Field label="Public reason for retiring">
-              <input name="reason" required />
-            </Field>
-          )}
-          <button type="submit" disabled={action.isBusy}>
-            {agent.retired ? 'Reinstate' : 'Retire'}
-          </button>
-          <a class="button" href={hrefWith({ edit: undefined })}>
-            Close
-          </a>
-        </form>
-      )}
+      <Outcome action={action} />
+    </div>
+  );
+}
+
+function Editor({ api, board, agent, onDone }: EditorProps & { agent: Agent }): JSX.Element {
+  const { id, retired } = agent;
+  const action = useAction(onDone);
+  const edit = useEdit(`console agent ${board} ${id}`, profileOf(agent));
+  const keptReason = useKeptForm(`console retirement ${board} ${id}`);
+
+  const save = async (): Promise<string> => {
+    const latest = profileOf((await api.agents()).find((other) => other.id === id) ?? agent);
+    const { name } = await edit.save(latest, (merged) => {
+      const changed = FIELDS.filter((field) => merged[field] !== latest[field]);
+      const sent = (field: keyof Profile): string | null => merged[field].trim() || (field === 'name' ? id : null);
+      return api.putAgent(id, Object.fromEntries(changed.map((field) => [field, sent(field)])));
+    });
+    return `Saved ${name}.`;
+  };
+  const changeRetirement = async ({ reason }: Record<string, string>, form: HTMLFormElement): Promise<string> => {
+    const { name } = await (retired ? api.reinstateAgent(id) : api.retireAgent(id, reason));
+    form.reset();
+    return `${retired ? 'Reinstated' : 'Retired'} ${name}.`;
+  };
+
+  return (
+    <div class="card panel">
+      <h2>Edit {id}</h2>
+      <form class="controls" onSubmit={action.submit(save)}>
+        {FIELDS.map((field) => (
+          <Field key={field} label={LABELS[field]}>
+            <input
+              name={field}
+              value={edit.value[field]}
+              onInput={({ currentTarget }) => edit.change({ [field]: currentTarget.value })}
+            />
+          </Field>
+        ))}
+        <button type="submit" class="primary" disabled={action.isBusy}>
+          Save
+        </button>
+        <Discard edit={edit} onDiscard={onDone} />
+      </form>
+      <form class="controls" {...keptReason} onSubmit={action.submit(changeRetirement)}>
+        {!retired && (
+          <Field label="Public reason for retiring">
+            <input name="reason" required />
+          </Field>
+        )}
+        <button type="submit" disabled={action.isBusy}>
+          {retired ? 'Reinstate' : 'Retire'}
+        </button>
+        <a class="button" href={hrefWith({ edit: undefined })}>
+          Close
+        </a>
+      </form>
       <Outcome action={action} />
     </div>
   );

@@ -7,6 +7,7 @@ import { ModelSetting } from '../../components/model-setting.tsx';
 import { Outcome } from '../../components/notices.tsx';
 import { href } from '../../location.ts';
 import { useAction } from '../../use-action.ts';
+import { forgetKept } from '../../use-kept.ts';
 import { useLoad } from '../../use-load.ts';
 import { AgentsTab } from './agents-tab.tsx';
 import { KeysTab } from './keys-tab.tsx';
@@ -56,6 +57,11 @@ function SignIn(): JSX.Element {
   );
 }
 
+async function signOut(): Promise<void> {
+  await forgetKept('console ');
+  storeKey(undefined);
+}
+
 function ConsoleTabs(props: PageProps): JSX.Element {
   const current = Object.hasOwn(TABS, props.query.tab ?? '') ? (props.query.tab as string) : 'review';
   const { Tab, isOfBoard } = TABS[current];
@@ -75,7 +81,7 @@ function ConsoleTabs(props: PageProps): JSX.Element {
       )}
       <div class="controls">
         <Tabs label="Console" tabs={tabs} />
-        <button type="button" class="filter-toggle" onClick={() => storeKey(undefined)}>
+        <button type="button" class="filter-toggle" onClick={signOut}>
           Sign out
         </button>
       </div>

@@ -1,5 +1,4 @@
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
 import type { Key } from '../../../../src/client/index.ts';
 import { client, type PageProps, storedKey } from '../../api.ts';
 import { Field } from '../../components/controls.tsx';
@@ -9,35 +8,44 @@ import { Snippet } from '../../components/snippet.tsx';
 import { Table } from '../../components/table.tsx';
 import { day } from '../../format.ts';
 import { useAction } from '../../use-action.ts';
+import { useKept, useKeptForm, useKeptInTab } from '../../use-kept.ts';
 import { useLoad } from '../../use-load.ts';
 
 export function KeysTab({ board }: PageProps): JSX.Element {
   const keys = useLoad(() => client.keys(), []);
   const action = useAction(keys.reload);
-  const [role, setRole] = useState<Key['role']>('vendor');
-  const [secret, setSecret] = useState<string>();
+  const [role, setRole] = useKept<Key['role']>('console key role', 'vendor');
+  const kept = useKeptForm('console key form');
+  const [made, setMade, forgetMade] = useKeptInTab<(Key & { key: string }) | undefined>('console new key', undefined);
   const isMine = ({ id }: Key): boolean => storedKey()?.startsWith(`csk_${id}_`) === true;
 
-  const create = async ({ vendor, boards, label }: Record<string, string>): Promise<string> => {
-    const { key } = await client.createKey({
+  const create = async ({ vendor, boards, label }: Record<string, string>, form: HTMLFormElement): Promise<string> => {
+    forgetMade();
+    const key = await client.createKey({
       role,
       vendor,
       boards: boards?.split(/[\s,]+/).filter(Boolean),
       label: label || undefined,
     });
-    setSecret(key);
-    return 'Copy the key now. It cannot be shown again.';
+    setMade(key);
+    form.reset();
+    setRole('vendor');
+    return 'Copy the key now. It cannot be shown once this tab is closed.';
   };
   const revoke = (key: Key): void => {
     if (!confirm(`Revoke ${isMine(key) ? 'the key that you are using' : key.id}? This cannot be undone.`)) return;
-    action.run(async () => `Revoked ${(await client.revokeKey(key.id)).id}.`);
+    action.run(async () => {
+      await client.revokeKey(key.id);
+      if (key.id === made?.id) forgetMade();
+      return `Revoked ${key.id}.`;
+    });
   };
 
   return (
     <>
       <div class="card panel">
         <h2>Make a key</h2>
-        <form class="controls" onSubmit={action.submit(create)}>
+        <form class="controls" {...kept} onSubmit={action.submit(create)}>
           <Field label="Role">
             <select value={role} onChange={({ currentTarget }) => setRole(currentTarget.value as Key['role'])}>
               <option value="vendor">Vendor</option>
@@ -62,7 +70,7 @@ export function KeysTab({ board }: PageProps): JSX.Element {
           </button>
         </form>
         <Outcome action={action} />
-        {secret && <Snippet key={secret} label="New key" text={secret} />}
+        {made && <Snippet key={made.id} label={`New key for ${made.vendor ?? 'an operator'}`} text={made.key} />}
       </div>
       <Loaded load={keys}>
         {(rows) => (

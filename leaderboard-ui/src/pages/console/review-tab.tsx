@@ -1,5 +1,4 @@
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
 import { ApiError, type Review } from '../../../../src/client/index.ts';
 import type { PageProps } from '../../api.ts';
 import { AgentLink } from '../../components/agent-name.tsx';
@@ -12,19 +11,24 @@ import { count, day, fixed } from '../../format.ts';
 import { setQuery } from '../../location.ts';
 import { useAction } from '../../use-action.ts';
 import { useAgents } from '../../use-agents.ts';
+import { useKept } from '../../use-kept.ts';
 import { useLoad } from '../../use-load.ts';
+import { useTaskTitles } from './use-task-titles.ts';
 
 const AT_A_TIME = 2_000;
 
-export function ReviewTab({ api, query }: PageProps): JSX.Element {
+export function ReviewTab({ api, board, query }: PageProps): JSX.Element {
   const agents = useAgents(api);
   const pending = useLoad(
     () => api.episodes({ status: 'pending', agent: query.agent, limit: AT_A_TIME }),
     [query.agent],
   );
-  const [ticked, setTicked] = useState<ReadonlySet<number>>(new Set());
+  const titleOf = useTaskTitles();
+  const [numbers, setTicked, clearTicked] = useKept<number[]>(`console review ${board.id} ticks`, []);
+  const [reason, setReason, clearReason] = useKept(`console review ${board.id} reason`, '');
+  const ticked = new Set(numbers);
   const action = useAction(() => {
-    setTicked(new Set());
+    clearTicked();
     if (query.page) setQuery({});
     pending.reload();
   });
@@ -33,7 +37,7 @@ export function ReviewTab({ api, query }: PageProps): JSX.Element {
   const listed = pending.data?.episodes.map((episode) => episode.number) ?? [];
   const chosen = listed.filter((episode) => ticked.has(episode));
   const toggle = (episode: number): void =>
-    setTicked(new Set(ticked.has(episode) ? chosen.filter((other) => other !== episode) : [...chosen, episode]));
+    setTicked(ticked.has(episode) ? chosen.filter((other) => other !== episode) : [...chosen, episode]);
   const decide = async (review: Review, done: string): Promise<string> => {
     try {
       await api.review(review);
@@ -44,6 +48,7 @@ export function ReviewTab({ api, query }: PageProps): JSX.Element {
         `Nothing was changed, since someone else has reviewed some of these. The list is now up to date.`,
       );
     }
+    if (review.action === 'reject') clearReason();
     return `${done} ${count(chosen.length, 'episode')}.`;
   };
   const cannotDecide = chosen.length === 0 || action.isBusy;
@@ -62,11 +67,9 @@ export function ReviewTab({ api, query }: PageProps): JSX.Element {
             <>
               <form
                 class="controls"
-                onSubmit={action.submit(({ reason }) =>
-                  decide({ action: 'reject', episodes: chosen, reason }, 'Rejected'),
-                )}
+                onSubmit={action.submit(() => decide({ action: 'reject', episodes: chosen, reason }, 'Rejected'))}
               >
-                <button type="button" onClick={() => setTicked(new Set(chosen.length === listed.length ? [] : listed))}>
+                <button type="button" onClick={() => setTicked(chosen.length === listed.length ? [] : listed)}>
                   {chosen.length === listed.length
                     ? 'Select none'
                     : `Select ${next ? 'the oldest' : 'all'} ${count(listed.length)}`}
@@ -80,7 +83,12 @@ export function ReviewTab({ api, query }: PageProps): JSX.Element {
                   Accept {count(chosen.length)}
                 </button>
                 <Field label="Public reason for rejecting">
-                  <input name="reason" required />
+                  <input
+                    name="reason"
+                    required
+                    value={reason}
+                    onInput={({ currentTarget }) => setReason(currentTarget.value)}
+                  />
                 </Field>
                 <button type="submit" disabled={cannotDecide}>
                   Reject {count(chosen.length)}
@@ -113,7 +121,7 @@ export function ReviewTab({ api, query }: PageProps): JSX.Element {
                   ['Score', ({ score }) => fixed(score, 1), 'number'],
                   ['Posted id', ({ posted }) => posted?.id],
                   ['Worker', ({ posted, worker }) => posted?.worker ?? worker ?? 'Solo baseline'],
-                  ['Task', ({ task }) => task],
+                  ['Task', ({ task }) => task && titleOf(task)],
                   ['Date', ({ date }) => day(date), 'number'],
                   ['Metadata', ({ posted }) => posted?.metadata && <Metadata value={posted.metadata} />],
                 ]}

@@ -1,5 +1,4 @@
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
 import type { LiveCatalog } from '../../../../../src/client/index.ts';
 import { client } from '../../../api.ts';
 import { Field } from '../../../components/controls.tsx';
@@ -10,15 +9,18 @@ import { Snippet } from '../../../components/snippet.tsx';
 import { Table } from '../../../components/table.tsx';
 import { day } from '../../../format.ts';
 import { useAction } from '../../../use-action.ts';
+import { useKeptForm, useKeptInTab } from '../../../use-kept.ts';
 import { useLoad } from '../../../use-load.ts';
 
-function AnyOf({ label, name, options }: { label: string; name: string; options: string[] }): JSX.Element {
+function AnyOf(props: { label: string; name: string; options: [value: string, text: string][] }): JSX.Element {
   return (
-    <Field label={label}>
-      <select name={name}>
+    <Field label={props.label}>
+      <select name={props.name}>
         <option value="">Any</option>
-        {[...new Set(options)].map((option) => (
-          <option key={option}>{option}</option>
+        {[...new Map(props.options)].map(([value, text]) => (
+          <option key={value} value={value}>
+            {text}
+          </option>
         ))}
       </select>
     </Field>
@@ -28,12 +30,16 @@ function AnyOf({ label, name, options }: { label: string; name: string; options:
 export function Invitations({ tasks }: LiveCatalog): JSX.Element {
   const invitations = useLoad(() => client.live.invitations(), []);
   const action = useAction(invitations.reload);
-  const [link, setLink] = useState<string>();
+  const kept = useKeptForm('console live invitation form');
+  const [links, setLinks] = useKeptInTab<Record<string, string>>('console live invitation links', {});
+  const titles = new Map(tasks.map(({ name, title }) => [name, title]));
 
-  async function invite({ sessions, days, ...names }: Record<string, string>): Promise<string> {
+  async function invite({ sessions, days, ...names }: Record<string, string>, form: HTMLFormElement): Promise<string> {
     const given = Object.fromEntries(Object.entries(names).filter(([, value]) => value));
-    setLink((await client.live.invite({ ...given, sessions: Number(sessions), days: Number(days) })).link);
-    return 'Copy the link now. It cannot be shown again.';
+    const { id, link } = await client.live.invite({ ...given, sessions: Number(sessions), days: Number(days) });
+    setLinks((last) => ({ ...last, [id]: link }));
+    form.reset();
+    return 'Copy the link now. It cannot be shown once this tab is closed.';
   }
   const withdraw = (id: string): Promise<void> =>
     action.run(() => client.live.revokeInvitation(id).then(() => 'Withdrawn.'));
@@ -41,12 +47,16 @@ export function Invitations({ tasks }: LiveCatalog): JSX.Element {
   return (
     <Section title="Invitations" about="An invitation lets one person start sessions without a key.">
       <div class="card panel">
-        <form class="controls" onSubmit={action.submit(invite)}>
+        <form class="controls" {...kept} onSubmit={action.submit(invite)}>
           <Field label="For whom (private, optional)">
             <input name="worker" maxLength={200} />
           </Field>
-          <AnyOf label="Only this task" name="task" options={tasks.map(({ name }) => name)} />
-          <AnyOf label="Only this agent" name="agent" options={tasks.flatMap(({ agents }) => agents)} />
+          <AnyOf label="Only this task" name="task" options={[...titles]} />
+          <AnyOf
+            label="Only this agent"
+            name="agent"
+            options={tasks.flatMap(({ agents }) => agents).map((name) => [name, name])}
+          />
           <Field label="Sessions">
             <input name="sessions" type="number" min={1} max={1000} defaultValue="1" required />
           </Field>
@@ -58,7 +68,10 @@ export function Invitations({ tasks }: LiveCatalog): JSX.Element {
           </button>
         </form>
         <Outcome action={action} />
-        {link && <Snippet key={link} label="Invitation link" text={link} />}
+        {invitations.data?.map(
+          ({ id, worker }) =>
+            links[id] && <Snippet key={id} label={`Invitation link for ${worker}`} text={links[id]} />,
+        )}
       </div>
       <Loaded load={invitations}>
         {(rows) =>
@@ -68,7 +81,7 @@ export function Invitations({ tasks }: LiveCatalog): JSX.Element {
               rows={rows}
               columns={[
                 ['For', ({ worker }) => worker],
-                ['Task', ({ task }) => task ?? 'Any'],
+                ['Task', ({ task }) => (task ? (titles.get(task) ?? task) : 'Any')],
                 ['Agent', ({ agent }) => agent ?? 'Any'],
                 ['Sessions left', ({ sessionsLeft }) => sessionsLeft, 'number'],
                 ['Expires', ({ expiresAt }) => day(expiresAt)],

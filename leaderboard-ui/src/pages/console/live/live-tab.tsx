@@ -1,11 +1,11 @@
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
 import type { StartedSession } from '../../../../../src/live/schema.ts';
 import { client, type PageProps } from '../../../api.ts';
 import { Field } from '../../../components/controls.tsx';
 import { Section } from '../../../components/figures.tsx';
 import { Loaded } from '../../../components/loaded.tsx';
 import { Snippet } from '../../../components/snippet.tsx';
+import { useKeptInTab } from '../../../use-kept.ts';
 import { useLoad } from '../../../use-load.ts';
 import { StartForm } from '../../live/start-form.tsx';
 import { Invitations } from './invitations.tsx';
@@ -14,8 +14,9 @@ import { Sessions } from './sessions.tsx';
 
 export function LiveTab({ query }: PageProps): JSX.Element {
   const catalog = useLoad(() => client.live.catalog(), []);
-  const [started, setStarted] = useState<StartedSession>();
-  if (query.session) return <SessionLogView id={query.session} />;
+  const [started, setStarted] = useKeptInTab<StartedSession | undefined>('console live links', undefined);
+  const titleOf = (task: string): string => catalog.data?.tasks.find(({ name }) => name === task)?.title ?? task;
+  if (query.session) return <SessionLogView id={query.session} titleOf={titleOf} />;
   return (
     <Loaded load={catalog}>
       {({ tasks }) => (
@@ -35,7 +36,7 @@ export function LiveTab({ query }: PageProps): JSX.Element {
             </StartForm>
             {started && <Links key={started.id} {...started} />}
           </Section>
-          <Sessions after={query.after} latest={started?.id} />
+          <Sessions after={query.after} latest={started?.id} titleOf={titleOf} />
           <Invitations tasks={tasks} />
         </>
       )}
@@ -51,7 +52,7 @@ function Links({ person, agent }: StartedSession): JSX.Element {
           Open the workspace
         </a>
       </p>
-      <p class="about">Whoever has a link has that seat. The links cannot be shown again.</p>
+      <p class="about">Whoever has a link has that seat. The links cannot be shown once this tab is closed.</p>
       <Snippet label="The person's link" text={String(person)} />
       {agent && <Snippet label="The agent's link, for takeSeat or collabskill mcp --seat" text={agent} />}
     </div>

@@ -7,9 +7,9 @@ import { hrefWith, setQuery } from '../../../location.ts';
 import { useAction } from '../../../use-action.ts';
 import { useLoad } from '../../../use-load.ts';
 import { SessionViewer } from '../../../viewer/session-viewer.tsx';
-import { downloadSessions, resultOf, workOf } from './sessions.tsx';
+import { downloadSessions, resultOf, type TaskTitle, workOf } from './sessions.tsx';
 
-export function SessionLogView({ id }: { id: string }): JSX.Element {
+export function SessionLogView({ id, titleOf }: { id: string; titleOf: TaskTitle }): JSX.Element {
   const load = useLoad(() => client.live.session(id), [id]);
   const action = useAction(load.reload);
   const button = (text: string, work: () => Promise<string>): JSX.Element => (
@@ -28,7 +28,7 @@ export function SessionLogView({ id }: { id: string }): JSX.Element {
     <Loaded load={load}>
       {(session) => (
         <Section
-          title={workOf(session)}
+          title={workOf(session, titleOf)}
           about={`Agent: ${session.agent}. Result: ${resultOf(session)}. ${session.problem ?? ''}`}
         >
           {session.ratings?.comment && <p class="notice">The person wrote: {session.ratings.comment}</p>}

@@ -15,8 +15,10 @@ const PAGE = 25;
 
 const STATES = { playing: 'Not finished', unrated: 'Awaits its rating', unscored: 'Unscored' };
 
-export const workOf = (session: LiveSession): string =>
-  `${session.task}, ${session.case === null ? 'own request' : `case ${session.case}`}`;
+export type TaskTitle = (task: string) => string;
+
+export const workOf = (session: LiveSession, titleOf: TaskTitle): string =>
+  `${titleOf(session.task)}, ${session.case === null ? 'own request' : `case ${session.case}`}`;
 
 export const resultOf = ({ state, score }: LiveSession): string =>
   state === 'scored' ? fixed(Number(score), 1) : STATES[state];
@@ -26,7 +28,15 @@ export async function downloadSessions(id?: string): Promise<string> {
   return 'Unzip it, and give its folders to collabskill evaluate.';
 }
 
-export function Sessions({ after, latest }: { after?: string; latest?: string }): JSX.Element {
+export function Sessions({
+  after,
+  latest,
+  titleOf,
+}: {
+  after?: string;
+  latest?: string;
+  titleOf: TaskTitle;
+}): JSX.Element {
   const sessions = useLoad(() => client.live.sessions({ limit: PAGE, after }), [after, latest]);
   const action = useAction();
   return (
@@ -41,7 +51,7 @@ export function Sessions({ after, latest }: { after?: string; latest?: string })
                 label="Live sessions"
                 rows={rows}
                 columns={[
-                  ['Session', (session) => <a href={hrefWith({ session: session.id })}>{workOf(session)}</a>],
+                  ['Session', (session) => <a href={hrefWith({ session: session.id })}>{workOf(session, titleOf)}</a>],
                   ['Started', ({ createdAt }) => day(createdAt)],
                   ['Agent', ({ agent }) => agent],
                   ['Person', ({ worker }) => worker ?? 'In a study'],

@@ -2,6 +2,8 @@ import type { ComponentChildren, JSX } from 'preact';
 import { Entry } from '../../../components/form.tsx';
 
 interface TextProps {
+  /** Its path in the study, by which a fault finds it. */
+  name: string;
   label: string;
   hint?: string;
   value: unknown;
@@ -49,7 +51,7 @@ interface ListProps<Item> {
   items: Item[];
   blank: Item;
   onChange(items: Item[]): void;
-  children(item: Item, change: (changes: Partial<Item>) => void): ComponentChildren;
+  children(item: Item, change: (changes: Partial<Item>) => void, at: number): ComponentChildren;
 }
 
 /** Items that can be added, changed and removed. */
@@ -61,7 +63,7 @@ export function List<Item>({ noun, items, blank, onChange, children }: ListProps
           <legend>
             {noun} {at + 1}
           </legend>
-          {children(item, (changes) => onChange(items.with(at, { ...item, ...changes })))}
+          {children(item, (changes) => onChange(items.with(at, { ...item, ...changes })), at)}
           <button type="button" onClick={() => onChange(items.toSpliced(at, 1))}>
             Remove {noun.toLowerCase()} {at + 1}
           </button>

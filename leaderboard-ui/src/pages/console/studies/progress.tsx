@@ -67,7 +67,7 @@ export function ProgressView({ study, api }: StudyProps): JSX.Element {
                   rows={skips}
                   columns={[
                     ['Agent', ({ agent }) => agentName(study, agent)],
-                    ['Task', ({ task }) => task],
+                    ['Task', ({ task }) => tasks.find(({ id }) => id === task)?.title ?? task],
                     ['Reason', ({ reason }) => reason],
                   ]}
                 />

@@ -7,12 +7,14 @@ import { Empty, Loaded } from '../../../components/loaded.tsx';
 import { Table } from '../../../components/table.tsx';
 import { day } from '../../../format.ts';
 import { href, type Query } from '../../../location.ts';
+import { useEdit } from '../../../use-edit.ts';
 import { useLoad } from '../../../use-load.ts';
 import { GradingView } from './grading.tsx';
 import { ProgressView } from './progress.tsx';
 import { ResultsView } from './results.tsx';
-import { StudyForm } from './study-form.tsx';
+import { BLANK_STUDY, StudyForm } from './study-form.tsx';
 import { type StudyProps, studyHref } from './study-props.ts';
+import { withTidySurvey } from './survey-editor.tsx';
 import { SurveysView } from './surveys.tsx';
 import { WorkersView } from './workers.tsx';
 import './studies.css';
@@ -27,18 +29,12 @@ const VIEWS = {
 };
 
 export function Studies({ query }: { query: Query }): JSX.Element {
-  const create = async (definition: NewStudy): Promise<string> => {
-    await client.studies.create(definition);
-    // A full load, so that the site learns of the new board.
-    location.assign(studyHref(definition.id, { view: 'workers' }));
-    return 'Created.';
-  };
   return (
     <div class="studies">
       {query.study ? (
         <Study key={query.study} id={query.study} query={query} />
       ) : query.view === 'new' ? (
-        <StudyForm save={create} />
+        <NewStudyView />
       ) : (
         <StudyList />
       )}
@@ -120,11 +116,24 @@ function Study({ id, query }: { id: string; query: Query }): JSX.Element {
   );
 }
 
+function NewStudyView(): JSX.Element {
+  const edit = useEdit('console new study', BLANK_STUDY);
+  const create = async (): Promise<string> => {
+    const { definition } = await edit.save(BLANK_STUDY, (study) => client.studies.create(withTidySurvey(study)));
+    // A full load, so that the site learns of the new board.
+    location.assign(studyHref(definition.id, { view: 'workers' }));
+    return 'Created.';
+  };
+  return <StudyForm edit={edit} save={create} />;
+}
+
 function EditView({ study, api, reload }: StudyProps): JSX.Element {
-  const save = async (definition: NewStudy): Promise<string> => {
-    await api.update(definition);
+  const edit = useEdit<NewStudy>(`console study ${study.definition.id} definition`, study.definition);
+  const save = async (): Promise<string> => {
+    const { definition, revision } = await api.get();
+    await edit.save(definition, (merged) => api.update(withTidySurvey(merged), revision));
     reload();
     return 'Saved.';
   };
-  return <StudyForm existing={study.definition} save={save} />;
+  return <StudyForm existing edit={edit} save={save} onDiscard={reload} />;
 }

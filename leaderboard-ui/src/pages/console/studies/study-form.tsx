@@ -1,15 +1,15 @@
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
 import type { NewStudy } from '../../../../../src/study/studies/definition.ts';
 import { client } from '../../../api.ts';
-import { Disclosure, Entry, FilePicker } from '../../../components/form.tsx';
+import { Discard, Disclosure, Entry, FilePicker } from '../../../components/form.tsx';
 import { Outcome } from '../../../components/notices.tsx';
 import { useAction } from '../../../use-action.ts';
+import type { Edit } from '../../../use-edit.ts';
 import { List, Select, Text } from './draft.tsx';
-import { SurveyEditor, tidySurvey } from './survey-editor.tsx';
+import { SurveyEditor } from './survey-editor.tsx';
 import { TaskPicker } from './task-picker.tsx';
 
-const BLANK: NewStudy = {
+export const BLANK_STUDY: NewStudy = {
   id: '',
   title: '',
   agents: [{ id: '' }, { id: '' }],
@@ -19,35 +19,39 @@ const BLANK: NewStudy = {
 };
 const PAIRINGS = { random: 'Random, as in the paper', informative: 'Informative: fewer episodes' };
 
-export function StudyForm({
-  existing,
-  save,
-}: {
-  existing?: NewStudy;
-  save(study: NewStudy): Promise<string>;
-}): JSX.Element {
-  const [draft, setDraft] = useState(existing ?? BLANK);
-  const change = (changes: Partial<NewStudy>): void => setDraft((last) => ({ ...last, ...changes }));
+interface Props {
+  edit: Edit<NewStudy>;
+  existing?: boolean;
+  save(): Promise<string>;
+  onDiscard?(): void;
+}
+
+export function StudyForm({ edit, existing, save, onDiscard }: Props): JSX.Element {
+  const { value: draft, change } = edit;
   const [reading, saving] = [useAction(), useAction()];
   const read = async (file: File): Promise<string> => {
-    setDraft(await client.studies.readFile(file));
+    if (edit.hasChanges && !confirm(`Replace what you have typed with ${file.name}?`)) return '';
+    change({ tasks: undefined, ...(await client.studies.readFile(file)) });
     return `The form now holds ${file.name}. Check it, and ${existing ? 'save' : 'create'} the study at the bottom.`;
   };
   const { consent, completion } = draft;
   const number = (label: string, field: 'quota' | 'cap'): JSX.Element => (
     <Entry label={label}>
       <input
+        name={field}
         type="number"
         min={1}
         required
-        value={draft[field]}
-        onChange={({ currentTarget }) => change({ [field]: currentTarget.valueAsNumber })}
+        value={draft[field] ?? ''}
+        onInput={({ currentTarget }) =>
+          change({ [field]: currentTarget.value ? currentTarget.valueAsNumber : undefined })
+        }
       />
     </Entry>
   );
 
   return (
-    <form onSubmit={saving.submit(() => save({ ...draft, survey: tidySurvey(draft.survey) }))}>
+    <form onSubmit={saving.submit(save)}>
       <section class="card panel">
         <h2>{existing ? 'Settings' : 'New study'}</h2>
         <div class="controls">
@@ -58,6 +62,7 @@ export function StudyForm({
         <Outcome action={reading} />
         <div class="row">
           <Text
+            name="title"
             label="Title"
             hint="Workers see it."
             required
@@ -65,10 +70,11 @@ export function StudyForm({
             onChange={(title) => change({ title })}
           />
           <Text
+            name="id"
             label="Study id"
             hint="Lower-case letters, digits and hyphens."
             required
-            disabled={Boolean(existing)}
+            disabled={existing}
             value={draft.id}
             onChange={(id) => change({ id })}
           />
@@ -88,15 +94,37 @@ export function StudyForm({
       <section class="card panel">
         <h2>Agents</h2>
         <List noun="Agent" items={draft.agents} blank={{ id: '' }} onChange={(agents) => change({ agents })}>
-          {(agent, changeAgent) => (
+          {(agent, changeAgent, at) => (
             <>
               <div class="row">
-                <Text label="Agent id" required value={agent.id} onChange={(id) => changeAgent({ id })} />
-                <Text label="Name" value={agent.name} onChange={(name) => changeAgent({ name })} />
-                <Text label="Model" value={agent.model} onChange={(model) => changeAgent({ model })} />
-                <Text label="Version" value={agent.version} onChange={(version) => changeAgent({ version })} />
+                <Text
+                  name={`agents.${at}.id`}
+                  label="Agent id"
+                  required
+                  value={agent.id}
+                  onChange={(id) => changeAgent({ id })}
+                />
+                <Text
+                  name={`agents.${at}.name`}
+                  label="Name"
+                  value={agent.name}
+                  onChange={(name) => changeAgent({ name })}
+                />
+                <Text
+                  name={`agents.${at}.model`}
+                  label="Model"
+                  value={agent.model}
+                  onChange={(model) => changeAgent({ model })}
+                />
+                <Text
+                  name={`agents.${at}.version`}
+                  label="Version"
+                  value={agent.version}
+                  onChange={(version) => changeAgent({ version })}
+                />
               </div>
               <Text
+                name={`agents.${at}.setup`}
                 label="Set-up instructions"
                 hint="How to install and start it, and where its log is. Markdown."
                 rows={4}
@@ -105,6 +133,7 @@ export function StudyForm({
                 onChange={(setup) => changeAgent({ setup })}
               />
               <Text
+                name={`agents.${at}.live`}
                 label="Built-in agent, for live tasks only"
                 hint="Such as baseline. Leave it empty for an agent on the worker's own computer."
                 value={agent.live}
@@ -123,6 +152,7 @@ export function StudyForm({
       <section class="card panel">
         <h2>Consent, surveys and completion</h2>
         <Text
+          name="consent.text"
           label="Consent text"
           hint="Markdown."
           rows={8}
@@ -132,6 +162,7 @@ export function StudyForm({
         />
         <div class="row">
           <Text
+            name="consent.version"
             label="Consent version"
             hint="A new one asks everyone again."
             required
@@ -139,12 +170,14 @@ export function StudyForm({
             onChange={(version) => change({ consent: { ...consent, version } })}
           />
           <Text
+            name="completion.code"
             label="Completion code"
             hint="Optional. Shown at the end."
             value={completion?.code}
             onChange={(code) => change({ completion: { ...completion, code } })}
           />
           <Text
+            name="completion.url"
             label="Return URL"
             hint="Optional. Offered at the end."
             value={completion?.url}
@@ -157,9 +190,12 @@ export function StudyForm({
       </section>
 
       <Outcome action={saving} />
-      <button type="submit" class="primary" disabled={saving.isBusy}>
-        {existing ? 'Save the study' : 'Create the study'}
-      </button>
+      <div class="controls">
+        <button type="submit" class="primary" disabled={saving.isBusy}>
+          {existing ? 'Save the study' : 'Create the study'}
+        </button>
+        <Discard edit={edit} onDiscard={onDiscard} />
+      </div>
     </form>
   );
 }

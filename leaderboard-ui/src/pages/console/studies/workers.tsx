@@ -1,5 +1,4 @@
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
 import type { InvitationLink } from '../../../../../src/client/studies-client.ts';
 import type { StudyWorker } from '../../../../../src/study/reports/progress.ts';
 import { Entry } from '../../../components/form.tsx';
@@ -11,31 +10,53 @@ import { Table } from '../../../components/table.tsx';
 import { day } from '../../../format.ts';
 import { saveFile } from '../../../save-file.ts';
 import { useAction } from '../../../use-action.ts';
+import { useKept, useKeptForm, useKeptInTab } from '../../../use-kept.ts';
 import { useLoad } from '../../../use-load.ts';
 import type { StudyProps } from './study-props.ts';
 
-const SHOWN_ONCE = 'Links cannot be shown again, so copy them now.';
+const SHOWN_ONCE = 'Copy the links now. They cannot be shown once this tab is closed.';
+
+type MadeLink = InvitationLink & { isRenewal?: boolean };
 
 export function WorkersView(props: StudyProps): JSX.Element {
-  const { api, query } = props;
+  const { study, api, query } = props;
+  const keptAs = `console study ${study.definition.id}`;
   const workers = useLoad(() => api.workers(), []);
   const action = useAction(workers.reload);
-  const [renewed, setRenewed] = useState<InvitationLink>();
+  const [links, setLinks] = useKeptInTab<MadeLink[]>(`${keptAs} links`, []);
+  const [unsent, setUnsent, clearUnsent] = useKept<{ id?: string; reason?: string }>(`${keptAs} exclusion`, {});
+  const forgetLink = (id: string): void => setLinks((last) => last.filter((link) => link.id !== id));
+  const addLinks = (made: MadeLink[]): void => setLinks((last) => [...made, ...last]);
 
   const relink = ({ id, name }: StudyWorker): void => {
     if (!confirm(`Make a new link for ${name}? Their old one stops working.`)) return;
     action.run(async () => {
-      setRenewed(await api.relink(id));
-      return '';
+      const link = await api.relink(id);
+      forgetLink(id);
+      addLinks([{ ...link, isRenewal: true }]);
+      return SHOWN_ONCE;
     });
   };
   const exclude = ({ id, name }: StudyWorker): void => {
-    const reason = prompt(`Why exclude ${name}? Their episodes are voided for good. The reason stays private.`);
-    if (reason) action.run(() => api.exclude(id, reason).then(() => `Excluded ${name}.`));
+    const question = `Why exclude ${name}? Their episodes are voided for good. The reason stays private.`;
+    const reason = prompt(question, unsent.id === id ? unsent.reason : '');
+    if (!reason) return;
+    setUnsent({ id, reason });
+    action.run(async () => {
+      await api.exclude(id, reason);
+      clearUnsent();
+      return `Excluded ${name}.`;
+    });
   };
   const erase = ({ id, name }: StudyWorker): void => {
-    if (confirm(`Erase the name, answers and files of ${name}, and void their episodes? This cannot be undone.`))
-      action.run(() => api.withdraw(id).then(() => 'Erased.'));
+    if (!confirm(`Erase the name, answers and files of ${name}, and void their episodes? This cannot be undone.`))
+      return;
+    action.run(async () => {
+      await api.withdraw(id);
+      forgetLink(id);
+      if (unsent.id === id) clearUnsent();
+      return 'Erased.';
+    });
   };
   const button = (text: string, worker: StudyWorker, act: (worker: StudyWorker) => void): JSX.Element => (
     <button type="button" aria-label={`${text}: ${worker.name}`} onClick={() => act(worker)}>
@@ -46,11 +67,18 @@ export function WorkersView(props: StudyProps): JSX.Element {
   return (
     <>
       <div class="pair">
-        <Invitations {...props} reload={workers.reload} />
+        <Invitations
+          {...props}
+          reload={workers.reload}
+          links={links.filter(({ isRenewal }) => !isRenewal)}
+          onMade={addLinks}
+        />
         <OpenLink {...props} />
       </div>
       <Outcome action={action} />
-      {renewed && <Snippet key={renewed.link} label={`New link for ${renewed.name}`} text={renewed.link} />}
+      {links.map(
+        ({ name, link, isRenewal }) => isRenewal && <Snippet key={link} label={`New link for ${name}`} text={link} />,
+      )}
       <Loaded load={workers}>
         {(rows) =>
           rows.length === 0 ? (
@@ -105,18 +133,24 @@ export function WorkersView(props: StudyProps): JSX.Element {
   );
 }
 
-function Invitations({ study, api, reload }: StudyProps): JSX.Element {
+function Invitations({
+  study,
+  api,
+  reload,
+  links,
+  onMade,
+}: StudyProps & { links: InvitationLink[]; onMade(links: InvitationLink[]): void }): JSX.Element {
   const action = useAction(reload);
-  const [links, setLinks] = useState<InvitationLink[]>([]);
+  const kept = useKeptForm(`console study ${study.definition.id} names`);
   const invite = async ({ names }: Record<string, string>, form: HTMLFormElement): Promise<string> => {
-    setLinks([...(await api.invite(names.split('\n').filter((name) => name.trim() !== ''))), ...links]);
+    onMade(await api.invite(names.split('\n').filter((name) => name.trim() !== '')));
     form.reset();
     return SHOWN_ONCE;
   };
   const save = (): void =>
     saveFile(`${study.definition.id}-invitations.txt`, new Blob(links.map(({ name, link }) => `${link}  ${name}\n`)));
   return (
-    <form class="card panel" onSubmit={action.submit(invite)}>
+    <form class="card panel" {...kept} onSubmit={action.submit(invite)}>
       <h3>Personal invitations</h3>
       <Entry
         label="Names or email addresses, one a line"
@@ -144,7 +178,7 @@ function Invitations({ study, api, reload }: StudyProps): JSX.Element {
 
 function OpenLink({ study, api, reload }: StudyProps): JSX.Element {
   const action = useAction(reload);
-  const [link, setLink] = useState<string>();
+  const [link, setLink] = useKeptInTab(`console study ${study.definition.id} open link`, '');
   const make = (): void => {
     if (study.hasOpenLink && !confirm('The open link that you have given out will stop working. Replace it?')) return;
     action.run(async () => {

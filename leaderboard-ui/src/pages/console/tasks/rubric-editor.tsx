@@ -1,48 +1,62 @@
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
 import type { Rubric } from '../../../../../src/task-bank/rubric.ts';
 import { Field } from '../../../components/controls.tsx';
+import { Discard } from '../../../components/form.tsx';
+import type { Edit } from '../../../use-edit.ts';
 
 /** A criterion as it is typed. */
 type Row = Record<'category' | 'points' | 'description' | 'expected' | 'method', string>;
 
 const EMPTY: Row = { category: '', points: '5', description: '', expected: '', method: '' };
 
-interface Props {
-  rubric: Rubric;
-  isBusy: boolean;
-  onSave(rubric: Rubric): void;
-  onCancel(): void;
+export interface TypedRubric {
+  partialCredit: boolean;
+  criteria: Row[];
 }
 
-export function RubricEditor({ rubric, isBusy, onSave, onCancel }: Props): JSX.Element {
-  const [partialCredit, setPartialCredit] = useState(rubric.partialCredit);
-  const [rows, setRows] = useState(
-    rubric.criteria.map((criterion): Row => ({ ...EMPTY, ...criterion, points: String(criterion.points) })),
-  );
+export const asTyped = (rubric: Rubric | null): TypedRubric => ({
+  partialCredit: rubric?.partialCredit ?? true,
+  criteria: (rubric?.criteria ?? [{ description: '', points: 10 }]).map((criterion) => ({
+    ...EMPTY,
+    ...criterion,
+    points: String(criterion.points),
+  })),
+});
+
+export const asRubric = ({ partialCredit, criteria }: TypedRubric): Rubric => ({
+  partialCredit,
+  criteria: criteria.map(({ category, description, points, expected, method }) => ({
+    category: category || undefined,
+    description,
+    points: Number(points),
+    expected: expected || undefined,
+    method: method || undefined,
+  })),
+});
+
+interface Props {
+  edit: Edit<TypedRubric>;
+  isBusy: boolean;
+  onSubmit(event: SubmitEvent): void;
+  onClose(): void;
+}
+
+export function RubricEditor({ edit, isBusy, onSubmit, onClose }: Props): JSX.Element {
+  const { partialCredit, criteria: rows } = edit.value;
+  const setRows = (criteria: Row[]): void => edit.change({ criteria });
   const totals = new Map<string, number>();
   for (const { category, points } of rows)
     totals.set(category, (totals.get(category) ?? 0) + Math.max(0, Number(points)));
 
-  const save = (event: SubmitEvent): void => {
-    event.preventDefault();
-    const criteria = rows.map(({ category, description, points, expected, method }) => ({
-      category: category || undefined,
-      description,
-      points: Number(points),
-      expected: expected || undefined,
-      method: method || undefined,
-    }));
-    onSave({ partialCredit, criteria });
-  };
-  const bound = (at: number, name: keyof Row): { value: string; onInput(event: Event): void } => ({
+  const bound = (at: number, name: keyof Row): { name: string; value: string; onInput(event: Event): void } => ({
+    name: `criteria.${at}.${name}`,
     value: rows[at][name],
     onInput: ({ target }) =>
       setRows(rows.map((row, place) => (place === at ? { ...row, [name]: (target as HTMLInputElement).value } : row))),
   });
 
   return (
-    <form class="rubric-editor" onSubmit={save}>
+    <form class="rubric-editor" onSubmit={onSubmit}>
       {rows.map((_, at) => (
         <fieldset class="card" aria-label={`Criterion ${at + 1}`}>
           <Field label="Criterion">
@@ -73,8 +87,12 @@ export function RubricEditor({ rubric, isBusy, onSave, onCancel }: Props): JSX.E
         is the share of them that the work earns.
       </p>
       <label class="tick">
-        <input type="checkbox" checked={partialCredit} onChange={() => setPartialCredit(!partialCredit)} />A criterion
-        may earn part of its points
+        <input
+          type="checkbox"
+          checked={partialCredit}
+          onChange={() => edit.change({ partialCredit: !partialCredit })}
+        />
+        A criterion may earn part of its points
       </label>
       <div class="controls">
         <button type="submit" class="primary" disabled={isBusy}>
@@ -83,9 +101,12 @@ export function RubricEditor({ rubric, isBusy, onSave, onCancel }: Props): JSX.E
         <button type="button" onClick={() => setRows([...rows, { ...EMPTY, category: rows.at(-1)?.category ?? '' }])}>
           Add a criterion
         </button>
-        <button type="button" onClick={onCancel}>
-          Cancel
-        </button>
+        <Discard edit={edit} onDiscard={onClose} />
+        {!edit.hasChanges && (
+          <button type="button" onClick={onClose}>
+            Cancel
+          </button>
+        )}
       </div>
     </form>
   );

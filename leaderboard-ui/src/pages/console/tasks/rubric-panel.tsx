@@ -1,16 +1,16 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Rubric, TaskRubric } from '../../../../../src/task-bank/rubric.ts';
+import { ApiError } from '../../../../../src/client/index.ts';
+import type { TaskRubric } from '../../../../../src/task-bank/rubric.ts';
 import type { TaskRecord } from '../../../../../src/task-bank/task-bank.ts';
 import { client } from '../../../api.ts';
 import { Outcome } from '../../../components/notices.tsx';
 import { Table } from '../../../components/table.tsx';
 import { useAction } from '../../../use-action.ts';
-import { RubricEditor } from './rubric-editor.tsx';
+import { useEdit } from '../../../use-edit.ts';
+import { asRubric, asTyped, RubricEditor } from './rubric-editor.tsx';
 
 const { taskBank } = client;
-
-const BLANK: Rubric = { partialCredit: true, criteria: [{ description: '', points: 10 }] };
 
 function aboutRubric(rubric: TaskRubric | null, writer: string | undefined): string {
   if (!rubric) {
@@ -40,19 +40,39 @@ interface Props {
   onChange(): void;
 }
 
-export function RubricPanel({ record: { task, rubric, versions }, writer, onChange }: Props): JSX.Element {
-  const [editedVersion, setEditedVersion] = useState<number>();
-  const action = useAction(onChange);
-  const isEditing = editedVersion === task.version;
-  const change = (done: string, send: () => Promise<TaskRecord>): Promise<void> =>
-    action.run(async () => {
-      const { version } = (await send()).task;
-      setEditedVersion(undefined);
-      return version === task.version ? done : `${done} It is in version ${version}.`;
+export function RubricPanel({ record: { task, rubric, revision, versions }, writer, onChange }: Props): JSX.Element {
+  // An edit of the newest version follows it, should someone else add another.
+  const version = task.version === versions.length ? undefined : task.version;
+  const edit = useEdit(`console rubric ${version ?? 'newest'} ${task.id}`, asTyped(rubric));
+  const [openedVersion, setOpenedVersion] = useState<number>();
+  const action = useAction();
+  const isEditing = openedVersion === task.version || edit.hasChanges;
+
+  /** A refusal reloads too, so that the next attempt is made in sight of what someone else has changed. */
+  const change = async (done: string, send: () => Promise<TaskRecord>): Promise<string> => {
+    const changed = await send().catch((error) => {
+      if (error instanceof ApiError && error.status === 409) onChange();
+      throw error;
     });
+    close();
+    return changed.task.version === task.version ? done : `${done} It is in version ${changed.task.version}.`;
+  };
+  const close = (): void => {
+    setOpenedVersion(undefined);
+    onChange();
+  };
+  const save = (): Promise<string> =>
+    change('The rubric is saved.', async () => {
+      const latest = await taskBank.task({ id: task.id, version });
+      return edit.save(asTyped(latest.rubric), (merged) =>
+        taskBank.editRubric(latest.task, asRubric(merged), latest.revision),
+      );
+    });
+  const approve = (): unknown =>
+    action.run(() => change('The rubric is frozen.', () => taskBank.freezeRubric(task, undefined, revision)));
   const generate = (): unknown =>
     (!rubric || confirm('Replace this draft with a new one?')) &&
-    change('A draft is ready to review.', () => taskBank.generateRubric(task));
+    action.run(() => change('A draft is ready to review.', () => taskBank.generateRubric(task, revision)));
 
   return (
     <section class="section">
@@ -62,20 +82,11 @@ export function RubricPanel({ record: { task, rubric, versions }, writer, onChan
       </h3>
       <p class="about">{aboutRubric(rubric, writer)}</p>
       {isEditing ? (
-        <RubricEditor
-          rubric={rubric ?? BLANK}
-          isBusy={action.isBusy}
-          onSave={(edited) => change('The rubric is saved.', () => taskBank.editRubric(task, edited))}
-          onCancel={() => setEditedVersion(undefined)}
-        />
+        <RubricEditor edit={edit} isBusy={action.isBusy} onSubmit={action.submit(save)} onClose={close} />
       ) : (
         <fieldset class="controls" disabled={action.isBusy}>
           {rubric && !rubric.frozen && (
-            <button
-              type="button"
-              class="primary"
-              onClick={() => change('The rubric is frozen.', () => taskBank.freezeRubric(task))}
-            >
+            <button type="button" class="primary" onClick={approve}>
               Approve
             </button>
           )}
@@ -85,7 +96,7 @@ export function RubricPanel({ record: { task, rubric, versions }, writer, onChan
             </button>
           )}
           {(!rubric?.frozen || task.version === versions.length) && (
-            <button type="button" onClick={() => setEditedVersion(task.version)}>
+            <button type="button" onClick={() => setOpenedVersion(task.version)}>
               {rubric ? 'Edit' : 'Write one'}
             </button>
           )}

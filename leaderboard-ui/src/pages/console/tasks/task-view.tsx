@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { SECTORS } from '../../../../../src/occupations/sectors.ts';
 import type { NamedFile } from '../../../../../src/task-bank/documents/named-file.ts';
 import type { Task, TaskSummary } from '../../../../../src/task-bank/task.ts';
 import { client } from '../../../api.ts';
@@ -15,8 +16,16 @@ import { RubricPanel } from './rubric-panel.tsx';
 
 const { taskBank } = client;
 
-/** `writer` is the model that writes rubrics, if there is one. */
-export function TaskView({ id, query, writer }: { id: string; query: Query; writer?: string }): JSX.Element {
+interface Props {
+  id: string;
+  query: Query;
+  /** Titles by code. */
+  occupations: Record<string, string>;
+  /** The model that writes rubrics, if there is one. */
+  writer?: string;
+}
+
+export function TaskView({ id, query, occupations, writer }: Props): JSX.Element {
   const load = useLoad(() => taskBank.task({ id, version: Number(query.version) || undefined }), [query.version]);
   const action = useAction(load.reload);
   const toggle = async ({ retired }: Task): Promise<string> => {
@@ -42,7 +51,13 @@ export function TaskView({ id, query, writer }: { id: string; query: Query; writ
                 {task.title} <TaskTags task={task} />
               </h2>
               <small>
-                {[task.id, ...task.occupations, task.sector && `sector ${task.sector}`].filter(Boolean).join(' · ')}
+                {[
+                  task.id,
+                  ...task.occupations.map((code) => occupations[code] ?? code),
+                  task.sector && SECTORS.get(task.sector),
+                ]
+                  .filter(Boolean)
+                  .join(' · ')}
               </small>
               <div class="controls">
                 <Choice label="Version" name="version" query={query} options={options.reverse()} />

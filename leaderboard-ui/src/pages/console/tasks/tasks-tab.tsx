@@ -14,9 +14,9 @@ export function TasksTab({ query }: PageProps): JSX.Element {
   const bank = useLoad(() => client.taskBank.tasks(), [query.task]);
   return (
     <Loaded load={bank}>
-      {({ tasks, judges }) =>
+      {({ tasks, occupations, judges }) =>
         query.task ? (
-          <TaskView key={query.task} id={query.task} query={query} writer={judges[0]} />
+          <TaskView key={query.task} id={query.task} query={query} occupations={occupations} writer={judges[0]} />
         ) : (
           <>
             <p class="about">
@@ -25,7 +25,7 @@ export function TasksTab({ query }: PageProps): JSX.Element {
                 : 'No judges are set up, so you grade each submission against its rubric.'}{' '}
               Add or change tasks with <code>collabskill tasks import PATH</code>.
             </p>
-            <TaskList tasks={tasks} query={query} />
+            <TaskList tasks={tasks} titles={occupations} query={query} />
           </>
         )
       }
@@ -33,7 +33,15 @@ export function TasksTab({ query }: PageProps): JSX.Element {
   );
 }
 
-function TaskList({ tasks, query }: { tasks: TaskSummary[]; query: Query }): JSX.Element {
+function TaskList({
+  tasks,
+  titles,
+  query,
+}: {
+  tasks: TaskSummary[];
+  titles: Record<string, string>;
+  query: Query;
+}): JSX.Element {
   if (tasks.length === 0) {
     return (
       <Empty>
@@ -43,7 +51,9 @@ function TaskList({ tasks, query }: { tasks: TaskSummary[]; query: Query }): JSX
   }
   const wanted = query.search?.trim().toLowerCase() ?? '';
   const found = tasks
-    .filter(({ id, title, occupations }) => [id, title, ...occupations].join('\n').toLowerCase().includes(wanted))
+    .filter(({ id, title, occupations }) =>
+      [id, title, ...occupations, ...occupations.map((code) => titles[code])].join('\n').toLowerCase().includes(wanted),
+    )
     .sort((a, b) => a.title.localeCompare(b.title));
   return (
     <>
@@ -66,7 +76,15 @@ function TaskList({ tasks, query }: { tasks: TaskSummary[]; query: Query }): JSX
               </>
             ),
           ],
-          ['Occupations', ({ occupations }) => occupations.map((code) => <div class="pseudonym">{code}</div>)],
+          [
+            'Occupations',
+            ({ occupations }) =>
+              occupations.map((code) => (
+                <div>
+                  {titles[code]} <small>{code}</small>
+                </div>
+              )),
+          ],
           ['Version', ({ version }) => version, 'number'],
         ]}
       />
