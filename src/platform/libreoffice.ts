@@ -1,8 +1,6 @@
-import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { promisify } from 'node:util';
 import type { PagePictures, Printable } from '../task-bank/documents/content.ts';
-import { inBubblewrap } from './bubblewrap.ts';
+import { failureOf, runSandboxed } from './sandbox/sandbox.ts';
 
 /** Each method rejects if the file is too much for LibreOffice, or once `signal` aborts. */
 export interface LibreOffice {
@@ -18,12 +16,6 @@ const LIMITS = { seconds: 60, memoryBytes: 2048 * MB, diskBytes: 256 * MB };
 const MOST_OUTPUT_BYTES = 64 * MB;
 /** The longer side of a page. Text of 8 points can be read, and providers scale larger pictures down. */
 const PAGE_PIXELS = 1_400;
-
-const SANDBOX = {
-  // Each of malloc's arenas would count 64 MB against the limit on address space.
-  env: { LANG: 'C.UTF-8', MALLOC_ARENA_MAX: '2' },
-  settings: ['/etc/libreoffice', '/var/cache/fontconfig'],
-};
 
 /** Import filters are named, so that a file cannot choose another of LibreOffice's many parsers. */
 const FILTERS = { docx: 'MS Word 2007 XML', xlsx: 'Calc MS Excel 2007 XML', pptx: 'Impress MS PowerPoint 2007 XML' };
@@ -64,32 +56,25 @@ export const isLibreOfficeInstalled = (): boolean =>
  * @example const { images } = await sandboxedLibreOffice().print({ name, format: 'docx', bytes }, 20, signal);
  */
 export function sandboxedLibreOffice(limits = LIMITS): LibreOffice {
-  async function run(script: string, values: string[], input: Uint8Array, signal: AbortSignal): Promise<Buffer> {
-    signal.throwIfAborted();
-    const { command, args, env } = inBubblewrap(['sh', '-ec', script, 'sh', ...values], { ...SANDBOX, ...limits });
-    const running = promisify(execFile)(command, args, {
-      env,
+  async function run(script: string, values: string[], input: Uint8Array, signal: AbortSignal): Promise<string> {
+    const result = await runSandboxed(['sh', '-ec', script, 'sh', ...values], {
+      limits,
+      input,
+      outputBytes: MOST_OUTPUT_BYTES,
       signal,
-      encoding: 'buffer',
-      maxBuffer: MOST_OUTPUT_BYTES,
     });
-    // A write fails only if the sandbox has ended, which its exit reports.
-    running.child.stdin?.on('error', () => {}).end(input);
-    try {
-      return (await running).stdout;
-    } catch (error) {
-      // The error's own message is the whole command line.
-      const { stderr = '', code } = error as { stderr?: Buffer; code?: number | string };
-      const said = String(stderr).trim().split('\n').at(-1)?.slice(0, 300);
-      throw new Error(signal.aborted ? 'it ran out of time' : said || `it ended with the code ${code}`);
-    }
+    if (result.code !== 0 || result.passed) throw new Error(signal.aborted ? 'it ran out of time' : failureOf(result));
+    if (result.stdout.length > MOST_OUTPUT_BYTES) throw new Error('its result is too large');
+    return result.stdout;
   }
 
   return {
     seconds: limits.seconds,
 
-    recalculate: (workbook, signal) =>
-      run(`${CONVERT}\ncat document.xlsx`, [profile(true), 'xlsx', FILTERS.xlsx, 'xlsx'], workbook, signal),
+    async recalculate(workbook, signal) {
+      const values = [profile(true), 'xlsx', FILTERS.xlsx, 'xlsx'];
+      return Buffer.from(await run(`${CONVERT}\nbase64 -w 0 document.xlsx`, values, workbook, signal), 'base64');
+    },
 
     async print({ name, format, bytes, workbook }, mostPages, signal) {
       // Printed pages would cut a sheet's charts and tables in pieces.
@@ -97,9 +82,7 @@ export function sandboxedLibreOffice(limits = LIMITS): LibreOffice {
       const values =
         format === 'pdf' ? [] : [profile(workbook?.isRecalculated ?? false), format, FILTERS[format], target];
       const script = `${format === 'pdf' ? 'cat > document.pdf' : CONVERT}\n${toPictures(mostPages)}`;
-      const [pageCount, ...pages] = String(await run(script, values, bytes, signal))
-        .trim()
-        .split('\n');
+      const [pageCount, ...pages] = (await run(script, values, bytes, signal)).trim().split('\n');
       return {
         name,
         pageCount: Number(pageCount),

@@ -10,6 +10,9 @@ import { cappedService, env } from './capped.ts';
 
 const PLOT = 'import matplotlib.pyplot as plt, numpy\n';
 const NOISE = 'plt.figure(figsize=(20, 20)).figimage(numpy.random.default_rng(1).random((1600, 1600, 3)))';
+const start = (count, command) =>
+  `import subprocess\nfor child in [subprocess.Popen(${JSON.stringify(command)}) for _ in range(${count})]: child.wait()`;
+const HOLD_800_MB = ['python3', '-c', 'import time; x = bytes([1]) * 800 * 2**20; time.sleep(999)'];
 const fill = (folder) => `open("${folder}/big", "wb").write(bytes(129 * 2**20))`;
 
 describe.runIf(hasSandbox())('the notebook', () => {
@@ -20,6 +23,8 @@ describe.runIf(hasSandbox())('the notebook', () => {
     ['a fifth plot', `${PLOT}for _ in range(5): plt.figure()`, 'Figure 5 is left out: a cell may show 4 plots'],
     ['a plot of 8 MB', PLOT + NOISE, 'Figure 1 is left out: a cell may show 4 plots of 500000 bytes'],
     ['2 GB of memory', 'bytearray(2 * 2**30)', 'MemoryError'],
+    ['300 processes', start(300, ['sleep', '999']), 'Resource temporarily unavailable'],
+    ['2.4 GB over three processes', start(3, HOLD_800_MB), 'it used more than 2048 MB of memory'],
     ...['/work', '/tmp', '/dev/shm'].map((folder) => [`129 MB in ${folder}`, fill(folder), 'No space left']),
   ])('refuses a cell %s, and goes on', async (_, code, words) => {
     const { person } = await service.operator.live.start({ ...REMOTE_TRIP, task: 'tabular-analysis' });
