@@ -1,13 +1,22 @@
 import { type SelectQueryBuilder, sql } from 'kysely';
 import type { SessionEvent } from '../src/gym/runtime/events.ts';
 import type { Invitation } from '../src/live/schema.ts';
-import type { LiveStore, LogLine, SeatKey, SessionWithProblem, StoredSession } from '../src/live/store.ts';
+import type {
+  LiveEntry,
+  LiveStore,
+  LogLine,
+  SeatKey,
+  SessionWithProblem,
+  StoredInvitation,
+  StoredSession,
+} from '../src/live/store.ts';
 import { type QueueEntry, queuedAt } from '../src/queue/work.ts';
 import type { Database, Queries } from './database.ts';
 import { dueIds } from './due.ts';
 import type { Tables } from './tables/index.ts';
 
 const INVITATIONS = 'live invitations';
+const SESSIONS_REMEMBERED = 20;
 
 const topicOf = (session: string): string => `live session ${session}`;
 
@@ -19,14 +28,23 @@ export class SqlLiveStore implements LiveStore {
   }
 
   async addSession(session: StoredSession): Promise<void> {
-    const row = { id: session.id, created_at: session.createdAt, data: JSON.stringify(session) };
-    await this.#database.write(topicOf(session.id), (db) =>
-      db
-        .insertInto('live_sessions')
-        .values(row)
-        .onConflict((conflict) => conflict.doNothing())
-        .execute(),
-    );
+    await this.#database.write(topicOf(session.id), (db) => insertSession(db, session));
+  }
+
+  addInvitedSession(session: StoredSession, id: string): Promise<boolean> {
+    return this.#database.write(INVITATIONS, async (db) => {
+      const row = await db.selectFrom('live_invitations').selectAll().where('id', '=', id).executeTakeFirst();
+      if (!row?.sessions_left) return false;
+      const { sessionsLeft, started = [], ...rest } = toInvitation(row);
+      const data = JSON.stringify({ ...rest, started: [session.id, ...started].slice(0, SESSIONS_REMEMBERED) });
+      await db
+        .updateTable('live_invitations')
+        .set({ sessions_left: sessionsLeft - 1, data })
+        .where('id', '=', id)
+        .execute();
+      await insertSession(db, session);
+      return true;
+    });
   }
 
   async session(id: string): Promise<SessionWithProblem | undefined> {
@@ -64,25 +82,28 @@ export class SqlLiveStore implements LiveStore {
 
   updateEntry(
     id: string,
-    change: (entry: QueueEntry) => Partial<QueueEntry> | undefined,
-  ): Promise<QueueEntry | undefined> {
+    change: (entry: LiveEntry) => Partial<LiveEntry> | undefined,
+  ): Promise<LiveEntry | undefined> {
     return this.#database.write(topicOf(id), async (db) => {
-      const row = await db.selectFrom('live_queue').select('entry').where('id', '=', id).executeTakeFirst();
-      const current: QueueEntry | undefined = row && JSON.parse(row.entry);
+      const current = await entryIn(db, id);
       const changes = current && change(current);
       return changes && saveEntry(db, id, { ...current, ...changes });
     });
   }
 
-  async eraseSession(id: string): Promise<void> {
-    await this.#database.write(topicOf(id), async (db) => {
+  async eraseSession(id: string, now: number): Promise<boolean> {
+    const isErased = await this.#database.write(topicOf(id), async (db) => {
+      const entry = await entryIn(db, id);
+      if (entry?.lease && entry.posting === entry.lease && Number(entry.dueAt) > now) return false;
       // The lease goes first, so that its holder can append nothing after the log is gone.
       for (const table of ['live_leases', 'live_events', 'live_seats'] as const)
         await db.deleteFrom(table).where('session', '=', id).execute();
       for (const table of ['live_queue', 'live_sessions'] as const)
         await db.deleteFrom(table).where('id', '=', id).execute();
+      return true;
     });
-    await this.#database.scrub();
+    if (isErased) await this.#database.scrub();
+    return isErased;
   }
 
   async addSeat(hash: string, seat: SeatKey): Promise<void> {
@@ -166,27 +187,14 @@ export class SqlLiveStore implements LiveStore {
     await this.#database.write(INVITATIONS, (db) => db.insertInto('live_invitations').values(row).execute());
   }
 
-  async invitation(hash: string): Promise<Invitation | undefined> {
+  async invitation(hash: string): Promise<StoredInvitation | undefined> {
     const all = this.#database.read.selectFrom('live_invitations').selectAll();
     return (await all.where('hash', '=', hash).execute()).map(toInvitation)[0];
   }
 
-  async invitations(): Promise<Invitation[]> {
+  async invitations(): Promise<StoredInvitation[]> {
     const all = this.#database.read.selectFrom('live_invitations').selectAll();
     return (await all.orderBy('created_at', 'desc').orderBy('id').execute()).map(toInvitation);
-  }
-
-  async useInvitation(id: string): Promise<boolean> {
-    const used = await this.#database.write(INVITATIONS, (db) =>
-      db
-        .updateTable('live_invitations')
-        .set((eb) => ({ sessions_left: eb('sessions_left', '-', 1) }))
-        .where('id', '=', id)
-        .where('sessions_left', '>', 0)
-        .returning('id')
-        .execute(),
-    );
-    return used.length > 0;
   }
 
   async removeInvitation(id: string): Promise<boolean> {
@@ -197,6 +205,20 @@ export class SqlLiveStore implements LiveStore {
     await this.#database.scrub();
     return removed.length > 0;
   }
+}
+
+async function insertSession(db: Queries, session: StoredSession): Promise<void> {
+  const row = { id: session.id, created_at: session.createdAt, data: JSON.stringify(session) };
+  await db
+    .insertInto('live_sessions')
+    .values(row)
+    .onConflict((conflict) => conflict.doNothing())
+    .execute();
+}
+
+async function entryIn(db: Queries, id: string): Promise<LiveEntry | undefined> {
+  const row = await db.selectFrom('live_queue').select('entry').where('id', '=', id).executeTakeFirst();
+  return row && JSON.parse(row.entry);
 }
 
 async function sessionIn(db: Queries, id: string): Promise<StoredSession | undefined> {
@@ -230,7 +252,7 @@ async function saveEntry(db: Queries, id: string, entry: QueueEntry): Promise<Qu
   return entry;
 }
 
-const toInvitation = ({ data, sessions_left }: { data: string; sessions_left: number }): Invitation => ({
+const toInvitation = ({ data, sessions_left }: { data: string; sessions_left: number }): StoredInvitation => ({
   ...JSON.parse(data),
   sessionsLeft: sessions_left,
 });

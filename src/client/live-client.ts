@@ -62,12 +62,17 @@ export class LiveClient {
   }
 
   /** For a client whose key is an invitation's token. */
-  invitedCatalog(): Promise<LiveCatalog> {
+  invitedCatalog(): Promise<Answer<'getInvitedCatalog'>> {
     return this.#transport.call('GET /api/v1/live/invitation');
   }
 
   /** For a client whose key is an invitation's token. */
   startInvited(session: Body<'startInvitedSession'>): Promise<Answer<'startInvitedSession'>> {
     return this.#transport.call('POST /api/v1/live/invitation/sessions', { body: session });
+  }
+
+  /** For a client whose key is an invitation's token: a new link to one of the `sessions` of `invitedCatalog`. */
+  resumeInvited(session: string): Promise<Answer<'resumeInvitedSession'>> {
+    return this.#transport.call('POST /api/v1/live/invitation/sessions/{session}/seats', { params: { session } });
   }
 }

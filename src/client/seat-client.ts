@@ -23,6 +23,13 @@ export interface SeatOptions extends Pick<ClientOptions, 'fetch'> {
   signal?: AbortSignal;
 }
 
+export interface ActOptions {
+  /** It may have been sent before with the same `seen`, such as by a page that has since been closed. */
+  retry?: boolean;
+  /** Stops this action's retries, in place of the client's own signal. */
+  signal?: AbortSignal;
+}
+
 /**
  * One seat of a live session, by its link. It reconnects and retries after a dropped connection or a restart.
  *
@@ -65,14 +72,22 @@ export class SeatClient {
   }
 
   /** `seen` is the index of the last event that was read. An action is done once, however often it must be sent. */
-  act(action: Action | string, seen: number): Promise<Answer<'submitAction'>> {
+  act(action: Action | string, seen: number, options: ActOptions = {}): Promise<Answer<'submitAction'>> {
     const body = { action: action as Body<'submitAction'>['action'], seen };
-    return this.#withRetries((retry) =>
-      this.#transport.call('POST /api/v1/live/sessions/{session}/actions', {
-        body: { ...body, retry },
-        signal: this.#signal,
-      }),
+    const signal = options.signal ?? this.#signal;
+    return this.#withRetries(
+      (isRetry) =>
+        this.#transport.call('POST /api/v1/live/sessions/{session}/actions', {
+          body: { ...body, retry: options.retry || isRetry },
+          signal,
+        }),
+      signal,
     );
+  }
+
+  /** The lines of the editor that the task's scorer cannot read. Only the person may ask. */
+  async proofread(): Promise<Answer<'proofreadSession'>['lines']> {
+    return (await this.#transport.call('GET /api/v1/live/sessions/{session}/proofreading')).lines;
   }
 
   /** Every event once and in order, until the session ends. */
@@ -134,11 +149,12 @@ export class SeatClient {
     }
   }
 
-  async #withRetries<Result>(request: (isRetry: boolean) => Promise<Result>): Promise<Result> {
+  async #withRetries<Result>(request: (isRetry: boolean) => Promise<Result>, signal = this.#signal): Promise<Result> {
     for (let isRetry = false; ; ) {
       try {
         return await request(isRetry);
       } catch (error) {
+        signal?.throwIfAborted();
         this.#throwUnlessRetryable(error);
         isRetry ||= !(error instanceof ApiError && error.status === 429);
         await pause();

@@ -133,6 +133,14 @@ export class Catalog {
       throw invalid('agent', 'is the name of a built-in agent, whose rating a remote one must not move');
   }
 
+  /** Refuses an agent that is served for other tasks only. One that is unknown here may be served by another process. */
+  async checkPair(task: string, agent: string): Promise<void> {
+    const { tasks } = await this.describe();
+    const able = tasks.filter(({ agents }) => agents.includes(agent)).map(({ name }) => name);
+    if (able.length > 0 && !able.includes(task))
+      throw invalid('agent', `${agent} cannot do ${task}. It can do ${able.join(', ')}`);
+  }
+
   async item({ task, case: number }: Pick<NewLiveSession, 'task' | 'case'>): Promise<unknown> {
     const { environment, cases } = await this.load(task);
     const position = cases.findIndex((candidate) => candidate.number === number);
@@ -175,7 +183,7 @@ export class Catalog {
     const { task, request, files } = session;
     const { environment } = await this.load(task);
     // Seeded by the case, so that it opens as it was listed, and alike again after a restart.
-    const context = { random: this.#options.seededRandom(session.case ?? 0), model };
+    const context = { random: this.#options.seededRandom(session.case ?? 0), model, hasPerson: !session.simulatedUser };
     if (request === undefined) return environment.open(await this.item(session), context);
 
     const ownCase = await this.#ownCaseMaker(task);

@@ -50,8 +50,10 @@ export class Feed {
     this.#changes.notifyAll();
     try {
       for (let [next, beats, shown] = [after + 1, this.#beats, '']; streams.has(own); ) {
-        const status = member === 'user' ? message('status', this.#status(this.#streams.agent.size > 0)) : '';
         const page = this.#events.slice(next, next + EVENTS_AT_ONCE);
+        // A status follows every event so far, so the first tells the page that it has caught up.
+        const hasStatus = member === 'user' && next + page.length >= this.#events.length;
+        const status: string = hasStatus ? message('status', this.#status(this.#streams.agent.size > 0)) : shown;
         const events = eventMessages(member, page);
         const text = events + (status === shown ? '' : status) + (beats === this.#beats ? '' : HEARTBEAT);
         [next, beats, shown] = [next + page.length, this.#beats, status];

@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Action, Unreadable } from '../gym/runtime/action.ts';
+import type { Merge } from '../gym/runtime/action-runner.ts';
 import type { ActEvent, SessionEvent, StartEvent } from '../gym/runtime/events.ts';
 import type { Receipt } from '../gym/runtime/member.ts';
-import { merge } from '../gym/runtime/merge.ts';
+import { merge, mergeKeepingBoth } from '../gym/runtime/merge.ts';
 
 /** A session's log so far, with the editor's text at each revision. */
 export class History {
@@ -34,7 +35,11 @@ export class History {
     return this.#revisions[index];
   }
 
-  merge = (edited: string, basedOn: number): string | undefined => merge(this.#texts[basedOn], edited, this.text);
+  /** A slow rewrite, such as a model's polish, is never refused, since typing could overtake every try. */
+  merge: Merge = (edited, basedOn, isOvertaken) =>
+    isOvertaken
+      ? mergeKeepingBoth(this.#texts[basedOn], this.text, edited)
+      : merge(this.#texts[basedOn], edited, this.text);
 
   /** Of the member's act since event `after`, if it was this action. */
   receiptOf(member: string, action: Action, after: number): Receipt | undefined {

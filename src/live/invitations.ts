@@ -3,11 +3,13 @@ import { Refusal } from '../core/errors.ts';
 import { hashOfToken, newSecret } from '../core/secrets.ts';
 import { DAY, isoTime } from '../core/time.ts';
 import type { LiveServices } from './rooms.ts';
-import type { Invitation, InvitedSession, LiveCatalog, newInvitationSchema } from './schema.ts';
+import type { Invitation, InvitationOffer, newInvitationSchema } from './schema.ts';
+import type { StoredInvitation, StoredSession } from './store.ts';
 
 const usedUp = (): Refusal => new Refusal('forbidden', 'This invitation has been used up. Ask for another.');
+const expired = (): Refusal => new Refusal('forbidden', 'This invitation has expired. Ask for another.');
 
-/** Lets someone with no key start a few sessions. */
+/** Lets someone with no key start a few sessions, and come back to them. */
 export class Invitations {
   readonly #services: LiveServices;
 
@@ -19,6 +21,7 @@ export class Invitations {
     const { store, host, catalog } = this.#services;
     const { worker, task, agent, sessions, days } = asked;
     if (task) catalog.entry(task);
+    if (task && agent) await catalog.checkPair(task, agent);
     const [id, now] = [host.randomHex(6), host.now()];
     const { token, hash } = newSecret(host, 'invitation');
     const times = { createdAt: isoTime(now), expiresAt: isoTime(now + days * DAY) };
@@ -27,8 +30,8 @@ export class Invitations {
     return { invitation, path: `/live#invitation=${token}` };
   }
 
-  list(): Promise<Invitation[]> {
-    return this.#services.store.invitations();
+  async list(): Promise<Invitation[]> {
+    return (await this.#services.store.invitations()).map(({ started: _, ...invitation }) => invitation);
   }
 
   async revoke(id: string): Promise<void> {
@@ -36,29 +39,57 @@ export class Invitations {
       throw new Refusal('not-found', 'There is no such invitation.');
   }
 
-  async admit(token: string): Promise<Invitation> {
-    const { store, host } = this.#services;
-    const invitation = await store.invitation(hashOfToken(token));
-    if (!invitation) throw new Refusal('unauthenticated', 'This invitation is unknown, or has been withdrawn.');
-    if (invitation.expiresAt <= isoTime(host.now()))
-      throw new Refusal('forbidden', 'This invitation has expired. Ask for another.');
-    if (invitation.sessionsLeft === 0) throw usedUp();
-    return invitation;
+  async admit(token: string): Promise<StoredInvitation> {
+    const invitation = await this.#services.store.invitation(hashOfToken(token));
+    if (invitation) return invitation;
+    throw new Refusal('unauthenticated', 'This invitation is unknown, or has been withdrawn. Ask for another.');
   }
 
-  async offer({ task, agent }: Invitation): Promise<LiveCatalog> {
-    const { tasks } = await this.#services.catalog.describe();
+  /** Refuses one that can neither start a session nor lead back to one. */
+  async offer(invitation: StoredInvitation): Promise<InvitationOffer> {
+    const { store, catalog } = this.#services;
+    const { task, agent } = invitation;
+    const [refusal, sessions] = [this.#whyClosed(invitation), await this.resumable(invitation)];
+    if (refusal && sessions.length === 0) throw refusal;
+    const { tasks } = await catalog.describe();
     return {
       tasks: tasks
         .filter(({ name }) => name === (task ?? name))
         .map((offered) => ({ ...offered, agents: offered.agents.filter((name) => name === (agent ?? name)) })),
+      sessionsLeft: refusal ? 0 : invitation.sessionsLeft,
+      sessions: await Promise.all(
+        sessions.map(async ({ id, createdAt, task: played, request, files }) => {
+          const { title, takesFiles } = await catalog.listing(played);
+          const awaitsFiles = takesFiles && request !== undefined && !(await store.lastEvent(id));
+          return { id, title, createdAt, awaitsFiles, files: files.map(({ name }) => name) };
+        }),
+      ),
     };
   }
 
-  async use(invitation: Invitation, plan: InvitedSession): Promise<void> {
+  /** Its sessions that are not yet rated. Until it expires, one that is used up also leads to its last result. */
+  async resumable(invitation: StoredInvitation): Promise<StoredSession[]> {
+    const { started = [], sessionsLeft } = invitation;
+    const last = sessionsLeft === 0 && !this.#hasExpired(invitation) ? started[0] : undefined;
+    const sessions = await Promise.all(started.map((id) => this.#services.store.session(id)));
+    return sessions.flatMap((session) => (session && (!session.ratings || session.id === last) ? session : []));
+  }
+
+  /** Stores the session, and counts it against the invitation. */
+  async use(invitation: Invitation, session: StoredSession): Promise<void> {
+    if (this.#hasExpired(invitation)) throw expired();
     for (const field of ['task', 'agent'] as const)
-      if (plan[field] !== (invitation[field] ?? plan[field]))
+      if (session[field] !== (invitation[field] ?? session[field]))
         throw Refusal.of('forbidden', [{ field, message: `this invitation is for ${invitation[field]}` }]);
-    if (!(await this.#services.store.useInvitation(invitation.id))) throw usedUp();
+    if (!(await this.#services.store.addInvitedSession(session, invitation.id))) throw usedUp();
+  }
+
+  #hasExpired({ expiresAt }: Invitation): boolean {
+    return expiresAt <= isoTime(this.#services.host.now());
+  }
+
+  #whyClosed(invitation: Invitation): Refusal | undefined {
+    if (this.#hasExpired(invitation)) return expired();
+    return invitation.sessionsLeft === 0 ? usedUp() : undefined;
   }
 }

@@ -1,23 +1,33 @@
 import { setMaxListeners } from 'node:events';
+import { setTimeout as pause } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import { Refusal } from '../core/errors.ts';
 import { hashOfToken, newSecret } from '../core/secrets.ts';
 import { isoTime } from '../core/time.ts';
 import type { Bytes, FileStore } from '../files/store.ts';
-import type { MemberKind, SessionEvent } from '../gym/runtime/events.ts';
+import type { LineProblem } from '../gym/runtime/environment.ts';
+import type { MemberKind, SessionEvent, StartEvent } from '../gym/runtime/events.ts';
+import type { Receipt } from '../gym/runtime/member.ts';
+import { actionBasedOn } from '../gym/runtime/read-action.ts';
 import type { Catalog } from './catalog.ts';
 import { Comparisons } from './comparisons.ts';
 import type { Played } from './export.ts';
+import { History } from './history.ts';
 import { Invitations } from './invitations.ts';
 import { LIVE_LIMITS } from './limits.ts';
-import { type RecordingOptions, Results, summaryOf } from './results.ts';
+import { boardOf, type RecordingOptions, Results, summaryOf } from './results.ts';
 import type { Room } from './room.ts';
 import { type LiveServices, noSession, Rooms } from './rooms.ts';
-import type { Invitation, NewLiveSession, SeatSummary } from './schema.ts';
+import type { ActionRequest, Invitation, NewLiveSession, SeatSummary, StartedSession } from './schema.ts';
 import { EVENTS_AT_ONCE, eventMessages } from './seat-stream.ts';
-import type { SeatKey, SessionWithProblem, StoredSession } from './store.ts';
+import type { SeatKey, SessionWithProblem, StoredInvitation, StoredSession } from './store.ts';
 
 const PAGE = 100;
+const POSTING_RECHECK_MS = 50;
+
+type SessionPlan = NewLiveSession & Pick<StoredSession, 'assignment' | 'returnTo'>;
+
+const sessionIsOver = (): Refusal => new Refusal('conflict', 'The session is over.');
 
 const ownerOf = (id: string): string => `live session ${id}`;
 
@@ -51,13 +61,14 @@ export class Live {
   }
 
   /** The paths of the seats that are taken from outside. Play begins when one of them connects. */
-  async start(plan: NewLiveSession, invitation?: Invitation): Promise<{ id: string; person?: string; agent?: string }> {
+  async start(plan: NewLiveSession, invitation?: Invitation): Promise<StartedSession> {
     await this.catalog.check(plan);
     this.#rooms.checkSpace();
-    if (invitation) await this.invitations.use(invitation, plan);
     const id = this.#services.host.randomHex(12);
     const simulated = plan.simulatedUser ? await this.catalog.simulatedUser(plan.task) : undefined;
-    await this.add(id, { ...plan, worker: simulated?.name ?? invitation?.worker ?? plan.worker ?? 'operator' });
+    const worker = simulated?.name ?? invitation?.worker ?? plan.worker ?? 'operator';
+    if (invitation) await this.invitations.use(invitation, this.#newSession(id, { ...plan, worker }));
+    else await this.add(id, { ...plan, worker });
     return {
       id,
       person: simulated ? undefined : await this.issueSeat(id, 'user'),
@@ -65,9 +76,18 @@ export class Live {
     };
   }
 
-  add(id: string, plan: NewLiveSession & Pick<StoredSession, 'assignment' | 'returnTo'>): Promise<void> {
-    const createdAt = isoTime(this.#services.host.now());
-    return this.#services.store.addSession({ ...plan, id, createdAt, files: [], tokens: { input: 0, output: 0 } });
+  /** A new path to the person's seat in a session that the invitation started. */
+  async resume(id: string, invitation: StoredInvitation): Promise<StartedSession> {
+    if (!(await this.invitations.resumable(invitation)).some((session) => session.id === id)) throw noSession();
+    return { id, person: await this.issueSeat(id, 'user') };
+  }
+
+  add(id: string, plan: SessionPlan): Promise<void> {
+    return this.#services.store.addSession(this.#newSession(id, plan));
+  }
+
+  #newSession(id: string, plan: SessionPlan): StoredSession {
+    return { ...plan, id, createdAt: isoTime(this.#services.host.now()), files: [], tokens: { input: 0, output: 0 } };
   }
 
   /** The token is in the fragment, which reaches no log. Only its hash is stored. */
@@ -134,7 +154,27 @@ export class Live {
   }
 
   async room(id: string): Promise<Room> {
-    return (await this.#rooms.get(id)) ?? Promise.reject(new Refusal('conflict', 'The session is over.'));
+    return (await this.#rooms.get(id)) ?? Promise.reject(sessionIsOver());
+  }
+
+  /** A retry of an action that landed, such as the one that finished the session, is answered from the log. */
+  async submit({ session, member }: SeatKey, request: ActionRequest): Promise<Receipt> {
+    const room = await this.#rooms.get(session);
+    if (room) return room.submit(member, request);
+    if (!request.retry) throw sessionIsOver();
+    const history = new History(await this.log(session));
+    const { actions } = history.events[0] as StartEvent;
+    const action = actionBasedOn(request.action, actions, history.revisionAt(request.seen));
+    return (action && history.receiptOf(member, action, request.seen)) ?? Promise.reject(sessionIsOver());
+  }
+
+  /** The lines of the editor that the task's scorer cannot read. An own request has no scorer. */
+  async proofread(id: string): Promise<LineProblem[]> {
+    const session = await this.session(id);
+    const { environment } = await this.catalog.load(session.task);
+    if (session.request !== undefined || !environment.proofread) return [];
+    const { view } = await (await this.room(id)).view('user');
+    return environment.proofread(await this.catalog.item(session), view.shared);
   }
 
   async stream({ session, member }: SeatKey, after: number, signal: AbortSignal): Promise<AsyncIterable<string>> {
@@ -180,26 +220,34 @@ export class Live {
 
   /** Its episode stays on the board. On another node, play stops when the lease is found to be gone. */
   async erase(id: string): Promise<void> {
+    const { store, host } = this.#services;
     await this.#rooms.suspend(id);
     await this.#files.release(ownerOf(id));
-    await this.#services.store.eraseSession(id);
+    while (!(await store.eraseSession(id, host.now())))
+      await pause(POSTING_RECHECK_MS, undefined, { signal: this.#stopping.signal });
   }
 
   /**
-   * Erases a worker's sessions and invitations. Given a board that has one of their sessions, it spares only those
+   * Erases a worker's sessions and invitations. Given a board that one of their sessions is for, it spares only those
    * recorded on other boards, since the rest could still bring the name back.
    */
   async eraseWorker(worker: string, board?: string): Promise<{ liveSessions: number; invitations: number }> {
     const { store } = this.#services;
-    let sessions: StoredSession[] = [];
-    for await (const session of this.#allSessions()) if (session.worker === worker) sessions.push(session);
-    if (board !== undefined) {
-      if (!sessions.some(({ episode }) => episode?.board === board)) return { liveSessions: 0, invitations: 0 };
-      sessions = sessions.filter(({ episode }) => !episode || episode.board === board);
-    }
+    if (board !== undefined && !(await this.#sessionsOf(worker)).some((session) => boardOf(session).id === board))
+      return { liveSessions: 0, invitations: 0 };
+    // Invitations go first, so that none starts a session once the sessions are listed.
     const invitations = (await store.invitations()).filter((invitation) => invitation.worker === worker);
     for (const { id } of invitations) await store.removeInvitation(id);
+    const sessions = (await this.#sessionsOf(worker)).filter(
+      ({ episode }) => board === undefined || !episode || episode.board === board,
+    );
     for (const { id } of sessions) await this.erase(id);
     return { liveSessions: sessions.length, invitations: invitations.length };
+  }
+
+  async #sessionsOf(worker: string): Promise<StoredSession[]> {
+    const sessions: StoredSession[] = [];
+    for await (const session of this.#allSessions()) if (session.worker === worker) sessions.push(session);
+    return sessions;
   }
 }

@@ -14,11 +14,11 @@ import { caseIdOf } from '../gym/simulation/case-id.ts';
 import { connect } from '../llm/connect.ts';
 import { UnfitQuestion } from '../llm/failure.ts';
 import { EpisodeQueue, type QueueOptions } from '../queue/episode-queue.ts';
-import { type Attempt, NeedsOperator, type QueueEntry, queuedAt, type Recording } from '../queue/work.ts';
+import { type Attempt, NeedsOperator, queuedAt, type Recording } from '../queue/work.ts';
 import { LIVE_LIMITS } from './limits.ts';
 import { type LiveServices, noSession } from './rooms.ts';
 import type { LiveSession, Ratings } from './schema.ts';
-import type { SessionWithProblem, StoredSession } from './store.ts';
+import type { LiveEntry, SessionWithProblem, StoredSession } from './store.ts';
 import { unlessUnread } from './unread-work.ts';
 
 /** A scorer's mark, a person's own rating and a simulated user's help are not on one scale. */
@@ -37,6 +37,10 @@ const BOARDS = {
   },
   simulated: { id: 'live-simulated', kind: 'simulated', title: 'Live: simulated users' },
 } satisfies Record<string, NewBoard>;
+
+/** Where the episode of a session outside a study goes. */
+export const boardOf = ({ simulatedUser, request }: StoredSession): NewBoard =>
+  BOARDS[simulatedUser ? 'simulated' : request === undefined ? 'cases' : 'own'];
 
 const pointsOf = (score?: Score): number | null =>
   score?.status === 'scored' ? toScore(score.performance) : score?.status === 'undelivered' ? 0 : null;
@@ -85,13 +89,13 @@ export interface RecordingOptions extends QueueOptions {
 export class Results {
   readonly #services: Pick<LiveServices, 'store' | 'catalog' | 'host'>;
   readonly #options: RecordingOptions;
-  readonly #queue: EpisodeQueue;
+  readonly #queue: EpisodeQueue<LiveEntry>;
 
   constructor(services: Pick<LiveServices, 'store' | 'catalog' | 'host'>, options: RecordingOptions) {
     const { store } = services;
     this.#services = services;
     this.#options = options;
-    this.#queue = new EpisodeQueue(
+    this.#queue = new EpisodeQueue<LiveEntry>(
       {
         due: (now) => store.due(now),
         update: (id, change) => store.updateEntry(id, change),
@@ -150,10 +154,10 @@ export class Results {
     throw new Outage(score.reason, isOutage(failure) && failure.lasting);
   }
 
-  async #recordingOf({ id, signal }: Attempt<QueueEntry>): Promise<Recording | undefined> {
+  async #recordingOf({ id, signal, save }: Attempt<LiveEntry>): Promise<Recording | undefined> {
     const session = await this.ended(id);
     if (!session || session.episode || (awaitsRating(session) && !outageOf(session))) return undefined;
-    const { agent, worker, task, request, simulatedUser, assignment } = session;
+    const { agent, worker, task, request, assignment } = session;
     if (assignment !== undefined) {
       // It is queued as the study's submission, which the operator can regrade and the worker withdraw.
       await this.#options.notifyStudy(assignment);
@@ -166,8 +170,10 @@ export class Results {
     if (!end) return undefined;
     const { occupation, sector } = this.#services.catalog.find(task) ?? {};
     const taskId = request === undefined ? caseIdOf(task, session.case, (start as StartEvent).query) : task;
+    // This throws if the session has been erased. From here on, an erasure waits for the episode and erases it too.
+    await save(({ lease }) => ({ posting: lease }));
     return {
-      board: BOARDS[simulatedUser ? 'simulated' : request === undefined ? 'cases' : 'own'],
+      board: boardOf(session),
       episode: buildEpisode({
         id: `live-${id}`,
         agent,

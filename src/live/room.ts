@@ -132,6 +132,8 @@ export class Room {
       sink: (event) => this.#log(event),
       signal: this.#suspension.signal,
       merge: this.#history.merge,
+      finishesAtOnce: !session.simulatedUser,
+      replacesProposals: !session.simulatedUser,
       resume: earlier.length > 0 ? { events: earlier, notice } : undefined,
     };
   }

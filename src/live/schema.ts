@@ -71,6 +71,25 @@ export const catalogSchema = z.object({
   ),
 });
 
+export const offerSchema = catalogSchema.extend({
+  sessionsLeft: z.int().describe('How many it may still start.'),
+  sessions: z
+    .array(
+      z.object({
+        id: z.string(),
+        title: z.string(),
+        createdAt: z.string(),
+        awaitsFiles: z.boolean().describe('It takes files, and has not begun.'),
+        files: z.array(z.string()),
+      }),
+    )
+    .describe('Those that it has started and leads back to, newest first.'),
+});
+
+export const proofreadingSchema = z.object({
+  lines: z.array(z.object({ line: z.int().describe('From 1.'), text: z.string(), problem: z.string() })),
+});
+
 export const newInvitationSchema = z.strictObject({
   worker: label.optional().describe('Who holds it. Private. Default: a name of its own.'),
   task: label.optional().describe('The only task that it opens.'),
@@ -105,6 +124,7 @@ export type Preference = z.output<typeof preferenceSchema>;
 export type LiveSession = z.output<typeof sessionSchema>;
 export type SeatSummary = z.output<typeof seatSchema>;
 export type LiveCatalog = z.output<typeof catalogSchema>;
+export type InvitationOffer = z.output<typeof offerSchema>;
 export type NewInvitation = z.input<typeof newInvitationSchema>;
 export type Invitation = z.output<typeof invitationSchema>;
 export type ActionRequest = z.output<typeof actionRequestSchema>;

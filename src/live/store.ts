@@ -28,6 +28,12 @@ export interface StoredSession extends NewLiveSession {
 /** `problem` is why the queue's last attempt to record it failed. */
 export type SessionWithProblem = StoredSession & { problem?: string };
 
+/** `started` holds the ids of its latest sessions, newest first. */
+export type StoredInvitation = Invitation & { started?: string[] };
+
+/** `posting` is the lease of an attempt that has begun to post the episode, which names the worker. */
+export type LiveEntry = QueueEntry & { posting?: string | null };
+
 /** What a session in play must remember besides its log. */
 export type Progress = Partial<Pick<StoredSession, 'tokens' | 'notes' | 'outage'>>;
 
@@ -47,6 +53,8 @@ export interface LogLine {
 export interface LiveStore {
   /** Keeps the session that is there, if the id is taken. */
   addSession(session: StoredSession): Promise<void>;
+  /** Takes one of the invitation's sessions in the same transaction. False if none is left. */
+  addInvitedSession(session: StoredSession, invitation: string): Promise<boolean>;
   session(id: string): Promise<SessionWithProblem | undefined>;
   /** Newest first, from the one after `after`. */
   sessions(limit: number, after?: StoredSession): Promise<SessionWithProblem[]>;
@@ -56,11 +64,11 @@ export interface LiveStore {
     change: (session: StoredSession) => Partial<StoredSession>,
     entry?: QueueEntry,
   ): Promise<StoredSession | undefined>;
-  /** With its seats, lease, log and place in the queue. */
-  eraseSession(id: string): Promise<void>;
+  /** With its seats, lease, log and place in the queue. False, with nothing erased, while its episode is being posted. */
+  eraseSession(id: string, now: number): Promise<boolean>;
 
-  due: WorkSource<QueueEntry>['due'];
-  updateEntry: WorkSource<QueueEntry>['update'];
+  due: WorkSource<LiveEntry>['due'];
+  updateEntry: WorkSource<LiveEntry>['update'];
 
   addSeat(hash: string, seat: SeatKey): Promise<void>;
   seat(hash: string): Promise<SeatKey | undefined>;
@@ -79,10 +87,8 @@ export interface LiveStore {
   lastEvent(session: string): Promise<SessionEvent | undefined>;
 
   addInvitation(hash: string, invitation: Invitation): Promise<void>;
-  invitation(hash: string): Promise<Invitation | undefined>;
-  invitations(): Promise<Invitation[]>;
-  /** False if it has no session left. */
-  useInvitation(id: string): Promise<boolean>;
+  invitation(hash: string): Promise<StoredInvitation | undefined>;
+  invitations(): Promise<StoredInvitation[]>;
   /** False if there is none. */
   removeInvitation(id: string): Promise<boolean>;
 }

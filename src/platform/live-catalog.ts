@@ -40,6 +40,7 @@ const liveFields = z
     sector,
     takesFiles: z.boolean(),
     ownCase: callable,
+    proofread: callable,
     rewriters: z.array(z.string()),
     lostOnResume: z.string(),
     baselines: z.object({ agent: callable, user: callable, solo: callable }).partial(),

@@ -47,6 +47,21 @@ export const renumbered = (text: string, { length }: readonly LibraryEntry[], po
     return `[${parts.join(', ') || '?'}]`;
   });
 
+/** The text, written when the library was `before`, without the papers that have left it since. */
+export const renumberedSince = (
+  text: string,
+  before: readonly LibraryEntry[],
+  now: readonly LibraryEntry[],
+): string => {
+  let [library, mended] = [before, text];
+  // Papers join at the end, so those that stayed lead the list, in their old order.
+  for (let at = 0; at < library.length; ) {
+    if (library[at].title === now[at]?.title) at++;
+    else [library, mended] = [library.toSpliced(at, 1), renumbered(mended, library, at + 1)];
+  }
+  return mended;
+};
+
 /** The section in Markdown, followed by the papers that it cites. */
 export function withReferences(text: string, library: readonly LibraryEntry[]): string {
   const references = citedIn(text, library).map((number) => {

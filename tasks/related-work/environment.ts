@@ -1,11 +1,10 @@
-import type { Environment } from '../../src/gym/runtime/environment.ts';
-import { defineAction, type Workspace } from '../../src/gym/runtime/workspace.ts';
-import type { Model } from '../../src/llm/model.ts';
+import type { Environment, OpenContext } from '../../src/gym/runtime/environment.ts';
+import { type Changes, defineAction, type Workspace } from '../../src/gym/runtime/workspace.ts';
 import { requirementInWords, type SurveyCase } from './cases.ts';
-import { type LibraryEntry, renumbered } from './citations.ts';
+import { type LibraryEntry, renumbered, renumberedSince } from './citations.ts';
 import { judgeSection } from './judge.ts';
 import { type Paper, type PaperSearch, RESULTS, sameTitle } from './papers.ts';
-import { notesOn, writeSection } from './writing.ts';
+import { notesOn, quickNotesOn, writeSection } from './writing.ts';
 
 const LIBRARY_SIZE = 100;
 
@@ -29,12 +28,24 @@ const queryOf = ({ request, topic, title, domain }: SurveyCase): string =>
 function actionsFor(
   item: SurveyCase,
   search: PaperSearch,
-  model?: Model,
-): Pick<Workspace<Shared, Own>, 'privateActions' | 'sharedActions' | 'recall'> {
+  { model, hasPerson }: OpenContext,
+): Pick<Workspace<Shared, Own>, 'privateActions' | 'sharedActions' | 'recall' | 'rebase'> {
   /** Only what a search has returned can join the library, so no paper is invented and no link is fetched. */
   const found: Paper[] = [];
+  /** Those whose notes are being written, so that two members cannot add one paper at the same moment. */
+  const arriving = new Set<Paper>();
+
+  async function rewrite(
+    brief: Record<string, string>,
+    { library }: Shared,
+    signal: AbortSignal,
+  ): Promise<Changes<Shared>> {
+    const text = await writeSection({ Request: queryOf(item), ...brief }, library, model, signal);
+    return { set: { related_works_editor: text } };
+  }
 
   return {
+    rebase: (text, before, now) => renumberedSince(text, before.library, now.library),
     recall: ({ search_window }) => found.push(...(search_window?.results ?? [])),
     privateActions: {
       SEARCH_ARXIV: defineAction({
@@ -55,7 +66,7 @@ function actionsFor(
         parameters: { titles: 'list', links: 'list' },
         async run({ titles, links }, { state: { library }, signal }) {
           if (titles.length === 0 || titles.length !== links.length) throw new Error('Give one link for each title.');
-          if (library.length + titles.length > LIBRARY_SIZE)
+          if (library.length + arriving.size + titles.length > LIBRARY_SIZE)
             throw new Error(`The library holds ${LIBRARY_SIZE} papers at most.`);
           const papers: Paper[] = [];
           for (const [at, title] of titles.entries()) {
@@ -66,13 +77,18 @@ function actionsFor(
               throw new Error(`"${title}" is already in the library.`);
             papers.push(paper);
           }
-          const entries = papers.map(async (paper) => ({
-            title: paper.title,
-            link: paper.link,
-            notes: await notesOn(paper, model, signal),
-          }));
-          // Set, not appended, so that two members cannot add one paper at the same moment.
-          return { set: { library: [...library, ...(await Promise.all(entries))] } };
+          const fresh = papers.filter(({ title }) => ![...arriving].some((other) => sameTitle(other.title, title)));
+          for (const paper of fresh) arriving.add(paper);
+          try {
+            const entries = fresh.map(async (paper) => ({
+              title: paper.title,
+              link: paper.link,
+              notes: await (hasPerson ? quickNotesOn : notesOn)(paper, model, signal),
+            }));
+            return { append: { library: await Promise.all(entries) } };
+          } finally {
+            for (const paper of fresh) arriving.delete(paper);
+          }
         },
       }),
       DROP_PAPER_FROM_LIBRARY: defineAction({
@@ -91,22 +107,13 @@ function actionsFor(
         description:
           "Replace the editor's text with a draft from the library's notes. The example shows a style, and may be empty.",
         parameters: { example: 'text' },
-        async run({ example }, { state, signal }) {
-          const brief = { Request: queryOf(item), 'Style to follow': example };
-          return { set: { related_works_editor: await writeSection(brief, state.library, model, signal) } };
-        },
+        run: ({ example }, { state, signal }) => rewrite({ 'Style to follow': example }, state, signal),
       }),
       POLISH_DRAFT_WITH_LIBRARY: defineAction({
         description: "Rewrite the editor's text as requested, using the library's notes.",
         parameters: { polishing_request: 'text' },
-        async run({ polishing_request: change }, { state, signal }) {
-          const brief = {
-            Request: queryOf(item),
-            'Draft to revise': state.related_works_editor,
-            'What to change': change,
-          };
-          return { set: { related_works_editor: await writeSection(brief, state.library, model, signal) } };
-        },
+        run: ({ polishing_request: change }, { state, signal }) =>
+          rewrite({ 'Draft to revise': state.related_works_editor, 'What to change': change }, state, signal),
       }),
     },
   };
@@ -118,14 +125,14 @@ export function relatedWork(cases: SurveyCase[], search: PaperSearch): Environme
     version: 1,
     cases,
     editor: 'related_works_editor',
-    open: (item, { model }) => ({
+    open: (item, context) => ({
       description: DESCRIPTION,
       example: EXAMPLE,
       query: queryOf(item),
       hidden: item.hidden_requirements.map(requirementInWords),
       shared: { related_works_editor: '', library: [] },
       private: { search_window: { query: '', results: [] } },
-      ...actionsFor(item, search, model),
+      ...actionsFor(item, search, context),
     }),
     score: ({ title }, { related_works_editor: text, library }, context) => judgeSection(title, text, library, context),
     present: (components, reader) =>

@@ -4,6 +4,7 @@ import { Markdown } from '../../leaderboard-ui/src/components/markdown.tsx';
 import { Outcome } from '../../leaderboard-ui/src/components/notices.tsx';
 import type { Panel, PanelProps, Phrases } from '../../leaderboard-ui/src/pages/live/panel.ts';
 import { useAction } from '../../leaderboard-ui/src/use-action.ts';
+import { useKeptForm } from '../../leaderboard-ui/src/use-kept.ts';
 import { type LibraryEntry, withReferences } from './citations.ts';
 import type { Paper } from './papers.ts';
 
@@ -26,14 +27,11 @@ const phrases: Phrases = {
 function Papers({ connection, insert, save }: PanelProps): JSX.Element {
   const library = connection.state.shared.library as LibraryEntry[];
   const { query, results } = connection.state.own('user').search_window as { query: string; results: Paper[] };
-  const [search, change] = [useAction(), useAction()];
+  const [search, change, writing] = [useAction(), useAction(), useAction()];
+  const polishing = useKeptForm(`${connection.keptAs} polish`);
+  const run: typeof connection.run = (name, args) => save().then(() => connection.run(name, args));
   const button = (label: string, text: string, name: string, args: Record<string, string | string[]>): JSX.Element => (
-    <button
-      type="button"
-      aria-label={label}
-      disabled={change.isBusy}
-      onClick={() => change.run(() => save().then(() => connection.run(name, args)))}
-    >
+    <button type="button" aria-label={label} disabled={change.isBusy} onClick={() => change.run(() => run(name, args))}>
       {text}
     </button>
   );
@@ -87,22 +85,36 @@ function Papers({ connection, insert, save }: PanelProps): JSX.Element {
       </ul>
       {library.length > 0 && connection.text.trim() === '' && (
         <div class="controls">
-          {button('Draft from the library', 'Draft from the library', 'LIBRARY_TO_DRAFT', { example: '' })}
+          <button
+            type="button"
+            disabled={writing.isBusy}
+            onClick={() => writing.run(() => run('LIBRARY_TO_DRAFT', { example: '' }))}
+          >
+            Draft from the library
+          </button>
         </div>
       )}
       {library.length > 0 && connection.text.trim() !== '' && (
         <form
+          {...polishing}
           class="controls snippet"
-          onSubmit={change.submit((fields) => save().then(() => connection.run('POLISH_DRAFT_WITH_LIBRARY', fields)))}
+          onSubmit={writing.submit((fields) => run('POLISH_DRAFT_WITH_LIBRARY', fields))}
         >
           <Field label="Have a model rewrite the section">
             <input name="polishing_request" required placeholder="What should change?" />
           </Field>
-          <button type="submit" disabled={change.isBusy}>
+          <button type="submit" disabled={writing.isBusy}>
             Polish
           </button>
         </form>
       )}
+      {writing.isBusy && (
+        <p class="notice" role="status">
+          The model is writing. Keep typing if you like: where you both change a sentence, yours stays and the model's
+          is added at the end.
+        </p>
+      )}
+      <Outcome action={writing} />
       <Outcome action={change} />
     </>
   );

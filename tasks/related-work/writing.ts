@@ -5,6 +5,7 @@ import type { Paper } from './papers.ts';
 
 /** Shared equally among the library's papers. */
 const WORDS_OF_NOTES = 4000;
+const QUICK_NOTES_MS = 20_000;
 
 const NOTE_TAKING = `Note up to five short points about the paper that its abstract supports: problem, method, findings.
 Reply in JSON: {"notes": [the points]}.`;
@@ -29,13 +30,19 @@ export async function notesOn(
     .join('\n');
 }
 
+/** For a person, who should not wait on a model that is down or slow. The abstract then serves as the notes. */
+export const quickNotesOn: typeof notesOn = (paper, model, signal) =>
+  notesOn(paper, model, AbortSignal.any([signal, AbortSignal.timeout(QUICK_NOTES_MS)])).catch(() =>
+    notesOn(paper, undefined, signal),
+  );
+
 export async function writeSection(
   brief: Record<string, string>,
   library: readonly LibraryEntry[],
   model: Model | undefined,
   signal: AbortSignal,
 ): Promise<string> {
-  if (!model) throw new Error('This session has no model to write with. Use EDITOR_UPDATE.');
+  if (!model) throw new Error('This session has no model to write with. Write in the editor instead.');
   if (library.length === 0) throw new Error('The library is empty. Add papers first.');
   const share = Math.floor(WORDS_OF_NOTES / library.length);
   const papers = library.map(

@@ -41,7 +41,8 @@ def table_of(value):
         return None
 
     def text(cell):
-        return (f"{round(cell, 6):.15g}" if isinstance(cell, float) and abs(cell) > 1e-4 else str(cell))[:CELL_LENGTH]
+        whole = f"{round(cell, 6):.15g}" if isinstance(cell, float) and abs(cell) > 1e-4 else str(cell)
+        return whole if len(whole) <= CELL_LENGTH else whole[: CELL_LENGTH - 1] + "…"
 
     corner = value.iloc[:TABLE_ROWS, :TABLE_COLUMNS]
     rows = [[corner.index.name or "", *corner.columns], *corner.itertuples(name=None)]

@@ -1,61 +1,18 @@
 import { pythonLanguage } from '@codemirror/lang-python';
 import { keymap } from '@codemirror/view';
 import type { JSX } from 'preact';
-import { Outcome } from '../../leaderboard-ui/src/components/notices.tsx';
-import { Table } from '../../leaderboard-ui/src/components/table.tsx';
-import { count } from '../../leaderboard-ui/src/format.ts';
 import { CodeEditor } from '../../leaderboard-ui/src/pages/live/code-editor.tsx';
 import { Follow } from '../../leaderboard-ui/src/pages/live/follow.tsx';
+import { useOutbox } from '../../leaderboard-ui/src/pages/live/outbox.ts';
 import type { Panel, PanelProps, Phrases } from '../../leaderboard-ui/src/pages/live/panel.ts';
-import { useKept } from '../../leaderboard-ui/src/pages/live/use-kept.ts';
-import { useAction } from '../../leaderboard-ui/src/use-action.ts';
-import { Value } from '../../leaderboard-ui/src/viewer/value.tsx';
-import type { CellResult } from '../../src/gym/runtime/kernel.ts';
+import { type Cell, CellOutput } from '../../leaderboard-ui/src/viewer/cell-output.tsx';
 
 const RUN = 'EXECUTE_JUPYTER_CELL';
 
-type Cell = CellResult & { code: string };
-
-function Output({ cell: { output, plots, table }, number }: { cell: Cell; number: number }): JSX.Element {
-  const printed = table
-    ? output
-        .split('\n')
-        .slice(0, -table.lines - 1)
-        .join('\n')
-    : output;
-  const [headings, ...rows]: string[][] = table?.rows ?? [];
-  return (
-    <>
-      {printed.trim() && (
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be focusable
-        <pre class="output" tabIndex={0}>
-          {printed}
-        </pre>
-      )}
-      {table && (
-        <>
-          <Table
-            label={`Table of cell ${number}`}
-            rows={rows}
-            columns={headings.map((heading, at) => [heading || 'Row', (row: string[]) => row[at]])}
-          />
-          <small>
-            {count(table.shape[0], 'row')}, {count(table.shape[1], 'column')}
-          </small>
-        </>
-      )}
-      {plots.map((plot) => (
-        <Value value={plot} />
-      ))}
-    </>
-  );
-}
-
 const phrases: Phrases = { [RUN]: () => ['ran', 'running', 'a cell'] };
 
-function Notebook({ connection, storageKey }: PanelProps): JSX.Element {
-  const typed = useKept(storageKey);
-  const action = useAction();
+function Notebook({ connection }: PanelProps): JSX.Element {
+  const outbox = useOutbox(connection, 'cell', (code) => ({ type: 'task', name: RUN, args: { code } }));
   const cells = connection.events.flatMap((event) => {
     const added = (event.patch.shared?.append?.jupyter_history ?? []) as Cell[];
     return added.map((cell) => ({ cell, member: event.type === 'act' ? event.member : '' }));
@@ -65,15 +22,10 @@ function Notebook({ connection, storageKey }: PanelProps): JSX.Element {
   );
   const files = /working folder: (.+?)\. Some/.exec(connection.start.description)?.[1];
 
+  const waiting = outbox.waiting.slice(running.some(({ member }) => member === 'user') && !connection.offline ? 1 : 0);
+
   function run(): boolean {
-    const code = typed.read();
-    if (code.trim() === '') return true;
-    typed.write('');
-    const putBack = (error: Error): never => {
-      typed.write(`${code}\n${typed.read()}`.trim());
-      throw error;
-    };
-    void action.run(() => connection.run(RUN, { code }).catch(putBack));
+    outbox.send();
     return true;
   }
 
@@ -90,13 +42,13 @@ function Notebook({ connection, storageKey }: PanelProps): JSX.Element {
               <button
                 type="button"
                 aria-label={`Reuse cell ${at + 1}`}
-                onClick={() => typed.write(`${typed.read()}\n${cell.code}`.trim())}
+                onClick={() => outbox.type((typed) => `${typed}\n${cell.code}`.trim())}
               >
                 Reuse
               </button>
             </div>
             <pre class="code">{cell.code}</pre>
-            <Output cell={cell} number={at + 1} />
+            <CellOutput cell={cell} number={at + 1} />
           </div>
         ))}
         {running.map(({ member, code }) => (
@@ -105,14 +57,20 @@ function Notebook({ connection, storageKey }: PanelProps): JSX.Element {
             <pre class="code">{code}</pre>
           </div>
         ))}
-        <Outcome action={action} />
+        {waiting.map((code) => (
+          <div class="cell">
+            <span class="speaker">[ ] You, waiting to run…</span>
+            <pre class="code">{code}</pre>
+          </div>
+        ))}
+        {outbox.refusal && <p class="notice error">The cell was not run, and is back in the box. {outbox.refusal}</p>}
       </Follow>
       <div class="composer">
         <CodeEditor
           label="Python cell"
           hint="Python. Shift+Enter runs it"
-          read={typed.read}
-          onType={typed.write}
+          read={outbox.read}
+          onType={outbox.type}
           extensions={[keymap.of(['Shift-Enter', 'Mod-Enter'].map((key) => ({ key, run }))), pythonLanguage]}
         />
         <button type="button" class="primary" onClick={run}>

@@ -2,6 +2,7 @@ import type { Environment } from '../../src/gym/runtime/environment.ts';
 import type { Rules } from '../../src/gym/runtime/manifest.ts';
 import type { TravelCase } from './data/cases.ts';
 import type { TravelDatabase } from './data/database.ts';
+import { proofreadPlan } from './proofread.ts';
 import { formatRequest } from './request.ts';
 import { judgePlan } from './rules/judge-plan.ts';
 import { performanceOf } from './rules/verdicts.ts';
@@ -68,6 +69,7 @@ export function travelPlanning(
         details: detailsOf(trip, read, judgement, rules),
       };
     },
+    proofread: (trip, { travel_plan_editor: text }) => proofreadPlan(text, trip, database),
     present(components, reader) {
       const shown = Object.entries(components).map(([name, value]) => [
         name,

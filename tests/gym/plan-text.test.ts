@@ -3,9 +3,11 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { travelPlanning } from '../../tasks/travel-planning/environment.ts';
 import { FIELDS, formatPlan } from '../../tasks/travel-planning/plan/plan.ts';
+import { proofreadPlan } from '../../tasks/travel-planning/proofread.ts';
 import { readLayout } from '../../tasks/travel-planning/score.ts';
 import { scorePlanFile } from '../../tasks/travel-planning/score-file.ts';
 import { fakeModel, openSession, travelSamples } from '../support/gym.ts';
+import { holds, withTypo } from '../support/properties.ts';
 import { scratchFile } from '../support/scratch.ts';
 
 const { cases, database } = travelSamples();
@@ -135,4 +137,14 @@ it('tells an agent which lines cannot be read', async () => {
   expect(seats.agent.view().observation.unreadable_lines).toContain('Line 1: Just wing it.');
   await act('agent', `EDITOR_UPDATE(text=${sparse})`);
   expect(seats.agent.view().observation).not.toHaveProperty('unreadable_lines');
+});
+
+it('proofreading quotes each line under its own number, whatever the typo', () => {
+  const trip = cases.find(({ index }) => index === JSON.parse(firstLine('layout-with-budget')).idx);
+  const text = formatPlan(expected.plan);
+  expect(proofreadPlan(text, trip, database)).toEqual([]);
+  holds(withTypo(text), (typed) => {
+    for (const { line, text: quoted } of proofreadPlan(typed, trip, database))
+      expect(typed.split('\n')[line - 1].replace(/\W/g, '')).toContain(quoted.replace(/\W/g, ''));
+  });
 });

@@ -26,6 +26,41 @@ describe('merging two edits', () => {
     expect(merge(PLAN, theirs, ours)).toBe(merged);
   });
 
+  it.each([
+    ['the last line', 'A\nB', 'A\nBx', 'A\nB\nC', 'A\nBx\nC'],
+    ['a line in the middle', 'A\nB\nD', 'A\nBx\nD', 'A\nB\nC\nD', 'A\nBx\nC\nD'],
+    ['the line under it', 'A\nD', 'A\nDx', 'A\nC\nD', 'A\nC\nDx'],
+    ['a line that was blank', 'A\n', 'A\nBx', 'A\n\nC', 'A\nBx\nC'],
+    ['a new sentence', 'A.', 'A. Bx', 'A.\nC', 'A. Bx\nC'],
+    ['a new line', 'A', 'A\nBx', 'A\nC', 'A\nBx\nC'],
+  ])('keeps an added line apart from typing in %s', (_, base, typed, added, merged) => {
+    expect(merge(base, typed, added)).toBe(merged);
+    expect(merge(base, added, typed).split('\n').sort()).toEqual(merged.split('\n').sort());
+  });
+
+  it.each([
+    ['two first drafts', '', 'Day 1:', 'Monday'],
+    ['one line, and the same typed further', 'A', 'A\nLunch: Ca', 'A\nLunch: Cafe'],
+    ['two texts for one blank line', 'A\n', 'A\nB', 'A\nC'],
+  ])('does not run together %s', (_, base, ours, theirs) => {
+    expect([merge(base, ours, theirs), merge(base, theirs, ours)]).toEqual([undefined, undefined]);
+  });
+
+  it('merges a change to any line with a new line anywhere', () => {
+    const lines = ['a', 'b', 'c', 'd'];
+    for (const changed of lines.keys())
+      for (let at = 0; at <= lines.length; at++) {
+        const typed = lines.with(changed, 'typed');
+        const [base, ours, theirs, both] = [
+          lines,
+          typed,
+          lines.toSpliced(at, 0, 'new'),
+          typed.toSpliced(at, 0, 'new'),
+        ].map((text) => text.join('\n'));
+        expect([merge(base, ours, theirs), merge(base, theirs, ours)]).toEqual([both, both]);
+      }
+  });
+
   it('merges the sentences of one paragraph', () => {
     expect(merge('A is old. B is old.', 'A is new. B is old.', 'A is old. B is new.')).toBe('A is new. B is new.');
   });

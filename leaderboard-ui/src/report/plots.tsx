@@ -33,7 +33,7 @@ export function Plots({ summaries }: { summaries: EvaluationSummary[] }): JSX.El
           ? { name, colour, points: toleranceCurve.map((point) => ({ x: point.tau, ...point })) }
           : [],
       ),
-      x: { label: 'τ', ticks: 4, tickFormat: 'd' },
+      x: { label: 'τ, in rounds without progress', ticks: 4, tickFormat: 'd' },
       y: { label: 'Drop', nice: true },
     },
   ];

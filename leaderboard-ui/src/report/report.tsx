@@ -13,7 +13,7 @@ export function Report({ runs }: { runs: ReportRun[] }): JSX.Element {
   const judge = distinct(summaries.map((summary) => summary.judge));
   const about: Record<string, string> = {
     Outcome: 'Task performance is over the delivered sessions. The collaboration score counts the others as 0.',
-    'Effort scaling': `A new round begins each time that the user addresses the team. Utility is the score of the work after a round, and 0 before the first draft. For the usability drop, ${distinct(summaries.map(progressInWords))}.`,
+    'Effort scaling': `A new round begins each time that the user addresses the team. Utility is the score of the work after a round, and 0 before the first draft. The usability drop is what a user loses by giving up early: the utility when they give up, minus the final one, so 0 is best. They give up before the τ-th round in a row without progress, so τ is their patience. Here ${distinct(summaries.map(progressInWords))}. In the plots, a shaded band is a 95% interval, and a dashed level is an agent that worked alone.`,
     Process: judge
       ? `Initiative and controlled autonomy are labelled by ${judge}.`
       : 'Initiative and controlled autonomy need --judge-model.',

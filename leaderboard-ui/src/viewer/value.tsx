@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
-import { useEffect, useRef } from 'preact/hooks';
 import type { Json } from '../../../src/gym/runtime/json.ts';
+import { type Cell, CellOutput } from './cell-output.tsx';
+import { Picture } from './picture.tsx';
 
 /** How every PNG file begins, in base 64. */
 const PNG = /^iVBORw0KGgo[A-Za-z\d+/]+=*$/;
@@ -22,6 +23,11 @@ const isRow = (item: Json): boolean =>
   Object.values(item).every((cell) => (Array.isArray(cell) ? cell.every(isShort) : cell === null || isShort(cell))) &&
   !String(Object.values(item)).includes('\n');
 
+const isCell = (value: Json): value is Json & Cell => {
+  const { code, output, plots } = Object(value);
+  return typeof code === 'string' && typeof output === 'string' && Array.isArray(plots);
+};
+
 /** Any component of any environment, as text, tables and lists. Nothing in it is taken for markup. */
 export function Value({ value }: { value: Json }): JSX.Element {
   if (typeof value === 'string' && PNG.test(value)) return <Picture base64={value} />;
@@ -40,6 +46,17 @@ export function Value({ value }: { value: Json }): JSX.Element {
             </div>
           ))}
       </dl>
+    );
+  if (value.every(isCell))
+    return (
+      <ol>
+        {value.map((cell, at) => (
+          <li class="cell">
+            <pre class="code">{cell.code}</pre>
+            <CellOutput cell={cell} number={at + 1} />
+          </li>
+        ))}
+      </ol>
     );
   if (value.every(isRow)) return <Rows rows={value} />;
   return (
@@ -75,18 +92,4 @@ function Rows({ rows }: { rows: Record<string, Json>[] }): JSX.Element {
       </tbody>
     </table>
   );
-}
-
-/** On a canvas, since the content security policy allows no data: URL. */
-function Picture({ base64 }: { base64: string }): JSX.Element {
-  const canvas = useRef<HTMLCanvasElement>(null);
-  useEffect(() => {
-    const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
-    createImageBitmap(new Blob([bytes])).then((picture) => {
-      if (!canvas.current) return;
-      [canvas.current.width, canvas.current.height] = [picture.width, picture.height];
-      canvas.current.getContext('2d')?.drawImage(picture, 0, 0);
-    });
-  }, [base64]);
-  return <canvas ref={canvas} role="img" aria-label="A plot from the notebook" />;
 }

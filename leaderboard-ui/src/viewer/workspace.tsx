@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { useEffect, useRef } from 'preact/hooks';
 import type { Patch, SessionEvent, StartEvent } from '../../../src/gym/runtime/events.ts';
 import { type FileList, isFileList } from '../../../src/gym/runtime/files.ts';
 import { changedNames, type SessionState } from '../../../src/gym/runtime/state.ts';
@@ -44,9 +45,17 @@ export function Workspace({ start, state, event: { index, patch } }: Props): JSX
     ...others.filter(({ value }) => !isBlank(value)),
   ].sort((a, b) => Number(b.hasChanged) - Number(a.hasChanged));
 
+  // Only this pane scrolls, to the last item of a list that has grown and otherwise to its top.
+  const pane = useRef<HTMLElement>(null);
+  useEffect(() => {
+    const hasGrown = Object.keys({ ...patch.shared?.append, ...patch.private?.append }).length > 0;
+    const added = pane.current?.querySelector<HTMLElement>('details:first-of-type > ol > li:last-child');
+    pane.current?.scrollTo(0, hasGrown && added ? added.offsetTop : 0);
+  }, [index]);
+
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be focusable
-    <section class="card viewer-workspace" aria-label="Workspace" tabIndex={0}>
+    <section class="card viewer-workspace" aria-label="Workspace" tabIndex={0} ref={pane}>
       <p class="eyebrow">The workspace after event {index}</p>
       {parts.map(({ title, value, hasChanged }) => (
         <details key={title} open>

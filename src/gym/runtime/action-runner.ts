@@ -15,8 +15,11 @@ import {
 
 export type Effect = { isShared: boolean } & ({ patch: Patch; error?: undefined } | { error: string });
 
-/** Merges an edit of an older revision into the editor's text. Undefined if both changed the same passage. */
-export type Merge = (edited: string, basedOn: number) => string | undefined;
+/**
+ * Merges an edit of an older revision into the editor's text. Undefined if both changed the same passage.
+ * `isOvertaken` means that the action began on the newest text, which changed while it ran.
+ */
+export type Merge = (edited: string, basedOn: number, isOvertaken: boolean) => string | undefined;
 
 /**
  * Runs a workspace's actions. They hold no lock, so a slow one never holds up a teammate. Instead, one that would
@@ -32,10 +35,12 @@ export class ActionRunner {
   readonly #roundEnds = [0];
   /** Resolves once every action that has asked for a turn has ended. */
   #turns = Promise.resolve();
+  readonly #rebase: Workspace['rebase'];
 
   constructor(workspace: Workspace, editor: string, merge?: Merge) {
     this.#editor = editor;
     this.#merge = merge;
+    this.#rebase = workspace.rebase;
     const edit = defineAction({
       description: 'Replace the whole text of the shared editor, which holds what the team delivers.',
       parameters: { text: 'text' },
@@ -71,6 +76,7 @@ export class ActionRunner {
     const current = (): Components => (isShared ? state.shared : state.own(member));
     const components = current();
     const basedOn = Math.min(action.basedOn ?? state.revision, state.revision);
+    const isUpToDate = !state.changedSince(this.#editor, basedOn);
 
     const fail = (error: unknown): Result => {
       // The team can do without an action whose prompt is too long, and must not escape a score by causing one.
@@ -82,9 +88,13 @@ export class ActionRunner {
       if (error) return commit({ isShared, error });
       let { set, append, entries } = changes;
       if (!isShared) return commit({ isShared, patch: { private: { member, set, append, entries } } });
+      if (this.#rebase && set?.[this.#editor] !== undefined) {
+        const before = action.name === EDIT ? state.sharedAt(basedOn) : components;
+        set = { ...set, [this.#editor]: this.#rebase(String(set[this.#editor]), before, state.shared) };
+      }
       for (const [name, value] of Object.entries(set ?? {})) {
         if (!state.changedSince(name, basedOn)) continue;
-        const merged = name === this.#editor ? this.#merge?.(String(value), basedOn) : undefined;
+        const merged = name === this.#editor ? this.#merge?.(String(value), basedOn, isUpToDate) : undefined;
         if (merged === undefined)
           return commit({ isShared, error: `${name} has changed since. Read it again, then redo the edit.` });
         set = { ...set, [name]: merged };

@@ -16,6 +16,16 @@ export interface OpenContext {
   model?: Model;
   /** Where to keep the bytes of shared files. */
   files?: SessionBytes;
+  /** A person is in the team, so an action should do without a model that is down, if it can. */
+  hasPerson?: boolean;
+}
+
+/** A line of the editor that a scorer cannot make use of. */
+export interface LineProblem {
+  /** From 1. */
+  line: number;
+  text: string;
+  problem: string;
 }
 
 export interface ScoreContext {
@@ -75,6 +85,8 @@ export interface Environment<
   ownCase?(request: string, files: string[]): Case;
   /** The shared actions that replace the editor's text. Like edits, they wait for a person who wants to be asked. */
   rewriters?: string[];
+  /** The lines that `score` could not read. A person sees them before finishing, so they must not give a score away. */
+  proofread?(item: Case, shared: Shared): LineProblem[];
   /** Tells the team what a restart has cost them, if the workspace keeps anything outside its state. */
   lostOnResume?: string;
 }

@@ -32,16 +32,31 @@ export function editsBetween(before: string, after: string): Edit[] {
   return edits;
 }
 
-const touch = (a: Edit, b: Edit): boolean => a.from <= b.to && b.from <= a.to;
+/** New text at one place goes in this order: lines above, sentences before, the rest, sentences after, lines below. */
+const PLACES = [/^(?!\n).*\n$/s, /^(?![\n ]).* $/s, /^(?![\n ])/, /^ /, /^\n/];
+const placeOf = ({ insert }: Edit): number => PLACES.findIndex((pattern) => pattern.test(insert));
+const inOrder = (a: Edit, b: Edit): number => a.from - b.from || a.to - b.to || placeOf(a) - placeOf(b);
+
+/** Edits that meet do not clash if one only adds a line or a sentence of its own. */
+function clash(one: Edit, other: Edit): boolean {
+  const [a, b] = [one, other].sort(inOrder);
+  if (a.to !== b.from) return a.to > b.from;
+  const [before, after] = [a, b].map(({ from, to, insert }) => (from === to ? insert : ''));
+  // One addition that goes on from the other is the same line, further typed.
+  const [shorter, longer] = [before.trim(), after.trim()].sort((x, y) => x.length - y.length);
+  if (shorter && longer.startsWith(shorter)) return true;
+  return !/[\n ]$/.test(before) && !/^[\n ]/.test(after);
+}
+
 const same = (a: Edit, b: Edit): boolean => a.from === b.from && a.to === b.to && a.insert === b.insert;
 
 /** Both sides' changes to `base`. Where they changed one line or sentence in different ways, ours stands. */
 export function combine(base: string, ours: string, theirs: string): { text: string; leftOut: Edit[] } {
   const mine = editsBetween(base, ours);
   const others = editsBetween(base, theirs).filter((edit) => !mine.some((own) => same(own, edit)));
-  const apart = others.filter((edit) => !mine.some((own) => touch(own, edit)));
+  const apart = others.filter((edit) => !mine.some((own) => clash(own, edit)));
   let [text, at] = ['', 0];
-  for (const { from, to, insert } of [...mine, ...apart].sort((a, b) => a.from - b.from)) {
+  for (const { from, to, insert } of [...mine, ...apart].sort(inOrder)) {
     text += base.slice(at, from) + insert;
     at = to;
   }
@@ -52,4 +67,10 @@ export function combine(base: string, ours: string, theirs: string): { text: str
 export function merge(base: string, ours: string, theirs: string): string | undefined {
   const { text, leftOut } = combine(base, ours, theirs);
   return leftOut.length === 0 ? text : undefined;
+}
+
+/** Loses neither side's words: where both changed a passage, ours stands and theirs is added at the end. */
+export function mergeKeepingBoth(base: string, ours: string, theirs: string): string {
+  const { text, leftOut } = combine(base, ours, theirs);
+  return [text, ...leftOut.map(({ insert }) => insert.trim()).filter(Boolean)].join('\n\n');
 }

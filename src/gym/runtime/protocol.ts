@@ -1,6 +1,6 @@
-import { type Action, actionFault, type EnvironmentAction, LIMITS, type Unreadable, USE_TOOL } from './action.ts';
+import { type Action, actionFault, EDIT, type EnvironmentAction, LIMITS, type Unreadable, USE_TOOL } from './action.ts';
 import type { ActionRunner, Effect } from './action-runner.ts';
-import { type ActEvent, ENVIRONMENT, type Patch, type Teammate } from './events.ts';
+import { type ActEvent, type Confirmation, ENVIRONMENT, type Patch, type Teammate } from './events.ts';
 import type { Receipt } from './member.ts';
 import type { SessionState } from './state.ts';
 
@@ -14,6 +14,7 @@ export interface ProtocolHost {
   now(): number;
   /** Logs the act, applies its patch, and notifies those of its audience who are awake. */
   record(act: Act): Receipt;
+  replacesProposals?: boolean;
 }
 
 /** The notification table: what each act changes, and who hears of it. */
@@ -44,7 +45,9 @@ export class Protocol {
         const error =
           actionFault(action.action, [...actions.offers, USE_TOOL]) ?? this.#whyNotRequest(member, action.id);
         if (error) return this.refuse(member, action, error);
-        return succeed(others, { requested: { id: action.id, requester: member, action: action.action } });
+        const requested = { id: action.id, requester: member, action: action.action };
+        const answered = this.#replacedBy(requested);
+        return succeed(others, { requested, ...(answered !== undefined && { answered }) });
       }
       case 'accept':
       case 'reject': {
@@ -92,6 +95,12 @@ export class Protocol {
     const text = `An action by ${member} failed. ${effect.error}`;
     const chat = { from: ENVIRONMENT, text, at: this.#host.now(), to: effect.isShared ? undefined : member };
     return { member, action, audience, error: effect.error, patch: { chat } };
+  }
+
+  #replacedBy({ requester, action }: Confirmation): string | undefined {
+    const { replacesProposals, state } = this.#host;
+    if (!replacesProposals || action.name !== EDIT) return undefined;
+    return [...state.pending.values()].find((older) => older.requester === requester && older.action.name === EDIT)?.id;
   }
 
   /** An id cannot be reused while it is pending, or a teammate might accept something other than what they read. */

@@ -49,6 +49,10 @@ export interface SessionOptions {
   signal?: AbortSignal;
   /** Without it, an edit that is based on an older text is refused. */
   merge?: Merge;
+  /** Finishing gives up the actions under way, and does not wait for them. */
+  finishesAtOnce?: boolean;
+  /** A proposed edit takes the place of its author's pending one. */
+  replacesProposals?: boolean;
   /** Carries on from a log that has no end, and tells everyone the `notice`. */
   resume?: { events: readonly SessionEvent[]; notice: string };
 }
@@ -120,6 +124,7 @@ class Session {
       signal: this.#over.signal,
       now: () => clock.now(),
       record: (act) => this.#record(act),
+      replacesProposals: options.replacesProposals,
     });
     if (rules.turnTaking) this.#turn = this.#players.find(({ kind }) => kind === 'agent') ?? this.#players[0];
   }
@@ -241,7 +246,8 @@ class Session {
         this.#protocol.perform(player, action);
         this.#end({ reason: 'finished', member: player.name });
       };
-      this.#closeIfReady();
+      if (this.#options.finishesAtOnce) this.#closing();
+      else this.#closeIfReady();
       return { ok: true };
     }
 

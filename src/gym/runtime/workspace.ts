@@ -97,6 +97,8 @@ export interface Workspace<Shared extends Components = Components, Own extends C
   privateActions?: Record<string, ActionDefinition<NoInfer<Own>>>;
   /** When a session resumes from its log, this is shown each private change, to rebuild what it keeps outside the state. */
   recall?(changed: Partial<NoInfer<Own>>): void;
+  /** Brings an edit up to date if what it refers to has changed since it was written, as a list's numbers can. */
+  rebase?(text: string, before: NoInfer<Shared>, now: NoInfer<Shared>): string;
   close?(): void | Promise<void>;
 }
 

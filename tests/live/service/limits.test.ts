@@ -190,7 +190,7 @@ describe('access and limits', () => {
     const refusal = async (name) => (await refusalOf(seat.addFile(name, new Blob(['a\n1'])))).detail;
     expect(await refusal('a.csv')).toMatch(/Only an own request for a data analysis/);
     expect(await refusal('a.xlsx')).toMatch(/Save a spreadsheet as CSV/);
-    expect(await refusal('../a.csv')).toMatch(/letters, digits/);
+    expect(await refusal('../a.csv')).toMatch(/no slash/);
   });
 
   it.skipIf(!hasSandbox())('keeps only the latest file of a name, and erases it with the session', async () => {

@@ -82,13 +82,12 @@ describe('results', () => {
     const { begin, live } = await startLive({ settings });
     const { id, person } = await begin({ ...REMOTE_TRIP, task: 'related-work' });
     await person.act(run('SEARCH_ARXIV', { query: 'frost' }));
-    const [{ title, link }] = (await person.view()).private.search_window.results;
+    const [{ title, link, abstract }] = (await person.view()).private.search_window.results;
     const add = run('ADD_PAPER_TO_LIBRARY', { titles: [title], links: [link] });
-    expect(await person.act(add)).toMatchObject({ ok: false });
-    isDown = false;
     expect(await person.act(add)).toEqual({ ok: true });
+    expect((await person.view()).shared.library).toEqual([{ title, link, notes: `- ${abstract}` }]);
+    expect(await person.act(run('LIBRARY_TO_DRAFT', { example: '' }))).toMatchObject({ ok: false });
 
-    isDown = true;
     await person.act(edit('Frost [1].'));
     await person.act(FINISH);
     await person.following;

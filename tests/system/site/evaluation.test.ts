@@ -44,6 +44,10 @@ describe.runIf(chromiumPath)('evaluation in a browser', () => {
     const report = await openReport(out);
     await expect.poll(() => report.locator('.chart svg').count()).toBe(4);
     await expectText(report.getByRole('row', { name: 'Initiative entropy' }), /not computed/);
+    await expectText(
+      report.locator('main'),
+      /usability drop is what a user loses.*τ is their patience.*band is a 95%/s,
+    );
     const workspace = report.getByRole('region', { name: 'Workspace' });
     await expectText(workspace, /Day 1:/);
     await report

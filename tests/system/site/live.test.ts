@@ -14,7 +14,18 @@ import {
   watchedPage,
 } from '../../support/browser.ts';
 import { CLI, cliJson, serve } from '../../support/cli.ts';
-import { edit, eventually, REMOTE_TRIP, say, sit, WISHES } from '../../support/live.ts';
+import { gate } from '../../support/gate.ts';
+import {
+  citeAndFinish,
+  edit,
+  eventually,
+  REMOTE_PAPERS,
+  REMOTE_TRIP,
+  run,
+  say,
+  sit,
+  WISHES,
+} from '../../support/live.ts';
 import { chromiumPath, hasSandbox } from '../../support/prerequisites.ts';
 import { scratchFile, scratchPath } from '../../support/scratch.ts';
 import { scriptedTeam } from '../../support/scripted-team.ts';
@@ -30,7 +41,10 @@ describe.skipIf(!chromiumPath)('the live workspace', () => {
   }
 
   beforeAll(async () => {
-    site.models = await startModelServer(scriptedTeam);
+    site.models = await startModelServer(async (asked) => {
+      if (asked.fields.includes('rating')) await site.judgeAnswers;
+      return scriptedTeam(asked);
+    });
     site.key = (await cliJson(['keys', 'create', '--role', 'operator', '--db', site.db])).key;
     await startServer();
     site.operator = new CollabSkillClient({ url: site.url, key: site.key });
@@ -39,8 +53,8 @@ describe.skipIf(!chromiumPath)('the live workspace', () => {
   afterAll(() => Promise.all([site.browser?.close(), site.stop?.(), site.models?.close()]));
 
   /** An event stream never lets the network rest, so this does not wait for that. */
-  async function open(link, device = DESKTOP) {
-    const page = await watchedPage(await site.browser.newContext(device), new URL(link).origin);
+  async function open(link, device = DESKTOP, context = undefined) {
+    const page = await watchedPage(context ?? (await site.browser.newContext(device)), new URL(link).origin);
     await page.goto(link);
     const press = (name) =>
       page
@@ -52,12 +66,14 @@ describe.skipIf(!chromiumPath)('the live workspace', () => {
       page,
       press,
       editor,
+      anotherTab: () => open(link, device, page.context()),
       chat: page.getByRole('log', { name: 'Messages and actions' }),
       text: async () => (await editor.locator('.cm-line').allTextContents()).join('\n'),
       async send(text) {
         await page.getByLabel('Message', { exact: true }).fill(text);
         await page.keyboard.press('Enter');
       },
+      /** Returns the result as it is shown. */
       async finish(outcome = 4) {
         await press('Finish');
         await press('Finish and rate');
@@ -70,8 +86,10 @@ describe.skipIf(!chromiumPath)('the live workspace', () => {
           .getByLabel('5')
           .check();
         await expectUsable(page);
+        const delivered = await page.locator('section', { hasText: 'What you delivered' }).innerText();
         await press('Submit ratings');
         await expectText(page.locator('.figures'), /Episode \d+/);
+        return delivered;
       },
     };
   }
@@ -224,6 +242,102 @@ describe.skipIf(!chromiumPath)('the live workspace', () => {
     expect(readFileSync(await download.path(), 'utf8')).toBe(settled);
   });
 
+  it('keeps what was typed offline when the tab closes, whatever another tab does', async () => {
+    const links = await site.operator.live.start(REMOTE_TRIP);
+    const [agent, network] = [sit(links.agent), await overBadNetwork(links.person)];
+    // More than the stream sends at once.
+    for (let line = 0; line < 20; line++) await agent.act(edit(`Day 1:\nLunch: ${line}\nDinner: -`));
+    const first = await open(network.link);
+    const second = await first.anotherTab();
+    for (const tab of [first, second]) await eventually(tab.text).toMatch(/Lunch: 19/);
+
+    network.cut();
+    await first.editor.fill('Day 1:\nLunch: Pie\nDinner: -');
+    await second.editor.fill('Day 1:\nLunch: 19\nDinner: Soup');
+    for (const message of ['Yes', 'Yes']) await first.send(message);
+    await first.page.getByLabel('Message', { exact: true }).fill('Half a thought');
+    for (const { page } of [first, second]) await page.close();
+    await agent.act(edit('Day 1:\nLunch: 19\nDinner: -\nAttraction: Tide Clock'));
+    network.mend();
+
+    const { page } = await first.anotherTab();
+    await eventually(async () => (await agent.view()).shared.travel_plan_editor).toBe(
+      'Day 1:\nLunch: Pie\nDinner: Soup\nAttraction: Tide Clock',
+    );
+    await eventually(() => agent.chat().slice(1)).toEqual(['Yes', 'Yes']);
+    expect(await page.getByLabel('Message', { exact: true }).inputValue()).toBe('Half a thought');
+  });
+
+  it('restores an earlier version, inserts over a dash, and names unreadable lines before finishing', async () => {
+    const links = await site.operator.live.start(REMOTE_TRIP);
+    const [agent, plan] = [sit(links.agent), 'Day 1:\nCurrent City: Brinmoor\nDinner: Nowhere Inn\nLunch: -'];
+    for (const version of [plan, 'Scrapped']) await agent.act(edit(version));
+    const { page, press, editor, text } = await open(links.person, PHONE_IN_THE_DARK);
+    await press(/^Plan/);
+    await press('History');
+    await expectText(page.locator('.versions .difference'), /Scrapped\s+Day 1:/);
+    await expectUsable(page);
+    await press('Restore');
+    await eventually(async () => (await agent.view()).shared.travel_plan_editor).toBe(plan);
+    await press('History');
+    await eventually(() => page.getByLabel('Version').locator('option').allInnerTexts()).toEqual(
+      ['4. You', '3. The agent', '2. The agent', '1. At the start'].map((label) => expect.stringContaining(label)),
+    );
+
+    await press('Write');
+    await editor.press('Control+End');
+    await press('Search');
+    await press('Food');
+    await page.getByLabel('City').press('Enter');
+    await press('Insert Casa Heron');
+    await eventually(text).toMatch(/\nLunch: Casa Heron, Brinmoor$/);
+    await press('Finish');
+    await expectText(
+      page.locator('.unread-lines'),
+      /^Line 3: Dinner: Nowhere Inn\s+The tables have no restaurant[^\n]*$/,
+    );
+    await expectUsable(page);
+  });
+
+  it.skipIf(!hasSandbox())('says what finishing waits for, and can go back to work or stop waiting', async () => {
+    const links = await site.operator.live.start({ ...REMOTE_TRIP, task: 'tabular-analysis' });
+    const { page, press, editor } = await open(links.person);
+    const cell = sit(links.agent).act(run('EXECUTE_JUPYTER_CELL', { code: 'import time; time.sleep(600)' }));
+    await expectText(page.locator('.presence'), /running a cell/);
+    for (const next of ['Keep working', 'Finish without waiting']) {
+      await editor.fill(`Typed before "${next}"`);
+      await press('Finish');
+      await press('Finish and rate');
+      await expectText(page.getByRole('dialog'), /Waiting to finish. The agent is running a cell/);
+      await press(next);
+    }
+    await expectText(page.locator('main'), /What you delivered\s+Typed before "Finish without waiting"/);
+    expect(await cell).toMatchObject({ ok: false });
+  });
+
+  it('thanks the person while the judge is slow, and hands back text that came too late', async () => {
+    const judge = gate();
+    site.judgeAnswers = judge.opened;
+    onTestFinished(judge.open);
+    const links = await site.operator.live.start(REMOTE_PAPERS);
+    const [elsewhere, network] = [sit(links.person), await overBadNetwork(links.person)];
+    const { page, press, editor, send } = await open(network.link);
+    await editor.waitFor();
+    network.cut();
+    await editor.fill('A late thought');
+    await send('A late message');
+    await citeAndFinish(elsewhere);
+    network.mend();
+    await expectText(page.locator('.unsent-work'), /A late thought\s+A late message/);
+
+    for (const scale of await page.getByRole('group').all()) await scale.getByLabel('3').check();
+    await press('Submit ratings');
+    await expectText(page.locator('main'), /Your ratings are saved.*being scored/s);
+    await expectUsable(page);
+    judge.open();
+    await expectText(page.locator('.figures'), /20.*Episode \d+/s);
+  });
+
   it('shows hostile Markdown as text', async () => {
     const links = await site.operator.live.start(REMOTE_TRIP);
     const agent = sit(links.agent);
@@ -263,7 +377,12 @@ describe.skipIf(!chromiumPath)('the live workspace', () => {
       .click();
     await eventually(text).toBe(`Frost is studied [1-7].\n[${held + 1}]`);
     await expectUsable(page);
-    await finish();
+    await press('Preview');
+    await expectText(page.getByRole('region', { name: 'Preview' }), /References\s+\[1\] /);
+    expect(await finish()).toMatch(/References\s+\[1\] /);
+    await expectText(page.locator('.figures'), /From the task's scorer/);
+    const [result] = await Promise.all([page.waitForEvent('download'), press('Download the result')]);
+    expect(readFileSync(await result.path(), 'utf8')).toMatch(/## References\s+\[1\] /);
     expect(await lastEpisode('live')).toMatchObject({ agent: AGENT, task: expect.stringMatching(/^related-work-0/) });
 
     await desk.press('Refresh');
@@ -285,13 +404,24 @@ describe.skipIf(!chromiumPath)('the live workspace', () => {
   });
 
   it.skipIf(!hasSandbox())("analyses the person's own file, across a restart", async () => {
-    const { page, press, editor, chat, finish } = await open((await site.operator.live.invite()).link);
+    const { link } = await site.operator.live.invite();
+    const { page, press, editor, chat, finish } = await open(link);
     await page.getByLabel(/Analyse data/).check();
     await press('My own request');
     await page.getByLabel('What do you need?').fill('Which shop sells more?');
     await page
       .getByLabel('Your CSV files')
-      .setInputFiles(scratchFile('Sales #1.csv', '\uFEFFshop,sold\r\n<b>a,1\r\nb,2\r\nb,3\r\n'));
+      .setInputFiles([
+        scratchFile('Sales #1.csv', '\uFEFFshop,sold\r\n<b>a,1\r\nb,2\r\nb,3\r\n'),
+        scratchFile('a.xlsx', 'x'),
+      ]);
+    await expectText(page.locator('.own-files'), /Sales #1.csv.*a.xlsx must end in .csv/s);
+    await press('A set case');
+    await page.reload();
+    await press('My own request');
+    expect(await page.getByLabel('What do you need?').inputValue()).toBe('Which shop sells more?');
+    await expectText(page.getByRole('list', { name: 'Chosen files' }), /^Sales #1.csv\s+Remove$/);
+    await expectUsable(page);
     await press('Start session');
     const cells = page.getByRole('log', { name: 'Cells' });
     const runCell = async (code) => {
@@ -299,7 +429,7 @@ describe.skipIf(!chromiumPath)('the live workspace', () => {
       await page.keyboard.press('Shift+Enter');
     };
     await runCell(
-      'import pandas; sums = pandas.read_csv("Sales _1.csv").groupby("shop").sum(); sums.plot.bar(); print("Sums"); sums',
+      'import pandas; sums = pandas.read_csv("Sales #1.csv").groupby("shop").sum(); sums.plot.bar(); print("Sums"); sums',
     );
     await eventually(() => cells.locator('td').allInnerTexts()).toEqual(['<b>a', '1', 'b', '5']);
     expect((await cells.locator('.output').innerText()).trim()).toBe('Sums');
@@ -308,16 +438,29 @@ describe.skipIf(!chromiumPath)('the live workspace', () => {
 
     await site.stop();
     await editor.fill('Shop b sells more.');
+    await runCell('print("sums" in globals(), open("Sales #1.csv").read().count(","))');
+    await expectText(cells, /waiting to run/);
+    await page.goto('about:blank');
     await startServer('--port', new URL(site.url).port);
+    await page.goto(link);
     await expectText(chat, /notebook has lost its variables/);
-    await runCell('print("sums" in globals(), open("Sales _1.csv").read().count(","))');
     await expectText(cells, /False 4/);
-    await finish(4);
+    await runCell('import pandas; pandas.DataFrame({f"wide{n}": range(30) for n in range(25)})');
+    await expectText(cells, /the first 20 of 30 rows and the first 20 of 25 columns/);
+    expect(await finish(4)).toMatch(/Shop b sells more/);
     expect(await lastEpisode('live-own')).toMatchObject({ score: 75, task: 'tabular-analysis' });
     expect((await site.operator.live.sessions({ limit: 1 }))[0].ratings).toEqual({ outcome: 4, collaboration: 5 });
 
     const desk = await openConsole();
     await desk.page.getByRole('link', { name: 'tabular-analysis, own request' }).click();
     await expectText(desk.page.getByRole('region', { name: 'Timeline' }), /notebook has lost its variables/);
+    await desk.page.getByRole('button', { name: /EXECUTE_JUPYTER_CELL.*wide/ }).click();
+    const viewed = desk.page.getByRole('region', { name: 'Workspace', exact: true });
+    expect((await viewed.innerText()).match(/wide0/g)).toHaveLength(1);
+    const topOf = async (locator) => (await locator.boundingBox()).y;
+    await eventually(async () =>
+      Math.abs((await topOf(viewed.locator('.cell').last())) - (await topOf(viewed))),
+    ).toBeLessThan(200);
+    expect(await viewed.evaluate(({ scrollTop }) => scrollTop)).toBeGreaterThan(300);
   });
 });

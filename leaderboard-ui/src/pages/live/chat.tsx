@@ -1,12 +1,11 @@
 import type { JSX } from 'preact';
-import { useRef, useState } from 'preact/hooks';
 import type { ActEvent, ChatLine, SessionEvent } from '../../../../src/gym/runtime/events.ts';
 import { Markdown } from '../../components/markdown.tsx';
 import { type Connection, EDIT } from './connection.ts';
 import type { Draft } from './draft.ts';
 import { Follow } from './follow.tsx';
+import { useOutbox } from './outbox.ts';
 import type { Phrases } from './panel.ts';
-import { useKept } from './use-kept.ts';
 import { inWords, whoIs } from './words.ts';
 
 const MESSAGE_LENGTH = 20_000;
@@ -72,39 +71,24 @@ interface Props {
   connection: Connection;
   draft: Draft;
   phrases?: Phrases;
-  storageKey: string;
   onReview(): void;
 }
 
-export function Chat({ connection, draft, phrases, storageKey, onReview }: Props): JSX.Element {
+export function Chat({ connection, draft, phrases, onReview }: Props): JSX.Element {
   const { events, briefing, state } = connection;
-  const typed = useKept(storageKey);
-  const [unsent, setUnsent] = useState<string[]>([]);
-  const [problem, setProblem] = useState<string>();
-  const inTurn = useRef(Promise.resolve());
+  const outbox = useOutbox(
+    connection,
+    'chat',
+    (text) => ({ type: 'message', text: text.trim() }),
+    // So that the agent reads the message with the text that it is about.
+    () => draft.save(),
+  );
 
   function send(event: Event): void {
     event.preventDefault();
-    const text = typed.read().trim();
-    if (!text) return;
-    typed.write('');
-    setUnsent((texts) => [...texts, text]);
-    // Until it is known to have arrived, leaving the page puts it back in the box.
-    const putBack = (): void => typed.write(`${typed.read()}\n${text}`.trim());
-    addEventListener('pagehide', putBack);
-    inTurn.current = inTurn.current.then(async () => {
-      // So that the agent reads the message with the text that it is about.
-      await draft.save();
-      const receipt = await connection.act({ type: 'message', text });
-      removeEventListener('pagehide', putBack);
-      setUnsent((texts) => texts.slice(1));
-      setProblem(receipt.ok ? undefined : receipt.error);
-      if (!receipt.ok) putBack();
-    });
+    outbox.send();
   }
 
-  const last = state.chat.at(-1);
-  const waiting = unsent.slice(last?.from === 'user' && last.text === unsent[0] && !connection.offline ? 1 : 0);
   return (
     <>
       {briefing?.hidden.length ? (
@@ -122,7 +106,7 @@ export function Chat({ connection, draft, phrases, storageKey, onReview }: Props
         {entriesOf(events, phrases).map((entry) => (
           <Item key={entry.index} entry={entry} />
         ))}
-        {waiting.map((text) => (
+        {outbox.waiting.map((text) => (
           <div class="bubble user unsent">
             <span class="speaker">Sending…</span>
             <Markdown text={text} />
@@ -133,7 +117,9 @@ export function Chat({ connection, draft, phrases, storageKey, onReview }: Props
             Review the proposed change
           </button>
         )}
-        {problem && <p class="notice error">Your message was not sent. {problem}</p>}
+        {outbox.refusal && (
+          <p class="notice error">Your message was not sent, and is back in the box. {outbox.refusal}</p>
+        )}
       </Follow>
       <form class="composer" onSubmit={send}>
         <textarea
@@ -141,8 +127,8 @@ export function Chat({ connection, draft, phrases, storageKey, onReview }: Props
           placeholder="Write to the agent"
           rows={2}
           maxLength={MESSAGE_LENGTH}
-          value={typed.read()}
-          onInput={({ currentTarget }) => typed.write(currentTarget.value)}
+          value={outbox.read()}
+          onInput={({ currentTarget }) => outbox.type(currentTarget.value)}
           onKeyDown={(event) => event.key === 'Enter' && !event.shiftKey && !event.isComposing && send(event)}
         />
         <button type="submit" class="primary">

@@ -1,18 +1,37 @@
 import { SeatClient, type SeatMessage } from '../../../../src/client/index.ts';
+import type { ActOptions } from '../../../../src/client/seat-client.ts';
 import type { Action, EnvironmentAction } from '../../../../src/gym/runtime/action.ts';
 import type { SessionEvent, StartEvent } from '../../../../src/gym/runtime/events.ts';
 import type { Briefing, Receipt } from '../../../../src/gym/runtime/member.ts';
 import { SessionState } from '../../../../src/gym/runtime/state.ts';
 import type { Status } from '../../../../src/live/presence.ts';
+import { explain } from '../../errors.ts';
+import { siteFetch } from '../../site-fetch.ts';
 
 export const EDIT = 'EDITOR_UPDATE';
+
+export interface Version {
+  text: string;
+  /** The event that made it. */
+  event: SessionEvent;
+}
+
+/** An action that carries what the person typed. */
+export type TypedAction = EnvironmentAction | Extract<Action, { type: 'message' }>;
+
+const contentOf = (action: TypedAction): string =>
+  action.type === 'message' ? action.text : JSON.stringify([action.name, action.args]);
 
 /** The session as the person's seat has been told it. */
 export class Connection {
   readonly client: SeatClient;
+  /** The start of every key under which the browser keeps this session's work. */
+  readonly keptAs: string;
   readonly events: SessionEvent[] = [];
   /** The editor's text at each revision. */
   readonly texts: string[] = [];
+  /** Each change of the editor's text. */
+  readonly versions: Version[] = [];
   state = new SessionState({ shared: {}, private: {}, team: [] });
   briefing?: Briefing;
   status?: Status;
@@ -22,8 +41,10 @@ export class Connection {
   readonly #listeners = new Set<() => void>();
   readonly #closing = new AbortController();
 
-  constructor(link: string) {
-    this.client = new SeatClient(link, { signal: this.#closing.signal });
+  constructor(session: string, seat: string) {
+    const link = `/live#session=${session}&seat=${seat}`;
+    this.client = new SeatClient(link, { fetch: siteFetch, signal: this.#closing.signal });
+    this.keptAs = `live ${session}`;
   }
 
   get start(): StartEvent {
@@ -40,6 +61,11 @@ export class Connection {
 
   get isOver(): boolean {
     return this.events.at(-1)?.type === 'end';
+  }
+
+  /** Whether this page can still act. */
+  get isOpen(): boolean {
+    return !this.isOver && !this.failure && !this.#closing.signal.aborted;
   }
 
   async open(): Promise<void> {
@@ -64,8 +90,35 @@ export class Connection {
     return () => this.#listeners.delete(listener);
   }
 
-  act(action: Action, seen = this.seen): Promise<Receipt> {
-    return this.client.act(action, seen).catch(({ message: error }: Error) => ({ ok: false, error }));
+  act(action: Action, seen = this.seen, options?: ActOptions): Promise<Receipt> {
+    return this.client.act(action, seen, options).catch((error) => ({ ok: false, error: explain(error) }));
+  }
+
+  /** The event by which the person's action took effect, if there is one after the index `after`. */
+  landed(action: TypedAction, after: number): SessionEvent | undefined {
+    return this.events.find(
+      (event) =>
+        event.index > after &&
+        event.type === 'act' &&
+        event.member === 'user' &&
+        !event.error &&
+        event.action.type === action.type &&
+        contentOf(event.action) === contentOf(action),
+    );
+  }
+
+  /** The same, once the stream has brought it. */
+  landing(action: TypedAction, after: number): Promise<SessionEvent> {
+    return new Promise((resolve) => {
+      const check = (): void => {
+        const event = this.landed(action, after);
+        if (!event) return;
+        stop();
+        resolve(event);
+      };
+      const stop = this.watch(check);
+      check();
+    });
   }
 
   /** Throws if it is refused. */
@@ -88,6 +141,7 @@ export class Connection {
     this.events.push(data);
     this.state.apply(data.patch);
     this.texts[this.state.revision] = String(this.state.shared[this.start.editor]);
+    if (this.text !== this.versions.at(-1)?.text) this.versions.push({ text: this.text, event: data });
   }
 
   #notify(): void {

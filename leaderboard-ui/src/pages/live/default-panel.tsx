@@ -5,6 +5,7 @@ import type { Json } from '../../../../src/gym/runtime/json.ts';
 import { Field } from '../../components/controls.tsx';
 import { Outcome } from '../../components/notices.tsx';
 import { useAction } from '../../use-action.ts';
+import { useKeptForm } from '../../use-kept.ts';
 import { isBlank, nameInWords, Value } from '../../viewer/value.tsx';
 import { EDIT } from './connection.ts';
 import type { Panel, PanelProps } from './panel.ts';
@@ -39,11 +40,12 @@ function Input({ name, type }: { name: string; type: ParameterType }): JSX.Eleme
 interface FormProps {
   offer: ActionOffer;
   isShown: boolean;
+  keptAs: string;
   run(args: EnvironmentAction['args']): Promise<string>;
 }
 
 /** Hidden, not removed, while another action is chosen, so that what was typed stays. */
-function ActionForm({ offer: { name, description, scope, parameters }, isShown, run }: FormProps): JSX.Element {
+function ActionForm({ offer: { name, description, scope, parameters }, isShown, keptAs, run }: FormProps): JSX.Element {
   const action = useAction();
   // Fields are named by position, since one called "elements" or "submit" would hide that property of the form.
   const declared = Object.entries(parameters).map(([key, type], at) => ({ key, type, field: `field${at}` }));
@@ -58,6 +60,7 @@ function ActionForm({ offer: { name, description, scope, parameters }, isShown, 
 
   return (
     <form
+      {...useKeptForm(keptAs)}
       class="action-form"
       aria-label={actionInWords(name)}
       hidden={!isShown}
@@ -120,6 +123,7 @@ function ActionsAndState({ connection, save }: PanelProps): JSX.Element {
         <ActionForm
           key={offer.name}
           offer={offer}
+          keptAs={`${connection.keptAs} form ${offer.name}`}
           isShown={offer.name === chosen}
           run={(args) => save().then(() => connection.run(offer.name, args))}
         />

@@ -1,46 +1,92 @@
-import { combine, merge } from '../../../../src/gym/runtime/merge.ts';
-import { type Connection, EDIT } from './connection.ts';
+import { useEffect, useMemo, useReducer } from 'preact/hooks';
+import { combine, merge, mergeKeepingBoth } from '../../../../src/gym/runtime/merge.ts';
+import { readKept, writeKept } from '../../kept.ts';
+import type { Connection } from './connection.ts';
+import type { SharedText } from './shared-text.ts';
 
 /** A pause in typing. Each save wakes the agent, so not every keystroke is one. */
 const SAVE_MS = 1200;
 
 type Choice = 'mine' | 'theirs' | 'both';
 
-interface Kept {
+interface Unsaved {
+  /** The shared text that `text` grew from. */
   base: string;
   text: string;
-  sent?: string;
+  /** A save that had no answer yet, and the last event before it. */
+  sent?: { text: string; after: number };
 }
 
-/** What the person has in the editor, kept in step with the shared text. Nothing that they typed is dropped unasked. */
+const keyOf = (connection: Connection, { name }: SharedText): string => `${connection.keptAs} draft ${name}`;
+
+/** By tab, so that two tabs on one session cannot overwrite each other's. */
+const keptDrafts = (key: string): Record<string, Unsaved> => readKept(key) ?? {};
+
+const baseOf = (connection: Connection, shared: SharedText, { base, sent }: Unsaved): string =>
+  sent && connection.landed(shared.write(sent.text), sent.after) ? sent.text : base;
+
+/** What was typed in this browser and never reached the session. */
+export const unsavedTexts = (connection: Connection, shared: SharedText): string[] =>
+  Object.values(keptDrafts(keyOf(connection, shared)))
+    .filter((kept) => kept.text !== baseOf(connection, shared, kept))
+    .map(({ text }) => text);
+
+/**
+ * A draft of `shared` that redraws its component. The connection must have caught up.
+ *
+ * @example
+ * const draft = useDraft(connection, editorText(connection));
+ * <CodeEditor read={() => draft.text} onType={(text) => draft.type(text)} … />
+ */
+export function useDraft(connection: Connection, shared: SharedText): Draft {
+  const [, redraw] = useReducer<number, void>((draws) => draws + 1, 0);
+  const draft = useMemo(() => new Draft(connection, shared, () => queueMicrotask(redraw)), [shared.name]);
+  useEffect(() => () => void draft.close(), [draft]);
+  return draft;
+}
+
+/**
+ * What the person has typed over a shared text, kept in step with it. Nothing that they typed is dropped unasked: the
+ * browser keeps it until it is saved.
+ */
 export class Draft {
+  readonly shared: SharedText;
   text: string;
   /** The versions to choose from, while the person and the agent have changed the same passage. */
   clash?: Record<Choice, string>;
   refusal?: string;
   readonly #connection: Connection;
   readonly #key: string;
+  readonly #tab = crypto.getRandomValues(new Uint32Array(2)).join('-');
+  /** The tabs that had left unsaved text when this one opened. */
+  readonly #earlierTabs: string[];
   readonly #onChange: () => void;
+  readonly #stopWatching: () => void;
   /** The shared text that `text` grew from, and the last event known with it. */
   #base: string;
   #seen: number;
-  #sent?: string;
+  #sent?: Unsaved['sent'];
   #saving?: Promise<void>;
   #timer?: ReturnType<typeof setTimeout>;
 
-  constructor(connection: Connection, key: string, onChange: () => void) {
-    const fresh: Kept = { base: connection.text, text: connection.text };
-    const { base, text, sent }: Kept = JSON.parse(sessionStorage.getItem(key) ?? 'null') ?? fresh;
-    [this.#connection, this.#key, this.#onChange] = [connection, key, onChange];
-    this.#base = sent !== undefined && this.#hasLanded(sent, 0) ? sent : base;
+  constructor(connection: Connection, shared: SharedText, onChange: () => void) {
+    this.shared = shared;
+    this.#connection = connection;
+    this.#onChange = onChange;
+    this.#key = keyOf(connection, shared);
+    this.#earlierTabs = Object.keys(keptDrafts(this.#key));
+    this.text = this.#base = this.#latest;
     this.#seen = connection.seen;
-    this.text = text;
     this.#catchUp();
-    connection.watch(() => this.#catchUp());
+    this.#stopWatching = connection.watch(() => this.#catchUp());
   }
 
   get isSaved(): boolean {
-    return this.text === this.#base && !this.clash;
+    return this.text === this.#base && !this.clash && !this.#sent;
+  }
+
+  get #latest(): string {
+    return this.shared.versions().at(-1)?.text ?? '';
   }
 
   type(text: string): void {
@@ -51,48 +97,74 @@ export class Draft {
 
   resolve(side: Choice): void {
     this.text = this.clash?.[side] ?? this.text;
-    this.#base = this.#connection.text;
+    this.#base = this.#latest;
     this.#catchUp();
     void this.save();
   }
 
   async save(): Promise<void> {
     while (this.#saving) await this.#saving;
-    if (this.isSaved || this.clash) return;
+    if (this.isSaved || this.clash || !this.#connection.isOpen) return;
     this.#saving = this.#send().finally(() => {
-      [this.#saving, this.#sent] = [undefined, undefined];
+      this.#saving = undefined;
       this.#catchUp();
     });
     await this.#saving;
   }
 
+  /** Saves what it can. The rest stays kept for the next draft of this text. */
+  async close(): Promise<void> {
+    this.#stopWatching();
+    await this.save();
+  }
+
   async #send(): Promise<void> {
-    const [{ text }, { length: from }] = [this, this.#connection.events];
-    this.#sent = text;
+    const connection = this.#connection;
+    const sent = { text: this.text, after: this.#seen };
+    const action = this.shared.write(sent.text);
+    this.#sent = sent;
     this.#keep();
-    const receipt = await this.#connection.act({ type: 'task', name: EDIT, args: { text } }, this.#seen);
+    const receipt = await connection.act(action, sent.after);
+    // The page has left the session, so whether it arrived is for the next one to find out.
+    if (!connection.isOpen) return;
     this.refusal = receipt.ok ? undefined : receipt.error;
-    if (!receipt.ok) return;
-    // The server may have merged it, which only its event shows.
-    while (!this.#hasLanded(text, from)) await this.#nextMessage();
-    this.#base = text;
+    if (receipt.ok) {
+      // The server may have merged it, which only its event shows.
+      await connection.landing(action, sent.after);
+      this.#base = sent.text;
+    }
+    this.#sent = undefined;
   }
 
   #catchUp(): void {
-    const { text: shared, seen } = this.#connection;
-    if (this.#sent === undefined) {
-      const merged = shared === this.#base ? this.text : merge(this.#base, this.text, shared);
-      if (merged === undefined) {
-        const { text: mine, leftOut } = combine(this.#base, this.text, shared);
-        const both = [mine, ...leftOut.map(({ insert }) => insert.trim()).filter(Boolean)].join('\n\n');
-        this.clash = { mine, theirs: combine(this.#base, shared, this.text).text, both };
-      } else {
-        if (merged !== shared && (shared !== this.#base || this.#timer === undefined)) this.#saveSoon();
-        [this.text, this.#base, this.#seen, this.clash] = [merged, shared, seen, undefined];
-      }
-    }
+    if (!this.#sent) this.#mergeLatest();
+    while (this.isSaved && this.#earlierTabs.length > 0) this.#takeOver(this.#earlierTabs.pop() as string);
     this.#keep();
     this.#onChange();
+  }
+
+  #mergeLatest(): void {
+    const latest = this.#latest;
+    const merged = latest === this.#base ? this.text : merge(this.#base, this.text, latest);
+    if (merged === undefined) {
+      this.clash = {
+        mine: combine(this.#base, this.text, latest).text,
+        theirs: combine(this.#base, latest, this.text).text,
+        both: mergeKeepingBoth(this.#base, this.text, latest),
+      };
+      return;
+    }
+    if (merged !== latest && latest !== this.#base) this.#saveSoon();
+    [this.text, this.#base, this.#seen, this.clash] = [merged, latest, this.#connection.seen, undefined];
+  }
+
+  #takeOver(tab: string): void {
+    const { [tab]: kept, ...others } = keptDrafts(this.#key);
+    if (!kept) return;
+    writeKept(this.#key, { ...others, [this.#tab]: kept });
+    [this.text, this.#base] = [kept.text, baseOf(this.#connection, this.shared, kept)];
+    this.#mergeLatest();
+    this.#saveSoon();
   }
 
   #saveSoon(): void {
@@ -101,30 +173,9 @@ export class Draft {
   }
 
   #keep(): void {
-    const kept: Kept = { base: this.#base, text: this.text, sent: this.#sent };
-    if (this.isSaved && this.#sent === undefined) sessionStorage.removeItem(this.#key);
-    else sessionStorage.setItem(this.#key, JSON.stringify(kept));
-  }
-
-  #hasLanded(text: string, from: number): boolean {
-    return this.#connection.events
-      .slice(from)
-      .some(
-        (event) =>
-          event.type === 'act' &&
-          event.member === 'user' &&
-          !event.error &&
-          event.action.type === 'task' &&
-          event.action.args.text === text,
-      );
-  }
-
-  #nextMessage(): Promise<void> {
-    return new Promise((resolve) => {
-      const stop = this.#connection.watch(() => {
-        stop();
-        resolve();
-      });
-    });
+    const { [this.#tab]: own, ...drafts } = keptDrafts(this.#key);
+    if (this.isSaved && !own) return;
+    if (!this.isSaved) drafts[this.#tab] = { base: this.#base, text: this.text, sent: this.#sent };
+    writeKept(this.#key, Object.keys(drafts).length > 0 ? drafts : undefined);
   }
 }

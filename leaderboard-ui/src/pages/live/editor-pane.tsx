@@ -12,9 +12,10 @@ import { type Connection, EDIT } from './connection.ts';
 import { Difference } from './difference.tsx';
 import type { Draft } from './draft.ts';
 import type { Phrases } from './panel.ts';
+import { Versions } from './versions.tsx';
 import { inWords } from './words.ts';
 
-const MODES = ['Write', 'Preview', 'Guide'] as const;
+const MODES = ['Write', 'Preview', 'History', 'Guide'] as const;
 
 /** A task's description is wrapped for models. Its short lines, such as a layout, are meant. */
 const unwrapped = (text: string): string => text.replace(/(?<=.{105})\n(?=\w)/g, ' ');
@@ -79,7 +80,9 @@ export function EditorPane({
           />
         )
       )}
-      {draft.refusal && !draft.isSaved && !draft.clash && <p class="notice error">{draft.refusal}</p>}
+      {draft.refusal && !draft.isSaved && !draft.clash && (
+        <p class="notice error">Your text is kept in this browser, but not saved. {draft.refusal}</p>
+      )}
       <div class="pane-editor" hidden={mode !== 'Write'}>
         <CodeEditor
           label={title}
@@ -93,9 +96,9 @@ export function EditorPane({
       {mode !== 'Write' && (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be focusable
         <section class="pane-body" aria-label={mode} tabIndex={0}>
-          <Markdown
-            text={mode === 'Guide' ? unwrapped(connection.start.description) : preview || '*Nothing is written yet.*'}
-          />
+          {mode === 'Preview' && <Markdown text={preview || '*Nothing is written yet.*'} />}
+          {mode === 'History' && <Versions draft={draft} onRestored={() => setMode('Write')} />}
+          {mode === 'Guide' && <Markdown text={unwrapped(connection.start.description)} />}
         </section>
       )}
     </>

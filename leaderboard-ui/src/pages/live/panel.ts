@@ -8,7 +8,6 @@ export interface PanelProps {
   insert(text: string, placeholder?: RegExp): void;
   /** Sends what has been typed in the editor, so that an action which reads it sees all of it. */
   save(): Promise<void>;
-  storageKey: string;
 }
 
 /** Such as `['ran', 'running', 'a cell']`. */

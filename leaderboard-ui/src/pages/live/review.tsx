@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
 import type { Ending } from '../../../../src/gym/runtime/events.ts';
 import type { SeatSummary } from '../../../../src/live/schema.ts';
 import { Field } from '../../components/controls.tsx';
@@ -9,8 +9,14 @@ import { Markdown } from '../../components/markdown.tsx';
 import { Outcome } from '../../components/notices.tsx';
 import { saveFile } from '../../save-file.ts';
 import { useAction } from '../../use-action.ts';
+import { forgetKept, useKeptForm } from '../../use-kept.ts';
 import type { Connection } from './connection.ts';
+import { unsavedTexts } from './draft.ts';
+import { useUnsent } from './outbox.ts';
+import { editorText } from './shared-text.ts';
 import './review.css';
+
+const RECHECK_MS = 1500;
 
 const CUT_SHORT: Partial<Record<Ending['reason'], string>> = {
   'step-limit': 'The session reached its limit of steps.',
@@ -42,18 +48,32 @@ export function Review({
   const [seat, setSeat] = useState(first);
   const { ratings, score, episode, preferred, returnTo, problem } = seat;
   const { reason } = connection.events.at(-1) as Ending;
+  const isScoring = ratings !== null && !episode && !problem && !returnTo;
+  const unsent = [
+    ...unsavedTexts(connection, editorText(connection)),
+    ...useUnsent(connection).map(({ text }) => text),
+  ];
+  useRechecks({ connection, onDone: setSeat }, isScoring);
+  useEffect(() => {
+    if (ratings && unsent.length === 0) void forgetKept(connection.keptAs);
+  }, [ratings !== null]);
   return (
     <>
       <Heading title={ratings ? 'Thank you' : 'How did it go?'}>
         {CUT_SHORT[reason]} {ratings ? 'Your ratings are saved.' : 'Two questions, and then you are done.'}
       </Heading>
       {!ratings && <RatingForm connection={connection} onDone={setSeat} />}
+      {isScoring && score === null && (
+        <p class="notice" role="status">
+          The work is being scored. You need not wait: the score will be at this address.
+        </p>
+      )}
       {score !== null && (
         <Figures>
           <Figure
             label="Score, of 100"
             value={Number(score.toFixed(1))}
-            note={seat.case === null ? 'From your rating of the outcome' : "From the task's scorer, against your brief"}
+            note={seat.case === null ? 'From your rating of the outcome' : "From the task's scorer"}
           />
           {episode && (
             <Figure
@@ -92,8 +112,38 @@ export function Review({
           <Markdown text={result || '*Nothing.*'} />
         </section>
       )}
+      {unsent.length > 0 && (
+        <section class="card panel unsent-work">
+          <h2>Not delivered</h2>
+          <p class="about">
+            The session ended before this arrived. This browser keeps it for two weeks, for you to copy.
+          </p>
+          {unsent.map((text) => (
+            <pre>{text}</pre>
+          ))}
+        </section>
+      )}
     </>
   );
+}
+
+/** Reads how the session stands, again and again, since a judge can take minutes. */
+function useRechecks({ connection, onDone }: Step, isWanted: boolean): void {
+  useEffect(() => {
+    if (!isWanted) return;
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const recheck = async (): Promise<void> => {
+      const seat = await connection.client.summary().catch(() => undefined);
+      if (timer === undefined) return;
+      timer = setTimeout(recheck, RECHECK_MS);
+      if (seat) onDone(seat);
+    };
+    timer = setTimeout(recheck, RECHECK_MS);
+    return () => {
+      clearTimeout(timer);
+      timer = undefined;
+    };
+  }, [isWanted]);
 }
 
 function Scale({ name, question, ends }: { name: string; question: string; ends: [string, string] }): JSX.Element {
@@ -114,6 +164,8 @@ function Scale({ name, question, ends }: { name: string; question: string; ends:
 
 function RatingForm({ connection, onDone }: Step): JSX.Element {
   const action = useAction();
+  // The ratings are stored at once, but the reply waits for the score.
+  useRechecks({ connection, onDone }, action.isBusy);
   async function rate({ outcome, collaboration, comment }: Record<string, string>): Promise<string> {
     onDone(
       await connection.client.rate({
@@ -125,7 +177,11 @@ function RatingForm({ connection, onDone }: Step): JSX.Element {
     return '';
   }
   return (
-    <form class="card panel narrow rating" onSubmit={action.submit(rate)}>
+    <form
+      {...useKeptForm(`${connection.keptAs} ratings`)}
+      class="card panel narrow rating"
+      onSubmit={action.submit(rate)}
+    >
       <Scale name="outcome" question="How good is the outcome?" ends={['Useless', 'Just what I needed']} />
       <Scale name="collaboration" question="How was the collaboration?" ends={['Frustrating', 'Excellent']} />
       <Field label="Anything to add? (optional)">
@@ -133,7 +189,7 @@ function RatingForm({ connection, onDone }: Step): JSX.Element {
       </Field>
       <div class="controls">
         <button type="submit" class="primary" disabled={action.isBusy}>
-          {action.isBusy ? 'Scoring…' : 'Submit ratings'}
+          {action.isBusy ? 'Sending…' : 'Submit ratings'}
         </button>
       </div>
       <Outcome action={action} />

@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { useEffect, useReducer, useState } from 'preact/hooks';
 import { Heading } from '../../components/heading.tsx';
+import { explain } from '../../errors.ts';
 import { useLoad } from '../../use-load.ts';
 import { Connection } from './connection.ts';
 import { defaultPanel } from './default-panel.tsx';
@@ -14,9 +15,15 @@ const PANELS = import.meta.glob<Panel>('../../../../tasks/*/panel.tsx', { import
 const loadPanel = async (environment: string): Promise<Panel> =>
   PANELS[`../../../../tasks/${environment}/panel.tsx`]?.() ?? defaultPanel;
 
-/** `again` leads back to the invitation, if there was one. */
-export function SeatPage({ link, again }: { link: string; again: string | null }): JSX.Element {
-  const [connection] = useState(() => new Connection(link));
+interface Props {
+  session: string;
+  token: string;
+  /** Leads back to the invitation, if it can start another session. */
+  again: string | null;
+}
+
+export function SeatPage({ session, token, again }: Props): JSX.Element {
+  const [connection] = useState(() => new Connection(session, token));
   const [, redraw] = useReducer<number, void>((draws) => draws + 1, 0);
   const { data, error } = useLoad(async () => {
     const seat = await connection.client.summary();
@@ -32,7 +39,18 @@ export function SeatPage({ link, again }: { link: string; again: string | null }
   }, [isPerson]);
 
   const failure = error ?? connection.failure;
-  if (failure) return <Heading title="This session cannot be opened">{failure.message}</Heading>;
+  if (failure)
+    return (
+      <>
+        <Heading title="This session cannot be opened">
+          {explain(failure)} What you typed here is kept in this browser. If trying again does not help, reopen your
+          invitation, or ask whoever gave you the link.
+        </Heading>
+        <button type="button" onClick={() => location.reload()}>
+          Try again
+        </button>
+      </>
+    );
   if (seat && !isPerson)
     return (
       <Heading title="This link is for the agent">

@@ -1,15 +1,20 @@
 import type { ComponentChildren, JSX } from 'preact';
-import { useState } from 'preact/hooks';
-import { type LiveCatalog, SeatClient } from '../../../../src/client/index.ts';
+import { useRef } from 'preact/hooks';
+import type { LiveCatalog } from '../../../../src/client/index.ts';
 import { LIVE_LIMITS } from '../../../../src/live/limits.ts';
 import type { InvitedSession, StartedSession } from '../../../../src/live/schema.ts';
 import { Field } from '../../components/controls.tsx';
 import { Outcome } from '../../components/notices.tsx';
+import { FieldError } from '../../errors.ts';
 import { useAction } from '../../use-action.ts';
+import { useKept, useKeptFiles } from '../../use-kept.ts';
+import { OwnFiles, uploadFiles } from './own-files.tsx';
 import './start-form.css';
 
 interface Props {
   tasks: LiveCatalog['tasks'];
+  /** The start of the keys under which the browser keeps what is entered. */
+  keptAs: string;
   start(plan: InvitedSession, fields: Record<string, string>): Promise<StartedSession>;
   onStarted(started: StartedSession): void;
   /** Lets the agent be one that connects from elsewhere. Its name is then the field `remote`. */
@@ -17,41 +22,47 @@ interface Props {
   children?: ComponentChildren;
 }
 
-/** Before a session is started, so that a wrong file does not use up an invitation. */
-function checkFiles(files: File[]): void {
-  if (files.length > LIVE_LIMITS.files) throw new Error(`Choose ${LIVE_LIMITS.files} files at most.`);
-  for (const { name, size } of files) {
-    if (!/\.(csv|tsv|txt)$/i.test(name)) throw new Error(`${name} is not a CSV file. Save it as CSV first.`);
-    if (size === 0) throw new Error(`${name} is empty.`);
-    if (size > LIVE_LIMITS.fileBytes) throw new Error(`${name} is larger than ${LIVE_LIMITS.fileBytes / 2 ** 20} MB.`);
-  }
+interface Choices {
+  task?: string;
+  wantsOwn: boolean;
+  request: string;
+  /** By task. */
+  cases: Record<string, number>;
+  agent?: string;
+  remote: string;
+  askFirst: boolean;
 }
 
-const plainName = ({ name }: File): string =>
-  name
-    .normalize()
-    .slice(-60)
-    .replace(/^[^\p{L}\p{N}]|[^\p{L}\p{N} _.()-]/gu, '_');
+const BLANK: Choices = { wantsOwn: false, request: '', cases: {}, remote: '', askFirst: false };
 
-export function StartForm({ tasks, start, onStarted, offersRemote, children }: Props): JSX.Element {
+export function StartForm({ tasks, keptAs, start, onStarted, offersRemote, children }: Props): JSX.Element {
   const isOpen = ({ problem, agents }: Props['tasks'][number]): boolean =>
     !problem && (offersRemote || agents.length > 0);
-  const [task, setTask] = useState(tasks.find(isOpen) ?? tasks[0]);
-  const [wantsOwn, setOwn] = useState(false);
-  const isOwn = wantsOwn && task.takesRequests;
-  const [picked, setPicked] = useState<string>();
+  const [choices, setChoices] = useKept(`${keptAs} choices`, BLANK);
+  const choose = (change: Partial<Choices>): void => setChoices((last) => ({ ...last, ...change }));
+  const [files = [], setFiles] = useKeptFiles(`${keptAs} files`);
+  const task = tasks.find(({ name }) => name === choices.task) ?? tasks.find(isOpen) ?? tasks[0];
+  const isOwn = choices.wantsOwn && task.takesRequests;
+  const needsFiles = isOwn && task.takesFiles;
   const agents = [...task.agents, ...(offersRemote ? [''] : [])];
-  const agent = agents.find((name) => name === picked) ?? agents[0];
+  const agent = agents.find((name) => name === choices.agent) ?? agents[0];
+  /** A session whose files have not all arrived. Trying again with the same fields goes on with it. */
+  const begun = useRef<{ asked: string; started: StartedSession }>(undefined);
   const action = useAction();
 
-  async function submit(fields: Record<string, string>, form: HTMLFormElement): Promise<string> {
-    const files = new FormData(form).getAll('files') as File[];
-    checkFiles(files);
+  async function submit(fields: Record<string, string>): Promise<string> {
+    if (needsFiles && files.length === 0) throw new FieldError([{ field: 'files', message: 'must hold a file' }]);
     const work = isOwn ? { request: fields.request } : { case: Number(fields.case) };
-    const plan = { task: task.name, ...work, agent: agent || fields.remote, askFirst: 'askFirst' in fields };
-    const started = await start(plan, fields);
-    for (const file of files)
-      await new SeatClient(`/live${new URL(String(started.person)).hash}`).addFile(plainName(file), file);
+    const plan = { task: task.name, ...work, agent: agent || fields.remote, askFirst: choices.askFirst };
+    const asked = JSON.stringify([plan, fields]);
+    const started = begun.current?.asked === asked ? begun.current.started : await start(plan, fields);
+    begun.current = { asked, started };
+    if (needsFiles) {
+      await uploadFiles(started, files);
+      await setFiles([]);
+    }
+    begun.current = undefined;
+    if (isOwn) choose({ request: '' });
     onStarted(started);
     return '';
   }
@@ -67,7 +78,7 @@ export function StartForm({ tasks, start, onStarted, offersRemote, children }: P
               name="task"
               checked={offer === task}
               disabled={!isOpen(offer)}
-              onChange={() => setTask(offer)}
+              onChange={() => choose({ task: offer.name })}
             />
             <strong>{offer.title}</strong>
             <small>
@@ -82,10 +93,10 @@ export function StartForm({ tasks, start, onStarted, offersRemote, children }: P
 
       {task.takesRequests && (
         <div class="tabs">
-          <button type="button" aria-pressed={!isOwn} onClick={() => setOwn(false)}>
+          <button type="button" aria-pressed={!isOwn} onClick={() => choose({ wantsOwn: false })}>
             A set case
           </button>
-          <button type="button" aria-pressed={isOwn} onClick={() => setOwn(true)}>
+          <button type="button" aria-pressed={isOwn} onClick={() => choose({ wantsOwn: true })}>
             My own request
           </button>
         </div>
@@ -98,11 +109,20 @@ export function StartForm({ tasks, start, onStarted, offersRemote, children }: P
             required
             maxLength={LIVE_LIMITS.requestLength}
             placeholder={task.cases[0]?.query}
+            value={choices.request}
+            onInput={({ currentTarget }) => choose({ request: currentTarget.value })}
           />
         </Field>
       ) : (
         <Field label="Case. You get a private brief with what this person really wants">
-          <select name="case" key={task.name}>
+          <select
+            name="case"
+            key={task.name}
+            value={choices.cases[task.name] ?? task.cases[0]?.number}
+            onChange={({ currentTarget }) =>
+              choose({ cases: { ...choices.cases, [task.name]: Number(currentTarget.value) } })
+            }
+          >
             {task.cases.map(({ number, query }) => (
               <option key={number} value={number}>
                 {query}
@@ -111,15 +131,11 @@ export function StartForm({ tasks, start, onStarted, offersRemote, children }: P
           </select>
         </Field>
       )}
-      {isOwn && task.takesFiles && (
-        <Field label="Your CSV files">
-          <input name="files" type="file" accept=".csv,.tsv,.txt" multiple required />
-        </Field>
-      )}
+      {needsFiles && <OwnFiles files={files} setFiles={setFiles} />}
 
       <div class="controls">
         <Field label="Agent">
-          <select value={agent} onChange={({ currentTarget }) => setPicked(currentTarget.value)}>
+          <select value={agent} onChange={({ currentTarget }) => choose({ agent: currentTarget.value })}>
             {agents.map((name) => (
               <option key={name} value={name}>
                 {{ '': 'A remote agent or MCP client', baseline: 'baseline (rules, no model)' }[name] ?? name}
@@ -129,13 +145,24 @@ export function StartForm({ tasks, start, onStarted, offersRemote, children }: P
         </Field>
         {agent === '' && (
           <Field label="Its name on the board">
-            <input name="remote" required maxLength={200} />
+            <input
+              name="remote"
+              required
+              maxLength={200}
+              value={choices.remote}
+              onInput={({ currentTarget }) => choose({ remote: currentTarget.value })}
+            />
           </Field>
         )}
         {children}
       </div>
       <label class="tick">
-        <input type="checkbox" name="askFirst" />
+        <input
+          type="checkbox"
+          name="askFirst"
+          checked={choices.askFirst}
+          onChange={({ currentTarget }) => choose({ askFirst: currentTarget.checked })}
+        />
         Show me the agent's edits before they are made
       </label>
       <button type="submit" class="primary" disabled={action.isBusy || !isOpen(task)}>

@@ -1,16 +1,17 @@
 import type { EditorView } from '@codemirror/view';
 import type { JSX } from 'preact';
-import { useEffect, useReducer, useRef, useState } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import { pageTitle } from '../../../../src/http/pages.ts';
 import type { SeatSummary } from '../../../../src/live/schema.ts';
-import { Outcome } from '../../components/notices.tsx';
 import { useAction } from '../../use-action.ts';
 import { nameInWords } from '../../viewer/value.tsx';
 import { Chat } from './chat.tsx';
 import type { Connection } from './connection.ts';
-import { Draft } from './draft.ts';
+import { useDraft } from './draft.ts';
 import { EditorPane } from './editor-pane.tsx';
+import { FinishDialog } from './finish.tsx';
 import type { Panel, Phrases } from './panel.ts';
+import { editorText } from './shared-text.ts';
 import { inWords } from './words.ts';
 
 type Pane = 'chat' | 'editor' | 'tool';
@@ -33,11 +34,11 @@ interface Props {
 }
 
 export function Workspace({ connection, seat, panel }: Props): JSX.Element {
-  const [, redraw] = useReducer<number, void>((draws) => draws + 1, 0);
-  const [draft] = useState(() => new Draft(connection, `${seat.id} draft`, () => queueMicrotask(redraw)));
+  const draft = useDraft(connection, editorText(connection));
   const [pane, setPane] = useState<Pane>('chat');
-  const [editor, leaving] = [useRef<EditorView | null>(null), useRef<HTMLDialogElement>(null)];
-  const [pausing, finishing] = [useAction(), useAction()];
+  const [isFinishing, setFinishing] = useState(false);
+  const editor = useRef<EditorView | null>(null);
+  const pausing = useAction();
   const { state, status, offline } = connection;
   const { Content, phrases, isMain } = panel;
   const names = { editor: panel.editorTitle ?? nameInWords(connection.start.editor), tool: panel.title };
@@ -79,13 +80,6 @@ export function Workspace({ connection, seat, panel }: Props): JSX.Element {
     requestAnimationFrame(() => view.focus());
   }
 
-  async function finish(): Promise<string> {
-    await draft.save();
-    if (!draft.isSaved)
-      throw new Error(`Your last edit is not saved. Go back to the ${names.editor.toLowerCase()} and settle it first.`);
-    return connection.perform({ type: 'finish' });
-  }
-
   return (
     <div class={isMain ? 'live wide-panel' : 'live'} data-pane={pane}>
       <div class="live-bar">
@@ -103,7 +97,7 @@ export function Workspace({ connection, seat, panel }: Props): JSX.Element {
           {state.asleep ? 'Resume' : 'Pause'}
           <span class="wide-only">&nbsp;agent</span>
         </button>
-        <button type="button" class="primary" onClick={() => leaving.current?.showModal()}>
+        <button type="button" class="primary" onClick={() => setFinishing(true)}>
           Finish
         </button>
       </div>
@@ -124,13 +118,7 @@ export function Workspace({ connection, seat, panel }: Props): JSX.Element {
       </nav>
 
       <section class="pane chat" aria-label="Chat">
-        <Chat
-          connection={connection}
-          draft={draft}
-          phrases={phrases}
-          storageKey={`${seat.id} message`}
-          onReview={() => setPane('editor')}
-        />
+        <Chat connection={connection} draft={draft} phrases={phrases} onReview={() => setPane('editor')} />
       </section>
       <section class="pane editor" aria-label="Editor">
         <EditorPane
@@ -148,26 +136,19 @@ export function Workspace({ connection, seat, panel }: Props): JSX.Element {
         </div>
         {seat.note && <small class="pane-note">{seat.note}</small>}
         <div class={isMain ? 'pane-stack' : 'pane-body'}>
-          <Content connection={connection} insert={insert} save={() => draft.save()} storageKey={`${seat.id} tool`} />
+          <Content connection={connection} insert={insert} save={() => draft.save()} />
         </div>
       </section>
 
-      <dialog ref={leaving} aria-labelledby="leaving">
-        <h2 id="leaving">Finish the session?</h2>
-        <p>
-          {draft.text.trim() === ''
-            ? 'Nothing is written yet, so nothing would be delivered.'
-            : `The ${names.editor.toLowerCase()} is delivered as it stands.`}{' '}
-          {state.pending.size > 0 && 'A proposed change is still unanswered, and would be left out.'}
-        </p>
-        <Outcome action={finishing} />
-        <form method="dialog" class="controls">
-          <button type="submit">Keep working</button>
-          <button type="button" class="primary" disabled={finishing.isBusy} onClick={() => finishing.run(finish)}>
-            Finish and rate
-          </button>
-        </form>
-      </dialog>
+      {isFinishing && (
+        <FinishDialog
+          connection={connection}
+          draft={draft}
+          phrases={phrases}
+          noun={names.editor.toLowerCase()}
+          onClose={() => setFinishing(false)}
+        />
+      )}
     </div>
   );
 }

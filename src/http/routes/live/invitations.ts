@@ -1,14 +1,14 @@
 import { z } from 'zod';
 import type { Live } from '../../../live/live.ts';
 import {
-  catalogSchema,
   invitationSchema,
   invitedSessionSchema,
   newInvitationSchema,
+  offerSchema,
   startedSchema,
 } from '../../../live/schema.ts';
 import { Created, route } from '../../route.ts';
-import { LIVE, withLinks } from './sessions.ts';
+import { LIVE, params, withLinks } from './sessions.ts';
 
 export const invitationRoutes = (live: Live) => [
   route({
@@ -51,8 +51,8 @@ export const invitationRoutes = (live: Live) => [
     path: `${LIVE}/invitation`,
     role: 'seat',
     authenticate: (token) => live.invitations.admit(token),
-    summary: "With an invitation's token: what it may start",
-    returns: catalogSchema,
+    summary: "With an invitation's token: what it may start, and the sessions that it leads back to",
+    returns: offerSchema,
     handle: ({ principal: invitation }) => live.invitations.offer(invitation),
   }),
   route({
@@ -67,5 +67,18 @@ export const invitationRoutes = (live: Live) => [
     returns: startedSchema,
     creates: true,
     handle: async ({ principal: invitation, body, origin }) => withLinks(await live.start(body, invitation), origin()),
+  }),
+  route({
+    name: 'resumeInvitedSession',
+    method: 'post',
+    path: `${LIVE}/invitation/sessions/{session}/seats`,
+    role: 'seat',
+    authenticate: (token) => live.invitations.admit(token),
+    summary: "With an invitation's token: get a new link to a session that it started",
+    params,
+    returns: startedSchema,
+    creates: true,
+    handle: async ({ principal: invitation, params: { session }, origin }) =>
+      withLinks(await live.resume(session, invitation), origin()),
   }),
 ];

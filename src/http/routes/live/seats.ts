@@ -1,23 +1,21 @@
 import { z } from 'zod';
 import { Refusal } from '../../../core/errors.ts';
 import type { Receipt } from '../../../gym/runtime/member.ts';
+import { fileNameFault } from '../../../live/file-name.ts';
 import { LIVE_LIMITS } from '../../../live/limits.ts';
 import type { Live } from '../../../live/live.ts';
 import type { SeatView } from '../../../live/room.ts';
-import { actionRequestSchema, ratingsSchema, seatSchema } from '../../../live/schema.ts';
+import { actionRequestSchema, proofreadingSchema, ratingsSchema, seatSchema } from '../../../live/schema.ts';
 import type { SeatKey } from '../../../live/store.ts';
 import { EVENT_STREAM, route } from '../../route.ts';
 import { params, SESSION } from './sessions.ts';
 
 const index = z.coerce.number().int().min(-1);
 
-const fileName = z
-  .string()
-  .regex(
-    /^[\p{L}\p{N}_(][\p{L}\p{M}\p{N} _.,()+&'-]{0,59}$/u,
-    'must be up to 60 letters, digits, spaces and simple signs',
-  )
-  .regex(/\.(csv|tsv|txt)$/i, 'must end in .csv, .tsv or .txt. Save a spreadsheet as CSV');
+const fileName = z.string().superRefine((name, context) => {
+  const message = fileNameFault(name);
+  if (message) context.addIssue({ code: 'custom', message });
+});
 
 export function seatRoutes(live: Live) {
   const authenticate = (token: string, { session }: Record<string, string>): Promise<SeatKey> =>
@@ -75,7 +73,16 @@ export function seatRoutes(live: Live) {
         'It answers once the action has landed and is durable. One that the session declines has `ok: false`.',
       body: actionRequestSchema,
       returns: z.object({ ok: z.boolean(), error: z.string().optional() }) as z.ZodType<Receipt>,
-      handle: async ({ principal: seat, body }) => (await live.room(seat.session)).submit(seat.member, body),
+      handle: ({ principal: seat, body }) => live.submit(seat, body),
+    }),
+    route({
+      ...person,
+      name: 'proofreadSession',
+      method: 'get',
+      path: `${SESSION}/proofreading`,
+      summary: "List the lines of the editor that the task's scorer cannot read",
+      returns: proofreadingSchema,
+      handle: async ({ principal: seat }) => ({ lines: await live.proofread(seat.session) }),
     }),
     route({
       ...person,

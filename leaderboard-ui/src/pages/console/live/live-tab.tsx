@@ -24,6 +24,7 @@ export function LiveTab({ query }: PageProps): JSX.Element {
           <Section title="Start a session">
             <StartForm
               tasks={tasks}
+              keptAs="console live"
               offersRemote
               start={(plan, { remote, worker }) =>
                 client.live.start({ ...plan, remote: Boolean(remote), worker: worker || undefined })
