@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { Refusal } from '../src/core/errors.ts';
 import type { Host } from '../src/core/host.ts';
 import type { Bytes, FileStore, StoredFile } from '../src/files/store.ts';
 import type { Database, Queries } from './database.ts';
@@ -18,10 +19,12 @@ export class SqlFileStore implements FileStore {
   }
 
   async put(owner: string, bytes: Bytes): Promise<StoredFile> {
-    const id = await this.#begin();
+    const id = await this.#begin(owner);
     try {
       const file = await this.#fill(id, bytes);
       await this.#database.write(TOPIC, async (db) => {
+        await checkStillWanted(db, id);
+        await db.deleteFrom('file_references').where('hash', '=', id).execute();
         const twin = await db.selectFrom('files').select('id').where('hash', '=', file.hash).executeTakeFirst();
         if (twin) await this.#erase(db, [id]);
         else await db.updateTable('files').set(file).where('id', '=', id).execute();
@@ -72,16 +75,23 @@ export class SqlFileStore implements FileStore {
           not(exists(owners.where('file_references.hash', '=', ref('files.hash').$notNull()))),
         )
         .execute();
-      await this.#erase(db, idsOf(orphans));
+      const unfinished = await db
+        .selectFrom('files')
+        .select('id')
+        .where('id', 'in', listOf(released.map(({ hash }) => hash)))
+        .execute();
+      await this.#erase(db, idsOf([...orphans, ...unfinished]));
     });
   }
 
-  async #begin(): Promise<string> {
+  /** Until its hash is known, its id stands in for it, so that releasing the owner erases what has arrived. */
+  async #begin(owner: string): Promise<string> {
     const [id, now] = [this.#host.randomHex(12), this.#host.now()];
     await this.#database.write(TOPIC, async (db) => {
       const unfinished = db.selectFrom('files').select('id').where('hash', 'is', null);
       await this.#erase(db, idsOf(await unfinished.where('started_at', '<', now - ABANDONED_MS).execute()));
       await db.insertInto('files').values({ id, hash: null, size: 0, started_at: now }).execute();
+      await addOwner(db, owner, id);
     });
     return id;
   }
@@ -92,7 +102,10 @@ export class SqlFileStore implements FileStore {
     let position = 0;
     for await (const bytes of inChunks(source)) {
       const chunk = { file, position, bytes };
-      await this.#database.write(`file ${file}`, (db) => db.insertInto('file_chunks').values(chunk).execute());
+      await this.#database.write(`file ${file}`, async (db) => {
+        await checkStillWanted(db, file);
+        await db.insertInto('file_chunks').values(chunk).execute();
+      });
       hash.update(bytes);
       position += bytes.length;
       await this.#host.nextTurn();
@@ -102,11 +115,17 @@ export class SqlFileStore implements FileStore {
 
   async #erase(db: Queries, ids: string[]): Promise<void> {
     await db.deleteFrom('file_chunks').where('file', 'in', this.#database.listOf(ids)).execute();
+    await db.deleteFrom('file_references').where('hash', 'in', this.#database.listOf(ids)).execute();
     await db.deleteFrom('files').where('id', 'in', this.#database.listOf(ids)).execute();
   }
 }
 
 const idsOf = (rows: { id: string }[]): string[] => rows.map(({ id }) => id);
+
+async function checkStillWanted(db: Queries, id: string): Promise<void> {
+  if (!(await db.selectFrom('files').select('id').where('id', '=', id).executeTakeFirst()))
+    throw new Refusal('conflict', 'What the file was for has been erased, so the file is not kept.');
+}
 
 async function addOwner(db: Queries, owner: string, hash: string): Promise<void> {
   const reference = db.insertInto('file_references').values({ owner, hash });

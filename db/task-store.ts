@@ -14,6 +14,7 @@ export class SqlTaskStore implements TaskStore {
     const rows = await this.#database.read.selectFrom('tasks').selectAll().orderBy('id').execute();
     return rows.map(({ id, summary, version, retired }) => ({
       id,
+      published: false,
       ...JSON.parse(summary),
       version,
       retired: retired === 1,
@@ -51,7 +52,7 @@ export class SqlTaskStore implements TaskStore {
     return this.#database.write(`task ${id}`, async (db) => {
       const found = await find(db, id, version);
       const next = decide(found);
-      if (next.version !== found?.version) await addVersion(db, id, next);
+      if (next.version !== found?.version) await addVersion(db, id, next, found?.published);
       if (next.version !== found?.version || next.rubric !== found.rubric) {
         const versions = db.updateTable('task_versions').set({ rubric: next.rubric && JSON.stringify(next.rubric) });
         await versions.where('task', '=', id).where('version', '=', next.version).execute();
@@ -69,6 +70,15 @@ export class SqlTaskStore implements TaskStore {
         .execute(),
     );
   }
+
+  setPublished(id: string, published: boolean): Promise<void> {
+    return this.#database.write(`task ${id}`, async (db) => {
+      const row = await db.selectFrom('tasks').select('summary').where('id', '=', id).executeTakeFirst();
+      if (!row) return;
+      const summary = JSON.stringify({ ...JSON.parse(row.summary), published });
+      await db.updateTable('tasks').set({ summary }).where('id', '=', id).execute();
+    });
+  }
 }
 
 async function find(db: Queries, id: string, version: number | undefined): Promise<StoredTask | undefined> {
@@ -81,24 +91,26 @@ async function find(db: Queries, id: string, version: number | undefined): Promi
       'content',
       'rubric',
       'retired',
+      'summary',
       'tasks.version as newest',
     ])
     .where('id', '=', id)
     .where((eb) => eb('task_versions.version', '=', version ?? eb.ref('tasks.version')))
     .executeTakeFirst();
-  return (
-    row && {
-      ...row,
-      content: JSON.parse(row.content),
-      rubric: JSON.parse(row.rubric ?? 'null'),
-      retired: row.retired === 1,
-    }
-  );
+  if (!row) return undefined;
+  const { content, rubric, retired, summary, ...plain } = row;
+  return {
+    ...plain,
+    content: JSON.parse(content),
+    rubric: JSON.parse(rubric ?? 'null'),
+    retired: retired === 1,
+    published: JSON.parse(summary).published ?? false,
+  };
 }
 
-async function addVersion(db: Queries, id: string, { version, createdAt, content }: StoredVersion): Promise<void> {
+async function addVersion(db: Queries, id: string, { version, createdAt, content }: StoredVersion, published = false): Promise<void> {
   const { title, occupations, sector, missingFiles, live, synthetic } = content;
-  const summary = JSON.stringify({ title, occupations, sector, missingFiles, live, synthetic });
+  const summary = JSON.stringify({ title, occupations, sector, missingFiles, live, synthetic, published });
   const newest = { version, summary, occupation: occupations[0] ?? null, sector };
   await db
     .insertInto('tasks')

@@ -11,6 +11,8 @@ export interface ListedTask {
   sector: string | null;
   synthetic: boolean;
   retired: boolean;
+  /** The operator has made it public, with or without episodes. */
+  published?: boolean;
 }
 
 /** The part of the task bank that boards read. */

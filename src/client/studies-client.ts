@@ -119,8 +119,9 @@ export class StudyClient {
     return this.#transport.call('POST /api/v1/studies/{study}/submissions/{id}/rubric', { params: { id } });
   }
 
-  grade(id: string, grade: Body<'gradeSubmission'>): Promise<Submission> {
-    return this.#transport.call('POST /api/v1/studies/{study}/submissions/{id}/grade', { params: { id }, body: grade });
+  /** With `basedOn`, the submission's `revision` as it was read, a grade that would replace an unseen one is refused. */
+  grade(id: string, grade: Body<'gradeSubmission'>, basedOn?: string): Promise<Submission> {
+    return this.#transport.call('POST /api/v1/studies/{study}/submissions/{id}/grade', { params: { id }, query: { basedOn }, body: grade });
   }
 
   retry(id: string): Promise<Submission> {

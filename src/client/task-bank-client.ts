@@ -63,6 +63,15 @@ export class TaskBankClient {
     return this.#transport.call('POST /api/v1/tasks/{id}/reinstate', { params: { id } });
   }
 
+  /** Lists its title and tags on every board, even where it has no episode. */
+  publishTask(id: string): Promise<TaskRecord> {
+    return this.#transport.call('POST /api/v1/tasks/{id}/publish', { params: { id } });
+  }
+
+  unpublishTask(id: string): Promise<TaskRecord> {
+    return this.#transport.call('POST /api/v1/tasks/{id}/unpublish', { params: { id } });
+  }
+
   /** With `basedOn`, the record's `revision` as it was read, an edit that would undo another is refused. */
   editRubric({ id, version }: TaskVersion, rubric: Body<'editRubric'>, basedOn?: string): Promise<TaskRecord> {
     return this.#transport.call('PUT /api/v1/tasks/{id}/rubric', {

@@ -145,11 +145,11 @@ export class Results {
   }
 
   /** Only the queue calls this, under a lease. If there is no score, the error says whether to try again. */
-  async score(id: string, signal: AbortSignal): Promise<{ score: number; effort: Effort }> {
+  async score(id: string, signal: AbortSignal): Promise<{ score: number; effort: Effort; isBlank: boolean }> {
     const session = await this.ended(id);
     if (!session) throw noSession();
     const { score, effort, failure } = await this.#withResult(session, signal);
-    if (score.status !== 'unscored') return { score: pointsOf(score) as number, effort };
+    if (score.status !== 'unscored') return { score: pointsOf(score) as number, effort, isBlank: score.status === 'undelivered' };
     if (outageOf(session) || failure instanceof UnfitQuestion) throw new NeedsOperator(score.reason);
     throw new Outage(score.reason, isOutage(failure) && failure.lasting);
   }

@@ -20,7 +20,7 @@ export interface LiveTasks {
   /** Only reads. `satisfaction` is from 1 to 5. */
   status(assignment: string): Promise<{ hasEnded: boolean; satisfaction?: number }>;
   /** Scores a session that has ended, which may call a judge. It throws if there is no score. */
-  score(assignment: string, signal: AbortSignal): Promise<{ score: number; effort: Effort }>;
+  score(assignment: string, signal: AbortSignal): Promise<{ score: number; effort: Effort; isBlank: boolean }>;
   /** Ends the session, and erases its log and files. */
   erase(assignment: string): Promise<void>;
 }

@@ -32,6 +32,8 @@ export interface Recording {
   episode: PostedEpisode;
   /** With a reason, an episode that is already there is regraded to this score. */
   regradeReason?: string;
+  /** The service gave out this agent, so the work counts even if the agent has been retired since. */
+  wasAssigned?: boolean;
 }
 
 export interface Attempt<Entry> {

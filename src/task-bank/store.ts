@@ -12,6 +12,7 @@ export interface StoredVersion {
 export interface StoredTask extends StoredVersion {
   newest: number;
   retired: boolean;
+  published: boolean;
 }
 
 export interface TaskStore {
@@ -31,4 +32,5 @@ export interface TaskStore {
     decide: (found: StoredTask | undefined) => Next,
   ): Promise<Next>;
   setRetired(id: string, retired: boolean): Promise<void>;
+  setPublished(id: string, published: boolean): Promise<void>;
 }

@@ -95,6 +95,11 @@ export class TaskBank {
     await this.#store.setRetired(id, retired);
   }
 
+  /** A published task's title and tags are public before it has episodes. Nothing else of it ever is. */
+  async setPublished(id: string, published: boolean): Promise<void> {
+    await this.#store.setPublished(id, published);
+  }
+
   async rubricOf({ id, version }: TaskVersion): Promise<TaskRubric | null> {
     return existing(await this.#store.find(id, version), id, version).rubric;
   }
@@ -154,10 +159,11 @@ function existing(found: StoredTask | undefined, id: string, version: number | u
   return found;
 }
 
-const taskOf = (id: string, { version, content, createdAt, retired }: StoredTask): Task => ({
+const taskOf = (id: string, { version, content, createdAt, retired, published }: StoredTask): Task => ({
   id,
   version,
   ...content,
   createdAt,
   retired,
+  published,
 });

@@ -23,7 +23,7 @@ export const taskId = agentId;
 /** What an author writes. Any change to it is a new version. */
 export const taskContentSchema = z
   .strictObject({
-    title: label.describe('Public.'),
+    title: label.describe('Public once the task has episodes, or is published.'),
     prompt: longText.min(1, 'is empty'),
     graderInformation: longText.default('').describe('For the operator and the judges alone.'),
     referenceFiles: listOf(namedFileSchema, MOST_FILES),
@@ -54,6 +54,7 @@ export const taskSchema = z
     ...taskContentSchema.shape,
     createdAt: z.string(),
     retired: z.boolean(),
+    published: z.boolean().describe('Its title and tags are listed on every board, even where it has no episode.'),
   })
   .meta({ id: 'Task' });
 
@@ -68,6 +69,7 @@ export const taskSummarySchema = taskSchema
     live: true,
     synthetic: true,
     retired: true,
+    published: true,
   })
   .meta({ id: 'TaskSummary' });
 

@@ -59,3 +59,16 @@ it('keeps nothing of an upload that fails, nor for long of one that hangs', asyn
   await files.put('b', []);
   expect(await chunks()).toBe(0);
 });
+
+it('erases the part of an upload that has arrived with its owner, and refuses the rest', async () => {
+  const { files, chunks } = await openFiles();
+  async function* upload() {
+    yield randomBytes(MB);
+    expect(await chunks()).toBe(1);
+    await files.release('a');
+    expect(await chunks()).toBe(0);
+    yield randomBytes(MB);
+  }
+  await expect(files.put('a', upload())).rejects.toThrow('has been erased');
+  expect(await chunks()).toBe(0);
+});

@@ -1,4 +1,5 @@
 import type { ComponentChildren, JSX } from 'preact';
+import { useState } from 'preact/hooks';
 import { unmarkFaults } from '../field-faults.ts';
 import type { Edit } from '../use-edit.ts';
 import './form.css';
@@ -23,9 +24,11 @@ export function Entry({
   );
 }
 
-export function Disclosure({ summary, children }: { summary: string; children: ComponentChildren }): JSX.Element {
+export function Disclosure(props: { summary: string; startsOpen?: boolean; children: ComponentChildren }): JSX.Element {
+  const { summary, children } = props;
+  const [startsOpen] = useState(props.startsOpen);
   return (
-    <details class="disclosure">
+    <details class="disclosure" open={startsOpen}>
       <summary>{summary}</summary>
       {children}
     </details>

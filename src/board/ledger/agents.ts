@@ -108,7 +108,7 @@ export class AgentChecker {
     return new AgentChecker(this.#agents, new Map(this.#newAgents));
   }
 
-  checkEpisode(id: string, source: Source): AgentFault | undefined {
+  checkEpisode(id: string, source: Source, allowsRetired = false): AgentFault | undefined {
     const agent = this.#agents.get(id);
     if (source !== OPERATOR_SOURCE && agent?.vendor !== source) {
       return {
@@ -116,7 +116,7 @@ export class AgentChecker {
         message: `"${id}" is not registered to ${source}; a vendor posts only for its own agents`,
       };
     }
-    if (agent?.retired) return { kind: 'conflict', message: `"${id}" is retired and takes no new episodes` };
+    if (agent?.retired && !allowsRetired) return { kind: 'conflict', message: `"${id}" is retired and takes no new episodes` };
     if (source === OPERATOR_SOURCE && this.#agents.unapproved.has(id))
       return {
         kind: 'conflict',

@@ -15,6 +15,8 @@ import { type LedgerStore, OPERATOR_SOURCE, type PrivateEpisode, type PrivateWor
 export interface Post {
   source: Source;
   episodes: PostedEpisode[];
+  /** For work that was under way when its agent was retired. */
+  allowsRetired?: boolean;
 }
 
 export const receiptSchema = z
@@ -153,7 +155,7 @@ class PostPlanner {
   }
 
   #check(
-    { source, episodes }: Post,
+    { source, episodes, allowsRetired }: Post,
     history: SourceHistory,
     agents: AgentChecker,
   ): { receipts: Receipt['episodes']; added: NewEpisode[]; faults: Faults } {
@@ -183,7 +185,7 @@ class PostPlanner {
         const when = completedAt < EARLIEST_YEAR ? `before ${EARLIEST_YEAR}` : `in the future: today is ${this.#today}`;
         faults.invalid.push({ index, field: 'completedAt', message: `${completedAt.slice(0, 10)} is ${when}` });
       }
-      if (!agentFaults.has(agent)) agentFaults.set(agent, agents.checkEpisode(agent, source));
+      if (!agentFaults.has(agent)) agentFaults.set(agent, agents.checkEpisode(agent, source, allowsRetired));
       const fault = agentFaults.get(agent);
       if (fault) faults[fault.kind].push({ index, field: 'agent', message: fault.message });
 

@@ -62,8 +62,8 @@ export function addTasks(program: Command): void {
             occupations: ({ occupations }) => occupations.join(' '),
             sector: ({ sector }) => sector,
             title: ({ title }) => title,
-            notes: ({ synthetic, live, retired, missingFiles }) =>
-              [synthetic && 'synthetic', live && 'live', retired && 'retired', missingFiles.length > 0 && 'lacks files']
+            notes: ({ synthetic, live, retired, published, missingFiles }) =>
+              [synthetic && 'synthetic', live && 'live', retired && 'retired', published && 'published', missingFiles.length > 0 && 'lacks files']
                 .filter(Boolean)
                 .join(', '),
           }),
@@ -97,6 +97,18 @@ export function addTasks(program: Command): void {
       });
       report(rubric, options, () => `${task.id}, version ${task.version}\n${rubricText(rubric)}`);
     });
+
+  serviceCommand(tasks, 'publish <id>', "list a task's title and tags on every board, before it has episodes").action(
+    async (id: string, options: ServiceOptions) => {
+      report(await withClient(options, ({ taskBank }) => taskBank.publishTask(id)), options, () => `Published the title and tags of ${id}.`);
+    },
+  );
+
+  serviceCommand(tasks, 'unpublish <id>', 'list a task only where it has episodes').action(
+    async (id: string, options: ServiceOptions) => {
+      report(await withClient(options, ({ taskBank }) => taskBank.unpublishTask(id)), options, () => `${id} is now listed only where it has episodes.`);
+    },
+  );
 
   serviceCommand(tasks, 'retire <id>', 'stop handing out a task; its episodes stay').action(
     async (id: string, options: ServiceOptions) => {

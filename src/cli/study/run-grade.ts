@@ -89,7 +89,7 @@ async function inFolder(folder: string): Promise<TaskSource> {
   const { id, content } = checkDraft({ ...draft, fields: { ...draft.fields, occupations: [] } });
   const [rubric, referenceFiles] = [ownRubric(content), await hashed(draft.files)];
   return {
-    task: { ...content, id, version: 1, createdAt: '', retired: false, referenceFiles },
+    task: { ...content, id, version: 1, createdAt: '', retired: false, published: false, referenceFiles },
     rubric,
     freezeRubric: async (fallback) => rubric ?? { ...fallback, frozen: true },
     bytesOf: (file) => bytesIn(referenceFiles, file) as Promise<Uint8Array>,

@@ -31,6 +31,7 @@ export function taskText({ task, rubric, versions }: TaskRecord): string {
     `${task.id}, version ${task.version} of ${versions.length}`,
     task.synthetic && 'synthetic',
     task.retired && 'retired',
+    task.published && 'published',
     task.live && `live: ${task.live.environment}, case ${task.live.case}`,
     task.occupations.length > 0 && `occupations ${task.occupations.join(', ')}`,
     task.sector && `sector ${task.sector}`,

@@ -38,7 +38,7 @@ export function addWorkerCommands(studies: Command): void {
           name: ({ name }) => name,
           state: ({ state }) => state,
           pseudonym: ({ pseudonym }) => pseudonym,
-          occupation: ({ occupation }) => occupation,
+          occupation: ({ occupationTitle }) => occupationTitle,
           submitted: ({ submitted }) => submitted,
           skipped: ({ skipped }) => skipped,
         }),

@@ -1,6 +1,7 @@
 import { buildEpisode } from '../../evaluation/build-episode.ts';
 import { type Attempt, LeaseLost, NeedsOperator, type WorkSource } from '../../queue/work.ts';
-import { withVerdict } from '../../task-bank/grading/outcome.ts';
+import { type Verdict, withVerdict } from '../../task-bank/grading/outcome.ts';
+import { checkForBlank } from '../participation/completion.ts';
 import { cleanUpAfterLeaving } from '../participation/departure.ts';
 import type { Needs } from '../studies/context.ts';
 import type { Assignment, Grade, Submission } from '../studies/store.ts';
@@ -42,13 +43,17 @@ export function submissionSource(
         endedAt: Date.parse(endedAt as string),
         effort,
       });
-      return { board: { id: study, visibility: 'private' }, episode, regradeReason: grade.reason };
+      return { board: { id: study, visibility: 'private' }, episode, regradeReason: grade.reason, wasAssigned: true };
     },
 
     // If the worker left while the episode was being posted, their clean-up ran too early to void it.
     onRecorded: ({ entry }) => cleanUpAfterLeaving(context, entry.participant),
   };
 }
+
+/** The verdicts that count: not those of a judge who has been replaced. */
+export const verdictsOf = ({ verdicts, judges }: Submission): Verdict[] =>
+  verdicts.filter(({ model }) => judges?.includes(model) ?? true);
 
 async function assignmentOf({ store }: Needs<'store'>, id: string): Promise<Assignment> {
   const assignment = await store.assignments.get(id);
@@ -65,10 +70,11 @@ async function gradeOf(
 }
 
 async function askJudges(
-  { grader, tasks }: Needs<'tasks' | 'grader'>,
+  { store, grader, tasks }: Needs<'store' | 'tasks' | 'grader'>,
   assignment: Assignment,
   { entry, signal, save }: Attempt<Submission>,
 ): Promise<Grade> {
+  await save(({ judges }) => ({ judges: grader.judges.length > 0 ? grader.judges : judges, stuckUnder: undefined }));
   const deliverables = assignment.uploads.filter(({ kind }) => kind === 'deliverable');
   const outcome = await grader.grade({
     task: await tasks.get(assignment.task, assignment.taskVersion),
@@ -77,7 +83,12 @@ async function askJudges(
     keep: (verdict) => save(({ verdicts }) => ({ verdicts: withVerdict(verdicts, verdict) })),
     signal,
   });
-  if (outcome.kind === 'needs-operator') throw new NeedsOperator(outcome.message);
+  if (outcome.kind === 'needs-operator') {
+    const mayPass = outcome.reason === 'judge-failed' || outcome.reason === 'no-rubric';
+    if (!mayPass) await save(() => ({ stuckUnder: grader.setUp }));
+    await checkForBlank({ store, grader }, assignment.id);
+    throw new NeedsOperator(outcome.message);
+  }
   return { score: outcome.score, by: outcome.kind === 'graded' ? 'judges' : 'undelivered' };
 }
 
@@ -87,10 +98,10 @@ async function askScorer(
   { id, study }: Assignment,
   signal: AbortSignal,
 ): Promise<Grade> {
-  const { score, effort } = await live.score(id, signal);
+  const { score, effort, isBlank } = await live.score(id, signal);
   await store.write(study, async ({ assignments }) => {
     const current = await assignments.get(id);
-    if (current) await assignments.save({ ...current, effort });
+    if (current) await assignments.save({ ...current, effort, isBlank });
   });
   return { score, by: 'workspace' };
 }

@@ -19,7 +19,7 @@ export interface Invitation {
 }
 
 const unknownLink = (): Refusal =>
-  new Refusal('unauthenticated', 'This link does not work. Check that you copied all of it, or ask for a new one.');
+  new Refusal('unauthenticated', 'This link does not work. Check that you copied all of it. If you have not withdrawn, ask for a new one.');
 
 export async function admitWorker({ store }: Needs<'store'>, token: string): Promise<Participant> {
   const [participant] = await store.participants.where('tokenHash', hashOfToken(token));
@@ -105,7 +105,7 @@ export function enrol(context: Needs<'store' | 'host'>, id: string, name: string
   });
 }
 
-/** A builtInMember's id is not a secret, so using it again is refused and does not sign them back in. */
+/** A recruited worker's id is not a secret, so using it again is refused and does not sign them back in. */
 async function checkFirstEnrolment(records: Records, study: Study, id: string, present: Participant[]): Promise<void> {
   const isNew = await records.addEnrolment(sha256(JSON.stringify([study.id, study.createdAt, id])));
   if (isNew && !present.some(({ name }) => name?.toLowerCase() === id)) return;
@@ -118,6 +118,6 @@ export const hasConsented = ({ definition }: Study, { consents }: Participant): 
 
 export function withConsent(context: Needs<'host'>, study: Study, worker: Participant, version: string): Participant {
   if (version !== study.definition.consent.version)
-    throw new Refusal('conflict', 'The consent form has changed. Reload the page to read the new one.');
+    throw new Refusal('conflict', 'The consent form has changed. Please read the new one.');
   return { ...worker, state: 'active', consents: [...worker.consents, { version, at: timeNow(context) }] };
 }

@@ -5,6 +5,7 @@ import type { Needs } from '../studies/context.ts';
 import { type Assignment, type Participant, UPLOAD_KINDS } from '../studies/store.ts';
 import { boardOf, pseudonymsOf } from '../studies/study-board.ts';
 import { askedAt, MOMENTS, questionSchema } from '../studies/surveys.ts';
+import { completionOf, OUTCOMES } from './completion.ts';
 import { collectSession } from './live-sessions.ts';
 import { offerFor } from './matching.ts';
 import { assignmentId, type Situation, situationOf } from './situation.ts';
@@ -42,6 +43,7 @@ const stepSchema = z.discriminatedUnion('kind', [
   }),
   z.object({
     kind: z.literal('done'),
+    outcome: z.enum(OUTCOMES).describe('Only `completed` earns the study\'s own code.'),
     code: z.string().optional(),
     url: z.string().optional(),
     rating: ratingSchema.optional(),
@@ -52,7 +54,7 @@ const stepSchema = z.discriminatedUnion('kind', [
 ]);
 
 export const journeySchema = z
-  .object({ title: z.string(), quota: z.int(), submitted: z.int(), step: stepSchema })
+  .object({ worker: z.string().describe('Their random id, which outlasts a replaced link.'), title: z.string(), quota: z.int(), submitted: z.int(), step: stepSchema })
   .meta({ id: 'Journey' });
 
 /** All that a worker is ever shown. It holds no rank, and no score until they have finished. */
@@ -66,7 +68,7 @@ export async function journeyOf(
   await collectSession(context, assignmentId(id, assigned));
   const situation = await situationOf(context.store, id);
   const { title, quota } = situation.study.definition;
-  return { title, quota, submitted: situation.submitted, step: await stepOf(context, situation) };
+  return { worker: id, title, quota, submitted: situation.submitted, step: await stepOf(context, situation) };
 }
 
 async function stepOf(
@@ -117,10 +119,11 @@ async function taskStep(context: Needs<'tasks'>, situation: Situation): Promise<
   };
 }
 
-async function doneStep(context: Needs<'store' | 'boards'>, { study, worker }: Situation): Promise<Step> {
+async function doneStep(context: Needs<'store' | 'boards'>, { study, worker, assignments }: Situation): Promise<Step> {
   const submissions = await context.store.submissions.where('participant', worker.id);
   const ungraded = submissions.filter(({ state }) => state !== 'recorded').length;
-  return { kind: 'done', ...study.definition.completion, rating: await ratingOf(context, worker), ungraded };
+  const work = assignments.map((one) => ({ ...one, submission: submissions.find(({ id }) => id === one.id) }));
+  return { kind: 'done', ...completionOf(study.definition, work), rating: await ratingOf(context, worker), ungraded };
 }
 
 async function ratingOf(

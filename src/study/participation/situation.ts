@@ -47,7 +47,7 @@ function stageOf({ study, worker, open, submitted }: Omit<Situation, 'stage'>): 
 }
 
 export const movedOn = (): Refusal =>
-  new Refusal('conflict', 'That step is not open any more, perhaps because of another tab. Reload the page.');
+  new Refusal('conflict', 'You have already gone past that step, perhaps in another tab.');
 
 /** Changes a worker's records, if they are still at one of `stages`. */
 export function atStage<T>(
@@ -58,8 +58,11 @@ export function atStage<T>(
 ): Promise<T> {
   return store.write(study, async (records) => {
     const situation = await situationOf(records, id);
-    if (!stages.includes(situation.stage)) throw movedOn();
-    return change(situation, records);
+    if (stages.includes(situation.stage)) return change(situation, records);
+    if (situation.stage === 'consent' && situation.worker.consents.length > 0)
+      throw new Refusal('conflict', 'The consent form has changed. Agree to the new one to carry on with your work.');
+    if (situation.stage === 'excluded') throw new Refusal('conflict', 'The organisers have ended your part.');
+    throw movedOn();
   });
 }
 

@@ -4,9 +4,10 @@ import { type Needs, timeNow } from '../studies/context.ts';
 import { STUDY_LIMITS } from '../studies/limits.ts';
 import type { Assignment, Participant, Records } from '../studies/store.ts';
 import { type Answers, askedAt, checkAnswers, type SurveyMoment } from '../studies/surveys.ts';
+import { checkForBlank } from './completion.ts';
 import { withConsent } from './enrolment.ts';
 import { offerFor } from './matching.ts';
-import { atStage, atTask, movedOn, openTask, type Situation, situationOf } from './situation.ts';
+import { assignmentIds, atStage, atTask, movedOn, openTask, type Situation, situationOf } from './situation.ts';
 import { effortIn } from './uploads.ts';
 
 export function consent(context: Needs<'store' | 'host'>, holder: Participant, version: string): Promise<void> {
@@ -24,13 +25,15 @@ export function chooseOccupation(context: Needs<'store'>, holder: Participant, o
 }
 
 /** The closing survey finishes the study. */
-export function answer(
-  context: Needs<'store' | 'host'>,
+export async function answer(
+  context: Needs<'store' | 'grader' | 'host'>,
   holder: Participant,
   moment: SurveyMoment,
   given: Answers,
 ): Promise<void> {
-  return atStage(context, holder, [moment], ({ study, worker }, { participants }) => {
+  // The completion code depends on it.
+  if (moment === 'after') for (const id of assignmentIds(holder)) await checkForBlank(context, id);
+  await atStage(context, holder, [moment], ({ study, worker }, { participants }) => {
     const answers = { ...worker.answers, [moment]: checkAnswers(askedAt(study.definition.survey, moment), given) };
     const ending = moment === 'after' && { state: 'finished' as const, finishedAt: timeNow(context) };
     return participants.save({ ...worker, answers, ...ending });

@@ -11,12 +11,34 @@ import { atTask, openTask } from './situation.ts';
 
 export const uploadName = fileName.refine((name) => !name.includes('/'), 'must be a file name, without a folder');
 
+/** It leaves room for a number and an extension within the longest name. */
+const LONGEST_STEM = 230;
+
 export type UploadKey = Pick<Upload, 'kind' | 'name'>;
 
 const without = (uploads: Upload[], key: UploadKey): Upload[] =>
   uploads.filter(({ kind, name }) => kind !== key.kind || name !== key.name);
 
-/** A file of the same name and kind is replaced. */
+/** `report.docx`, then `report (2).docx` and so on: one more name than a task has room for files. */
+function namesLike(name: string): string[] {
+  const [, stem, extension] = /^(.+?)((?:\.\w{1,8}){0,2})$/su.exec(name) as RegExpExecArray;
+  const short = stem.slice(0, LONGEST_STEM).replace(/\p{Cs}$/u, '');
+  return [name, ...Array.from({ length: STUDY_LIMITS.filesPerTask }, (_, at) => `${short} (${at + 2})${extension}`)];
+}
+
+/** Names that differ only in letter case would overwrite each other once downloaded. */
+const named = (uploads: Upload[], kind: Upload['kind'], name: string): Upload | undefined =>
+  uploads.find((upload) => upload.kind === kind && upload.name.toLowerCase() === name.toLowerCase());
+
+function withUpload(assignment: Assignment, upload: Upload): Upload[] {
+  const { uploads } = assignment;
+  const names = namesLike(upload.name);
+  if (names.some((name) => named(uploads, upload.kind, name)?.hash === upload.hash)) return uploads;
+  checkRoom(assignment, upload.size);
+  return [...uploads, { ...upload, name: names.find((name) => !named(uploads, upload.kind, name)) as string }];
+}
+
+/** It replaces nothing: another file of the same name gets a number, and the same file again changes nothing. */
 export async function addUpload(
   context: Needs<'store' | 'files' | 'host' | 'checkUpload'>,
   holder: Participant,
@@ -25,16 +47,14 @@ export async function addUpload(
   bytes: Bytes,
 ): Promise<void> {
   const assignment = await openTask(context, holder, position);
-  checkRoom(assignment, { ...key, size: 0 });
+  // Only its content can tell whether a file of a known name is a repeat, which needs no room.
+  if (!named(assignment.uploads, key.kind, key.name)) checkRoom(assignment, 0);
   const file = { name: key.name, ...(await context.files.put(assignment.id, bytes)) };
   try {
     if (file.size === 0) throw new Refusal('invalid', `"${key.name}" is empty.`);
     await context.checkUpload(file);
     const upload = { ...file, ...key, effort: key.kind === 'log' ? await effortOfLog(context, file.hash) : undefined };
-    await changeUploads(context, holder, position, (current) => {
-      checkRoom(current, upload);
-      return [...without(current.uploads, key), upload];
-    });
+    await changeUploads(context, holder, position, (current) => withUpload(current, upload));
   } catch (error) {
     await releaseUnused(context, assignment.id, [file.hash]);
     throw error;
@@ -72,12 +92,11 @@ async function releaseUnused({ store, files }: Needs<'store' | 'files'>, id: str
   if (!assignment) await store.scrub();
 }
 
-function checkRoom({ uploads, isLive }: Assignment, added: UploadKey & { size: number }): void {
+function checkRoom({ uploads, isLive }: Assignment, addedBytes: number): void {
   if (isLive) throw new Refusal('conflict', 'This task is done in its workspace, and takes no files.');
   const { filesPerTask, megabytesPerTask } = STUDY_LIMITS;
-  const others = without(uploads, added);
-  if (others.length >= filesPerTask) throw new Refusal('too-large', `A task takes at most ${filesPerTask} files.`);
-  if (others.reduce((total, { size }) => total + size, added.size) > megabytesPerTask * MB)
+  if (uploads.length >= filesPerTask) throw new Refusal('too-large', `A task takes at most ${filesPerTask} files.`);
+  if (uploads.reduce((total, { size }) => total + size, addedBytes) > megabytesPerTask * MB)
     throw new Refusal('too-large', `A task takes at most ${megabytesPerTask} MB of files in all.`);
 }
 

@@ -2,8 +2,13 @@ import { strToU8, zipSync } from 'fflate';
 import { sha256 } from '../../core/hash.ts';
 import { type CsvCell, csvText } from '../../files/write-csv.ts';
 import type { Mark } from '../../task-bank/rubric.ts';
+import { verdictsOf } from '../grading/submissions.ts';
+import { completionOf, isBlank } from '../participation/completion.ts';
 import { tallyOf } from './progress.ts';
-import { type Snapshot, skillsIn, type Work, type Worker } from './snapshot.ts';
+import { countWhere, type Snapshot, skillsIn, type Work, type Worker } from './snapshot.ts';
+
+/** Without it, Excel reads the file in a legacy encoding and mangles people's names. */
+const BYTE_ORDER_MARK = '\uFEFF';
 
 /** Columns by their heading. */
 function csv<Row>(rows: Row[], columns: Record<string, (row: Row) => CsvCell>): string {
@@ -15,20 +20,25 @@ const minutesOf = ({ assignedAt, endedAt }: Work): number | undefined =>
   endedAt ? Math.round((Date.parse(endedAt) - Date.parse(assignedAt)) / 60_000) : undefined;
 
 /** Who is owed what. It has no pseudonym, score or answer. */
-export function paymentList({ workers }: Snapshot): string {
+export function paymentList({ study, workers }: Snapshot): string {
   const consenting = workers.filter(({ consents }) => consents.length > 0);
-  return csv(
+  const completion = ({ finishedAt, work }: Worker) => (finishedAt ? completionOf(study.definition, work) : undefined);
+  const list = csv(
     consenting.sort((a, b) => String(a.name).localeCompare(String(b.name), 'en')),
     {
       participant: ({ name }) => name,
       via: ({ via }) => via,
       state: ({ state }) => state,
-      submitted: ({ work }) => tallyOf(work).submitted,
+      submitted: ({ work }) => tallyOf(work).submitted - countWhere(work, isBlank),
       skipped: ({ work }) => tallyOf(work).skipped,
       finishedAt: ({ finishedAt }) => finishedAt,
       exclusion: ({ exclusion }) => exclusion,
+      blank: ({ work }) => countWhere(work, isBlank),
+      outcome: (worker) => completion(worker)?.outcome,
+      code: (worker) => completion(worker)?.code,
     },
   );
+  return BYTE_ORDER_MARK + list;
 }
 
 /** A zip of tables. It has no name, file or time of day, and what people or judges wrote only if asked. */
@@ -49,7 +59,7 @@ export async function researchData(snapshot: Snapshot, withText: boolean): Promi
     ),
   );
   const marks = work.flatMap(({ code, position, submission }) => {
-    const judged = submission?.verdicts.flatMap((verdict) => (verdict.kind === 'scored' ? verdict : [])) ?? [];
+    const judged = (submission ? verdictsOf(submission) : []).filter((verdict) => verdict.kind === 'scored');
     const byHand = { model: 'operator', promptVersion: undefined, marks: submission?.grade?.marks ?? ([] as Mark[]) };
     return [...judged, byHand].flatMap(({ model, promptVersion, marks: given }) =>
       given.map((mark, at) => ({ code, position, model, promptVersion, criterion: at + 1, ...mark })),

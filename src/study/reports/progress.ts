@@ -39,6 +39,7 @@ export const workerSchema = z
     state: z.enum(PARTICIPANT_STATES),
     pseudonym: z.string().optional(),
     occupation: z.string().optional(),
+    occupationTitle: z.string().optional(),
     consents: z.array(z.object({ version: z.string(), at: z.string() })),
     exclusion: z.string().optional(),
     ...tallySchema.shape,
@@ -101,9 +102,14 @@ export async function reportProgress(
 }
 
 /** By name. Those who withdrew have none, and are left out. */
-export function listWorkers({ workers }: Snapshot): StudyWorker[] {
-  const named = workers.flatMap(({ id, name, state, pseudonym, occupation, consents, exclusion, work }) =>
-    name === undefined ? [] : { id, name, state, pseudonym, occupation, consents, exclusion, ...tallyOf(work) },
-  );
+export async function listWorkers({ occupations }: Needs<'occupations'>, { workers }: Snapshot): Promise<StudyWorker[]> {
+  const titles = new Map<string | undefined, string>();
+  for (const { occupation } of workers)
+    if (occupation && !titles.has(occupation)) titles.set(occupation, await occupations.titleOf(occupation));
+  const named = workers.flatMap(({ id, name, state, pseudonym, occupation, consents, exclusion, work }) => {
+    if (name === undefined) return [];
+    const occupationTitle = titles.get(occupation);
+    return { id, name, state, pseudonym, occupation, occupationTitle, consents, exclusion, ...tallyOf(work) };
+  });
   return named.sort((a, b) => a.name.localeCompare(b.name, 'en'));
 }

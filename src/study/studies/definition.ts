@@ -37,6 +37,14 @@ const agentSchema = z
   })
   .refine(({ setup, live }) => setup || live, { path: ['setup'], message: 'is required unless the agent is live' });
 
+const completionSchema = z.strictObject({
+  code: looseLabel.optional(),
+  url: z
+    .url({ protocol: /^https?$/, error: 'must start with https:// or http://' })
+    .max(2_000)
+    .optional(),
+});
+
 export const studyDefinitionSchema = z
   .strictObject({
     id: boardId.describe("Also the id of the study's board."),
@@ -57,13 +65,10 @@ export const studyDefinitionSchema = z
     cap: upTo(STUDY_LIMITS.participants).default(100).describe('The most workers that the open link enrols.'),
     consent: z.strictObject({ version: looseLabel, text: passage.describe('Markdown.') }, required),
     survey: surveySchema.refine(hasDistinctIds, 'has two questions with one id').default(STANDARD_SURVEY),
-    completion: z
-      .strictObject({
-        code: looseLabel.optional(),
-        url: z
-          .url({ protocol: /^https?$/, error: 'must start with https:// or http://' })
-          .max(2_000)
-          .optional(),
+    completion: completionSchema
+      .extend({
+        noTask: completionSchema.optional().describe('For one who was given no task. Default: the code NO-TASK.'),
+        noWork: completionSchema.optional().describe('For one with only skips or blanks. Default: the code NO-WORK.'),
       })
       .default({})
       .describe('What a worker gets on finishing.'),

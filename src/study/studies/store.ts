@@ -72,6 +72,8 @@ export interface Assignment {
   /** Its worker has been excluded. */
   isVoid?: boolean;
   uploads: Upload[];
+  /** What was handed in holds nothing. Unset until that is checked, and where judges have read it. */
+  isBlank?: boolean;
   assignedAt: string;
   activeAt: string;
   endedAt?: string;
@@ -94,7 +96,12 @@ export interface Submission extends QueueEntry {
   id: string;
   study: string;
   participant: string;
+  /** Also those of judges who have been replaced since, so that none is ever asked twice. */
   verdicts: Verdict[];
+  /** The judges of the last attempt that had any. */
+  judges?: string[];
+  /** The grader's `setUp`, if another attempt under it would leave this to the operator again. */
+  stuckUnder?: string;
   grade?: Grade;
 }
 
@@ -119,7 +126,7 @@ export interface Items {
 export type Readers = { [Name in keyof Items]: Reader<Items[Name]> };
 
 export type Records = { [Name in keyof Items]: Collection<Items[Name]> } & {
-  /** Stores the hash of a builtInMember's id, or gives false if it is there already. It is kept after a withdrawal. */
+  /** Stores the hash of a recruited worker's id, or gives false if it is there already. It is kept after a withdrawal. */
   addEnrolment(mark: string): Promise<boolean>;
   /** The assignments that have given an episode, or still may. */
   assignedEpisodes(study: string): Promise<AssignedEpisode[]>;

@@ -78,5 +78,7 @@ export class DocumentFault extends Error {
   }
 }
 
+export const NO_CONTENT = 'holds no text or picture';
+
 export const tooMuchText = (): DocumentFault =>
   new DocumentFault('too-large', `holds more than ${DOCUMENT_LIMITS.characters} characters`);

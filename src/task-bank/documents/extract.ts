@@ -6,7 +6,7 @@ import { IMAGE_TYPES, type Image } from '../../llm/model.ts';
 import { type Unpacked, unpack } from './archive.ts';
 import {
   DOCUMENT_LIMITS,
-  DocumentFault,
+  DocumentFault, NO_CONTENT,
   type DocumentPart,
   type ExtractionFailure,
   type Printable,
@@ -95,7 +95,7 @@ class Extraction {
     depth: number,
   ): Promise<void> {
     // It may be blank, or hold only what we cannot see. A person can tell which.
-    if (text.trim() === '') throw new DocumentFault('unreadable', 'holds no text or picture');
+    if (text.trim() === '') throw new DocumentFault('unreadable', NO_CONTENT);
     this.#addText(document.name, text);
     const printed = this.printables.push(document);
     for (const [place, bytes] of attachments) await this.#addAttachment(`${document.name}/${place}`, bytes, depth);

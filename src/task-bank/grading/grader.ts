@@ -1,6 +1,7 @@
 import { isOutage, Refusal } from '../../core/errors.ts';
 import { isReusable } from '../../llm/judgement.ts';
 import type { Model } from '../../llm/model.ts';
+import { NO_CONTENT } from '../documents/content.ts';
 import type { NamedFile } from '../documents/named-file.ts';
 import type { DraftRubric, TaskRubric } from '../rubric.ts';
 import type { Task } from '../task.ts';
@@ -59,6 +60,11 @@ export class Grader {
     return this.#panel.judges.map(({ id }) => id);
   }
 
+  /** Changes with the judges, and with how much they are shown. */
+  get setUp(): string {
+    return [...this.judges.toSorted(), this.#panel.mostCharacters].join(' ');
+  }
+
   /** Rejects with `Outage` if a model cannot be reached. */
   async grade({ task, deliverables, kept, keep, signal }: GradingRequest): Promise<GradeOutcome> {
     const { judges } = this.#panel;
@@ -77,6 +83,15 @@ export class Grader {
     // One judge's outage must not lose the other's verdict.
     await Promise.allSettled(asking);
     return combine(await Promise.all(asking));
+  }
+
+  /** Whether no file holds any text or picture. It asks no judge. */
+  async looksBlank(files: NamedFile[]): Promise<boolean> {
+    for (const file of files) {
+      const { isBlank, omissions } = await new Evidence(this.#files, this.#panel.mostCharacters).quote([file]);
+      if (!isBlank && omissions[0]?.message !== `${file.name} ${NO_CONTENT}.`) return false;
+    }
+    return true;
   }
 
   /** A rubric for the operator to review. Refuses if none can be had now. */

@@ -34,6 +34,15 @@ async function playOut(seat) {
 }
 
 describe('a live task in a study', () => {
+  it("earns no completion code if the workspace is left empty", async () => {
+    const { worker, seat, runQueue, study } = await inWorkspace();
+    await seat.act({ type: 'finish' }, (await seat.view()).seen);
+    await runQueue(1);
+    await runQueue();
+    expect((await worker.answer('after', {})).step.outcome).toBe('no-work');
+    expect(await (await study.payments()).text()).toMatch(/^Ada,invitation,finished,0,.*,1,no-work/m);
+  });
+
   it("becomes one episode on the study's board, even before the worker comes back", async () => {
     const { worker, seat, runQueue, episodes, operator, study } = await inWorkspace();
     expect((await refusalOf(worker.upload(1, { kind: 'log', name: 'a' }, new Blob(['a'])))).status).toBe(409);

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { describe, expect, it } from 'vitest';
-import { zipOf } from '../../support/documents.ts';
+import { docxOf, zipOf } from '../../support/documents.ts';
 import { refusalOf } from '../../support/service.ts';
 import { runSql } from '../../support/stores.ts';
 import { ACCOUNTANT, definitionOf, handIn, startStudy, taskOf, tokenIn } from '../../support/study.ts';
@@ -137,8 +137,51 @@ describe("a worker's path", () => {
     const change = (version) => study.update(definitionOf({ consent: { version, text: 'We keep more.' } }));
     expect((await refusalOf(change('1'))).errors[0].field).toBe('consent.version');
     await change('2');
+    expect((await refusalOf(worker.submit(1, { satisfaction: 3 }))).detail).toMatch(/consent form has changed/);
     expect((await worker.journey()).step).toMatchObject({ kind: 'consent', isRenewal: true });
     expect((await worker.consent('2')).step).toEqual(step);
+  });
+});
+
+describe('the completion code', () => {
+  const EARNED = { code: 'C0DE', url: 'https://example.org/done?cc=C0DE' };
+
+  async function finishFour(completion) {
+    const { join, study } = await startStudy({ tasks: { t1: {} }, quota: 1, completion });
+    const workers = [await join('Adá'), await join('Bo'), await join('Cy'), await join('Di', '45-0000.00')];
+    const [ada, bo, cy, di] = workers;
+    await handIn(ada);
+    await handIn(bo, await docxOf(' '), { name: 'blank.docx' });
+    await cy.startTask();
+    await cy.skip(1, 'No');
+    for (const worker of [cy, di]) await worker.stop();
+    const steps = await Promise.all(workers.map(async (worker) => (await worker.answer('after', {})).step));
+    return { study, given: steps.map(({ code, url }) => ({ code, url })) };
+  }
+
+  it('is not given for blanks, skips or no task, and the payment list tells them apart', async () => {
+    const { study, given } = await finishFour(EARNED);
+    expect(given).toEqual([EARNED, { code: 'NO-WORK' }, { code: 'NO-WORK' }, { code: 'NO-TASK' }]);
+    const bytes = Buffer.from(await (await study.payments()).arrayBuffer());
+    expect(String(bytes).replaceAll(/,20[^,]*Z/g, ',TIME').split('\r\n')).toEqual([
+      '\uFEFFparticipant,via,state,submitted,skipped,finishedAt,exclusion,blank,outcome,code',
+      'Adá,invitation,finished,1,0,TIME,,0,completed,C0DE',
+      'Bo,invitation,finished,0,0,TIME,,1,no-work,NO-WORK',
+      'Cy,invitation,finished,0,1,TIME,,0,no-work,NO-WORK',
+      'Di,invitation,finished,0,0,TIME,,0,no-task,NO-TASK',
+      '',
+    ]);
+  });
+
+  it("is the study's own once the operator gives points for what looked blank", async () => {
+    const { study } = await finishFour(EARNED);
+    for (const { id } of await study.submissions()) await study.grade(id, { marks: [{ points: 5 }, { points: 0 }] });
+    expect(await (await study.payments()).text()).toMatch(/^Bo,invitation,finished,1,.*,0,completed,C0DE/m);
+  });
+
+  it('can be set for each of those', async () => {
+    const [noTask, noWork] = [{ url: 'https://example.org/screened' }, { code: 'N0NE' }];
+    expect((await finishFour({ ...EARNED, noTask, noWork })).given).toEqual([EARNED, noWork, noWork, noTask]);
   });
 });
 
@@ -195,10 +238,19 @@ describe('uploads', () => {
     expect(await storedFiles(db)).toBe(1);
     await add('a.txt', 'other');
     expect(await storedFiles(db)).toBe(2);
-    await worker.removeUpload(1, { kind: 'deliverable', name: 'b.txt' });
+    for (const name of ['a.txt', 'b.txt']) await worker.removeUpload(1, { kind: 'deliverable', name });
     expect(await storedFiles(db)).toBe(1);
     await worker.skip(1, 'Too hard');
     expect(await storedFiles(db)).toBe(0);
+  });
+
+  it('replace nothing: a second file of one name gets a number, and a repeat adds none', async () => {
+    const { add } = await atWork();
+    const long = `${'é'.repeat(251)}.txt`;
+    for (const [name, content] of [['a.txt', '1'], ['a.txt', '2'], ['A.TXT', '3'], ['a.txt', '2'], ['a.txt', '1'], [long, '1'], [long, '2']])
+      await add(name, content);
+    const { uploads } = (await add('a.txt', '4', 'log')).step;
+    expect(uploads.map(({ name }) => name)).toEqual(['a.txt', 'a (2).txt', 'A (3).TXT', long, `${'é'.repeat(230)} (2).txt`, 'a.txt']);
   });
 
   it('refuse names and archives that leave their folder, empty files, and too much, and keep none of it', async () => {
@@ -218,6 +270,9 @@ describe('uploads', () => {
     const results = await Promise.allSettled(Array.from({ length: 22 }, (_, at) => add(`${at}.txt`, `file ${at}`)));
     expect(results.filter(({ status }) => status === 'rejected')).toHaveLength(2);
     expect(await storedFiles(db)).toBe(20);
+    const kept = results.findIndex(({ status }) => status === 'fulfilled');
+    expect((await add(`${kept}.txt`, `file ${kept}`)).step.uploads).toHaveLength(20);
+    expect(await statusOf(add(`${kept}.txt`, 'another'))).toBe(413);
   });
 
   it('must hold both work and a log, and are fixed once handed in', async () => {
@@ -228,6 +283,7 @@ describe('uploads', () => {
     expect((await refusalOf(submit())).detail).toMatch(/log/);
     await add('log.txt', 'work', 'log');
     expect((await refusalOf(submit())).detail).toMatch(/both/);
+    await worker.removeUpload(1, { kind: 'log', name: 'log.txt' });
     await add('log.txt', 'chat', 'log');
     await Promise.allSettled([submit(), submit()]);
     expect(await study.submissions()).toHaveLength(1);

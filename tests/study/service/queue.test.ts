@@ -1,8 +1,9 @@
 import { describe, expect, it } from 'vitest';
 import { gate } from '../../support/gate.ts';
+import { JUDGES } from '../../support/judges.ts';
 import { refusalOf } from '../../support/service.ts';
 import { failWrites } from '../../support/stores.ts';
-import { CLAUDE_CODE_LOG, handIn, startStudy } from '../../support/study.ts';
+import { CLAUDE_CODE_LOG, handIn, startNode, startStudy } from '../../support/study.ts';
 
 const isOpenAi = ({ wire }) => wire === 'openai';
 const DOWN = { status: 503, headers: { 'retry-after-ms': '1' } };
@@ -146,6 +147,35 @@ describe('the grading queue', () => {
     expect([(await episodes()).length, judges.asked.length]).toEqual([1, 2]);
   });
 
+  it('records work that was under way when its agent was retired, and assigns that agent no more', async () => {
+    const { join, runQueue, episodes, board } = await startStudy({ mark: () => 0.8, agents: [{ id: 'orca', setup: 'Go.' }] });
+    const worker = await join('Ada');
+    await worker.startTask();
+    await board.retireAgent('orca', 'No longer offered');
+    expect((await handIn(worker)).agent.name).toBe('orca');
+    await runQueue();
+    expect(await episodes()).toMatchObject([{ agent: 'orca', score: 80, status: 'counted' }]);
+    expect((await worker.startTask()).step.next).toBe('no-task');
+    expect((await refusalOf(board.post({ id: 'late', agent: 'orca', score: 1 }))).status).toBe(409);
+  });
+
+  it("offers a disagreement a retry only with another judge, and then drops the old judge's score", async () => {
+    const first = await startStudy({ mark: ({ body }) => (body.model === 'gpt-judge' ? 0.2 : 0.8) });
+    await handIn(await first.join('Ada'));
+    await first.runQueue();
+    const [{ id }] = await first.study.submissions();
+    expect(await first.study.submission(id)).toMatchObject({ state: 'review', canRetry: false });
+    await first.stop();
+
+    const judge = JUDGES.map((name) => name.replace('gpt-judge', 'gpt-other'));
+    const { study, runQueue } = await startNode({ db: first.db, settings: { judge } });
+    expect((await study.submission(id)).canRetry).toBe(true);
+    await study.retry(id);
+    await runQueue();
+    expect(await study.submissions()).toMatchObject([{ judgeScores: [80, 80], episode: { score: 80 } }]);
+    expect(JSON.stringify(await study.submission(id))).not.toContain('gpt-judge');
+  });
+
   it('gives work back at once on a clean stop', async () => {
     let reply = 'stall';
     const first = await startStudy({ mark: () => reply });
@@ -187,6 +217,24 @@ describe('the operator as grader', () => {
     expect(await episodes()).toMatchObject([
       { score: 0, originalScore: 85, revisions: [{ type: 'regrade', reason: 'Wrong total' }] },
     ]);
+  });
+
+  it('is refused a grade based on one that has changed, here or in the ledger', async () => {
+    const { join, runQueue, study, board, episodes } = await startStudy();
+    await handIn(await join('Ada'));
+    await runQueue();
+    const [{ id, taskTitle }] = await study.submissions();
+    const ungraded = await study.submission(id);
+    expect([taskTitle, ungraded.canRetry]).toEqual(['Reconcile the ledger', false]);
+
+    const graded = await study.grade(id, { marks: marks(60, 25) }, ungraded.revision);
+    const regrade = ({ revision }) => study.grade(id, { marks: marks(0, 0), reason: 'Wrong total' }, revision);
+    expect((await refusalOf(regrade(ungraded))).detail).toMatch(/changed its grade/);
+    await board.regrade((await episodes())[0].number, 70, 'In the ledger');
+    expect((await refusalOf(regrade(graded))).detail).toMatch(/changed its grade/);
+
+    await regrade(await study.submission(id));
+    expect(await episodes()).toMatchObject([{ score: 0, revisions: [{ score: 70 }, { score: 0 }] }]);
   });
 
   it('overrules judges who are still at work', async () => {

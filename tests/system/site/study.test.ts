@@ -6,22 +6,11 @@ import { docxOf, pdfOf, xlsxOf } from '../../support/documents.ts';
 import { JUDGE_ARGS, startJudges } from '../../support/judges.ts';
 import { chromiumPath } from '../../support/prerequisites.ts';
 import { CLAUDE_CODE_LOG, definitionOf, taskOf } from '../../support/study.ts';
+import { agree, heading, nameJob, press } from '../../support/study-pages.ts';
 
 const EXAMPLE = fileURLToPath(new URL('../../../examples/study.toml', import.meta.url));
 
-const press = (page, name) => page.getByRole('button', { name, exact: true }).click();
 const goTo = (page, name) => page.getByRole('link', { name, exact: true }).click();
-const heading = (page, name) => page.getByRole('heading', { name }).waitFor();
-
-async function agree(page) {
-  await page.getByLabel('I have read this').check();
-  await press(page, 'Continue');
-}
-
-async function nameJob(page) {
-  await page.getByLabel('Job title').fill('accountant');
-  await press(page, 'Accountants and Auditors');
-}
 
 async function answerAll(page, title, option) {
   await heading(page, title);
@@ -129,6 +118,7 @@ describe.skipIf(!chromiumPath)('a study in the browser', () => {
     await desk.getByLabel('Points, 0 to 60').fill('50');
     await desk.getByLabel('Points, 0 to 40').fill('20');
     await expectUsable(desk);
+    desk.once('dialog', (dialog) => dialog.accept());
     await press(desk, 'Record the grade');
     await expectText(desk.locator('main'), /Recorded: 70\.0/);
     for (const [view, text] of [
@@ -171,7 +161,7 @@ describe.skipIf(!chromiumPath)('a study in the browser', () => {
   it('lets a worker skip, tells them when no task is left, and explains a broken link', async () => {
     await site.operator.taskBank.putTask('only', taskOf());
     await site.operator.studies.create(
-      definitionOf({ id: 'short', tasks: ['only'], completion: { url: 'https://example.org/done' } }),
+      definitionOf({ id: 'short', tasks: ['only'], completion: { url: 'https://example.org/done', noWork: { url: 'https://example.org/none' } } }),
     );
     const [{ link }] = await site.operator.studies.study('short').invite(['Cy']);
     const page = await site.open(link.slice(0, -1));
@@ -188,8 +178,9 @@ describe.skipIf(!chromiumPath)('a study in the browser', () => {
     await press(page, 'Go to the last step');
     await press(page, 'Finish the study');
     expect(await page.getByRole('link', { name: 'Return to example.org' }).getAttribute('href')).toBe(
-      'https://example.org/done',
+      'https://example.org/none',
     );
+    await expectText(page.locator('main'), /We have no work from you/);
   });
 
   it('hands in a log that is pasted but not saved, and not one that was removed', async () => {
@@ -204,7 +195,7 @@ describe.skipIf(!chromiumPath)('a study in the browser', () => {
     await page.getByLabel('Quite').check();
     await page.getByText('No log file?').click();
     await page.getByLabel('The whole conversation').fill('A chat, with a password.');
-    await press(page, 'Save as the log');
+    await press(page, 'Add it as a log');
     await press(page, 'Remove conversation.txt');
     await press(page, 'Hand in this task');
     await expectText(page.locator('main'), /Add the log of your conversation/);

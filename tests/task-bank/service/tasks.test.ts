@@ -111,6 +111,21 @@ describe("a board's list of tasks", () => {
       expect(await listOf(reader)).toMatchObject([{ id: 'here', title: 'Audit' }]);
   });
 
+  it('shows everyone the title of a published task, through a new version, until it is unpublished', async () => {
+    const { visitor, operator, call, addVendor } = await startService();
+    for (const id of ['open', 'closed']) await operator.taskBank.putTask(id, AUDIT);
+    const { key } = await addVendor('Acme', []);
+    expect((await call('POST', '/api/v1/tasks/open/publish', { key })).status).toBe(403);
+    expect((await refusalOf(operator.taskBank.publishTask('absent'))).status).toBe(404);
+
+    expect((await operator.taskBank.publishTask('open')).task).toMatchObject({ published: true, version: 1 });
+    await operator.taskBank.putTask('open', { ...AUDIT, title: 'Second audit' });
+    expect(await listOf(visitor)).toMatchObject([{ id: 'open', title: 'Second audit', n: 0 }]);
+    expect(JSON.stringify(await listOf(visitor))).not.toMatch(/SECRET|PROMPT/);
+    await operator.taskBank.unpublishTask('open');
+    expect(await listOf(visitor)).toEqual([]);
+  });
+
   it('shows an operator the whole bank, even while the ledger stands still', async () => {
     const { board, operator } = await startService();
     expect(await listOf(board)).toEqual([]);

@@ -6,8 +6,12 @@ import { count, fixed } from '../../format.ts';
 import type { StepProps } from './step.ts';
 
 const REFRESH_MS = 15_000;
+const WITHOUT_WORK = {
+  'no-task': 'We had no task for you, so none was handed in.',
+  'no-work': 'We have no work from you: your tasks were skipped, or what you handed in was blank.',
+};
 
-export function DoneStep({ step: { code, url, rating, ungraded }, api, follow }: StepProps<'done'>): JSX.Element {
+export function DoneStep({ step: { outcome, code, url, rating, ungraded }, api, follow }: StepProps<'done'>): JSX.Element {
   useEffect(() => {
     if (ungraded === 0) return;
     // A failed refresh is ignored, since the next one retries.
@@ -19,9 +23,10 @@ export function DoneStep({ step: { code, url, rating, ungraded }, api, follow }:
     <>
       <section class="card panel">
         <h2>You have finished. Thank you!</h2>
+        {outcome !== 'completed' && <p>{WITHOUT_WORK[outcome]}</p>}
         <p>
           {code || url
-            ? 'To have your part confirmed, use this with whoever invited you.'
+            ? 'Use this with whoever invited you, so that they know how your part ended.'
             : 'There is nothing more to do.'}
         </p>
         {code && <Snippet label="Your completion code" text={code} />}

@@ -1,29 +1,39 @@
-import type { JSX, RefObject } from 'preact';
-import { useRef, useState } from 'preact/hooks';
-import type { UploadKey } from '../../../../src/study/participation/uploads.ts';
-import type { STUDY_LIMITS } from '../../../../src/study/studies/limits.ts';
+import type { ComponentChildren, JSX } from 'preact';
 import { FileList } from '../../components/file-list.tsx';
 import { Disclosure, Entry, FilePicker } from '../../components/form.tsx';
 import { Outcome } from '../../components/notices.tsx';
 import { fileSize } from '../../format.ts';
-import { type Action, useAction } from '../../use-action.ts';
+import { useAction } from '../../use-action.ts';
+import { forgetKept, useKept, useKeptForm } from '../../use-kept.ts';
 import { Options } from './options.tsx';
-import type { StepProps } from './step.ts';
+import { type StepProps, taskKey } from './step.ts';
+import { MOST_MEGABYTES, type Uploads, useUploads } from './use-uploads.ts';
 
-/** Checked here too, so that nobody waits for an upload that will be refused. */
-const MOST_MEGABYTES: (typeof STUDY_LIMITS)['fileMegabytes'] = 100;
 const SATISFACTION = ['Not at all', 'A little', 'Somewhat', 'Quite', 'Very'];
 const PASTED_LOG = 'conversation.txt';
 
 export function HandIn(props: StepProps<'task'>): JSX.Element {
   const { step, api, follow } = props;
-  const [work, log, submission] = [useAction(), useAction(), useAction()];
-  const pasted = useRef<HTMLTextAreaElement>(null);
+  const [work, log] = [useUploads(props, 'deliverable'), useUploads(props, 'log')];
+  const [pasting, submission] = [useAction(), useAction()];
+  const isBusy = [work.action, log.action, pasting, submission].some((action) => action.isBusy);
+  const [pasted, setPasted] = useKept(`${taskKey(props)}pasted`, '');
+  const rating = useKeptForm(`${taskKey(props)}rating`);
+
+  const savePasted = async (): Promise<string> => {
+    if (pasted.trim() === '') return '';
+    await follow(api.upload(step.position, { kind: 'log', name: PASTED_LOG }, new Blob([pasted.trim()])));
+    // What was typed while it was being sent stays.
+    setPasted((last) => (last === pasted ? '' : last));
+    return '';
+  };
   const submit = async ({ satisfaction, comment }: Record<string, string>): Promise<string> => {
-    const unsaved = pasted.current?.value.trim();
-    if (unsaved && !step.uploads.some(({ kind }) => kind === 'log'))
-      await follow(api.upload(step.position, { kind: 'log', name: PASTED_LOG }, new Blob([unsaved])));
-    return follow(api.submit(step.position, { satisfaction: Number(satisfaction), comment: comment || undefined }));
+    await work.send();
+    await log.send();
+    await savePasted();
+    await follow(api.submit(step.position, { satisfaction: Number(satisfaction), comment: comment || undefined }));
+    await forgetKept(taskKey(props));
+    return '';
   };
 
   return (
@@ -38,13 +48,25 @@ export function HandIn(props: StepProps<'task'>): JSX.Element {
         </ul>
       )}
       <p class="about">Please leave your own name and the agent's out of these files.</p>
-      <Uploads {...props} kind="deliverable" action={work} />
+      <UploadArea {...props} uploads={work} isBusy={work.action.isBusy || submission.isBusy} />
 
       <h2>The log of your conversation</h2>
       <p class="about">It is kept for research, and does not affect your score. Take out any password first.</p>
-      <Uploads {...props} kind="log" action={log} pasted={pasted} />
+      <UploadArea {...props} uploads={log} isBusy={log.action.isBusy || submission.isBusy}>
+        <Disclosure summary="No log file? Paste the conversation" startsOpen={pasted !== ''}>
+          <form onSubmit={pasting.submit(savePasted)}>
+            <Entry label="The whole conversation">
+              <textarea rows={5} required readOnly={submission.isBusy} value={pasted} onInput={({ currentTarget }) => setPasted(currentTarget.value)} />
+            </Entry>
+            <Outcome action={pasting} />
+            <button type="submit" disabled={isBusy}>
+              Add it as a log
+            </button>
+          </form>
+        </Disclosure>
+      </UploadArea>
 
-      <form onSubmit={submission.submit(submit)}>
+      <form {...rating} onSubmit={submission.submit(submit)}>
         <h2>How did it go?</h2>
         <Options
           name="satisfaction"
@@ -57,7 +79,7 @@ export function HandIn(props: StepProps<'task'>): JSX.Element {
         </Entry>
         <Outcome action={submission} />
         <div class="controls">
-          <button type="submit" class="primary" disabled={[work, log, submission].some(({ isBusy }) => isBusy)}>
+          <button type="submit" class="primary" disabled={isBusy}>
             Hand in this task
           </button>
         </div>
@@ -67,37 +89,18 @@ export function HandIn(props: StepProps<'task'>): JSX.Element {
   );
 }
 
-interface UploadsProps extends StepProps<'task'>, Pick<UploadKey, 'kind'> {
-  action: Action;
-  /** Offers a box to paste into, in place of a file. */
-  pasted?: RefObject<HTMLTextAreaElement | null>;
+interface AreaProps extends StepProps<'task'> {
+  uploads: Uploads;
+  isBusy: boolean;
+  children?: ComponentChildren;
 }
 
-function Uploads({ step, api, follow, kind, action, pasted }: UploadsProps): JSX.Element {
-  const [sending, setSending] = useState<File>();
-  const add = async (files: File[]): Promise<string> => {
-    const faults: string[] = [];
-    for (const file of files) {
-      setSending(file);
-      await send(file).catch((error: Error) => faults.push(`${file.name} was not added. ${error.message}`));
-    }
-    setSending(undefined);
-    if (faults.length > 0) throw new Error(faults.join(' '));
-    return '';
-  };
-  const send = async (file: File): Promise<string> => {
-    if (file.size > MOST_MEGABYTES * 2 ** 20) throw new Error(`It is larger than ${MOST_MEGABYTES} MB.`);
-    return follow(api.upload(step.position, { kind, name: file.name }, file));
-  };
-  const savePasted = async ({ text }: Record<string, string>, form: HTMLFormElement): Promise<string> => {
-    await add([new File([text], PASTED_LOG)]);
-    form.reset();
-    return '';
-  };
+function UploadArea({ step, api, follow, uploads, isBusy, children }: AreaProps): JSX.Element {
+  const { kind, action, unsent, sending, send, discard } = uploads;
   const drop = (event: DragEvent): void => {
     event.preventDefault();
     const files = [...(event.dataTransfer?.files ?? [])];
-    if (!action.isBusy) action.run(() => add(files));
+    if (!isBusy) action.run(() => send(files));
   };
 
   return (
@@ -105,12 +108,12 @@ function Uploads({ step, api, follow, kind, action, pasted }: UploadsProps): JSX
       <FileList
         files={step.uploads.filter((upload) => upload.kind === kind)}
         verb="Remove"
-        isBusy={action.isBusy}
+        isBusy={isBusy}
         onPress={({ name }) => action.run(() => follow(api.removeUpload(step.position, { kind, name })))}
       />
       {/* biome-ignore lint/a11y/noStaticElementInteractions: the picker inside does the same without a mouse */}
       <div class="drop" onDragOver={(event) => event.preventDefault()} onDrop={drop}>
-        <FilePicker multiple isBusy={action.isBusy} onPick={(files) => action.run(() => add(files))}>
+        <FilePicker multiple isBusy={isBusy} onPick={(files) => action.run(() => send(files))}>
           {kind === 'log' ? 'Add the log' : 'Add your work'}
         </FilePicker>
         <span role="status">
@@ -118,18 +121,18 @@ function Uploads({ step, api, follow, kind, action, pasted }: UploadsProps): JSX
         </span>
       </div>
       <Outcome action={action} />
-      {pasted && (
-        <Disclosure summary="No log file? Paste the conversation">
-          <form onSubmit={action.submit(savePasted)}>
-            <Entry label="The whole conversation">
-              <textarea name="text" rows={5} required ref={pasted} />
-            </Entry>
-            <button type="submit" disabled={action.isBusy}>
-              Save as the log
+      {unsent.length > 0 && !isBusy && (
+        <>
+          <h3>Kept in this browser until it is sent</h3>
+          <FileList files={unsent} verb="Discard" isBusy={false} onPress={(file) => action.run(() => discard(file))} />
+          <div class="controls">
+            <button type="button" onClick={() => action.run(send)}>
+              Send again
             </button>
-          </form>
-        </Disclosure>
+          </div>
+        </>
       )}
+      {children}
     </div>
   );
 }

@@ -5,8 +5,9 @@ import { Passage } from '../../components/markdown.tsx';
 import { Outcome } from '../../components/notices.tsx';
 import { saveFile } from '../../save-file.ts';
 import { useAction } from '../../use-action.ts';
+import { forgetKept, useKeptForm } from '../../use-kept.ts';
 import { HandIn } from './hand-in.tsx';
-import type { StepProps } from './step.ts';
+import { type StepProps, taskKey } from './step.ts';
 
 export function TaskStep(props: StepProps<'task'>): JSX.Element {
   const { task, agent } = props.step;
@@ -82,14 +83,23 @@ function Workspace({ step, api }: StepProps<'task'>): JSX.Element {
   );
 }
 
-function Skip({ step: { position, agent, mayStop }, api, follow }: StepProps<'task'>): JSX.Element {
+function Skip(props: StepProps<'task'>): JSX.Element {
+  const { step, api, follow } = props;
+  const { position, agent, mayStop } = step;
   const action = useAction();
+  const kept = useKeptForm(`${taskKey(props)}skip`);
+  const skip = async ({ reason }: Record<string, string>): Promise<string> => {
+    if (step.uploads.length > 0 && !confirm('Skipping deletes the files that you have added. Skip this task?')) return '';
+    await follow(api.skip(position, reason));
+    await forgetKept(taskKey(props));
+    return '';
+  };
   const stop = (): void => {
     if (confirm('Leave this task undone, and finish the study?')) action.run(() => follow(api.stop()));
   };
   return (
     <Disclosure summary="I cannot do this task">
-      <form onSubmit={action.submit(({ reason }) => follow(api.skip(position, reason)))}>
+      <form {...kept} onSubmit={action.submit(skip)}>
         <Entry label="What is in the way?" hint={`If you skip, your next task is also with ${agent.name}.`}>
           <textarea name="reason" rows={2} maxLength={2000} required />
         </Entry>

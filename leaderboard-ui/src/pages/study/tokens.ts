@@ -2,8 +2,9 @@ import type { Query } from '../../location.ts';
 
 const SESSION_STORAGE_KEY = 'collabskill-worker';
 
-/** Prolific calls it PROLIFIC_PID unless told otherwise. */
-export const participantIn = (query: Query): string | undefined => query.participant ?? query.PROLIFIC_PID;
+/** Prolific calls it PROLIFIC_PID unless told otherwise. A placeholder that the recruiting site left unfilled is no id. */
+export const participantIn = (query: Query): string | undefined =>
+  [query.participant, query.PROLIFIC_PID].find((id) => id && /^[\w.@+-]+$/.test(id));
 
 const enrolmentKey = (join: string, participant: string): string =>
   `collabskill-worker ${join} ${participant.toLowerCase()}`;

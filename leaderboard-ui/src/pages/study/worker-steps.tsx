@@ -1,12 +1,12 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
+import { ApiError } from '../../../../src/client/index.ts';
 import { WorkerClient } from '../../../../src/client/worker-client.ts';
 import type { Journey } from '../../../../src/study/participation/journey.ts';
-import { Disclosure } from '../../components/form.tsx';
 import { Heading } from '../../components/heading.tsx';
-import { Outcome } from '../../components/notices.tsx';
-import { Snippet } from '../../components/snippet.tsx';
-import { useAction } from '../../use-action.ts';
+import { explain } from '../../errors.ts';
+import { siteFetch } from '../../site-fetch.ts';
+import { forgetKept } from '../../use-kept.ts';
 import { useLoad } from '../../use-load.ts';
 import { BetweenStep } from './between.tsx';
 import { ConsentForm } from './consent.tsx';
@@ -17,41 +17,56 @@ import type { StepProps } from './step.ts';
 import { SurveyStep } from './survey.tsx';
 import { TaskStep } from './task.tsx';
 import { keepToken, personalPath } from './tokens.ts';
+import { type Departure, WaysOut } from './ways-out.tsx';
 
 /** Changes when the worker moves to another screen, but not on an upload. */
 const screenKey = ({ step }: Journey): string =>
   [step.kind, 'position' in step && step.position, 'moment' in step && step.moment].join();
 
-export function WorkerSteps({ token, onWithdrawn }: { token: string; onWithdrawn(): void }): JSX.Element {
-  const api = new WorkerClient({ url: '', key: token });
+/** By the worker's id and not their token, so that their work outlasts a replaced link. */
+const keptKey = ({ worker }: Journey): string => `worker ${worker} `;
+
+export function WorkerSteps({ token, onLeave }: { token: string; onLeave(how: Departure): void }): JSX.Element {
+  const api = new WorkerClient({ url: '', key: token, fetch: siteFetch });
   const first = useLoad(() => api.journey(), []);
-  const [latest, setLatest] = useState<Journey>();
+  const [latest, setLatest] = useState<{ journey: Journey; notice?: string }>();
+  const shown = latest?.journey ?? first.data;
   useEffect(() => keepToken(token), [token]);
   useEffect(() => {
     scrollTo(0, 0);
     document.querySelector('main')?.focus({ preventScroll: true });
-  }, [latest && screenKey(latest)]);
+    if (shown?.step.kind === 'done') void forgetKept(keptKey(shown));
+  }, [shown && screenKey(shown)]);
 
+  /** The study or the worker may have moved on since the page was drawn. If so, it shows where they now are, and why. */
+  const catchUp = async (refusal: ApiError): Promise<void> => {
+    const journey = await api.journey();
+    const hasMoved = shown && screenKey(journey) !== screenKey(shown);
+    const explainsItself = ['consent', 'excluded', 'closed'].includes(journey.step.kind);
+    setLatest({ journey, notice: hasMoved && !explainsItself ? explain(refusal) : undefined });
+  };
   const follow = async (request: Promise<Journey>): Promise<string> => {
-    setLatest(await request);
-    return '';
+    try {
+      setLatest({ journey: await request });
+      return '';
+    } catch (error) {
+      if (error instanceof ApiError && [409, 422].includes(error.status)) await catchUp(error).catch(() => {});
+      throw error;
+    }
   };
   return (
-    <LoadedLink load={{ ...first, data: latest ?? first.data }}>
+    <LoadedLink load={{ ...first, data: shown }}>
       {(journey) => (
         <>
           <Heading title={journey.title} />
           <ProgressSteps journey={journey} />
-          <Step key={screenKey(journey)} journey={journey} api={api} follow={follow} />
-          <aside class="ways-out" aria-label="Taking a break or withdrawing">
-            <Disclosure summary="Come back later">
-              <p>
-                Each step and file is saved as you go. Keep this link to return, on any device. It is for you alone.
-              </p>
-              <Snippet label="Your personal link" text={location.origin + personalPath(token)} />
-            </Disclosure>
-            <Withdrawal withdraw={() => api.withdraw().then(onWithdrawn)} />
-          </aside>
+          {latest?.notice && (
+            <p class="notice caution" role="alert">
+              {latest.notice}
+            </p>
+          )}
+          <Step key={screenKey(journey)} journey={journey} api={api} keptAs={keptKey(journey)} follow={follow} />
+          <WaysOut link={location.origin + personalPath(token)} api={api} keptAs={keptKey(journey)} onLeave={onLeave} />
         </>
       )}
     </LoadedLink>
@@ -62,17 +77,15 @@ function Step(props: Omit<StepProps<never>, 'step'>): JSX.Element {
   const { journey, api, follow } = props;
   const { step } = journey;
   switch (step.kind) {
-    case 'consent': {
-      const { text, version } = step.consent;
+    case 'consent':
       return (
         <ConsentForm
-          text={text}
+          consent={step.consent}
           quota={journey.quota}
           isRenewal={step.isRenewal}
-          agree={() => follow(api.consent(version))}
+          agree={() => follow(api.consent(step.consent.version))}
         />
       );
-    }
     case 'occupation':
       return <OccupationStep api={api} choose={(code) => follow(api.chooseOccupation(code))} />;
     case 'survey':
@@ -106,28 +119,5 @@ function ProgressSteps({ journey: { step, submitted, quota } }: { journey: Journ
         </li>
       ))}
     </ol>
-  );
-}
-
-function Withdrawal({ withdraw }: { withdraw(): Promise<void> }): JSX.Element {
-  const action = useAction();
-  return (
-    <Disclosure summary="Withdraw from the study">
-      <form onSubmit={action.submit(() => withdraw().then(() => ''))}>
-        <p>
-          This erases your name, your answers and your files, and your work stops counting. The organisers will no
-          longer know that you took part, so settle any payment with them first.
-        </p>
-        <label class="tick">
-          <input type="checkbox" required />I understand that this cannot be undone.
-        </label>
-        <Outcome action={action} />
-        <div class="controls">
-          <button type="submit" disabled={action.isBusy}>
-            Withdraw and erase my data
-          </button>
-        </div>
-      </form>
-    </Disclosure>
   );
 }

@@ -33,7 +33,7 @@ export const boardTasksSchema = z.object({
 
 export type BoardTasks = z.output<typeof boardTasksSchema>;
 
-/** The tasks that are rated at `sequence`. An operator also sees the rest of the bank, which is private until then. */
+/** The tasks that are rated at `sequence`, and those that are published. Only an operator sees the rest of the bank. */
 export async function answerTasks(view: BoardView, sequence: number, filter: Filter): Promise<BoardTasks> {
   const { catalogue } = view.ledger;
   const { value: ratedTasks } = await view.at(sequence).ask('tasks', filter, await view.fullFit(filter));
@@ -45,7 +45,7 @@ export async function answerTasks(view: BoardView, sequence: number, filter: Fil
     view.checkRateLimit();
     const seesBank = view.caller.role === 'operator';
     for (const task of await catalogue.list())
-      if (rated.has(task.id) || (seesBank && !task.retired && matches(task, filter))) tasks.set(task.id, task);
+      if (rated.has(task.id) || ((seesBank || task.published) && !task.retired && matches(task, filter))) tasks.set(task.id, task);
   }
 
   const episodesOf = ({ id }: ListedTask): number => rated.get(id)?.n ?? 0;

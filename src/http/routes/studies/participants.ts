@@ -60,7 +60,7 @@ export function participantRoutes(context: StudyContext) {
       path: `${STUDY}/workers`,
       summary: "List a study's workers",
       returns: z.object({ workers: z.array(workerSchema) }),
-      handle: async ({ params }) => ({ workers: listWorkers(await snapshotOf(context, params.study)) }),
+      handle: async ({ params }) => ({ workers: await listWorkers(context, await snapshotOf(context, params.study)) }),
     }),
     route({
       ...ofWorker,

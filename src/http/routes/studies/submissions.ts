@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { label } from '../../../board/episodes/fields.ts';
 import { Refusal } from '../../../core/errors.ts';
+import { basedOn } from '../../../core/revision.ts';
 import {
   gradeByHand,
   listSubmissions,
@@ -59,6 +60,7 @@ export function submissionRoutes(context: StudyContext) {
     route({
       ...ofSubmission,
       name: 'openSubmissionRubric',
+      keptReply: 'none',
       method: 'post',
       path: `${SUBMISSION}/rubric`,
       summary: 'The rubric to grade it by',
@@ -72,10 +74,11 @@ export function submissionRoutes(context: StudyContext) {
       method: 'post',
       path: `${SUBMISSION}/grade`,
       summary: 'Grade or regrade it against the rubric',
+      query: z.strictObject({ basedOn }),
       body: operatorGradeSchema,
       returns: submissionSchema,
-      async handle({ params: { study, id }, body }) {
-        await gradeByHand(context, study, id, body);
+      async handle({ params: { study, id }, query, body }) {
+        await gradeByHand(context, study, id, body, query.basedOn);
         return showSubmission(context, study, id);
       },
     }),

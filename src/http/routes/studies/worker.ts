@@ -165,6 +165,7 @@ export function workerRoutes(context: StudyContext) {
       method: 'put',
       path: `${TASK}/uploads`,
       summary: 'Upload a deliverable or a log',
+      description: 'Another file of the same name is kept under a number. The same file again changes nothing.',
       params: taskParams,
       query: uploadQuery,
       uploadBytes: STUDY_LIMITS.fileMegabytes * MB,
@@ -174,6 +175,7 @@ export function workerRoutes(context: StudyContext) {
     route({
       ...step,
       name: 'removeUpload',
+      keptReply: 'none',
       method: 'delete',
       path: `${TASK}/uploads`,
       summary: 'Remove an upload',

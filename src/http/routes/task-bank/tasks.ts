@@ -25,7 +25,7 @@ const taskListSchema = z.object({
 });
 
 export function taskRoutes(bank: TaskBank, grader: Grader, occupations: Occupations) {
-  const retirement = <Verb extends 'retire' | 'reinstate'>(verb: Verb, summary: string) =>
+  const change = <Verb extends string>(verb: Verb, summary: string, apply: (id: string) => Promise<void>) =>
     route({
       name: `${verb}Task`,
       method: 'post',
@@ -35,7 +35,7 @@ export function taskRoutes(bank: TaskBank, grader: Grader, occupations: Occupati
       params: taskParams,
       returns: taskRecordSchema,
       async handle({ params: { id } }) {
-        await bank.setRetired(id, verb === 'retire');
+        await apply(id);
         return bank.record(id);
       },
     });
@@ -107,7 +107,9 @@ export function taskRoutes(bank: TaskBank, grader: Grader, occupations: Occupati
         return new Attachment(file.name, bank.readFile(hash));
       },
     }),
-    retirement('retire', 'Stop handing out a task'),
-    retirement('reinstate', 'Hand out a retired task again'),
+    change('retire', 'Stop handing out a task', (id) => bank.setRetired(id, true)),
+    change('reinstate', 'Hand out a retired task again', (id) => bank.setRetired(id, false)),
+    change('publish', "List a task's title and tags on every board", (id) => bank.setPublished(id, true)),
+    change('unpublish', 'List a task only where it has episodes', (id) => bank.setPublished(id, false)),
   ];
 }

@@ -27,10 +27,10 @@ function Submissions({ study, api, query }: StudyProps): JSX.Element {
               columns={[
                 [
                   'Submission',
-                  ({ id, task }) => (
+                  ({ id, taskTitle }) => (
                     <>
                       <a class="name" href={studyHref(study.definition.id, { view: 'grading', submission: id })}>
-                        {task}
+                        {taskTitle}
                       </a>{' '}
                       <small class="pseudonym">{id}</small>
                     </>

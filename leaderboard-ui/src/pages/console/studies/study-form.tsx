@@ -18,6 +18,10 @@ export const BLANK_STUDY: NewStudy = {
   consent: { version: '1', text: '' },
 };
 const PAIRINGS = { random: 'Random, as in the paper', informative: 'Informative: fewer episodes' };
+const WITHOUT_WORK = [
+  { field: 'noTask', who: 'no matching task', usual: 'NO-TASK' },
+  { field: 'noWork', who: 'only skips or blanks', usual: 'NO-WORK' },
+] as const;
 
 interface Props {
   edit: Edit<NewStudy>;
@@ -184,6 +188,22 @@ export function StudyForm({ edit, existing, save, onDiscard }: Props): JSX.Eleme
             onChange={(url) => change({ completion: { ...completion, url } })}
           />
         </div>
+        <Disclosure summary="Completion for workers with no task, or no work">
+          {WITHOUT_WORK.map(({ field, who, usual }) => (
+            <div key={field} class="row">
+              {(['code', 'url'] as const).map((part) => (
+                <Text
+                  key={part}
+                  name={`completion.${field}.${part}`}
+                  label={`${part === 'code' ? 'Code' : 'Address'} after ${who}`}
+                  hint={part === 'code' ? `Optional. Default: ${usual}.` : 'Optional.'}
+                  value={completion?.[field]?.[part]}
+                  onChange={(value) => change({ completion: { ...completion, [field]: { ...completion?.[field], [part]: value } } })}
+                />
+              ))}
+            </div>
+          ))}
+        </Disclosure>
         <Disclosure summary={`Surveys: ${draft.survey ? draft.survey.length : 'the standard'} questions`}>
           <SurveyEditor survey={draft.survey} onChange={(survey) => change({ survey })} />
         </Disclosure>

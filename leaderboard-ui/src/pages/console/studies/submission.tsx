@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
+import { ApiError } from '../../../../../src/client/index.ts';
 import type { SubmissionDetail, SubmissionSummary } from '../../../../../src/study/grading/review.ts';
 import type { NamedFile } from '../../../../../src/task-bank/documents/named-file.ts';
 import { FileList } from '../../../components/file-list.tsx';
@@ -13,6 +14,7 @@ import { useLoad } from '../../../use-load.ts';
 import { RubricForm } from './rubric-form.tsx';
 import { agentName, type StudyProps, studyHref } from './study-props.ts';
 
+const REFRESH_MS = 2_000;
 const GRADED_BY = {
   judges: 'Graded by the judges',
   operator: 'Graded by you',
@@ -36,12 +38,26 @@ export function SubmissionState({
 
 export function SubmissionView({ id, ...props }: StudyProps & { id: string }): JSX.Element {
   const load = useLoad(() => props.api.submission(id), [id]);
+  const [latest, show] = useState<SubmissionDetail>();
+  const shown = latest ?? load.data;
+  useEffect(() => {
+    if (shown?.state !== 'queued') return;
+    let isWanted = true;
+    // A failed refresh is ignored, since the next one retries.
+    const refresh = (): Promise<unknown> => props.api.submission(id).then((next) => isWanted && show(next), () => {});
+    const timer = setInterval(refresh, REFRESH_MS);
+    return () => {
+      isWanted = false;
+      clearInterval(timer);
+    };
+  }, [shown]);
+
   return (
-    <Loaded load={load}>
+    <Loaded load={{ ...load, data: shown }}>
       {(submission) => (
         <>
-          <Work {...props} submission={submission} reload={load.reload} />
-          {!submission.content.live && <Grade {...props} submission={submission} reload={load.reload} />}
+          <Work {...props} submission={submission} show={show} />
+          {!submission.content.live && <Grade {...props} submission={submission} show={show} />}
           <a href={studyHref(props.study.definition.id, { view: 'grading' })}>All submissions</a>
         </>
       )}
@@ -49,10 +65,10 @@ export function SubmissionView({ id, ...props }: StudyProps & { id: string }): J
   );
 }
 
-type Props = StudyProps & { submission: SubmissionDetail };
+type Props = StudyProps & { submission: SubmissionDetail; show(latest: SubmissionDetail): void };
 
-function Work({ study, api, submission, reload }: Props): JSX.Element {
-  const { id, state, content, uploads, episode, problem, verdicts, satisfaction, comment } = submission;
+function Work({ study, api, submission, show }: Props): JSX.Element {
+  const { id, canRetry, content, uploads, episode, problem, verdicts, satisfaction, comment } = submission;
   const action = useAction();
   const download = async ({ name, hash }: NamedFile): Promise<string> => {
     saveFile(name, await api.file(id, hash));
@@ -66,13 +82,15 @@ function Work({ study, api, submission, reload }: Props): JSX.Element {
       onPress={(file) => action.run(() => download(file))}
     />
   );
-  const retry = (): Promise<void> =>
-    action.run(() =>
-      api
-        .retry(id)
-        .then(reload)
-        .then(() => 'It is back in the queue.'),
-    );
+  const retry = async (): Promise<string> => {
+    try {
+      show(await api.retry(id));
+      return '';
+    } catch (error) {
+      if (error instanceof ApiError && error.status === 409) show(await api.submission(id));
+      throw error;
+    }
+  };
 
   return (
     <section class="card panel">
@@ -107,9 +125,9 @@ function Work({ study, api, submission, reload }: Props): JSX.Element {
           ),
       )}
       <Outcome action={action} />
-      {state === 'review' && (
+      {canRetry && (
         <div class="controls">
-          <button type="button" disabled={action.isBusy} onClick={retry}>
+          <button type="button" disabled={action.isBusy} onClick={() => action.run(retry)}>
             Send back to the queue
           </button>
         </div>
@@ -118,7 +136,7 @@ function Work({ study, api, submission, reload }: Props): JSX.Element {
   );
 }
 
-function Grade({ api, submission, reload }: Props): JSX.Element {
+function Grade({ api, submission, show }: Props): JSX.Element {
   // Opening a rubric freezes it, so one that might yet be written or edited is opened only on request.
   const [isAsked, setIsAsked] = useState(false);
   const isOpen = isAsked || Boolean(submission.marks ?? submission.content.rubric ?? submission.verdicts[0]);
@@ -126,7 +144,7 @@ function Grade({ api, submission, reload }: Props): JSX.Element {
   if (isOpen)
     return (
       <Loaded load={rubric}>
-        {(frozen) => frozen && <RubricForm rubric={frozen} submission={submission} api={api} onGraded={reload} />}
+        {(frozen) => frozen && <RubricForm rubric={frozen} submission={submission} api={api} show={show} />}
       </Loaded>
     );
   return (

@@ -109,7 +109,7 @@ export function WorkersView(props: StudyProps): JSX.Element {
                     'Consent',
                     ({ consents }) => consents.slice(-1).map(({ version, at }) => `Version ${version}, ${day(at)}`),
                   ],
-                  ['Occupation', ({ occupation }) => occupation],
+                  ['Occupation', ({ occupationTitle }) => occupationTitle],
                   ['Handed in', ({ submitted }) => submitted, 'number'],
                   ['Skipped', ({ skipped }) => skipped, 'number'],
                   [

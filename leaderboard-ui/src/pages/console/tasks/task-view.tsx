@@ -32,6 +32,10 @@ export function TaskView({ id, query, occupations, writer }: Props): JSX.Element
     await (retired ? taskBank.reinstateTask(id) : taskBank.retireTask(id));
     return retired ? 'Workers can be given this task again.' : 'Workers are no longer given this task.';
   };
+  const togglePublished = async ({ published }: Task): Promise<string> => {
+    await (published ? taskBank.unpublishTask(id) : taskBank.publishTask(id));
+    return published ? 'It is listed only where it has episodes.' : 'Its title and tags are now listed on every board.';
+  };
 
   return (
     <div class="task-view">
@@ -63,6 +67,9 @@ export function TaskView({ id, query, occupations, writer }: Props): JSX.Element
                 <Choice label="Version" name="version" query={query} options={options.reverse()} />
                 <button type="button" disabled={action.isBusy} onClick={() => action.run(() => toggle(task))}>
                   {task.retired ? 'Reinstate' : 'Retire'}
+                </button>
+                <button type="button" disabled={action.isBusy} onClick={() => action.run(() => togglePublished(task))}>
+                  {task.published ? 'Unpublish its title' : 'Publish its title'}
                 </button>
               </div>
               <Outcome action={action} />
