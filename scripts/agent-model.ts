@@ -25,7 +25,7 @@ export interface AgentRequest {
 
 export interface AgentModel {
   handle(request: Request): Promise<Response>;
-  /** Those that offered tools. The others are an agent's calls on the side, as for a title. */
+  /** Without the calls that an agent makes on the side, as for a title. */
   asked: AgentRequest[];
   /** Of all replies. */
   billed: { input: number; output: number };
@@ -47,7 +47,7 @@ export function agentModel(next: (request: AgentRequest) => Step | undefined | P
       const wire = /^\/v1\/messages$/.test(path) ? 'anthropic' : /^\/v1\/responses$/.test(path) ? 'openai' : 'google';
       if (wire === 'google' && !/generateContent$/i.test(path)) return new Response(null, { status: 404 });
       const question: AgentRequest = { wire, path, headers: request.headers, text: await request.text() };
-      const isWork = /"tools":\[\{/.test(question.text);
+      const isWork = /"tools":\[\{/.test(question.text) && !question.text.includes('generate a very short title');
       if (isWork) asked.push(question);
       const step = isWork ? ((await next(question)) ?? { say: 'The script has ended.' }) : { say: '{}' };
       if ('status' in step)

@@ -13,6 +13,7 @@ const BENCHMARKS: Record<string, () => Promise<Benchmark>> = {
   calibrated: async () => (await import('./calibrated.ts')).calibrated,
   gym: async () => (await import('./gym.ts')).gym,
   folder: async () => (await import('./folder.ts')).folder,
+  agents: async () => (await import('./agents.ts')).agents,
   evaluation: async () => (await import('./evaluation.ts')).evaluation,
   live: async () => (await import('./live.ts')).live,
 };

@@ -3,7 +3,7 @@ import { sha256 } from '../core/hash.ts';
 import { buildEpisode } from './build-episode.ts';
 import type { RunEvaluation } from './evaluate-run.ts';
 import type { MeasuredSession } from './evaluate-session.ts';
-import { agentIdOf, agentTokensOf, simulatedWorkerOf } from './folders/identities.ts';
+import { agentIdOf, agentReleaseOf, agentTokensOf, simulatedWorkerOf } from './folders/identities.ts';
 import type { Run } from './folders/run.ts';
 import { scoreOf } from './metrics/compare.ts';
 import { effortOf, toScore } from './rounds/episode-effort.ts';
@@ -53,6 +53,6 @@ export function episodeOf(
     score: toScore(score),
     endedAt,
     effort: { ...effortOf(tokens.length, minutes, utility), tokens: modelTokens || undefined },
-    metadata: { session: name },
+    metadata: { session: name, ...agentReleaseOf(run, session) },
   });
 }

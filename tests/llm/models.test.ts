@@ -1,5 +1,6 @@
-import { describe, expect, it, vi } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { z } from 'zod';
+import { serveAgentModel } from '../../scripts/agent-model.ts';
 import { anthropicProvider } from '../../src/llm/anthropic.ts';
 import { TokenBudget } from '../../src/llm/budget.ts';
 import { connect } from '../../src/llm/connect.ts';
@@ -14,6 +15,24 @@ const question = {
   schema: z.object({ rating: z.int().min(1).max(5) }),
 };
 const GOOD = { answer: { rating: 4 } };
+
+it("asks Gemini through its copy of OpenAI's API, with its own key", async () => {
+  const sent = [];
+  const { env, close } = await serveAgentModel(
+    {
+      async handle({ url, headers }) {
+        sent.push([new URL(url).pathname, headers.get('authorization')]);
+        return Response.json({ choices: [{ message: { content: '{"rating":4}' } }] });
+      },
+    },
+    'for-google',
+  );
+  onTestFinished(close);
+  for (const name of ['GOOGLE_GEMINI_BASE_URL', 'GEMINI_API_KEY']) vi.stubEnv(name, env[name]);
+  const model = await openModel('google/m', { maxOutputTokens: 10, timeoutMs: 60_000, budget: new TokenBudget() });
+  expect(await connect(model).ask(question)).toEqual({ rating: 4 });
+  expect(sent).toEqual([['/v1beta/openai/chat/completions', 'Bearer for-google']]);
+});
 
 describe.each([
   ['openai', openAiProvider, '/v1'],

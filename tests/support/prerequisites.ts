@@ -6,3 +6,4 @@ export const hasSandbox = () => inject('hasSandbox');
 export const chromiumPath = inject('chromiumPath');
 export const dataFolder = process.env.COLLABSKILL_TEST_DATA;
 export const cogymFolder = process.env.COLLABSKILL_TEST_COGYM;
+export const agentsFolder = process.env.COLLABSKILL_TEST_AGENTS;

@@ -18,6 +18,10 @@ export function setup({ provide }) {
     leaveOut(
       "the suite of Co-Gym's agents: run `.ci/install-cogym FOLDER`, and set COLLABSKILL_TEST_COGYM to the folder",
     );
+  if (!process.env.COLLABSKILL_TEST_AGENTS)
+    leaveOut(
+      'the suites of real agents: run `.ci/install-agents FOLDER`, and set COLLABSKILL_TEST_AGENTS to the folder',
+    );
   if (!postgresPrograms()) leaveOut('the PostgreSQL suites: install PostgreSQL');
 
   if (!isLibreOfficeInstalled()) leaveOut('the LibreOffice suite: install LibreOffice, poppler-utils and bubblewrap');

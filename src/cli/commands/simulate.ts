@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { ACP_AGENTS, AGENT_TOKENS, isAcpAgent } from '../../gym/acp/presets.ts';
 import { AGENT_KINDS, isAgentKind } from '../../gym/members/agent-kinds.ts';
 import type { Selection } from '../../gym/simulation/simulate.ts';
 import { type RecordOptions, withRecordOptions } from '../evaluation/record-options.ts';
@@ -21,10 +22,14 @@ const MOST_AT_ONCE = 256;
 
 const PRESETS = { 'effort-scaling': { rules: 'cogym', maxSteps: 30, persona: 'proactive' } };
 
+const AGENTS = [...AGENT_KINDS, ...ACP_AGENTS].join(', ');
+
 function parseAgent(text: string, earlier: string[] = []): string[] {
-  if (isAgentKind(text) || isModule(text)) return [...earlier, text];
-  throw new InvalidArgumentError(`Choose ${AGENT_KINDS.join(', ')} or a JavaScript module.`);
+  if (isAgentKind(text) || isAcpAgent(text) || isModule(text)) return [...earlier, text];
+  throw new InvalidArgumentError(`Choose ${AGENTS} or a JavaScript module.`);
 }
+
+const addPath = (path: string, earlier: string[] = []): string[] => [...earlier, path];
 
 function parseUser(text: string): string {
   if (text === 'none' || text === SCRIPTED_USER || isModule(text)) return text;
@@ -81,11 +86,7 @@ export function addSimulate(program: Command): void {
     .option('--cell-timeout <seconds>', 'tabular-analysis: for one cell (default: 120)', parseSeconds)
     .option('--unsafe-no-sandbox', "tabular-analysis: run models' code with all of your account's rights")
     .optionsGroup('Team:')
-    .option(
-      '--agent <kind>',
-      `${AGENT_KINDS.join(', ')} or a module; repeat for more (default: collaborative)`,
-      parseAgent,
-    )
+    .option('--agent <kind>', `${AGENTS} or a module; repeat for more (default: collaborative)`, parseAgent)
     .option('--user <module>', `a user of your own, ${SCRIPTED_USER} for one that needs no model, or none`, parseUser)
     .addOption(new Option('--team <toml>', 'a Co-Gym team file').conflicts(['agent', 'user']))
     .option(
@@ -107,7 +108,17 @@ export function addSimulate(program: Command): void {
         'team',
       ]),
     )
-    .option('--agent-name <name>', 'its name in results (default: that of its script)');
+    .option('--agent-name <name>', 'its name in results (default: that of its script)')
+    .optionsGroup('A real agent, in a shared folder and the sandbox (docs/agents.md):')
+    .addOption(
+      new Option('--agent-acp <command>', 'a shell command that speaks the Agent Client Protocol').conflicts([
+        'agent',
+        'agentCmd',
+        'team',
+      ]),
+    )
+    .option('--agent-mount <path>', 'a further file or folder that it may read; repeat for more', addPath)
+    .option('--agent-tokens <n>', `for it, in one session (default: ${AGENT_TOKENS})`, parsePositive);
 
   withRecordOptions(command);
   withRubricOptions(command);

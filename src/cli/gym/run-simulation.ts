@@ -31,7 +31,7 @@ export async function prepareSimulation(
   const judge = options.judgeModel ?? options.userModel ?? modelOf('user') ?? writer;
   const { models, budget } = await openModels([...plans.map(({ model }) => model), judge, secondJudge], options);
   const environment = await openTask(source, options);
-  const team = await buildTeam(plans, environment.baselines, external);
+  const team = await buildTeam(plans, { source, environment, options, budget }, external);
   const cases = selectCases(environment, options);
 
   claimRunFolder(

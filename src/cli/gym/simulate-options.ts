@@ -16,6 +16,9 @@ export interface SimulateOptions extends TaskSettings, ModelOptions, RubricOptio
   seed: number;
   agent?: string[];
   agentCmd?: string;
+  agentAcp?: string;
+  agentMount?: string[];
+  agentTokens?: number;
   agentName?: string;
   user?: string;
   team?: string;

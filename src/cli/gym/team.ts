@@ -1,7 +1,7 @@
 import { basename, resolve } from 'node:path';
+import { isAcpAgent } from '../../gym/acp/presets.ts';
 import { type AgentKind, isAgentKind } from '../../gym/members/agent-kinds.ts';
 import { lineAgent, type Program } from '../../gym/members/line-agent.ts';
-import type { Baselines } from '../../gym/runtime/environment.ts';
 import type { MemberFactory } from '../../gym/runtime/member.ts';
 import { checkTeam } from '../../gym/runtime/team.ts';
 import { readTeamFile } from '../../gym/simulation/team-file.ts';
@@ -9,6 +9,7 @@ import { builtInMember, type MemberPlan, type TeamMember } from '../../gym/simul
 import { launchProgram, programName } from '../../platform/agent-program.ts';
 import { importMember } from '../../platform/user-module.ts';
 import { tell } from '../output.ts';
+import type { AcpSetting } from './acp-member.ts';
 import { PERSONAS, SCRIPTED_USER, type SimulateOptions } from './simulate-options.ts';
 
 /** An agent that plays from another process. */
@@ -30,6 +31,7 @@ export function planTeam(options: SimulateOptions, external?: ExternalAgent): Me
     const model = plan.kind === 'agent' ? (options.model ?? plan.model) : (options.userModel ?? agentModel);
     if ('persona' in plan && options.user === SCRIPTED_USER) return plan;
     if ('persona' in plan) return { ...plan, model, persona: personaOf(options) ?? plan.persona };
+    if ('acp' in plan) return { ...plan, model, userControl: options.userControl, tokenLimit: options.agentTokens };
     if (!('agent' in plan)) return { ...plan, model };
     const { showExample = plan.showExample, userControl = plan.userControl } = options;
     return { ...plan, model, showExample, userControl: plan.agent !== 'autonomous' && userControl };
@@ -48,12 +50,14 @@ function personaOf({ persona }: SimulateOptions): Extract<MemberPlan, { persona:
 
 /** Co-Gym's scripts tell members' kinds from their names, so these names hold "agent" and "user". */
 function plansFromFlags(
-  { agent: agents = ['collaborative'], user }: SimulateOptions,
+  { agent: agents = ['collaborative'], agentAcp, agentName, user }: SimulateOptions,
   external?: ExternalAgent,
 ): MemberPlan[] {
   const plans = agents.map((agent, at): MemberPlan => {
     const name = agents.length > 1 ? `agent_${at + 1}` : 'agent';
     if (external) return { name, kind: 'agent', outsider: external.label };
+    if (agentAcp !== undefined) return { name, kind: 'agent', acp: { command: agentAcp }, label: agentName };
+    if (isAcpAgent(agent)) return { name, kind: 'agent', acp: { preset: agent }, label: agentName };
     return isAgentKind(agent) ? { name, kind: 'agent', agent } : { name, kind: 'agent', module: agent };
   });
   const isAlone =
@@ -68,16 +72,13 @@ function plansFromFlags(
   ];
 }
 
-export function buildTeam(
-  plans: MemberPlan[],
-  baselines: Baselines | undefined,
-  external?: ExternalAgent,
-): Promise<TeamMember[]> {
+export function buildTeam(plans: MemberPlan[], setting: AcpSetting, external?: ExternalAgent): Promise<TeamMember[]> {
   return Promise.all(
     plans.map(async (plan): Promise<TeamMember> => {
       if ('outsider' in plan)
         return { name: plan.name, kind: plan.kind, model: plan.model, ...(external as ExternalAgent) };
-      if (!('module' in plan)) return builtInMember(plan, baselines);
+      if ('acp' in plan) return (await import('./acp-member.ts')).acpMember(plan, setting);
+      if (!('module' in plan)) return builtInMember(plan, setting.environment.baselines);
       const { name, kind, model, module } = plan;
       return {
         name,

@@ -12,6 +12,7 @@ const infoSchema = z
   .object({
     lm: z.string(),
     planning_lm: z.string(),
+    agent_version: z.string().max(200).optional().catch(undefined),
     persona: z.object({
       proactive_feedback: z.boolean(),
       proactive_action: z.boolean(),
@@ -51,6 +52,12 @@ function withTraits(name: string, traits: (string | false | undefined)[]): strin
 
 export const agentModelOf = (run: Run, session: Played): string | undefined =>
   membersOf(run, session, 'agent')[0]?.info.lm;
+
+/** For a real agent's episode. Its id names neither, so that an update does not start its rating afresh. */
+export function agentReleaseOf(run: Run, session: Played): { agentVersion?: string; model?: string } {
+  const { plan, info } = membersOf(run, session, 'agent')[0] ?? {};
+  return plan?.acp ? { agentVersion: info.agent_version, model: info.lm } : {};
+}
 
 export const agentTokensOf = (run: Run, session: Played): number =>
   membersOf(run, session, 'agent').reduce(

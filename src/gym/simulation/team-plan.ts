@@ -1,3 +1,4 @@
+import type { AcpAgentChoice } from '../acp/presets.ts';
 import type { AgentKind } from '../members/agent-kinds.ts';
 import { modelAgent } from '../members/model-agent.ts';
 import { type Persona, simulatedUser } from '../members/simulated-user.ts';
@@ -11,7 +12,10 @@ export type MemberPlan = { name: string; model?: string } & (
   | { kind: 'user'; persona: Persona | 'random' }
   | { kind: MemberKind; module: string }
   | { kind: 'agent'; outsider: string }
+  | { kind: 'agent'; acp: AcpAgentChoice; label?: string; userControl?: boolean; tokenLimit?: number }
 );
+
+export type AcpPlan = Extract<MemberPlan, { acp: unknown }>;
 
 export interface TeamMember extends Teammate {
   model?: string;
@@ -20,7 +24,7 @@ export interface TeamMember extends Teammate {
 
 /** A built-in member is played by its model or, where it has none, by the environment's baseline. */
 export function builtInMember(
-  plan: Exclude<MemberPlan, { module: string } | { outsider: string }>,
+  plan: Exclude<MemberPlan, { module: string } | { outsider: string } | AcpPlan>,
   baselines: Baselines | undefined,
 ): TeamMember {
   const { name, kind, model: id } = plan;

@@ -38,7 +38,7 @@ export interface ProxyOptions {
   fetch: typeof fetch;
 }
 
-export type ModelTally = Usage & { calls: number };
+export type ModelTally = { calls: number; input: number; output: number };
 
 /**
  * The only way out of an agent's sandbox. It passes inference on allowed models to one provider, with the real key, and
