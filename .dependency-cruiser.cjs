@@ -42,9 +42,9 @@ module.exports = {
     forbid('ledger-knows-no-leaderboard', '^src/board/ledger/', { path: '^src/board/(leaderboard|access)/' }),
     forbid('runtime-knows-no-member', '^src/gym/runtime/', { path: '^src/gym/(folder|members|simulation)/' }),
     forbid('members-know-no-simulation', '^src/gym/members/', { path: '^src/gym/simulation/' }),
-    forbid('an-environment-knows-only-the-runtime', '^tasks/([^/]+)/(?!panel\\.tsx)', {
+    forbid('an-environment-knows-only-the-runtime', '^tasks/([^/]+)/(?!panel[./])', {
       path: '^(src|db|tasks|leaderboard-ui)/',
-      pathNot: ['^tasks/$1/(?!panel\\.tsx)', '^src/(core|files|llm|gym/runtime|gym/folder)/'],
+      pathNot: ['^tasks/$1/(?!panel[./])', '^src/(core|files|llm|gym/runtime|gym/folder)/'],
     }),
     forbid('the-site-names-no-environment', '^leaderboard-ui/', { path: '^tasks/' }),
     forbid('an-environment-is-handed-its-sandbox-and-fetch', '^(tasks|src/(gym|live))/', {
@@ -58,7 +58,7 @@ module.exports = {
     }),
     forbid(
       'browser-code-takes-only-types-from-the-server',
-      '^(src/client/|leaderboard-ui/src/|tasks/[^/]+/panel\\.tsx)',
+      '^(src/client/|leaderboard-ui/src/|tasks/[^/]+/panel[./])',
       {
         path: '^(src|db)/',
         pathNot:

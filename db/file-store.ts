@@ -61,6 +61,17 @@ export class SqlFileStore implements FileStore {
     }
   }
 
+  async sizeOf(owner: string, hash: string): Promise<number | undefined> {
+    const file = await this.#database.read
+      .selectFrom('files')
+      .innerJoin('file_references', 'file_references.hash', 'files.hash')
+      .select('size')
+      .where('owner', '=', owner)
+      .where('files.hash', '=', hash)
+      .executeTakeFirst();
+    return file?.size;
+  }
+
   release(owner: string, hashes?: string[]): Promise<void> {
     const { listOf } = this.#database;
     return this.#database.write(TOPIC, async (db) => {

@@ -3,7 +3,7 @@ import type { Action } from '../gym/runtime/action.ts';
 import type { SessionEvent } from '../gym/runtime/events.ts';
 import type { Briefing } from '../gym/runtime/member.ts';
 import type { Status } from '../live/presence.ts';
-import type { Answer, Body } from './endpoints.ts';
+import type { Answer, Body, Query } from './endpoints.ts';
 import { ApiError, type ClientOptions, Transport } from './transport.ts';
 
 const RETRY_MS = 1000;
@@ -110,6 +110,34 @@ export class SeatClient {
 
   async addFile(name: string, file: Blob): Promise<void> {
     await this.#transport.call('PUT /api/v1/live/sessions/{session}/files/{name}', { params: { name }, file });
+  }
+
+  /** Stores bytes for the shared folder. `saveAction` then gives them a name. */
+  upload(file: Blob): Promise<Answer<'uploadFolderContent'>> {
+    return this.#withRetries(() =>
+      this.#transport.call('POST /api/v1/live/sessions/{session}/contents', { file, signal: this.#signal }),
+    );
+  }
+
+  /** Any version of a file of the shared folder. */
+  download(hash: string): Promise<Blob> {
+    const input = { params: { hash }, signal: this.#signal };
+    return this.#withRetries(async () =>
+      (await this.#transport.send('GET /api/v1/live/sessions/{session}/contents/{hash}', input)).blob(),
+    );
+  }
+
+  /** A document's text and cells, and perhaps pictures of its pages. Only the person may ask. */
+  preview(
+    hash: string,
+    query: Query<'previewFolderContent'>,
+    signal = this.#signal,
+  ): Promise<Answer<'previewFolderContent'>> {
+    const input = { params: { hash }, query, signal };
+    return this.#withRetries(
+      () => this.#transport.call('GET /api/v1/live/sessions/{session}/contents/{hash}/preview', input),
+      signal,
+    );
   }
 
   rate(ratings: Body<'rateSession'>): Promise<Answer<'getSeat'>> {

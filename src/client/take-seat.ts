@@ -75,5 +75,24 @@ export async function takeSeat(link: string, options: SeatOptions = {}): Promise
       over.abort();
       wake();
     });
-  return { briefing, notifications: { [Symbol.asyncIterator]: notifications }, view, submit, signal: over.signal };
+  const files = typeof latest.view.shared[briefing.editor] === 'string' ? undefined : filesOf(client);
+  return {
+    briefing,
+    notifications: { [Symbol.asyncIterator]: notifications },
+    view,
+    submit,
+    files,
+    signal: over.signal,
+  };
 }
+
+const filesOf = (client: SeatClient): Seat['files'] => ({
+  async put(bytes) {
+    const chunks: Uint8Array<ArrayBuffer>[] = [];
+    for await (const chunk of bytes) chunks.push(new Uint8Array(chunk));
+    return client.upload(new Blob(chunks));
+  },
+  async *read(hash) {
+    yield new Uint8Array(await (await client.download(hash)).arrayBuffer());
+  },
+});

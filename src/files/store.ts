@@ -13,6 +13,8 @@ export interface FileStore {
   /** Adds an owner to files that are stored. False, with nothing changed, if one of them is not. */
   share(owner: string, hashes: string[]): Promise<boolean>;
   read(hash: string): AsyncIterable<Uint8Array>;
+  /** Undefined unless the file is this owner's. */
+  sizeOf(owner: string, hash: string): Promise<number | undefined>;
   /** Removes the owner from its files: all of them, or those named. */
   release(owner: string, hashes?: string[]): Promise<void>;
 }

@@ -1,14 +1,16 @@
 import { messageOf, Refusal } from '../core/errors.ts';
+import { SHARED_FOLDER } from '../gym/folder/protocol.ts';
 import { modelAgent } from '../gym/members/model-agent.ts';
 import { simulatedUser } from '../gym/members/simulated-user.ts';
-import type { Environment, EnvironmentInfo } from '../gym/runtime/environment.ts';
+import type { Environment, EnvironmentInfo, ScoreContext } from '../gym/runtime/environment.ts';
+import type { SessionBytes } from '../gym/runtime/files.ts';
 import type { Member, MemberFactory } from '../gym/runtime/member.ts';
 import { workspaceFaults } from '../gym/runtime/shape.ts';
 import type { Workspace } from '../gym/runtime/workspace.ts';
-import type { ModelConnection } from '../llm/connect.ts';
+import { connect, type ModelConnection } from '../llm/connect.ts';
 import type { Model } from '../llm/model.ts';
 import type { LiveCatalog, NewLiveSession } from './schema.ts';
-import type { StoredSession } from './store.ts';
+import type { SessionPlan, StoredSession } from './store.ts';
 
 export interface CatalogEntry {
   info: EnvironmentInfo;
@@ -22,8 +24,20 @@ export interface Player {
   create(context: { random: () => number; model?: Model; notes?: Record<string, string> }): Member;
 }
 
+/** The task bank, as the cases of the shared folder. */
+export interface BankTasks {
+  /** Those that can be started. */
+  list(): Promise<{ id: string; title: string }[]>;
+  /** The newest version unless one is named. Refuses a task that cannot be played. */
+  open(id: string, version?: number): Promise<{ version: number; title: string; retired: boolean; item: unknown }>;
+  /** The models that mark its rubrics. There may be none. */
+  judges: Model[];
+}
+
 export interface CatalogOptions {
   environments: CatalogEntry[];
+  bank: BankTasks;
+  bytesOf(session: string): SessionBytes;
   models: ModelConnection[];
   /** The operator's own programs and modules, which are offered in every environment. */
   agents: Player[];
@@ -62,8 +76,11 @@ export class Catalog {
     this.#entries = new Map(options.environments.map((entry) => [entry.info.name, entry]));
   }
 
-  get judge(): ModelConnection | undefined {
-    return this.#options.judge;
+  /** A bank's task is marked by the bank's judges, if there are any. */
+  scoreContext({ id, bankTask }: StoredSession): ScoreContext {
+    const { bank, judge: connection, bytesOf } = this.#options;
+    const [judge = connection && connect(connection), secondJudge] = bankTask ? bank.judges : [];
+    return { judge, secondJudge, files: bytesOf(id) };
   }
 
   /** The model for an environment's own actions, where the agent has none. */
@@ -80,8 +97,27 @@ export class Catalog {
   entry(name: string): CatalogEntry {
     const entry = this.#entries.get(name);
     if (entry) return entry;
-    const names = [...this.#entries.keys()].join(', ');
-    throw invalid('task', `must be one of ${names}. To add ${name}, name its module with --environment`);
+    const names = [...this.#entries.keys()].filter((other) => other !== SHARED_FOLDER).join(', ');
+    throw invalid(
+      'task',
+      `must be one of ${names}, or a task of the bank. To add ${name}, name its module with --environment`,
+    );
+  }
+
+  /** Turns the id of a bank's task, given as the `task`, into a plan for the shared folder. Refuses a name that is neither. */
+  async resolve<Plan extends Pick<SessionPlan, 'task' | 'case'>>(
+    plan: Plan,
+    version?: number,
+  ): Promise<Plan & Pick<SessionPlan, 'bankTask'>> {
+    const { task: id } = plan;
+    if (this.find(id)) return plan;
+    const found = await this.#options.bank.open(id, version).catch((error) => {
+      if (error instanceof Refusal && error.kind === 'not-found') this.entry(id);
+      throw error;
+    });
+    if (found.retired && version === undefined) throw invalid('task', `${id} is retired`);
+    if (plan.case) throw invalid('case', `${id} is a task of the bank, which has no cases`);
+    return { ...plan, task: SHARED_FOLDER, case: 0, bankTask: { id, version: found.version, title: found.title } };
   }
 
   /** For a request, whose `task` is refused if it does not load. */
@@ -101,8 +137,12 @@ export class Catalog {
     });
   }
 
+  /** The shared folder is listed once the bank has a task for it. */
   async describe(): Promise<LiveCatalog> {
-    return { tasks: await Promise.all([...this.#entries.keys()].map((name) => this.listing(name))) };
+    const bankTasks = (await this.#options.bank.list()).map(({ id, title }) => ({ id, title }));
+    const names = [...this.#entries.keys()].filter((name) => name !== SHARED_FOLDER);
+    const tasks = await Promise.all(names.map((name) => this.listing(name)));
+    return { tasks: bankTasks.length > 0 ? [...tasks, { ...(await this.listing(SHARED_FOLDER)), bankTasks }] : tasks };
   }
 
   /** Never refuses: an environment that is not served, or does not load, has a `problem`. */
@@ -120,8 +160,11 @@ export class Catalog {
   }
 
   /** Refuses what could not be played. */
-  async check(plan: NewLiveSession): Promise<void> {
-    const { task, request, remote, simulatedUser } = plan;
+  async check(plan: SessionPlan): Promise<void> {
+    const { task, request, remote, simulatedUser, bankTask } = plan;
+    if (task === SHARED_FOLDER && !bankTask)
+      throw invalid('task', 'for a shared folder, give the id of a task in the bank');
+    if (bankTask && request !== undefined) throw invalid('request', `${bankTask.id} takes no own requests`);
     if ((plan.case === undefined) === (request === undefined)) throw invalid('case', 'give either a case or a request');
     if (simulatedUser && !remote) throw invalid('simulatedUser', 'is for a remote agent; others use `simulate`');
     if (simulatedUser && request) throw invalid('simulatedUser', 'needs a case, whose preferences it holds');
@@ -141,8 +184,9 @@ export class Catalog {
       throw invalid('agent', `${agent} cannot do ${task}. It can do ${able.join(', ')}`);
   }
 
-  async item({ task, case: number }: Pick<NewLiveSession, 'task' | 'case'>): Promise<unknown> {
+  async item({ task, case: number, bankTask }: Pick<SessionPlan, 'task' | 'case' | 'bankTask'>): Promise<unknown> {
     const { environment, cases } = await this.load(task);
+    if (bankTask) return (await this.#options.bank.open(bankTask.id, bankTask.version)).item;
     const position = cases.findIndex((candidate) => candidate.number === number);
     if (position >= 0) return environment.cases[position];
     throw invalid('case', `there is no case ${number}. They run from ${cases[0].number} to ${cases.at(-1)?.number}`);
@@ -170,7 +214,8 @@ export class Catalog {
 
   /** The agent that does the same request alone, for the blind comparison. It has the team's model, if there is one. */
   async soloAgent({ task, agent }: NewLiveSession): Promise<Player | undefined> {
-    if (!this.find(task)) return undefined;
+    // Two folders cannot be set side by side as two texts are.
+    if (!this.find(task) || task === SHARED_FOLDER) return undefined;
     const agents = await this.#agents(task);
     const connection = agents.find(({ name }) => name === agent)?.connection ?? this.#options.models[0];
     const solo = (await this.load(task)).environment.baselines?.solo;
@@ -183,7 +228,12 @@ export class Catalog {
     const { task, request, files } = session;
     const { environment } = await this.load(task);
     // Seeded by the case, so that it opens as it was listed, and alike again after a restart.
-    const context = { random: this.#options.seededRandom(session.case ?? 0), model, hasPerson: !session.simulatedUser };
+    const context = {
+      random: this.#options.seededRandom(session.case ?? 0),
+      model,
+      hasPerson: !session.simulatedUser,
+      files: this.#options.bytesOf(session.id),
+    };
     if (request === undefined) return environment.open(await this.item(session), context);
 
     const ownCase = await this.#ownCaseMaker(task);

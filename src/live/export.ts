@@ -1,13 +1,15 @@
 import { Zip, ZipDeflate } from 'fflate';
 import { sha256 } from '../core/hash.ts';
+import { type SessionLog, splitRounds } from '../evaluation/rounds/rounds.ts';
 import type { Ending, MemberKind, SessionEvent, StartEvent } from '../gym/runtime/events.ts';
+import { deliveredText, differences, type FileList, isFileList, type SessionBytes } from '../gym/runtime/files.ts';
+import { replay } from '../gym/runtime/replay.ts';
 import { jsonLine, resultFiles, tokenUsage } from '../gym/simulation/result-files.ts';
 import { sessionName } from '../gym/simulation/run-folder.ts';
-import { History } from './history.ts';
 import type { StoredSession } from './store.ts';
 
-type File = [path: string, text: string];
-export type Played = { session: StoredSession; events: SessionEvent[] };
+type File = [path: string, content: string | AsyncIterable<Uint8Array>];
+export type Played = { session: StoredSession; events: SessionEvent[]; bytes: SessionBytes };
 
 const json = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
 
@@ -18,16 +20,33 @@ function runOf({ task, agent, request, simulatedUser }: StoredSession): string {
   return `${task}${kind}_${plain}${plain === agent ? '' : `-${sha256(agent).slice(0, 4)}`}`;
 }
 
-function sessionFiles({ session, events }: Played): File[] {
+/** What was delivered, under its own names, and every round's files by hash, from which a round can be scored again. */
+function folderFiles({ events, bytes }: Played, first: FileList, last: FileList): File[] {
+  const { editor } = events[0] as StartEvent;
+  const drafts = splitRounds(events as unknown as SessionLog).flatMap(({ draft }) =>
+    draft ? [draft.shared[editor] as FileList] : [],
+  );
+  const hashes = new Set([first, ...drafts].flatMap((files) => Object.values(files).map(({ hash }) => hash)));
+  return [
+    ...differences(first, last).flatMap(({ path, after }): File[] =>
+      after ? [[`delivered/${path}`, bytes.read(after.hash)]] : [],
+    ),
+    ...[...hashes].map((hash): File => [`files/${hash}`, bytes.read(hash)]),
+  ];
+}
+
+function sessionFiles(played: Played): File[] {
+  const { session, events } = played;
   const { ending, result, ratings, comparison, tokens } = session;
-  const { team, query } = events[0] as StartEvent;
+  const { team, query, shared, editor } = events[0] as StartEvent;
+  const [first, last] = [shared[editor], [...replay(events)][events.length - 1].state.shared[editor]];
   const stepsOf = (kind: MemberKind): number =>
     events.filter((event) => event.type === 'act' && event.member === kind).length;
   const score = result?.score ?? { status: 'unscored', reason: 'It awaits its rating.' };
   const steps = { agent: stepsOf('agent'), user: stepsOf('user') };
   const record = { case: session.case, team, ending: ending as Ending, steps, score };
   const files = {
-    ...resultFiles(record, { outcome: new History(events).text, query }),
+    ...resultFiles(record, { outcome: deliveredText(first, last), query }),
     'agent/info.json': { label: session.agent, token_usage: tokenUsage(tokens) },
     'ratings.json': !session.simulatedUser && {
       outcomeRating: ratings?.outcome,
@@ -39,6 +58,7 @@ function sessionFiles({ session, events }: Played): File[] {
   return [
     ['event_log.jsonl', events.map(jsonLine).join('')],
     ...Object.entries(files).flatMap(([name, value]): File[] => (value ? [[name, json(value)]] : [])),
+    ...(isFileList(first) && isFileList(last) ? folderFiles(played, first, last) : []),
   ];
 }
 
@@ -50,7 +70,7 @@ async function* runFolders(sessions: AsyncIterable<Played>): AsyncGenerator<File
       `${runOf(played.session)}/results`,
       `${number === undefined ? 'own' : sessionName(task, number)}_${id}`,
     ];
-    for (const [path, text] of sessionFiles(played)) yield [`${results}/${name}/${path}`, text];
+    for (const [path, content] of sessionFiles(played)) yield [`${results}/${name}/${path}`, content];
     const rounds = result?.effort.utility?.map((utility) => ({ performance_rating: utility / 100 }));
     if (rounds) progress.set(results, Object.assign(progress.get(results) ?? {}, { [name]: rounds }));
   }
@@ -61,11 +81,14 @@ async function* runFolders(sessions: AsyncIterable<Played>): AsyncGenerator<File
 export async function* zipOf(sessions: AsyncIterable<Played>): AsyncGenerator<Uint8Array> {
   const chunks: Uint8Array[] = [];
   const zip = new Zip((_error, chunk) => chunks.push(chunk));
-  for await (const [path, text] of runFolders(sessions)) {
+  for await (const [path, content] of runFolders(sessions)) {
     const file = new ZipDeflate(path);
     zip.add(file);
-    file.push(new TextEncoder().encode(text), true);
-    yield* chunks.splice(0);
+    for await (const bytes of typeof content === 'string' ? [new TextEncoder().encode(content)] : content) {
+      file.push(bytes);
+      yield* chunks.splice(0);
+    }
+    file.push(new Uint8Array(), true);
   }
   zip.end();
   yield* chunks;

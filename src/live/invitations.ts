@@ -2,12 +2,16 @@ import type { z } from 'zod';
 import { Refusal } from '../core/errors.ts';
 import { hashOfToken, newSecret } from '../core/secrets.ts';
 import { DAY, isoTime } from '../core/time.ts';
+import { SHARED_FOLDER } from '../gym/folder/protocol.ts';
 import type { LiveServices } from './rooms.ts';
-import type { Invitation, InvitationOffer, newInvitationSchema } from './schema.ts';
+import type { Invitation, InvitationOffer, NewLiveSession, newInvitationSchema } from './schema.ts';
 import type { StoredInvitation, StoredSession } from './store.ts';
 
 const usedUp = (): Refusal => new Refusal('forbidden', 'This invitation has been used up. Ask for another.');
 const expired = (): Refusal => new Refusal('forbidden', 'This invitation has expired. Ask for another.');
+
+/** The bank's tasks are private, so an invitation to any task opens none of them. */
+const opensFromBank = ({ task }: Invitation, id: string): boolean => task === id || task === SHARED_FOLDER;
 
 /** Lets someone with no key start a few sessions, and come back to them. */
 export class Invitations {
@@ -20,8 +24,8 @@ export class Invitations {
   async create(asked: z.output<typeof newInvitationSchema>): Promise<{ invitation: Invitation; path: string }> {
     const { store, host, catalog } = this.#services;
     const { worker, task, agent, sessions, days } = asked;
-    if (task) catalog.entry(task);
-    if (task && agent) await catalog.checkPair(task, agent);
+    const environment = task && (await catalog.resolve({ task })).task;
+    if (environment && agent) await catalog.checkPair(environment, agent);
     const [id, now] = [host.randomHex(6), host.now()];
     const { token, hash } = newSecret(host, 'invitation');
     const times = { createdAt: isoTime(now), expiresAt: isoTime(now + days * DAY) };
@@ -54,14 +58,19 @@ export class Invitations {
     const { tasks } = await catalog.describe();
     return {
       tasks: tasks
-        .filter(({ name }) => name === (task ?? name))
+        .map((offered) =>
+          offered.bankTasks
+            ? { ...offered, bankTasks: offered.bankTasks.filter(({ id }) => opensFromBank(invitation, id)) }
+            : offered,
+        )
+        .filter(({ name, bankTasks }) => (bankTasks ? bankTasks.length > 0 : name === (task ?? name)))
         .map((offered) => ({ ...offered, agents: offered.agents.filter((name) => name === (agent ?? name)) })),
       sessionsLeft: refusal ? 0 : invitation.sessionsLeft,
       sessions: await Promise.all(
-        sessions.map(async ({ id, createdAt, task: played, request, files }) => {
+        sessions.map(async ({ id, createdAt, task: played, request, files, bankTask }) => {
           const { title, takesFiles } = await catalog.listing(played);
           const awaitsFiles = takesFiles && request !== undefined && !(await store.lastEvent(id));
-          return { id, title, createdAt, awaitsFiles, files: files.map(({ name }) => name) };
+          return { id, title: bankTask?.title ?? title, createdAt, awaitsFiles, files: files.map(({ name }) => name) };
         }),
       ),
     };
@@ -75,12 +84,19 @@ export class Invitations {
     return sessions.flatMap((session) => (session && (!session.ratings || session.id === last) ? session : []));
   }
 
+  /** Refuses what it does not open. It does not look at the bank, so that nobody learns what is there. */
+  allow(invitation: Invitation, { task, agent }: NewLiveSession): void {
+    const refusal = (field: 'task' | 'agent'): Refusal =>
+      Refusal.of('forbidden', [{ field, message: `this invitation is for ${invitation[field]}` }]);
+    if (invitation.task === undefined) this.#services.catalog.entry(task);
+    else if (task !== invitation.task && (invitation.task !== SHARED_FOLDER || this.#services.catalog.find(task)))
+      throw refusal('task');
+    if (agent !== (invitation.agent ?? agent)) throw refusal('agent');
+  }
+
   /** Stores the session, and counts it against the invitation. */
   async use(invitation: Invitation, session: StoredSession): Promise<void> {
     if (this.#hasExpired(invitation)) throw expired();
-    for (const field of ['task', 'agent'] as const)
-      if (session[field] !== (invitation[field] ?? session[field]))
-        throw Refusal.of('forbidden', [{ field, message: `this invitation is for ${invitation[field]}` }]);
     if (!(await this.#services.store.addInvitedSession(session, invitation.id))) throw usedUp();
   }
 

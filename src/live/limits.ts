@@ -11,6 +11,8 @@ export const LIVE_LIMITS = {
   streamsPerSeat: 8,
   /** Earlier drafts that are scored for the utility per round. With more, the episode has none. */
   draftsJudged: 50,
+  /** The same for a folder that is marked by its rubric. With the last folder, two judges give 30 verdicts at most. */
+  foldersJudged: 14,
   files: 10,
   fileBytes: 50 * MB,
   requestLength: 20_000,

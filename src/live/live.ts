@@ -12,6 +12,7 @@ import { actionBasedOn } from '../gym/runtime/read-action.ts';
 import type { Catalog } from './catalog.ts';
 import { Comparisons } from './comparisons.ts';
 import type { Played } from './export.ts';
+import { type LiveFolders, ownerOf } from './folders.ts';
 import { History } from './history.ts';
 import { Invitations } from './invitations.ts';
 import { LIVE_LIMITS } from './limits.ts';
@@ -20,16 +21,14 @@ import type { Room } from './room.ts';
 import { type LiveServices, noSession, Rooms } from './rooms.ts';
 import type { ActionRequest, Invitation, NewLiveSession, SeatSummary, StartedSession } from './schema.ts';
 import { EVENTS_AT_ONCE, eventMessages } from './seat-stream.ts';
-import type { SeatKey, SessionWithProblem, StoredInvitation, StoredSession } from './store.ts';
+import type { SeatKey, SessionPlan, SessionWithProblem, StoredInvitation, StoredSession } from './store.ts';
 
 const PAGE = 100;
 const POSTING_RECHECK_MS = 50;
 
-type SessionPlan = NewLiveSession & Pick<StoredSession, 'assignment' | 'returnTo'>;
+type PlanToStore = SessionPlan & Pick<StoredSession, 'assignment' | 'returnTo'>;
 
 const sessionIsOver = (): Refusal => new Refusal('conflict', 'The session is over.');
-
-const ownerOf = (id: string): string => `live session ${id}`;
 
 /** Live sessions, from their start to their erasure. */
 export class Live {
@@ -37,6 +36,7 @@ export class Live {
   readonly invitations: Invitations;
   readonly results: Results;
   readonly comparisons: Comparisons;
+  readonly folders: LiveFolders;
   readonly #services: LiveServices;
   readonly #files: FileStore;
   readonly #rooms: Rooms;
@@ -44,10 +44,11 @@ export class Live {
   /** A seat never changes hands, and one whose session is erased finds no session. */
   readonly #seats = new LRUCache<string, SeatKey>({ max: 10_000 });
 
-  constructor(services: LiveServices, files: FileStore, recording: RecordingOptions) {
+  constructor(services: LiveServices, files: FileStore, folders: LiveFolders, recording: RecordingOptions) {
     setMaxListeners(0, this.#stopping.signal);
     this.#services = services;
     this.#files = files;
+    this.folders = folders;
     this.catalog = services.catalog;
     this.invitations = new Invitations(services);
     this.results = new Results(services, recording);
@@ -61,7 +62,9 @@ export class Live {
   }
 
   /** The paths of the seats that are taken from outside. Play begins when one of them connects. */
-  async start(plan: NewLiveSession, invitation?: Invitation): Promise<StartedSession> {
+  async start(asked: NewLiveSession, invitation?: Invitation): Promise<StartedSession> {
+    if (invitation) this.invitations.allow(invitation, asked);
+    const plan = await this.catalog.resolve(asked);
     await this.catalog.check(plan);
     this.#rooms.checkSpace();
     const id = this.#services.host.randomHex(12);
@@ -82,11 +85,11 @@ export class Live {
     return { id, person: await this.issueSeat(id, 'user') };
   }
 
-  add(id: string, plan: SessionPlan): Promise<void> {
+  add(id: string, plan: PlanToStore): Promise<void> {
     return this.#services.store.addSession(this.#newSession(id, plan));
   }
 
-  #newSession(id: string, plan: SessionPlan): StoredSession {
+  #newSession(id: string, plan: PlanToStore): StoredSession {
     return { ...plan, id, createdAt: isoTime(this.#services.host.now()), files: [], tokens: { input: 0, output: 0 } };
   }
 
@@ -126,7 +129,8 @@ export class Live {
   async *#ended(only?: StoredSession): AsyncGenerator<Played> {
     const { store } = this.#services;
     for await (const session of only ? [only] : this.#allSessions())
-      if (session.ending) yield { session, events: await store.events(session.id) };
+      if (session.ending)
+        yield { session, events: await store.events(session.id), bytes: this.folders.bytesOf(session.id) };
   }
 
   async *#allSessions(): AsyncGenerator<StoredSession> {
@@ -146,7 +150,7 @@ export class Live {
       ...(isScoreHidden && { score: null, episode: null }),
       ...(member === 'agent' && { ratings: null, preferred: null }),
       name: member,
-      title,
+      title: session.bankTask?.title ?? title,
       note,
       canCompare: member === 'user' && (await this.catalog.soloAgent(session)) !== undefined,
       returnTo: session.returnTo ?? null,
@@ -225,6 +229,8 @@ export class Live {
     await this.#files.release(ownerOf(id));
     while (!(await store.eraseSession(id, host.now())))
       await pause(POSTING_RECHECK_MS, undefined, { signal: this.#stopping.signal });
+    // An upload may have ended meanwhile.
+    await this.#files.release(ownerOf(id));
   }
 
   /**

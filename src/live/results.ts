@@ -11,7 +11,6 @@ import { replay } from '../gym/runtime/replay.ts';
 import { NO_JUDGE, scoreState } from '../gym/runtime/score.ts';
 import type { Components } from '../gym/runtime/workspace.ts';
 import { caseIdOf } from '../gym/simulation/case-id.ts';
-import { connect } from '../llm/connect.ts';
 import { UnfitQuestion } from '../llm/failure.ts';
 import { EpisodeQueue, type QueueOptions } from '../queue/episode-queue.ts';
 import { type Attempt, NeedsOperator, queuedAt, type Recording } from '../queue/work.ts';
@@ -68,6 +67,7 @@ export function summaryOf(session: SessionWithProblem): LiveSession {
     id,
     createdAt,
     task,
+    bankTask: session.bankTask?.id ?? null,
     case: session.case ?? null,
     agent,
     worker,
@@ -178,7 +178,7 @@ export class Results {
         id: `live-${id}`,
         agent,
         worker: worker as string,
-        subject: { task: taskId, occupation, sector },
+        subject: (start as StartEvent).subject ?? { task: taskId, occupation, sector },
         score,
         endedAt: end.at,
         effort,
@@ -217,7 +217,7 @@ export class Results {
   async #judge(session: StoredSession, shared: Components, signal: AbortSignal): Promise<Score> {
     const { catalog } = this.#services;
     const { environment } = await catalog.load(session.task);
-    const context = { judge: catalog.judge && connect(catalog.judge), signal };
+    const context = { ...catalog.scoreContext(session), signal };
     const score = await abortable(scoreState(environment, await catalog.item(session), shared, context), signal);
     return score === NO_JUDGE
       ? { status: 'unscored', reason: 'This task needs a judge. Serve with --live-judge.' }
@@ -227,7 +227,9 @@ export class Results {
   /** Earlier drafts are scored only where the last one was scored by the task. */
   async #effort(session: StoredSession, events: SessionEvent[], score: Score, signal: AbortSignal): Promise<Effort> {
     const isJudged = session.request === undefined && score.status !== 'unscored';
-    let draftsLeft = isJudged ? LIVE_LIMITS.draftsJudged : 0;
+    const isByCheck = score.status === 'scored' && score.details?.scored_by === 'check';
+    const most = session.bankTask && !isByCheck ? LIVE_LIMITS.foldersJudged : LIVE_LIMITS.draftsJudged;
+    let draftsLeft = isJudged ? most : 0;
     const scorer = async (shared: Components): Promise<Score> =>
       draftsLeft-- > 0
         ? this.#judge(session, shared, signal).catch((error) => unscoredBy(error, signal))

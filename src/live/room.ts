@@ -1,6 +1,8 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Refusal } from '../core/errors.ts';
 import { TokenBucket } from '../core/token-bucket.ts';
+import type { Bytes, StoredFile } from '../files/store.ts';
+import { FOLDER_ACTIONS } from '../gym/folder/protocol.ts';
 import { type Action, EDIT } from '../gym/runtime/action.ts';
 import type { Clock } from '../gym/runtime/clock.ts';
 import type { MemberKind, SessionEvent } from '../gym/runtime/events.ts';
@@ -112,6 +114,17 @@ export class Room {
     return receipt;
   }
 
+  /** Stores bytes for the shared folder, within its limits. */
+  async upload(bytes: Bytes): Promise<StoredFile> {
+    const { files } = this.#options.setup.workspace;
+    if (!files) throw new Refusal('conflict', 'This session has no shared folder.');
+    return files.put(bytes).catch((error) => {
+      throw error instanceof RangeError
+        ? new Refusal('too-large', `The file cannot be kept: ${error.message}.`)
+        : error;
+    });
+  }
+
   #sessionOptions(): SessionOptions {
     const { session, setup, earlier, clock } = this.#options;
     const { environment, workspace, members, labels } = setup;
@@ -169,7 +182,9 @@ export class Room {
       return { ok: false, error: LOG_IS_FULL };
     if (given.type !== 'task' && given.type !== 'accept') return seat.submit(given);
 
-    const isRewrite = given.type === 'task' && [EDIT, ...(setup.environment.rewriters ?? [])].includes(given.name);
+    // An agent that this server runs asks before it uses a tool, and not again when its files are saved.
+    const rewriters = [EDIT, ...(setup.environment.rewriters ?? []), ...(session.remote ? [FOLDER_ACTIONS.save] : [])];
+    const isRewrite = given.type === 'task' && rewriters.includes(given.name);
     if (isRewrite && session.askFirst && member === 'agent')
       return seat.submit({ type: 'request', id: `edit-${this.#history.events.length}`, action: given });
     return this.#presence.track(member, given, seat.submit(given));

@@ -3,8 +3,10 @@ import { agentId, label, prose } from '../board/episodes/fields.ts';
 import { LIVE_LIMITS } from './limits.ts';
 
 const choiceOfWork = {
-  task: label.describe('Such as `travel-planning`.'),
-  case: z.int().min(0).optional().describe('From 0. Give this or `request`.'),
+  task: label.describe(
+    "An environment, such as `travel-planning`, or the id of a bank's task to play in a shared folder.",
+  ),
+  case: z.int().min(0).optional().describe("From 0. Give this or `request`, except for a bank's task."),
   request: z.string().trim().min(1).max(LIVE_LIMITS.requestLength).optional().describe("The person's own request."),
   agent: agentId.describe('One of the catalogue, or any id for a remote agent.'),
   askFirst: z.boolean().optional().describe("The agent's edits wait for the person to accept them."),
@@ -36,6 +38,7 @@ export const sessionSchema = z
     id: z.string(),
     createdAt: z.string(),
     task: z.string(),
+    bankTask: z.string().nullable().describe('The task that is played in a shared folder.'),
     case: z.int().nullable().describe('Null for an own request.'),
     agent: z.string(),
     worker: z.string().nullable().describe('Null in a study, which knows its workers itself.'),
@@ -65,6 +68,10 @@ export const catalogSchema = z.object({
       takesRequests: z.boolean().describe("Whether a person's own request can stand in for a case."),
       takesFiles: z.boolean(),
       cases: z.array(z.object({ number: z.int(), query: z.string() })),
+      bankTasks: z
+        .array(z.object({ id: z.string(), title: z.string() }))
+        .optional()
+        .describe("The shared folder's, in place of cases."),
       agents: z.array(z.string()),
       problem: z.string().nullable().describe('Why it cannot be played on this service.'),
     }),
@@ -90,9 +97,29 @@ export const proofreadingSchema = z.object({
   lines: z.array(z.object({ line: z.int().describe('From 1.'), text: z.string(), problem: z.string() })),
 });
 
+export const previewSchema = z.object({
+  text: z.string(),
+  isCut: z.boolean().describe('The text is longer than this.'),
+  sheets: z.array(
+    z.object({
+      name: z.string(),
+      height: z.int(),
+      width: z.int(),
+      rows: z
+        .array(z.array(z.object({ text: z.string(), formula: z.string().optional() }).nullable()))
+        .describe('The top left corner.'),
+    }),
+  ),
+  pages: z.array(z.string()).describe('The first pages, as JPEG in base64.'),
+  pageCount: z.int().optional(),
+  problem: z.string().optional().describe('Why it cannot be read.'),
+});
+
 export const newInvitationSchema = z.strictObject({
   worker: label.optional().describe('Who holds it. Private. Default: a name of its own.'),
-  task: label.optional().describe('The only task that it opens.'),
+  task: label
+    .optional()
+    .describe("The only task that it opens. It opens a bank's task only if it names that, or `shared-folder` for all."),
   agent: agentId.optional().describe('The only agent that it opens.'),
   sessions: z.int().min(1).max(1000).default(1).describe('How many it may start.'),
   days: z.int().min(1).max(365).default(7).describe('How long it lasts.'),
@@ -125,6 +152,7 @@ export type LiveSession = z.output<typeof sessionSchema>;
 export type SeatSummary = z.output<typeof seatSchema>;
 export type LiveCatalog = z.output<typeof catalogSchema>;
 export type InvitationOffer = z.output<typeof offerSchema>;
+export type FilePreview = z.output<typeof previewSchema>;
 export type NewInvitation = z.input<typeof newInvitationSchema>;
 export type Invitation = z.output<typeof invitationSchema>;
 export type ActionRequest = z.output<typeof actionRequestSchema>;

@@ -5,7 +5,12 @@ import type { Usage } from '../llm/provider.ts';
 import type { QueueEntry, WorkSource } from '../queue/work.ts';
 import type { Invitation, LiveSession, NewLiveSession, Preference, Ratings } from './schema.ts';
 
-export interface StoredSession extends NewLiveSession {
+export interface SessionPlan extends NewLiveSession {
+  /** What a shared folder plays, as its case 0. A later version of the task leaves the session as it is. */
+  bankTask?: { id: string; version: number; title: string };
+}
+
+export interface StoredSession extends SessionPlan {
   id: string;
   createdAt: string;
   /** For a study's session: the assignment that it plays. Its episode goes on that study's board. */

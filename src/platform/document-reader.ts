@@ -8,6 +8,7 @@ import {
   type ExtractionResult,
   type PagePictures,
   type Printable,
+  type SheetCells,
 } from '../task-bank/documents/content.ts';
 import type { Extracted, extract, Recalculated } from '../task-bank/documents/extract.ts';
 import type { LibreOffice } from './libreoffice.ts';
@@ -51,13 +52,21 @@ export const documentReader =
           warn?.(`LibreOffice or its sandbox failed, so the judges get no ${what}: ${messageOf(error)}`);
         };
 
-      async function readSource({ name, size, bytes: load, wantsPages }: DocumentSource): Promise<ExtractionResult> {
+      async function readSource({
+        name,
+        size,
+        bytes: load,
+        wantsPages,
+        wantsSheets,
+      }: DocumentSource): Promise<ExtractionResult> {
         if (size > DOCUMENT_LIMITS.fileBytes)
           return { reason: 'too-large', message: `${name} is larger than ${DOCUMENT_LIMITS.fileBytes / 2 ** 20} MB.` };
         const bytes = await load();
         const saved = await read(name, bytes);
         if (!('parts' in saved)) return saved;
-        if (!libreOffice) return { parts: saved.parts };
+        const sheetsIn = (documents: Printable[]): { sheets?: SheetCells[] } =>
+          wantsSheets ? { sheets: documents.find((document) => document.name === name)?.workbook?.sheets } : {};
+        if (!libreOffice) return { parts: saved.parts, ...sheetsIn(saved.printables) };
 
         const copies = await recalculate(libreOffice, saved.printables, goWithout('recalculated results'), signal);
         const reread = copies.size > 0 ? await read(name, bytes, copies) : saved;
@@ -68,7 +77,7 @@ export const documentReader =
           const printing = mostPages > 0 ? libreOffice.print(document, mostPages--, deadline) : undefined;
           pages.push((await printing?.catch(goWithout('pictures of pages'))) ?? { name: document.name, images: [] });
         }
-        return { parts, pages };
+        return { parts, pages, ...sheetsIn(printables) };
       }
 
       try {

@@ -22,7 +22,7 @@ export async function openFeatures(installation: Installation, settings: Feature
   const scheduler = new Scheduler(host.now, onError);
   const queueOptions = { boards, host, scheduler, onError };
   const notifyStudy = (assignment: string): Promise<void> => studies.collectSession(assignment);
-  const live = await openLive(installation, settings, log, { ...queueOptions, notifyStudy });
+  const live = await openLive(installation, bank, settings, log, { ...queueOptions, notifyStudy });
   const studies = openStudies(installation, bank, live.tasks, queueOptions);
   return {
     bank,

@@ -5,6 +5,7 @@ import { z } from 'zod';
 import { BUILT_IN } from '../../tasks/index.ts';
 import { occupation, sector } from '../board/episodes/fields.ts';
 import type { FileStore } from '../files/store.ts';
+import { SHARED_FOLDER } from '../gym/folder/protocol.ts';
 import { lineAgent } from '../gym/members/line-agent.ts';
 import { callable, faultsIn } from '../gym/runtime/shape.ts';
 import { Catalog, type CatalogEntry, type CatalogOptions, type Player } from '../live/catalog.ts';
@@ -48,7 +49,11 @@ const liveFields = z
   .partial();
 
 /** What the operator has named is loaded now, so that a wrong path stops the server and not a person later. */
-export async function openCatalog(settings: CatalogSettings, files: FileStore): Promise<Catalog> {
+export async function openCatalog(
+  settings: CatalogSettings,
+  files: FileStore,
+  { entry, ...folder }: { entry: CatalogEntry } & Pick<CatalogOptions, 'bank' | 'bytesOf'>,
+): Promise<Catalog> {
   const { liveModel = [], liveJudge = liveModel[0], liveBaseUrl: baseUrl } = settings;
   const open = (id: string): Promise<ModelConnection> =>
     openModel(id, { baseUrl, maxOutputTokens: 8192, timeoutMs: 300_000, budget: new TokenBudget() });
@@ -58,7 +63,8 @@ export async function openCatalog(settings: CatalogSettings, files: FileStore): 
     (info): CatalogEntry => ({ info, load: () => loadEnvironment(info.name, settingsFor(info.name, settings)) }),
   );
   const catalog = new Catalog({
-    environments: [...modules.values(), ...builtIns],
+    environments: [...modules.values(), ...builtIns, entry],
+    ...folder,
     models,
     judge: liveJudge === undefined ? undefined : await open(liveJudge),
     agents: await ownAgents(settings, models[0]),
@@ -97,7 +103,10 @@ async function loadModules(settings: CatalogSettings): Promise<Map<string, Catal
 
     const faults = faultsIn(liveFields, environment);
     if (faults.length > 0) throw new Error(`${path} cannot be served. ${faults.join('; ')}`);
-    const clash = builtIn(name) ? 'a built-in one' : [...modules].find(([, { info }]) => info.name === name)?.[0];
+    const clash =
+      builtIn(name) || name === SHARED_FOLDER
+        ? 'a built-in one'
+        : [...modules].find(([, { info }]) => info.name === name)?.[0];
     if (clash) throw new Error(`The environment in ${path} is named ${name}, as is ${clash}. Give it another name.`);
     modules.set(resolve(path), { info: environment, load: async () => environment });
   }

@@ -1,4 +1,6 @@
+import { availableParallelism } from 'node:os';
 import { buffer } from 'node:stream/consumers';
+import pLimit from 'p-limit';
 import {
   type FolderCase,
   type FolderEnvironment,
@@ -11,7 +13,7 @@ import type { Bytes } from '../files/store.ts';
 import type { Score, ScoreContext } from '../gym/runtime/environment.ts';
 import { differences, type FileList, type SessionBytes } from '../gym/runtime/files.ts';
 import { NO_JUDGE } from '../gym/runtime/score.ts';
-import type { DocumentReader } from '../task-bank/documents/content.ts';
+import { asText, type DocumentReader } from '../task-bank/documents/content.ts';
 import type { NamedFile } from '../task-bank/documents/named-file.ts';
 import { gradeSession } from '../task-bank/grading/session-grade.ts';
 import { type Rubric, STANDARD_RUBRIC } from '../task-bank/rubric.ts';
@@ -29,6 +31,9 @@ export interface PlayableTask {
   /** Any of its files: those for reference, and the check's. */
   read(hash: string): Bytes;
 }
+
+/** A check's time is limited, so it must not have to share a processor with many others. */
+const checks = pLimit(availableParallelism());
 
 /** Tells the operator, and nobody else, why something failed. */
 type Warn = (message: string) => void;
@@ -90,7 +95,8 @@ function bytesIn({ files }: ScoreContext): SessionBytes {
 
 async function scoreByCheck({ task, read }: PlayableTask, files: FileList, context: ScoreContext): Promise<Score> {
   const bytes = bytesIn(context);
-  const result = await runCheck(
+  const result = await checks(
+    runCheck,
     (task.checkFiles ?? []).map(({ name, hash }) => ({ name, read: () => read(hash) })),
     Object.entries(files).map(([name, { hash }]) => ({ name, read: () => bytes.read(hash) })),
     context.signal,
@@ -138,14 +144,7 @@ async function documentText(
 ): Promise<string> {
   let text = '';
   await read([{ name, size: bytes.length, bytes: async () => bytes }], signal, (_, reading) => {
-    if (!('parts' in reading)) text = `[${reading.message}]`;
-    else
-      text = reading.parts
-        .map((part) => {
-          if ('image' in part) return `[${part.name} has a picture, which cannot be shown here.]`;
-          return part.name === name ? part.text : `[${part.name}]\n${part.text}`;
-        })
-        .join('\n\n');
+    text = 'parts' in reading ? asText(name, reading.parts) : `[${reading.message}]`;
   });
   return text;
 }

@@ -4,6 +4,7 @@ import type { RouteGroups } from '../http/route.ts';
 import { occupationRoutes } from '../http/routes/task-bank/occupations.ts';
 import { rubricRoutes } from '../http/routes/task-bank/rubrics.ts';
 import { taskRoutes } from '../http/routes/task-bank/tasks.ts';
+import type { Model } from '../llm/model.ts';
 import type { Occupations } from '../occupations/occupations.ts';
 import type { NamedFile } from '../task-bank/documents/named-file.ts';
 import { Grader } from '../task-bank/grading/grader.ts';
@@ -19,6 +20,7 @@ export interface TaskBankFeature {
   tasks: TaskBank;
   occupations: Occupations;
   grader: Grader;
+  judges: Model[];
   /** Refuses a stored file that unpacks to too much, or to names outside its folder. */
   checkUpload(file: NamedFile): Promise<void>;
 }
@@ -30,7 +32,8 @@ export async function openTaskBank(
 ): Promise<TaskBankFeature> {
   const { database, files, host, occupations } = installation;
   const tasks = new TaskBank(new SqlTaskStore(database), files, host);
-  const grader = new Grader(await openPanel(settings), tasks, {
+  const panel = await openPanel(settings);
+  const grader = new Grader(panel, tasks, {
     bytesOf: ({ hash }) => buffer(files.read(hash)),
     read: openReader((message) => log.error({ err: new Error(message) }, 'LibreOffice failed')),
   });
@@ -38,6 +41,7 @@ export async function openTaskBank(
     tasks,
     occupations,
     grader,
+    judges: panel.judges,
     routes: {
       Occupations: occupationRoutes(occupations),
       Tasks: [...taskRoutes(tasks, grader, occupations), ...rubricRoutes(tasks, grader)],

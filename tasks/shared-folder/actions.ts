@@ -1,11 +1,17 @@
 import { buffer } from 'node:stream/consumers';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { type Disk, WorkingCopy } from '../../src/gym/folder/mirror.ts';
-import { FOLDER_ACTIONS, type FolderOwnState, type FolderState, pathFault } from '../../src/gym/folder/protocol.ts';
+import {
+  FOLDER_ACTIONS,
+  type FolderOwnState,
+  type FolderState,
+  pathFault,
+  textOf,
+} from '../../src/gym/folder/protocol.ts';
 import { differences, type FileList, fileAt, type SessionBytes } from '../../src/gym/runtime/files.ts';
 import type { CommandResult, Sandbox } from '../../src/gym/runtime/sandbox.ts';
 import { type ActionContext, type Changes, defineAction, type Workspace } from '../../src/gym/runtime/workspace.ts';
-import { cannotSave, existing, Saving, textOf } from './saving.ts';
+import { cannotSave, existing, Saving } from './saving.ts';
 
 const PAGE_CHARACTERS = 20_000;
 /** For each of a command's two streams. */
@@ -134,7 +140,7 @@ export function folderActions(first: FileList, bytes: SessionBytes, tools: Folde
       }),
       [FOLDER_ACTIONS.restore]: defineAction({
         description:
-          'Put all files back as a round left them. Each message from the user ends a round. Round 0 is the start.',
+          'Put all files back as a round left them. Each message or answer from the user ends a round. Round 0 is the start.',
         parameters: { round: 'number' },
         async run({ round }, { afterRound, takeTurn }: Context) {
           const wanted = afterRound(round)?.files as FileList | undefined;

@@ -11,20 +11,11 @@ import {
   inMegabytes,
   type LeftOut,
   pathFault,
+  textOf,
 } from '../../src/gym/folder/protocol.ts';
 import { type FileEntry, type FileList, fileAt, type SessionBytes } from '../../src/gym/runtime/files.ts';
 import { merge } from '../../src/gym/runtime/merge.ts';
 import type { Changes } from '../../src/gym/runtime/workspace.ts';
-
-/** The file's exact text, or undefined if it is no UTF-8 text. A PDF may be all ASCII, but its offsets survive no edit. */
-export function textOf(bytes: Uint8Array): string | undefined {
-  try {
-    const text = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
-    return text.includes('\0') || text.startsWith('%PDF-') ? undefined : text;
-  } catch {
-    return undefined;
-  }
-}
 
 /** Refuses, as soon as it shows, a file that is too large or that the session has no room to keep. */
 export function withinLimits(store: SessionBytes): SessionBytes {
@@ -83,7 +74,7 @@ export class Saving {
       const { path, hash } = change;
       const clash = await this.save(change);
       if (!clash) continue;
-      const beside = hash && this.#pathBeside(path);
+      const beside = hash && this.#pathBeside(path, hash);
       if (beside) this.#put(beside, await this.#entryOf(path, hash));
       this.#note(
         path,
@@ -152,14 +143,14 @@ export class Saving {
     return undefined;
   }
 
-  /** `plan (agent).md` beside `plan.md`, or a short name at the top if that cannot be. */
-  #pathBeside(path: string): string {
+  /** `plan (agent).md` beside `plan.md`, or a short name at the top if that cannot be. Sending it again makes no second copy. */
+  #pathBeside(path: string, hash: string): string {
     const { dir, name, ext } = posix.parse(path);
     for (let copy = 1; ; copy++) {
       const mark = ` (${this.#member}${copy > 1 ? ` ${copy}` : ''})`;
       const candidates = [posix.join(dir, name + mark + ext), name + mark + ext, `copy${mark}`];
       const usable = candidates.find((candidate) => !pathFault(candidate) && !this.#obstacleTo(candidate));
-      if (usable && !this.#files.has(usable)) return usable;
+      if (usable && (this.#files.get(usable)?.hash ?? hash) === hash) return usable;
     }
   }
 

@@ -3,30 +3,13 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { openLocalClient } from '../../src/platform/local-client.ts';
 import { cli, cliJson } from '../support/cli.ts';
+import { ANSWERS, BY_CHECK, BY_RUBRIC } from '../support/flowers.ts';
 import { modelServer, readJson } from '../support/gym.ts';
 import { marksFor } from '../support/judges.ts';
 import { connectMcp } from '../support/mcp.ts';
 import { hasSandbox } from '../support/prerequisites.ts';
 import { scratchFile, scratchPath } from '../support/scratch.ts';
 import { folderOf } from '../support/task-folders.ts';
-
-const WISHES = ['lupins', 'asters', 'dahlias'];
-
-/** Each private part has a mark of its own. */
-const BY_RUBRIC = {
-  'task.toml': 'id = "flowers"\ntitle = "Flowers"\noccupations = ["13-1022.00"]\nsector = "42"\nsynthetic = true',
-  'prompt.md': 'List the flowers to order in order.txt.',
-  'reference/stock.txt': 'STOCK-MARK',
-  'user.md': `${WISHES.map((wish) => `- You want ${wish}. BRIEF-MARK`).join('\n')}`,
-  'grader.md': 'GRADER-MARK',
-  'rubric.toml': '[[criteria]]\ndescription = "RUBRIC-MARK"\npoints = 10',
-  'solution/order.txt': 'SOLUTION-MARK',
-};
-const BY_CHECK = {
-  ...BY_RUBRIC,
-  'check/run': `#!/bin/sh\n# CHECK-MARK\necho "{\\"score\\": $((25 * $(grep -c . order.txt))), \\"notes\\": \\"NOTES-MARK\\"}"`,
-};
-const ANSWERS = /(GRADER|RUBRIC|SOLUTION|CHECK|NOTES)-MARK/;
 
 /** Orders roses and whatever it has been told of. It keeps all that it is sent, in heard.txt beside itself. */
 const PROGRAM = `

@@ -41,7 +41,7 @@ export function CellOutput({ cell: { output, plots, table }, number }: { cell: C
         </>
       )}
       {plots.map((plot) => (
-        <Picture base64={plot} />
+        <Picture image={plot} />
       ))}
     </>
   );

@@ -30,7 +30,7 @@ const isCell = (value: Json): value is Json & Cell => {
 
 /** Any component of any environment, as text, tables and lists. Nothing in it is taken for markup. */
 export function Value({ value }: { value: Json }): JSX.Element {
-  if (typeof value === 'string' && PNG.test(value)) return <Picture base64={value} />;
+  if (typeof value === 'string' && PNG.test(value)) return <Picture image={value} />;
   if (typeof value !== 'object' || value === null) return <pre>{String(value)}</pre>;
   if (!Array.isArray(value))
     return (

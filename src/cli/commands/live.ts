@@ -2,7 +2,7 @@ import { type Command, Option } from 'commander';
 import type { LiveSession, NewLiveSession } from '../../client/index.ts';
 import type { ServerOptions } from '../../platform/server.ts';
 import { linkCommand, type ServiceOptions, serviceCommand, withClient } from '../connect.ts';
-import { isModule, parseModule, parsePositive } from '../gym/options.ts';
+import { isModule, parsePositive } from '../gym/options.ts';
 import { parseWhole } from '../options.ts';
 import { count, report, table, tell } from '../output.ts';
 import { withSettings } from '../settings/setting.ts';
@@ -25,12 +25,13 @@ export function addLive(program: Command): void {
   const play = live
     .command('play', { isDefault: true })
     .description('serve the workspace on this machine, and print a link to it (the default)')
-    .argument('[module]', 'short for --environment', parseModule)
+    .argument('[task]', "a module, short for --environment; or a task's folder or id, to play in a shared folder")
     .option('--worker <id>', 'who you are on the boards; private', 'me');
   withSettings(play, { 'Options:': LOCATION, 'Live sessions:': LIVE }).action(
-    async (module: string | undefined, options: ServerOptions & { worker: string }) => {
-      const environment = [module ?? [], options.environment ?? []].flat();
-      await (await import('../live/play.ts')).play({ ...options, environment });
+    async (task: string | undefined, options: ServerOptions & { worker: string }) => {
+      const isOwn = task !== undefined && isModule(task);
+      const environment = [isOwn ? task : [], options.environment ?? []].flat();
+      await (await import('../live/play.ts')).play({ ...options, environment }, isOwn ? undefined : task);
     },
   );
 
@@ -60,7 +61,7 @@ export function addLive(program: Command): void {
 
   linkCommand(live, 'invite', 'print a link with which someone can start sessions')
     .option('--worker <id>', 'who it is for; private')
-    .option('--task <task>', 'the only task that it opens')
+    .option('--task <task>', "the only task that it opens: an environment, or a task's id in the bank")
     .option('--agent <name>', 'the only agent that it opens')
     .option('--sessions <n>', 'how many it may start (default: 1)', parsePositive)
     .option('--days <n>', 'how long it lasts (default: 7)', parsePositive)
@@ -143,7 +144,7 @@ const sessionsText = (sessions: LiveSession[]): string =>
   table(sessions, {
     id: ({ id }) => id,
     started: ({ createdAt }) => createdAt.slice(0, 16).replace('T', ' '),
-    task: (session) => `${session.task} ${session.case ?? '(own)'}`,
+    task: (session) => session.bankTask ?? `${session.task} ${session.case ?? '(own)'}`,
     agent: ({ agent }) => agent,
     worker: ({ worker }) => worker,
     state: ({ state }) => state,

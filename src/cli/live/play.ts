@@ -1,11 +1,20 @@
+import { SHARED_FOLDER } from '../../gym/folder/protocol.ts';
 import type { ServerOptions } from '../../platform/server.ts';
+import { isFolder } from '../../task-bank/import/draft.ts';
+import { readTaskFolders } from '../../task-bank/import/folder.ts';
 import { withClient } from '../connect.ts';
 import { runServer } from '../run-server.ts';
+import { importTasks } from '../study/import-tasks.ts';
 
-/** A server for one person at this machine, and an invitation to it. */
-export async function play(options: ServerOptions & { worker: string }): Promise<void> {
+/** A server for one person at this machine, and an invitation to it. A `source` that is a folder is imported first. */
+export async function play(options: ServerOptions & { worker: string }, source?: string): Promise<void> {
   const { db, worker } = options;
-  const { link } = await withClient({ db }, (client) => client.live.invite({ worker, sessions: 1000, days: 1 }));
+  const { link } = await withClient({ db }, async ({ live, taskBank }) => {
+    const drafts = source && isFolder(source) ? readTaskFolders(source) : [];
+    if (drafts.length > 0) await importTasks(taskBank, drafts);
+    const task = drafts.length > 1 ? SHARED_FOLDER : (drafts[0]?.id ?? source);
+    return live.invite({ worker, task, sessions: 1000, days: 1 });
+  });
   await runServer(
     { ...options, host: '127.0.0.1', demo: false, logLevel: 'error' },
     ({ url }) => `Open this link to work with an agent. Ctrl-C stops the server, and loses nothing.

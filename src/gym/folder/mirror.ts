@@ -56,13 +56,13 @@ const NAMED = 20;
 /** A copy of the shared files on a disk, which knows the version that each was taken from. Make one call at a time. */
 export class WorkingCopy {
   readonly #disk: Disk;
-  readonly #bytes: SessionBytes;
+  readonly #bytes: Pick<SessionBytes, 'put' | 'read'>;
   /** By path, the hash on which the disk and the session last agreed. */
   readonly #bases = new Map<string, string>();
   #seen = new Map<string, Seen>();
   #reported = new Set<string>();
 
-  constructor(disk: Disk, bytes: SessionBytes) {
+  constructor(disk: Disk, bytes: Pick<SessionBytes, 'put' | 'read'>) {
     this.#disk = disk;
     this.#bytes = bytes;
   }

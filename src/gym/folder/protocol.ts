@@ -65,6 +65,16 @@ export function pathFault(path: string): string | undefined {
   return isUnshared(path) ? 'that name is one that tools keep for themselves' : undefined;
 }
 
+/** The file's exact text, or undefined if it is no UTF-8 text. A PDF may be all ASCII, but its offsets survive no edit. */
+export function textOf(bytes: Uint8Array): string | undefined {
+  try {
+    const text = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
+    return text.includes('\0') || text.startsWith('%PDF-') ? undefined : text;
+  } catch {
+    return undefined;
+  }
+}
+
 export interface FileChange {
   path: string;
   /** Of the new content, which is already among the session's bytes. Absent to delete the file. */

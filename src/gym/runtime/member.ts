@@ -52,7 +52,7 @@ export interface Seat {
   /** At any time. Takes a Co-Gym action string too. A refusal is a receipt, not an exception. */
   submit(action: Action | string): Promise<Receipt>;
   /** The bytes of the shared files, if the deliverable is files. */
-  files?: SessionBytes;
+  files?: Pick<SessionBytes, 'put' | 'read'>;
   /** Logs what the member is doing between its actions. A remote seat has none. */
   report?(activity: Activity): void;
   /**

@@ -11,7 +11,8 @@ export interface ExtractionFailure {
 }
 
 /** All of a file, or why there is none of it. */
-export type ExtractionResult = { parts: DocumentPart[]; pages?: PagePictures[] } | ExtractionFailure;
+export type ExtractionResult =
+  { parts: DocumentPart[]; pages?: PagePictures[]; sheets?: SheetCells[] } | ExtractionFailure;
 
 /** The first pages of a document, as they would be printed. */
 export interface PagePictures {
@@ -19,6 +20,16 @@ export interface PagePictures {
   images: Image[];
   /** Of the whole document. Absent if no pictures could be made. */
   pageCount?: number;
+}
+
+/** The top left corner of a sheet, as a person sees it. */
+export interface SheetCells {
+  name: string;
+  /** Of the whole sheet. */
+  height: number;
+  width: number;
+  /** From A1. An empty cell is null. */
+  rows: ({ text: string; formula?: string } | null)[][];
 }
 
 /** A document with pages, which may lie within an archive. */
@@ -32,6 +43,7 @@ export interface Printable {
     isRecalculated: boolean;
     /** Whether each sheet is visible, and small enough to be read in one picture. */
     hasSmallSheets: boolean;
+    sheets: SheetCells[];
   };
 }
 
@@ -41,6 +53,8 @@ export interface DocumentSource {
   bytes(): Promise<Uint8Array>;
   /** Whether to make pictures of its pages, where that can be done. */
   wantsPages?: boolean;
+  /** Whether to give a workbook's `sheets`. */
+  wantsSheets?: boolean;
 }
 
 /** Hands over each reading in turn, so that only what is kept stays in memory. */
@@ -49,6 +63,15 @@ export type DocumentReader = (
   signal: AbortSignal | undefined,
   take: (source: DocumentSource, reading: ExtractionResult) => void,
 ) => Promise<void>;
+
+/** The parts of the file `name` as one text, for a reader who is shown no pictures. */
+export const asText = (name: string, parts: DocumentPart[]): string =>
+  parts
+    .map((part) => {
+      if ('image' in part) return `[${part.name} has a picture, which cannot be shown here.]`;
+      return part.name === name ? part.text : `[${part.name}]\n${part.text}`;
+    })
+    .join('\n\n');
 
 const MB = 2 ** 20;
 

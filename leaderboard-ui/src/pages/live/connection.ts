@@ -38,6 +38,8 @@ export class Connection {
   /** Why the connection is down, while it is. */
   offline?: string;
   failure?: Error;
+  /** Holds an event back for as long as it gives something to wait for. */
+  beforeEvent?: (event: SessionEvent) => Promise<unknown> | undefined;
   readonly #listeners = new Set<() => void>();
   readonly #closing = new AbortController();
 
@@ -71,6 +73,9 @@ export class Connection {
   async open(): Promise<void> {
     try {
       for await (const message of this.client.follow()) {
+        const prepare = (): Promise<unknown> | undefined =>
+          message.type === 'event' ? this.beforeEvent?.(message.data) : undefined;
+        for (let preparing = prepare(); preparing; preparing = prepare()) await preparing;
         this.#receive(message);
         this.#notify();
       }

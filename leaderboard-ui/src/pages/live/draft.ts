@@ -45,6 +45,9 @@ export function useDraft(connection: Connection, shared: SharedText): Draft {
   return draft;
 }
 
+/** One draft, or several together. */
+export type UnsavedWork = Pick<Draft, 'isSaved' | 'clash' | 'refusal' | 'save'>;
+
 /**
  * What the person has typed over a shared text, kept in step with it. Nothing that they typed is dropped unasked: the
  * browser keeps it until it is saved.

@@ -40,9 +40,7 @@ export function EditorPane({
     <>
       <div class="pane-head">
         <h2>{title}</h2>
-        <small class="saved">
-          {draft.isSaved ? 'Saved' : draft.clash || draft.refusal || connection.offline ? 'Not saved' : 'Saving…'}
-        </small>
+        <SaveState connection={connection} draft={draft} />
         <div class="tabs">
           {MODES.map((name) => (
             <button type="button" key={name} aria-pressed={mode === name} onClick={() => setMode(name)}>
@@ -51,37 +49,16 @@ export function EditorPane({
           ))}
         </div>
       </div>
-      {draft.clash ? (
-        <div class="decision clash" role="alert">
-          <p>
-            <strong>You and the agent changed the same passage.</strong> Your text is untouched. The agent's would
-            change it like this:
-          </p>
-          <Difference label="The agent's version" before={draft.clash.mine} after={draft.clash.theirs} />
-          <button type="button" class="primary" onClick={() => draft.resolve('mine')}>
-            Keep mine
-          </button>
-          <button type="button" onClick={() => draft.resolve('theirs')}>
-            Take the agent's
-          </button>
-          <button type="button" onClick={() => draft.resolve('both')}>
-            Add it below mine
-          </button>
-        </div>
-      ) : (
-        proposal && (
-          <Proposal
-            key={proposal.id}
-            connection={connection}
-            draft={draft}
-            phrases={phrases}
-            proposal={proposal}
-            more={others.length}
-          />
-        )
-      )}
-      {draft.refusal && !draft.isSaved && !draft.clash && (
-        <p class="notice error">Your text is kept in this browser, but not saved. {draft.refusal}</p>
+      <Clash draft={draft} />
+      {!draft.clash && proposal && (
+        <Proposal
+          key={proposal.id}
+          connection={connection}
+          draft={draft}
+          phrases={phrases}
+          proposal={proposal}
+          more={others.length}
+        />
       )}
       <div class="pane-editor" hidden={mode !== 'Write'}>
         <CodeEditor
@@ -102,6 +79,40 @@ export function EditorPane({
         </section>
       )}
     </>
+  );
+}
+
+export function SaveState({ connection, draft }: Props): JSX.Element {
+  return (
+    <small class="saved">
+      {draft.isSaved ? 'Saved' : draft.clash || draft.refusal || connection.offline ? 'Not saved' : 'Saving…'}
+    </small>
+  );
+}
+
+/** Why a draft is not saved, with the choices that settle a clash. */
+export function Clash({ draft }: { draft: Draft }): JSX.Element | null {
+  if (!draft.clash)
+    return draft.refusal && !draft.isSaved ? (
+      <p class="notice error">Your text is kept in this browser, but not saved. {draft.refusal}</p>
+    ) : null;
+  return (
+    <div class="decision clash" role="alert">
+      <p>
+        <strong>You and the agent changed the same passage.</strong> Your text is untouched. The agent's would change it
+        like this:
+      </p>
+      <Difference label="The agent's version" before={draft.clash.mine} after={draft.clash.theirs} />
+      <button type="button" class="primary" onClick={() => draft.resolve('mine')}>
+        Keep mine
+      </button>
+      <button type="button" onClick={() => draft.resolve('theirs')}>
+        Take the agent's
+      </button>
+      <button type="button" onClick={() => draft.resolve('both')}>
+        Add it below mine
+      </button>
+    </div>
   );
 }
 

@@ -3,28 +3,35 @@ import { useEffect, useRef, useState } from 'preact/hooks';
 import type { LineProblem } from '../../../../src/gym/runtime/environment.ts';
 import { useLoad } from '../../use-load.ts';
 import type { Connection } from './connection.ts';
-import type { Draft } from './draft.ts';
+import type { UnsavedWork } from './draft.ts';
 import { useUnsent } from './outbox.ts';
 import type { Phrases } from './panel.ts';
 import { inWords } from './words.ts';
 
-interface Props {
-  connection: Connection;
-  draft: Draft;
-  phrases?: Phrases;
+export interface Delivery {
   /** What is delivered, such as "plan". */
   noun: string;
+  isEmpty: boolean;
+  /** Anything else that finishing now would leave out, as sentences. */
+  waits?: string[];
+}
+
+interface Props extends Delivery {
+  connection: Connection;
+  draft: UnsavedWork;
+  phrases?: Phrases;
   onClose(): void;
 }
 
 /** Each thing that finishing now would leave out. */
-function useWaits({ connection, draft, phrases, noun }: Props): string[] {
+function useWaits({ connection, draft, phrases, noun, waits = [] }: Props): string[] {
   const unsent = useUnsent(connection);
   const running = connection.status?.running ?? [];
   const isSending = unsent.length > running.filter(({ member }) => member === 'user').length;
   const edit = draft.clash || draft.refusal ? `Go back to the ${noun} to settle it.` : 'It is being sent.';
   return [
     ...(draft.isSaved ? [] : [`Your last edit is not saved. ${edit}`]),
+    ...waits,
     ...(isSending ? ['What you last sent has not arrived.'] : []),
     ...running.map(
       ({ member, action }) =>
@@ -35,12 +42,12 @@ function useWaits({ connection, draft, phrases, noun }: Props): string[] {
 
 /** The page does the waiting, not the session, so the person can go back to work at any point and lose nothing. */
 export function FinishDialog(props: Props): JSX.Element {
-  const { connection, draft, noun, onClose } = props;
+  const { connection, draft, noun, isEmpty, onClose } = props;
   const dialog = useRef<HTMLDialogElement>(null);
   const [stage, setStage] = useState<'asking' | 'waiting' | 'sending'>('asking');
   const [refusal, setRefusal] = useState<string>();
   const waits = useWaits(props);
-  const check = useLoad(() => connection.client.proofread(), [draft.shared.versions().length, connection.offline]);
+  const check = useLoad(() => connection.client.proofread(), [connection.versions.length, connection.offline]);
   const isSaving = !draft.isSaved && !draft.clash && !draft.refusal;
 
   useEffect(() => {
@@ -65,9 +72,7 @@ export function FinishDialog(props: Props): JSX.Element {
     <dialog ref={dialog} aria-labelledby="leaving" onClose={onClose}>
       <h2 id="leaving">Finish the session?</h2>
       <p>
-        {draft.text.trim() === ''
-          ? 'Nothing is written yet, so nothing would be delivered.'
-          : `The ${noun} is delivered as it stands.`}{' '}
+        {isEmpty ? 'Nothing is written yet, so nothing would be delivered.' : `The ${noun} is delivered as it stands.`}{' '}
         {connection.state.pending.size > 0 && 'A proposed change is still unanswered, and would be left out.'}
       </p>
       <div role="status">

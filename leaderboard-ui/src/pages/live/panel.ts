@@ -1,5 +1,6 @@
 import type { ComponentType } from 'preact';
 import type { EnvironmentAction } from '../../../../src/gym/runtime/action.ts';
+import type { SeatSummary } from '../../../../src/live/schema.ts';
 import type { Connection } from './connection.ts';
 
 export interface PanelProps {
@@ -27,4 +28,18 @@ export interface Panel {
   forReading?(text: string, connection: Connection): string;
   /** Gets the widest column, and does its own scrolling. */
   isMain?: boolean;
+}
+
+export interface WorkspaceProps {
+  connection: Connection;
+  seat: SeatSummary;
+}
+
+/** An environment whose deliverable is files has no one editor, so it fills a `WorkspaceFrame` itself. */
+export interface FilesPanel {
+  Workspace: ComponentType<WorkspaceProps>;
+  /** Shown once the session is over. */
+  Delivered: ComponentType<{ connection: Connection }>;
+  /** What was typed in this browser and never reached the session. */
+  unsavedTexts(connection: Connection): string[];
 }

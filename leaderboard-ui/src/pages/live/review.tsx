@@ -13,6 +13,7 @@ import { forgetKept, useKeptForm } from '../../use-kept.ts';
 import type { Connection } from './connection.ts';
 import { unsavedTexts } from './draft.ts';
 import { useUnsent } from './outbox.ts';
+import type { FilesPanel, Panel } from './panel.ts';
 import { editorText } from './shared-text.ts';
 import './review.css';
 
@@ -38,19 +39,22 @@ export function Review({
   connection,
   seat: first,
   again,
-  result,
+  panel,
 }: {
   connection: Connection;
   seat: SeatSummary;
   again: string | null;
-  result: string;
+  panel: Panel | FilesPanel;
 }): JSX.Element {
   const [seat, setSeat] = useState(first);
   const { ratings, score, episode, preferred, returnTo, problem } = seat;
   const { reason } = connection.events.at(-1) as Ending;
   const isScoring = ratings !== null && !episode && !problem && !returnTo;
+  const files = 'Delivered' in panel ? panel : undefined;
+  const result =
+    ('forReading' in panel ? panel.forReading?.(connection.text, connection) : undefined) ?? connection.text;
   const unsent = [
-    ...unsavedTexts(connection, editorText(connection)),
+    ...(files?.unsavedTexts(connection) ?? unsavedTexts(connection, editorText(connection))),
     ...useUnsent(connection).map(({ text }) => text),
   ];
   useRechecks({ connection, onDone: setSeat }, isScoring);
@@ -101,15 +105,17 @@ export function Review({
               Start another session
             </a>
           )}
-          <button type="button" onClick={() => saveFile(`${seat.task}.md`, new Blob([result]))}>
-            Download the result
-          </button>
+          {!files && (
+            <button type="button" onClick={() => saveFile(`${seat.task}.md`, new Blob([result]))}>
+              Download the result
+            </button>
+          )}
         </div>
       )}
       {(!ratings || preferred || !seat.canCompare) && (
         <section class="card panel">
           <h2>What you delivered</h2>
-          <Markdown text={result || '*Nothing.*'} />
+          {files ? <files.Delivered connection={connection} /> : <Markdown text={result || '*Nothing.*'} />}
         </section>
       )}
       {unsent.length > 0 && (

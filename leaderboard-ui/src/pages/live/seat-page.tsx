@@ -5,14 +5,14 @@ import { explain } from '../../errors.ts';
 import { useLoad } from '../../use-load.ts';
 import { Connection } from './connection.ts';
 import { defaultPanel } from './default-panel.tsx';
-import type { Panel } from './panel.ts';
+import type { FilesPanel, Panel } from './panel.ts';
 import { Review } from './review.tsx';
 import { Workspace } from './workspace.tsx';
 import './workspace.css';
 
-const PANELS = import.meta.glob<Panel>('../../../../tasks/*/panel.tsx', { import: 'default' });
+const PANELS = import.meta.glob<Panel | FilesPanel>('../../../../tasks/*/panel.tsx', { import: 'default' });
 
-const loadPanel = async (environment: string): Promise<Panel> =>
+const loadPanel = async (environment: string): Promise<Panel | FilesPanel> =>
   PANELS[`../../../../tasks/${environment}/panel.tsx`]?.() ?? defaultPanel;
 
 interface Props {
@@ -57,16 +57,14 @@ export function SeatPage({ session, token, again }: Props): JSX.Element {
         Give it to <code>collabskill mcp --seat</code> or to <code>takeSeat</code>, and open the person's link here.
       </Heading>
     );
-  if (seat && connection.isOver)
-    return (
-      <Review
-        connection={connection}
-        seat={seat}
-        again={again}
-        result={data?.panel.forReading?.(connection.text, connection) ?? connection.text}
-      />
+  if (data && connection.isOver)
+    return <Review connection={connection} seat={data.seat} again={again} panel={data.panel} />;
+  if (data && connection.status && connection.start)
+    return 'Workspace' in data.panel ? (
+      <data.panel.Workspace connection={connection} seat={data.seat} />
+    ) : (
+      <Workspace connection={connection} seat={data.seat} panel={data.panel} />
     );
-  if (data && connection.status && connection.start) return <Workspace connection={connection} {...data} />;
   return (
     <p class="waiting" role="status">
       {connection.offline ?? 'Opening the workspace…'}

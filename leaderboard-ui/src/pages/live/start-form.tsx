@@ -28,6 +28,7 @@ interface Choices {
   request: string;
   /** By task. */
   cases: Record<string, number>;
+  bankTask?: string;
   agent?: string;
   remote: string;
   askFirst: boolean;
@@ -52,7 +53,11 @@ export function StartForm({ tasks, keptAs, start, onStarted, offersRemote, child
 
   async function submit(fields: Record<string, string>): Promise<string> {
     if (needsFiles && files.length === 0) throw new FieldError([{ field: 'files', message: 'must hold a file' }]);
-    const work = isOwn ? { request: fields.request } : { case: Number(fields.case) };
+    const work = isOwn
+      ? { request: fields.request }
+      : task.bankTasks
+        ? { task: fields.bankTask }
+        : { case: Number(fields.case) };
     const plan = { task: task.name, ...work, agent: agent || fields.remote, askFirst: choices.askFirst };
     const asked = JSON.stringify([plan, fields]);
     const started = begun.current?.asked === asked ? begun.current.started : await start(plan, fields);
@@ -112,6 +117,20 @@ export function StartForm({ tasks, keptAs, start, onStarted, offersRemote, child
             value={choices.request}
             onInput={({ currentTarget }) => choose({ request: currentTarget.value })}
           />
+        </Field>
+      ) : task.bankTasks ? (
+        <Field label="The work. You get a private brief, if it has one">
+          <select
+            name="bankTask"
+            value={(task.bankTasks.find(({ id }) => id === choices.bankTask) ?? task.bankTasks[0]).id}
+            onChange={({ currentTarget }) => choose({ bankTask: currentTarget.value })}
+          >
+            {task.bankTasks.map(({ id, title }) => (
+              <option key={id} value={id}>
+                {title}
+              </option>
+            ))}
+          </select>
         </Field>
       ) : (
         <Field label="Case. You get a private brief with what this person really wants">

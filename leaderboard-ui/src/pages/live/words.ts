@@ -1,4 +1,4 @@
-import type { Action, EnvironmentAction, Unreadable } from '../../../../src/gym/runtime/action.ts';
+import { type Action, type EnvironmentAction, type Unreadable, USE_TOOL } from '../../../../src/gym/runtime/action.ts';
 import { nameInWords } from '../../viewer/value.tsx';
 import { EDIT } from './connection.ts';
 import type { Phrase, Phrases } from './panel.ts';
@@ -23,7 +23,9 @@ function phraseOf(action: Action | Unreadable, phrases: Phrases): Phrase {
     case 'task':
       return Object.hasOwn(phrases, action.name) ? phrases[action.name](action.args) : defaultPhrase(action);
     case 'request':
-      return ['proposed', 'proposing', 'a change'];
+      return action.action.name === USE_TOOL.name
+        ? ['asked', 'asking', `for permission: ${action.action.args.title}`]
+        : ['proposed', 'proposing', 'a change'];
     case 'accept':
       return ['accepted', 'accepting', 'the change'];
     case 'reject':

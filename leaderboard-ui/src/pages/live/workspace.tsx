@@ -1,65 +1,48 @@
 import type { EditorView } from '@codemirror/view';
-import type { JSX } from 'preact';
+import type { ComponentChildren, JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
+import { changedNames } from '../../../../src/gym/runtime/state.ts';
 import { pageTitle } from '../../../../src/http/pages.ts';
-import type { SeatSummary } from '../../../../src/live/schema.ts';
 import { useAction } from '../../use-action.ts';
 import { nameInWords } from '../../viewer/value.tsx';
-import { Chat } from './chat.tsx';
+import { Chat, type ChatProps } from './chat.tsx';
 import type { Connection } from './connection.ts';
-import { useDraft } from './draft.ts';
+import { type UnsavedWork, useDraft } from './draft.ts';
 import { EditorPane } from './editor-pane.tsx';
-import { FinishDialog } from './finish.tsx';
-import type { Panel, Phrases } from './panel.ts';
+import { type Delivery, FinishDialog } from './finish.tsx';
+import type { Panel, Phrases, WorkspaceProps } from './panel.ts';
 import { editorText } from './shared-text.ts';
 import { inWords } from './words.ts';
 
-type Pane = 'chat' | 'editor' | 'tool';
+export type Pane = 'chat' | 'editor' | 'tool';
 
-function agentNow({ status, state, offline }: Connection, phrases?: Phrases): [mood: string, text: string] {
+function agentNow({ status, state, offline, events }: Connection, phrases?: Phrases): [mood: string, text: string] {
   const running = status?.running.find(({ member }) => member === 'agent');
   if (offline) return ['idle', 'Reconnecting…'];
   if (status?.agent === 'stopped') return ['stopped', 'The agent has stopped'];
   if (running) return ['busy', `The agent is ${inWords(running.action, 'underWay', phrases)}…`];
   if (state.asleep) return ['idle', 'The agent is paused'];
   if (status?.agent === 'away') return ['idle', 'The agent is not connected'];
+  if (status?.agent === 'thinking' && state.pending.size > 0) return ['busy', 'The agent is waiting for your answer'];
+  const last = events.findLast((event) => event.type === 'activity');
+  if (status?.agent === 'thinking' && last?.activity.kind === 'tool' && last.activity.status === 'running')
+    return ['busy', `The agent is at work: ${last.activity.title}`];
   if (status?.isAgentDone) return ['ready', 'The agent thinks the work is done'];
   return status?.agent === 'thinking' ? ['busy', 'The agent is thinking…'] : ['ready', 'The agent is waiting'];
 }
 
-interface Props {
-  connection: Connection;
-  seat: SeatSummary;
-  panel: Panel;
-}
-
-export function Workspace({ connection, seat, panel }: Props): JSX.Element {
+export function Workspace({ connection, seat, panel }: WorkspaceProps & { panel: Panel }): JSX.Element {
   const draft = useDraft(connection, editorText(connection));
   const [pane, setPane] = useState<Pane>('chat');
-  const [isFinishing, setFinishing] = useState(false);
   const editor = useRef<EditorView | null>(null);
-  const pausing = useAction();
-  const { state, status, offline } = connection;
   const { Content, phrases, isMain } = panel;
   const names = { editor: panel.editorTitle ?? nameInWords(connection.start.editor), tool: panel.title };
-  const [mood, doing] = agentNow(connection, phrases);
-  useEffect(() => {
-    document.title = pageTitle(seat.title);
-  }, []);
-
-  // What each pane held when it was last in front, for a dot on its tab.
   const holds = {
-    chat: state.chat.length,
     editor: draft.text,
-    tool: connection.events.findLast(({ patch: { shared } }) =>
-      Object.keys({ ...shared?.set, ...shared?.append }).some((name) => name !== connection.start.editor),
+    tool: connection.events.findLast(({ patch }) =>
+      changedNames(patch.shared).some((name) => name !== connection.start.editor),
     ),
   };
-  const lastSeen = useRef<Record<Pane, unknown>>({ ...holds });
-  lastSeen.current[pane] = holds[pane];
-  const hasNews = (name: Pane): boolean =>
-    lastSeen.current[name] !== holds[name] ||
-    (name === 'editor' && pane !== name && Boolean(draft.clash || state.pending.size));
 
   function insert(text: string, placeholder?: RegExp): void {
     const view = editor.current as EditorView;
@@ -81,7 +64,76 @@ export function Workspace({ connection, seat, panel }: Props): JSX.Element {
   }
 
   return (
-    <div class={isMain ? 'live wide-panel' : 'live'} data-pane={pane}>
+    <WorkspaceFrame
+      connection={connection}
+      seat={seat}
+      class={isMain ? 'wide-panel' : ''}
+      phrases={phrases}
+      pane={pane}
+      setPane={setPane}
+      names={names}
+      holds={holds}
+      work={draft}
+      delivery={{ noun: names.editor.toLowerCase(), isEmpty: draft.text.trim() === '' }}
+      editor={
+        <EditorPane
+          connection={connection}
+          draft={draft}
+          phrases={phrases}
+          title={names.editor}
+          preview={panel.forReading?.(draft.text, connection) ?? draft.text}
+          handle={editor}
+        />
+      }
+      tool={
+        <>
+          {seat.note && <small class="pane-note">{seat.note}</small>}
+          <div class={isMain ? 'pane-stack' : 'pane-body'}>
+            <Content connection={connection} insert={insert} save={() => draft.save()} />
+          </div>
+        </>
+      }
+    />
+  );
+}
+
+interface FrameProps extends WorkspaceProps, Pick<ChatProps, 'phrases' | 'noticesOf' | 'requests'> {
+  class: string;
+  /** The one in front, where there is no room for all. */
+  pane: Pane;
+  setPane(pane: Pane): void;
+  names: { editor: string; tool: string };
+  /** A pane's tab gets a dot if this has changed since the pane was last in front. */
+  holds: { editor: unknown; tool: unknown };
+  work: UnsavedWork;
+  delivery: Delivery;
+  alerts?: ComponentChildren;
+  editor: ComponentChildren;
+  tool: ComponentChildren;
+}
+
+/** What every workspace has: the agent's state and controls, the chat, and places for two more panes. */
+export function WorkspaceFrame(props: FrameProps): JSX.Element {
+  const { connection, seat, phrases, pane, setPane, names, work, requests } = props;
+  const [isFinishing, setFinishing] = useState(false);
+  const pausing = useAction();
+  const { state, status, offline } = connection;
+  const [mood, doing] = agentNow(connection, phrases);
+  // Only an agent that reports its activity works in turns, which can be cut short.
+  const hasTurns = connection.events.some(({ type }) => type === 'activity');
+  useEffect(() => {
+    document.title = pageTitle(seat.title);
+  }, []);
+
+  const holds = { chat: state.chat.length, ...props.holds };
+  const lastSeen = useRef<Record<Pane, unknown>>({ ...holds });
+  lastSeen.current[pane] = holds[pane];
+  const asks = (name: Pane): boolean =>
+    (name === 'editor' && Boolean(work.clash)) || (name === (requests ? 'chat' : 'editor') && state.pending.size > 0);
+  const hasNews = (name: Pane): boolean => lastSeen.current[name] !== holds[name] || (pane !== name && asks(name));
+
+  return (
+    <div class={`live ${props.class}`} data-pane={pane}>
       <div class="live-bar">
         <div>
           <h1>{seat.title}</h1>
@@ -89,6 +141,15 @@ export function Workspace({ connection, seat, panel }: Props): JSX.Element {
             {doing}
           </p>
         </div>
+        {hasTurns && mood === 'busy' && (
+          <button
+            type="button"
+            disabled={pausing.isBusy}
+            onClick={() => pausing.run(() => connection.perform({ type: 'interrupt' }))}
+          >
+            Interrupt
+          </button>
+        )}
         <button
           type="button"
           disabled={pausing.isBusy}
@@ -107,6 +168,7 @@ export function Workspace({ connection, seat, panel }: Props): JSX.Element {
         )}
         {status?.problem && <p class="notice error">{status.problem} You can carry on alone, and finish as usual.</p>}
         {pausing.outcome?.isError && <p class="notice error">{pausing.outcome.text}</p>}
+        {props.alerts}
       </div>
       <nav class="tabs live-tabs" aria-label="Panels">
         {(Object.entries({ chat: 'Chat', ...names }) as [Pane, string][]).map(([name, text]) => (
@@ -118,34 +180,31 @@ export function Workspace({ connection, seat, panel }: Props): JSX.Element {
       </nav>
 
       <section class="pane chat" aria-label="Chat">
-        <Chat connection={connection} draft={draft} phrases={phrases} onReview={() => setPane('editor')} />
+        <Chat
+          connection={connection}
+          draft={work}
+          phrases={phrases}
+          noticesOf={props.noticesOf}
+          requests={requests}
+          onReview={() => setPane('editor')}
+        />
       </section>
       <section class="pane editor" aria-label="Editor">
-        <EditorPane
-          connection={connection}
-          draft={draft}
-          phrases={phrases}
-          title={names.editor}
-          preview={panel.forReading?.(draft.text, connection) ?? draft.text}
-          handle={editor}
-        />
+        {props.editor}
       </section>
       <section class="pane tool" aria-label={names.tool}>
         <div class="pane-head">
           <h2>{names.tool}</h2>
         </div>
-        {seat.note && <small class="pane-note">{seat.note}</small>}
-        <div class={isMain ? 'pane-stack' : 'pane-body'}>
-          <Content connection={connection} insert={insert} save={() => draft.save()} />
-        </div>
+        {props.tool}
       </section>
 
       {isFinishing && (
         <FinishDialog
+          {...props.delivery}
           connection={connection}
-          draft={draft}
+          draft={work}
           phrases={phrases}
-          noun={names.editor.toLowerCase()}
           onClose={() => setFinishing(false)}
         />
       )}

@@ -17,7 +17,8 @@ const fileName = z.string().superRefine((name, context) => {
   if (message) context.addIssue({ code: 'custom', message });
 });
 
-export function seatRoutes(live: Live) {
+/** What a route needs to admit either seat, or only the person's. */
+export function seatAccess(live: Live) {
   const authenticate = (token: string, { session }: Record<string, string>): Promise<SeatKey> =>
     live.admit(token, session);
   const anySeat = { role: 'seat', params, authenticate } as const;
@@ -29,7 +30,11 @@ export function seatRoutes(live: Live) {
       return seat;
     },
   };
+  return { anySeat, person };
+}
 
+export function seatRoutes(live: Live) {
+  const { anySeat, person } = seatAccess(live);
   return [
     route({
       ...anySeat,

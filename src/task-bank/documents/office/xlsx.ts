@@ -1,4 +1,4 @@
-import type { Printable } from '../content.ts';
+import type { Printable, SheetCells } from '../content.ts';
 import { joined, labelled, lines, writeSpans } from '../notation.ts';
 import type { Points } from './charts.ts';
 import { writeDrawing } from './drawings.ts';
@@ -11,6 +11,9 @@ import { child, childrenOf, type Element, isTrue } from './xml.ts';
 
 /** These give another result each time, so a difference from the saved one means nothing. */
 const VOLATILE = /\b(RAND|RANDBETWEEN|RANDARRAY|TODAY|NOW|CELL|INFO)\(/i;
+
+/** How much of a workbook a preview shows. */
+const PREVIEW = { sheets: 20, rows: 200, columns: 40, characters: 500 };
 
 type WorkbookText = { text: string } & Pick<Printable, 'workbook'>;
 
@@ -72,7 +75,12 @@ class WorkbookWriter {
     const isRecalculated = this.#formulas.some((cell) => this.#fresh.has(cell) && !this.#isTrusted(cell));
     // Pictures in cells, backgrounds and headers.
     this.#workbook.file.attachFolder('xl/media/');
-    const workbook = { hasFormulas, isRecalculated, hasSmallSheets: this.#sheets.every(isSmall) };
+    const workbook = {
+      hasFormulas,
+      isRecalculated,
+      hasSmallSheets: this.#sheets.every(isSmall),
+      sheets: this.#sheets.slice(0, PREVIEW.sheets).map((sheet) => this.#cellsOf(sheet)),
+    };
     return { text: sheets.some(Boolean) ? text : '', workbook };
   }
 
@@ -139,6 +147,21 @@ class WorkbookWriter {
         return drawing && row ? `[At ${addressOf({ row, column })}] ${drawing}` : drawing;
       }),
     ]);
+  }
+
+  #cellsOf({ name, isHidden, cells }: Sheet): SheetCells {
+    let [height, width] = [0, 0];
+    for (const { row, column } of cells.values()) [height, width] = [Math.max(height, row), Math.max(width, column)];
+    const rows = Array.from({ length: Math.min(height, PREVIEW.rows) }, (_, row) =>
+      Array.from({ length: Math.min(width, PREVIEW.columns) }, (_, column) => {
+        const cell = cells.get(addressOf({ row: row + 1, column: column + 1 }));
+        if (!cell) return null;
+        const value = this.#isTrusted(cell) ? cell.value : this.#fresh.get(cell)?.value;
+        const text = typeof value === 'number' ? this.#show(value, cell) : (value ?? cell.formula ?? '');
+        return { text: text.slice(0, PREVIEW.characters), formula: cell.formula?.slice(0, PREVIEW.characters) };
+      }),
+    );
+    return { name: isHidden ? `${name} (hidden)` : name, height, width, rows };
   }
 
   #writeCell(cell: Cell): string {

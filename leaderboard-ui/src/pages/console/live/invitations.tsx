@@ -51,7 +51,14 @@ export function Invitations({ tasks }: LiveCatalog): JSX.Element {
           <Field label="For whom (private, optional)">
             <input name="worker" maxLength={200} />
           </Field>
-          <AnyOf label="Only this task" name="task" options={[...titles]} />
+          <AnyOf
+            label="Only this task"
+            name="task"
+            options={[
+              ...titles,
+              ...tasks.flatMap(({ bankTasks = [] }) => bankTasks.map(({ id, title }): [string, string] => [id, title])),
+            ]}
+          />
           <AnyOf
             label="Only this agent"
             name="agent"

@@ -18,7 +18,7 @@ const STATES = { playing: 'Not finished', unrated: 'Awaits its rating', unscored
 export type TaskTitle = (task: string) => string;
 
 export const workOf = (session: LiveSession, titleOf: TaskTitle): string =>
-  `${titleOf(session.task)}, ${session.case === null ? 'own request' : `case ${session.case}`}`;
+  session.bankTask ?? `${titleOf(session.task)}, ${session.case === null ? 'own request' : `case ${session.case}`}`;
 
 export const resultOf = ({ state, score }: LiveSession): string =>
   state === 'scored' ? fixed(Number(score), 1) : STATES[state];
