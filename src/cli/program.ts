@@ -19,6 +19,7 @@ import { addScore } from './commands/score.ts';
 import { addServe } from './commands/serve.ts';
 import { addSimulate } from './commands/simulate.ts';
 import { addStudies } from './commands/studies.ts';
+import { addSweep } from './commands/sweep.ts';
 import { addTasks } from './commands/tasks.ts';
 import { addVerify } from './commands/verify.ts';
 import { addWorkers } from './commands/workers.ts';
@@ -37,6 +38,7 @@ const COMMANDS = [
   addVerify,
   addDb,
   addSimulate,
+  addSweep,
   addModels,
   addScore,
   addEvaluate,

@@ -2,7 +2,7 @@ import type { Effort, PostedEpisode } from '../board/episodes/episode.ts';
 import { isoTime } from '../core/time.ts';
 
 /** What an episode is made from, whether it was simulated, played live or handed in to a study. */
-export interface FinishedWork extends Pick<PostedEpisode, 'id' | 'agent' | 'score' | 'metadata'> {
+export interface FinishedWork extends Pick<PostedEpisode, 'id' | 'agent' | 'score' | 'suite' | 'metadata'> {
   /** Null if the agent worked alone. */
   worker: string | null;
   /** What was worked on. */

@@ -36,7 +36,7 @@ export function episodeOf(
   session: MeasuredSession,
   names: Names,
 ): PostedEpisode | Omission {
-  const { name, caseId, team, isSolo, startedAt, endedAt, tokens, minutes, utility } = session;
+  const { name, caseId, team, isSolo, startedAt, endedAt, tokens, minutes, utility, suite, repeat } = session;
   if (session.ratings) return 'person';
   const worker = isSolo ? null : (simulatedWorkerOf(run, session) ?? names.simulatedUser);
   if (worker === undefined || worker === '') return 'unknown-user';
@@ -44,14 +44,17 @@ export function episodeOf(
   if (score === undefined) return 'no-score';
 
   const modelTokens = agentTokensOf(run, session);
+  // A sweep's sessions of one case start together, and scripted ones may also end together.
+  const inSweep = suite ? [run.conditions?.agentId, run.conditions?.team, repeat] : [];
   return buildEpisode({
     // From the log alone, so that a session is one episode wherever its folder is copied, and whatever it is called there.
-    id: `session-${sha256(JSON.stringify([caseId, team, startedAt, endedAt, tokens])).slice(0, 32)}`,
+    id: `session-${sha256(JSON.stringify([caseId, team, startedAt, endedAt, tokens, ...inSweep])).slice(0, 32)}`,
     agent: names.agentId ?? agentIdOf(run, session),
     worker,
     subject: { ...session.subject, task: [caseId, ...variantsOf(rules, run)].join('-') },
     score: toScore(score),
     endedAt,
+    suite,
     effort: { ...effortOf(tokens.length, minutes, utility), tokens: modelTokens || undefined },
     metadata: { session: name, ...agentReleaseOf(run, session) },
   });

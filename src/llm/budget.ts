@@ -12,8 +12,13 @@ export class TokenBudget {
     this.spent.output += output;
   }
 
+  /** Set once the budget is spent. */
+  get outage(): Outage | undefined {
+    const isSpent = this.spent.input + this.spent.output >= this.limit;
+    return isSpent ? new Outage(`The budget of ${this.limit} tokens is spent.`, true) : undefined;
+  }
+
   check(): void {
-    if (this.spent.input + this.spent.output >= this.limit)
-      throw new Outage(`The budget of ${this.limit} tokens is spent.`, true);
+    if (this.outage) throw this.outage;
   }
 }

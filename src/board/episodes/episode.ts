@@ -8,6 +8,9 @@ import * as fields from './fields.ts';
  */
 const DETAILS = {
   effort: fields.effort,
+  suite: fields.suiteHash.describe(
+    'The hash of the suite whose conditions it was played under, as its poster states it.',
+  ),
 };
 
 export const detailsSchema = z.object(DETAILS).partial();

@@ -53,6 +53,10 @@ export const instant = parsedText(parseInstant, 'an ISO 8601 date or time such a
 
 export const isoInstant = instant.transform(isoTime);
 
+export const suiteHash = z
+  .string(expecting('text'))
+  .regex(/^[0-9a-f]{64}$/, 'must be a SHA-256, in lower-case hexadecimal');
+
 const amount = z.number(expecting('a number')).min(0, 'cannot be negative').max(1e12, 'is too large');
 const count = amount.int('must be a whole number');
 

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { ACP_AGENTS, AGENT_TOKENS, isAcpAgent } from '../../gym/acp/presets.ts';
 import { AGENT_KINDS, isAgentKind } from '../../gym/members/agent-kinds.ts';
-import type { Selection } from '../../gym/simulation/simulate.ts';
+import { rangeIn, type Selection } from '../../gym/simulation/selection.ts';
 import { type RecordOptions, withRecordOptions } from '../evaluation/record-options.ts';
 import { INTERRUPTED, leaveOnceFlushed } from '../gym/leave.ts';
 import {
@@ -24,32 +24,31 @@ const PRESETS = { 'effort-scaling': { rules: 'cogym', maxSteps: 30, persona: 'pr
 
 const AGENTS = [...AGENT_KINDS, ...ACP_AGENTS].join(', ');
 
-function parseAgent(text: string, earlier: string[] = []): string[] {
+export function parseAgent(text: string, earlier: string[] = []): string[] {
   if (isAgentKind(text) || isAcpAgent(text) || isModule(text)) return [...earlier, text];
   throw new InvalidArgumentError(`Choose ${AGENTS} or a JavaScript module.`);
 }
 
 const addPath = (path: string, earlier: string[] = []): string[] => [...earlier, path];
 
-function parseUser(text: string): string {
+export function parseUser(text: string): string {
   if (text === 'none' || text === SCRIPTED_USER || isModule(text)) return text;
   throw new InvalidArgumentError(`Name a JavaScript module, ${SCRIPTED_USER} or none.`);
 }
 
 /** A lone word in plain letters is taken for a name, so that a misspelt one does not become a description. */
-function parsePersona(text: string): string {
+export function parsePersona(text: string): string {
   if (PERSONAS.some((name) => name === text) || !/^[\w-]*$/.test(text.trim())) return text;
   throw new InvalidArgumentError(`Choose ${PERSONAS.join(', ')}, or describe the person in a few words.`);
 }
 
 function parseRange(text: string): Selection['range'] {
-  const [, start, end] = /^(\d*):(\d*)$/.exec(text) ?? [];
-  const range: Selection['range'] = [Number(start), end === '' ? Number.POSITIVE_INFINITY : Number(end)];
-  if (!(range[0] < range[1])) throw new InvalidArgumentError('Write START:END, such as 0:10 for cases 0 to 9.');
+  const range = rangeIn(text);
+  if (!range) throw new InvalidArgumentError('Write START:END, such as 0:10 for cases 0 to 9.');
   return range;
 }
 
-function parseShard(text: string): Selection['shard'] {
+export function parseShard(text: string): Selection['shard'] {
   const [index, count] = /^(\d+)\/(\d+)$/.exec(text)?.slice(1).map(Number) ?? [];
   if (!(index >= 1 && index <= count)) throw new InvalidArgumentError('Write I/N with I from 1 to N, such as 1/4.');
   return [index, count];

@@ -1,23 +1,31 @@
 import { join } from 'node:path';
 import { CachedJudge } from '../../evaluation/judges/cached-judge.ts';
-import { connect } from '../../llm/connect.ts';
+import { connect, type ModelConnection } from '../../llm/connect.ts';
 import { Flagged } from '../../llm/failure.ts';
 import { openModels } from '../gym/models.ts';
 import type { ModelOptions } from '../gym/options.ts';
 import { tell } from '../output.ts';
 
-/** Its verdicts are kept in `judge`, under `out`. */
+interface JudgeOptions {
+  out?: string;
+  concurrency: number;
+  retryUngraded?: boolean;
+}
+
 export async function openJudge(
   id: string | undefined,
-  options: ModelOptions & { out?: string; concurrency: number; retryUngraded?: boolean },
+  options: ModelOptions & JudgeOptions,
 ): Promise<CachedJudge | undefined> {
-  const { out, concurrency, retryUngraded } = options;
   const [connection] = (await openModels([id], options)).models.values();
-  return (
-    connection &&
-    new CachedJudge(connect(connection), { folder: out && join(out, 'judge'), concurrency, retryUngraded })
-  );
+  return cachedJudge(connection, options);
 }
+
+/** Its verdicts are kept in `judge`, under `out`. */
+export const cachedJudge = (
+  connection: ModelConnection | undefined,
+  { out, concurrency, retryUngraded }: JudgeOptions,
+): CachedJudge | undefined =>
+  connection && new CachedJudge(connect(connection), { folder: out && join(out, 'judge'), concurrency, retryUngraded });
 
 /** Nothing is recorded after an outage: an episode is permanent, and some would lack their utility per round. */
 export function reportOutage(judge: CachedJudge | undefined): void {

@@ -14,13 +14,13 @@ export const withBoardOptions = (command: Command): Command =>
   );
 
 /** `--db`, `--url` and `--board` imply `--record`. DATABASE_URL in the environment does not. */
-export const withRecordOptions = (command: Command): Command =>
-  withBoardOptions(
-    command
-      .optionsGroup('Leaderboard:')
-      .option('--record', 'record the sessions as episodes; --db, --url and --board imply it')
-      .option('--agent-id <id>', "the agent's id on the board (default: from its model and kind)"),
-  ).hook('preAction', () => {
+export function withRecordOptions(command: Command, { namesAgent = true } = {}): Command {
+  command
+    .optionsGroup('Leaderboard:')
+    .option('--record', 'record the sessions as episodes; --db, --url and --board imply it');
+  if (namesAgent) command.option('--agent-id <id>', "the agent's id on the board (default: from its model and kind)");
+  return withBoardOptions(command).hook('preAction', () => {
     if (['db', 'url', 'board'].some((name) => command.getOptionValueSource(name) === 'cli'))
       command.setOptionValue('record', true);
   });
+}

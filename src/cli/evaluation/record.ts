@@ -2,6 +2,7 @@ import type { PostedEpisode } from '../../board/episodes/episode.ts';
 import { ApiError, type CollabSkillClient } from '../../client/index.ts';
 import { episodeOf, type Names, type Omission } from '../../evaluation/episodes.ts';
 import type { RunEvaluation } from '../../evaluation/evaluate-run.ts';
+import type { Environment } from '../../gym/runtime/environment.ts';
 import { builtIn, loadEnvironment } from '../../platform/environments.ts';
 import { type BoardOptions, withClient } from '../connect.ts';
 import { isBankTask } from '../gym/open-task.ts';
@@ -17,10 +18,11 @@ const OMISSIONS: Record<Omission, string> = {
   'no-score': 'with no score',
 };
 
-/** Records what the board does not have yet, and says on standard error how it went. */
+/** Records what the board does not have yet, and says on standard error how it went. `loaded` are the sessions' environments, if they are at hand. */
 export async function record(
   evaluations: RunEvaluation[],
   options: BoardOptions & Names & EnvironmentSources,
+  loaded: Environment[] = [],
 ): Promise<void> {
   const teams = evaluations.filter(({ sessions }) => sessions.some(({ isSolo }) => !isSolo));
   if (options.agentId && teams.length > 1)
@@ -32,7 +34,7 @@ export async function record(
   const candidates = evaluations.flatMap((evaluation) =>
     evaluation.sessions.map((session) => ({
       name: `${evaluation.run.name}/${session.name}`,
-      environment: own?.name === session.task ? own : builtIn(session.task),
+      environment: builtIn(session.task) ?? [own, ...loaded].find((one) => one?.name === session.task),
       episode: episodeOf(evaluation, session, options),
     })),
   );

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { evaluateRun, type RunEvaluation } from '../../evaluation/evaluate-run.ts';
-import { findRuns } from '../../evaluation/folders/run.ts';
+import { findRuns, type Run } from '../../evaluation/folders/run.ts';
 import { type EvaluationSummary, summarise } from '../../evaluation/metrics/summary.ts';
 import { figuresCsv } from '../../evaluation/output/csv.ts';
 import { OutFolder, REPORT_FILE } from '../../evaluation/output/out-folder.ts';
@@ -30,6 +30,9 @@ const PROBLEMS_LISTED = 20;
 
 const builtFile = (name: string): string => readFileSync(packageFile(`dist/${name}`), 'utf8');
 
+export const openOutFolder = (out: string, runs: Run[]): OutFolder =>
+  new OutFolder(out, runs, { script: builtFile('report.js'), style: builtFile('report.css') });
+
 export async function runEvaluation(paths: string[], options: EvaluateOptions): Promise<void> {
   const { out, rules, rescore, concurrency } = options;
   const runs = findRuns(paths);
@@ -40,9 +43,7 @@ export async function runEvaluation(paths: string[], options: EvaluateOptions): 
   const findScorer = scorers(options, judge, secondJudge);
   const total = runs.reduce((sum, { sessions }) => sum + sessions.length, 0);
   const show = judge ? progress('Judged', total) : undefined;
-  const folder = out
-    ? new OutFolder(out, runs, { script: builtFile('report.js'), style: builtFile('report.css') })
-    : undefined;
+  const folder = out ? openOutFolder(out, runs) : undefined;
   const evaluations: RunEvaluation[] = [];
   let done = 0;
   try {

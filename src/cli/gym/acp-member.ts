@@ -9,8 +9,8 @@ import type { SimulateOptions } from './simulate-options.ts';
 const SHARES_IN_A_SESSION = 10;
 
 export interface AcpSetting {
-  /** The task as it was named. */
-  source: string;
+  /** The tasks as they were named, and the folder of the results. */
+  hidden: string[];
   environment: Environment;
   options: SimulateOptions;
   budget: TokenBudget;
@@ -18,7 +18,7 @@ export interface AcpSetting {
 
 export async function acpMember(
   { name, kind, label: given, acp, model, userControl, tokenLimit }: AcpPlan,
-  { source, environment, options, budget }: AcpSetting,
+  { hidden, environment, options, budget }: AcpSetting,
 ): Promise<TeamMember> {
   const traits = [model, userControl && 'user control'].filter(Boolean).join(', ');
   const label = given ?? `${nameOf(acp)}${traits && ` (${traits})`}`;
@@ -28,8 +28,8 @@ export async function acpMember(
     );
   if (userControl && options.turnTaking)
     throw new Error(`${label} asks for permission within its turn, so --user-control cannot go with --turn-taking.`);
-  const { baseUrl, agentMount: mounts, out, db = '', deadline } = options;
-  const agent = await openAcpAgent(acp, { model, baseUrl, mounts, hidden: [source, out, db] });
+  const { baseUrl, agentMount: mounts, db = '', deadline } = options;
+  const agent = await openAcpAgent(acp, { model, baseUrl, mounts, hidden: [...hidden, db] });
   const sharesEveryMs = (deadline * 1000) / SHARES_IN_A_SESSION;
   return {
     name,

@@ -5,3 +5,10 @@ export const INTERRUPTED = 130;
 export function leaveOnceFlushed(): void {
   process.stdout.write('', () => setTimeout(() => process.exit(), 500).unref());
 }
+
+/** The first Ctrl-C closes the sessions in good order. A second finds no handler, and ends the process. */
+export function interruption(): AbortSignal {
+  const controller = new AbortController();
+  for (const name of ['SIGINT', 'SIGTERM']) process.once(name, () => controller.abort());
+  return controller.signal;
+}

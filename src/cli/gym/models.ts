@@ -8,8 +8,8 @@ import type { ModelOptions } from './options.ts';
 export async function openModels(
   ids: (string | undefined)[],
   { baseUrl, temperature, maxOutputTokens, callTimeout, tokenBudget }: ModelOptions,
+  budget: TokenBudget = new TokenBudget(tokenBudget),
 ): Promise<{ models: Map<string, ModelConnection>; budget: TokenBudget }> {
-  const budget = new TokenBudget(tokenBudget);
   const settings = {
     baseUrl,
     maxOutputTokens,

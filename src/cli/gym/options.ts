@@ -75,15 +75,20 @@ export const withDataOptions = (command: Command): Command =>
 export function withModelOptions(command: Command, judgeDescription?: string): Command {
   command.optionsGroup('Models (openai/NAME, anthropic/NAME, google/NAME or compatible/NAME):');
   if (judgeDescription) command.option('--judge-model <model>', judgeDescription);
-  return command
-    .option('--base-url <url>', 'where compatible/NAME is served, as by vLLM or Ollama', parseUrl)
+  return withCallOptions(command)
     .option(
       '--temperature <number>',
       'or "default", for models that accept no other',
       (text): number | 'default' => (text === 'default' ? text : parseNumber(text)),
       0,
     )
-    .option('--max-output-tokens <n>', 'for one call', parsePositive, 8192)
+    .option('--max-output-tokens <n>', 'for one call', parsePositive, 8192);
+}
+
+/** The options for models that do not bear on their answers. */
+export function withCallOptions(command: Command): Command {
+  return command
+    .option('--base-url <url>', 'where compatible/NAME is served, as by vLLM or Ollama', parseUrl)
     .option('--call-timeout <seconds>', 'for one call, with its retries', parseSeconds, 300)
     .option('--token-budget <n>', 'stop once this command has used so many tokens', parsePositive);
 }
@@ -92,8 +97,10 @@ export const withRubricOptions = (command: Command): Command =>
   command
     .optionsGroup("Marking a task's rubric (docs/folders.md):")
     .option('--second-judge <model>', 'marks it beside --judge-model, and the mean counts')
-    .option(
-      '--judge-budget <n>',
-      'the most calls to judges for all the rounds of one session (default: 30)',
-      parsePositive,
-    );
+    .addOption(judgeBudgetOption());
+
+export const judgeBudgetOption = (): Option =>
+  new Option(
+    '--judge-budget <n>',
+    'the most calls to judges for all the rounds of one session (default: 30)',
+  ).argParser(parsePositive);

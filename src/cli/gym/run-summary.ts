@@ -45,7 +45,7 @@ export function summaryText(summary: RunSummary): string {
   const { sessions, team, tokens, deliveryRate, taskPerformance, collaborationScore } = summary;
   const reused = sessions.filter((session) => session.reused).length;
   const settled = sessions.filter(isSettled).length;
-  const lines = {
+  return labelledLines({
     Task: `${summary.task}, ${summary.rules} rules`,
     Team: team.map(({ name, label }) => `${name}: ${label}`).join('; '),
     Sessions: `${tally(sessions.map(({ status }) => status)) || 'none'}${reused > 0 ? ` (${count(reused)} from earlier runs)` : ''}`,
@@ -56,7 +56,11 @@ export function summaryText(summary: RunSummary): string {
     'Left out': leftOutInWords(collaborationScore, settled, sessions.length - settled),
     Tokens: tokens.input > 0 && `${count(tokens.input)} in, ${count(tokens.output)} out`,
     Results: summary.out,
-  };
+  });
+}
+
+/** A line for each label that has a value. */
+export function labelledLines(lines: Record<string, string | false | null | undefined>): string {
   return Object.entries(lines)
     .flatMap(([name, value]) => (value ? `${name.padEnd(21)}${value}` : []))
     .join('\n');

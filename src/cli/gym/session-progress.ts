@@ -3,7 +3,7 @@ import type { SessionSummary } from '../../gym/simulation/simulate.ts';
 import { progress, tell } from '../output.ts';
 
 /** A bar in a terminal, and plain lines in a log. Problems are told as they come. */
-export function sessionProgress(total: number): { add(session: SessionSummary): void; stop(): void } {
+export function sessionProgress(total: number): { add(session: SessionSummary, run?: string): void; stop(): void } {
   const format = '{bar} {value} of {total} sessions, {duration_formatted}';
   const bar = process.stderr.isTTY
     ? new SingleBar({ format, clearOnComplete: true, linewrap: true, forceRedraw: true })
@@ -12,9 +12,9 @@ export function sessionProgress(total: number): { add(session: SessionSummary): 
   let done = 0;
   bar?.start(total, 0);
   return {
-    add({ case: number, status, problem }) {
+    add({ case: number, status, problem }, run) {
       if (problem && bar) process.stderr.write('\r\x1b[K');
-      if (problem) tell(`case ${number}, ${status}: ${problem}`);
+      if (problem) tell(`${run ? `${run}, ` : ''}case ${number}, ${status}: ${problem}`);
       show(++done);
     },
     stop: () => bar?.stop(),

@@ -1,5 +1,5 @@
+import type { Selection } from '../../gym/simulation/selection.ts';
 import type { LogFormat } from '../../gym/simulation/session-files.ts';
-import type { Selection } from '../../gym/simulation/simulate.ts';
 import type { JsonOption } from '../options.ts';
 import type { TaskSettings } from './open-task.ts';
 import type { ModelOptions, RubricOptions } from './options.ts';
@@ -23,7 +23,8 @@ export interface SimulateOptions extends TaskSettings, ModelOptions, RubricOptio
   user?: string;
   team?: string;
   model?: string;
-  userModel?: string;
+  /** Null keeps a user from taking the agent's model. */
+  userModel?: string | null;
   /** One of `PERSONAS`, or a description of the person. */
   persona?: string;
   showExample?: boolean;

@@ -27,8 +27,9 @@ export function planTeam(options: SimulateOptions, external?: ExternalAgent): Me
   const plans = options.team ? readTeamFile(options.team, tell) : plansFromFlags(options, external);
   checkTeam(plans);
   const agentModel = options.model ?? plans.find(({ model }) => model)?.model;
+  const userModel = options.userModel === null ? undefined : (options.userModel ?? agentModel);
   return plans.map((plan) => {
-    const model = plan.kind === 'agent' ? (options.model ?? plan.model) : (options.userModel ?? agentModel);
+    const model = plan.kind === 'agent' ? (options.model ?? plan.model) : userModel;
     if ('persona' in plan && options.user === SCRIPTED_USER) return plan;
     if ('persona' in plan) return { ...plan, model, persona: personaOf(options) ?? plan.persona };
     if ('acp' in plan) return { ...plan, model, userControl: options.userControl, tokenLimit: options.agentTokens };

@@ -66,20 +66,27 @@ export const agentTokensOf = (run: Run, session: Played): number =>
   );
 
 /** A model's plain collaborative agent and its autonomous one share an id, so that the one is the other's solo baseline. */
-export function agentIdOf(run: Run, session: Played): string {
-  const idOf = ({ name, label, plan, info }: Member): string => {
-    if (!run.conditions && label === name)
-      return withTraits(info.lm ?? run.name, ['Co-Gym', !/^basic_collaborative|auto/.test(name) && name]);
-    if (!plan?.agent) return label;
-    const isPlain = plan.agent === (session.isSolo ? 'autonomous' : 'collaborative');
-    return withTraits(plan.model ?? RULE_BASED, [
-      !isPlain && plan.agent,
-      plan.showExample && 'with example',
-      plan.userControl && 'user control',
-    ]);
-  };
-  return membersOf(run, session, 'agent').map(idOf).join(' + ');
+function idOfPlan(plan: Member['plan'], label: string, isSolo: boolean): string {
+  if (!plan?.agent) return label;
+  const isPlain = plan.agent === (isSolo ? 'autonomous' : 'collaborative');
+  return withTraits(plan.model ?? RULE_BASED, [
+    !isPlain && plan.agent,
+    plan.showExample && 'with example',
+    plan.userControl && 'user control',
+  ]);
 }
+
+export function agentIdOf(run: Run, session: Played): string {
+  const idOf = ({ name, label, plan, info }: Member): string =>
+    !run.conditions && label === name
+      ? withTraits(info.lm ?? run.name, ['Co-Gym', !/^basic_collaborative|auto/.test(name) && name])
+      : idOfPlan(plan, label, session.isSolo);
+  return run.conditions?.agentId ?? membersOf(run, session, 'agent').map(idOf).join(' + ');
+}
+
+/** The id that `agentIdOf` would give a team's agents once they have played with a user. */
+export const plannedAgentId = (plans: Member['plan'][], team: Teammate[]): string =>
+  team.flatMap(({ kind, label }, at) => (kind === 'agent' ? idOfPlan(plans[at], label, false) : [])).join(' + ');
 
 const PERSONAS = ['passive', 'feedback', 'action', 'proactive'];
 

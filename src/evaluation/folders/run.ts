@@ -9,6 +9,8 @@ const conditionsSchema = z.object({
   cases: z.string().optional(),
   /** The folder or the id of its bank task. */
   source: z.string().optional(),
+  /** In a sweep, the id that it gave the agent. */
+  agentId: z.string().optional(),
   rules: z.string().optional(),
   judge: z.string().optional(),
   maxSteps: z.int().optional(),

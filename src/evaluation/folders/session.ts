@@ -25,6 +25,8 @@ const performance = z.number().min(0).max(1);
 
 const ourResultSchema = z.object({
   case: z.int().nullish(),
+  suite: z.string().optional(),
+  repeat: z.int().optional(),
   score: z.discriminatedUnion('status', [
     z.object({ status: z.literal('scored'), performance }),
     z.object({ status: z.literal('undelivered') }),
@@ -48,6 +50,9 @@ export interface Session {
   path: string;
   /** Its number in the task's data set. */
   case?: number;
+  /** In a sweep: the hash of its suite, and which play of the case it is. */
+  suite?: string;
+  repeat?: number;
   log: SessionLog;
   result: Result;
   /** Present if, and only if, the user is known to have been a person. */
@@ -68,7 +73,9 @@ export function readSession(path: string): Session | undefined {
 
   if (isOurLog(records)) {
     const ours = read('session.json', ourResultSchema);
-    return ours && { ...session, case: ours.case ?? undefined, log: ourEvents(records), result: ours.score };
+    if (!ours) return undefined;
+    const { case: number, score: result, ...inSweep } = ours;
+    return { ...session, ...inSweep, case: number ?? undefined, log: ourEvents(records), result };
   }
   const [, task = 'unknown', index] = /^env_(\w+)_(\d+)$/.exec(session.name) ?? [];
   const members = files.filter((file) => /user|agent/.test(file) && existsSync(join(path, file, 'info.json')));

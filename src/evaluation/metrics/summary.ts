@@ -65,10 +65,16 @@ function winRateOf(
 ): EvaluationSummary['winRate'] {
   if (isAutonomous(ours)) return null;
   const modelOf = ({ run, sessions }: RunEvaluation): string | undefined => agentModelOf(run, sessions[0]);
-  const candidates = others.filter(isAutonomous).flatMap((other) => {
-    const comparison = comparisons.find(({ against }) => against === other.run.name);
-    return comparison ? { comparison, hasOurModel: modelOf(other) === modelOf(ours) } : [];
-  });
+  // In a sweep every agent has its own solo baseline, and another's is no stand-in for it.
+  const { agentId } = ours.run.conditions ?? {};
+  const mayBeOurs = ({ run }: RunEvaluation): boolean => !agentId || (run.conditions?.agentId ?? agentId) === agentId;
+  const candidates = others
+    .filter(isAutonomous)
+    .filter(mayBeOurs)
+    .flatMap((other) => {
+      const comparison = comparisons.find(({ against }) => against === other.run.name);
+      return comparison ? { comparison, hasOurModel: modelOf(other) === modelOf(ours) } : [];
+    });
   const chosen = (candidates.find(({ hasOurModel }) => hasOurModel) ?? candidates[0])?.comparison;
   return chosen ? { ...chosen.winRate, against: chosen.against } : null;
 }

@@ -37,11 +37,15 @@ export interface Simulation {
   clock: Clock;
   out: string;
   format: LogFormat;
+  /** The hash of the suite that it plays a part of. */
+  suite?: string;
 }
 
 export interface NumberedCase {
   number: number;
   item: unknown;
+  /** Which play of the case it is, from 1. */
+  repeat?: number;
 }
 
 export interface CaseOutcome {
@@ -61,7 +65,7 @@ export async function playCase(
   numbered: NumberedCase,
   signal: AbortSignal,
 ): Promise<CaseOutcome> {
-  const name = sessionName(simulation.environment.name, numbered.number);
+  const name = sessionName(simulation.environment.name, numbered.number, numbered.repeat);
   const files = new SessionFiles(join(simulation.out, 'results', name));
   const earlier = files.readResult();
   if (earlier && earlier.score.status !== 'unscored') return { record: earlier, reused: true };
@@ -72,14 +76,15 @@ export async function playCase(
 
 async function play(
   simulation: Simulation,
-  { number, item }: NumberedCase,
+  { number, item, repeat = 1 }: NumberedCase,
   files: SessionFiles,
   signal: AbortSignal,
 ): Promise<Played> {
   const { environment, rules, clock, models } = simulation;
   // Each member and the environment get their own random stream, so sharding and the order of sessions change no draw.
+  const play = repeat > 1 ? `${number}.${repeat}` : number;
   const randomFor = (part: string): (() => number) =>
-    simulation.seededRandom(createHash('sha256').update(`${simulation.seed} ${number} ${part}`).digest().readInt32BE());
+    simulation.seededRandom(createHash('sha256').update(`${simulation.seed} ${play} ${part}`).digest().readInt32BE());
 
   const team = simulation.team.map(({ create, model, ...teammate }) => ({
     ...teammate,
@@ -125,8 +130,8 @@ async function play(
 }
 
 async function score(
-  { environment, judge, secondJudge, judgeBudget = JUDGE_BUDGET }: Simulation,
-  { item }: NumberedCase,
+  { environment, judge, secondJudge, judgeBudget = JUDGE_BUDGET, suite }: Simulation,
+  { item, repeat }: NumberedCase,
   files: SessionFiles,
   played: Played,
   signal: AbortSignal,
@@ -144,7 +149,7 @@ async function score(
   const scorer = (state: Components, given: ScoreContext): Promise<Score> =>
     scoreState(environment, item, state, given);
   const save = (score: Score): SessionRecord => {
-    const record = { ...played, score };
+    const record = { ...played, ...(suite && { suite, repeat }), score };
     for (const owner of [JUDGE, SECOND_JUDGE]) files.saveRecords(owner);
     files.saveResult(record, { outcome: deliveredText(first, last), query: start.query });
     return record;

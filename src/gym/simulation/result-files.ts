@@ -13,6 +13,9 @@ export interface SessionRecord {
   ending: Ending;
   steps: Record<MemberKind, number>;
   score: Score;
+  /** In a sweep: the hash of its suite as that was when the session was scored, and which play of the case it is. */
+  suite?: string;
+  repeat?: number;
 }
 
 /** The final text, and the request that it answers. */

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, renameSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
@@ -44,8 +44,17 @@ export function claimRunFolder(out: string, conditions: object, source?: string)
   writeJson(path, { ...wanted, source });
 }
 
-export const sessionName = (task: string, caseNumber: number): string =>
-  `env_${task.replaceAll('-', '_')}_${caseNumber}`;
+/** Frees a run in which no session has finished to take other conditions, as after a first try with a wrong setting. */
+export function releaseIfUnplayed(out: string): void {
+  const results = join(out, 'results');
+  const sessions = existsSync(results) ? readdirSync(results) : [];
+  if (sessions.some((name) => new SessionFiles(join(results, name)).readResult())) return;
+  for (const name of sessions) setAside(out, name);
+  rmSync(join(out, 'run.json'), { force: true });
+}
+
+export const sessionName = (task: string, caseNumber: number, repeat = 1): string =>
+  `env_${task.replaceAll('-', '_')}_${caseNumber}${repeat > 1 ? `-${repeat}` : ''}`;
 
 /** Keeps what an unfinished session left, outside `results`, where no reader will count it. */
 export function setAside(out: string, name: string): void {
