@@ -108,7 +108,12 @@ async function find(db: Queries, id: string, version: number | undefined): Promi
   };
 }
 
-async function addVersion(db: Queries, id: string, { version, createdAt, content }: StoredVersion, published = false): Promise<void> {
+async function addVersion(
+  db: Queries,
+  id: string,
+  { version, createdAt, content }: StoredVersion,
+  published = false,
+): Promise<void> {
   const { title, occupations, sector, missingFiles, live, synthetic } = content;
   const summary = JSON.stringify({ title, occupations, sector, missingFiles, live, synthetic, published });
   const newest = { version, summary, occupation: occupations[0] ?? null, sector };

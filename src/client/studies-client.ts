@@ -121,7 +121,11 @@ export class StudyClient {
 
   /** With `basedOn`, the submission's `revision` as it was read, a grade that would replace an unseen one is refused. */
   grade(id: string, grade: Body<'gradeSubmission'>, basedOn?: string): Promise<Submission> {
-    return this.#transport.call('POST /api/v1/studies/{study}/submissions/{id}/grade', { params: { id }, query: { basedOn }, body: grade });
+    return this.#transport.call('POST /api/v1/studies/{study}/submissions/{id}/grade', {
+      params: { id },
+      query: { basedOn },
+      body: grade,
+    });
   }
 
   retry(id: string): Promise<Submission> {

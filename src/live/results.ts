@@ -149,7 +149,8 @@ export class Results {
     const session = await this.ended(id);
     if (!session) throw noSession();
     const { score, effort, failure } = await this.#withResult(session, signal);
-    if (score.status !== 'unscored') return { score: pointsOf(score) as number, effort, isBlank: score.status === 'undelivered' };
+    if (score.status !== 'unscored')
+      return { score: pointsOf(score) as number, effort, isBlank: score.status === 'undelivered' };
     if (outageOf(session) || failure instanceof UnfitQuestion) throw new NeedsOperator(score.reason);
     throw new Outage(score.reason, isOutage(failure) && failure.lasting);
   }

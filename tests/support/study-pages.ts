@@ -33,7 +33,10 @@ export async function filesOf(study) {
 export async function researchTables(study) {
   const zip = unzipSync(new Uint8Array(await (await study.researchData({ withText: true })).arrayBuffer()));
   const rowsOf = (name) => {
-    const [columns, ...rows] = strFromU8(zip[name]).trim().split('\r\n').map((line) => line.split(','));
+    const [columns, ...rows] = strFromU8(zip[name])
+      .trim()
+      .split('\r\n')
+      .map((line) => line.split(','));
     return rows.map((row) => Object.fromEntries(columns.map((column, at) => [column, row[at]])));
   };
   return { assignments: rowsOf('assignments.csv'), answers: rowsOf('answers.csv') };

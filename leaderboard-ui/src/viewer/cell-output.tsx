@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import type { CellResult } from '../../../src/gym/runtime/sandbox.ts';
+import type { CellResult } from '../../../src/gym/runtime/kernel.ts';
 import { Table } from '../components/table.tsx';
 import { count } from '../format.ts';
 import { Picture } from './picture.tsx';

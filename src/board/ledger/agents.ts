@@ -116,7 +116,8 @@ export class AgentChecker {
         message: `"${id}" is not registered to ${source}; a vendor posts only for its own agents`,
       };
     }
-    if (agent?.retired && !allowsRetired) return { kind: 'conflict', message: `"${id}" is retired and takes no new episodes` };
+    if (agent?.retired && !allowsRetired)
+      return { kind: 'conflict', message: `"${id}" is retired and takes no new episodes` };
     if (source === OPERATOR_SOURCE && this.#agents.unapproved.has(id))
       return {
         kind: 'conflict',

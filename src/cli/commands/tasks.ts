@@ -63,7 +63,13 @@ export function addTasks(program: Command): void {
             sector: ({ sector }) => sector,
             title: ({ title }) => title,
             notes: ({ synthetic, live, retired, published, missingFiles }) =>
-              [synthetic && 'synthetic', live && 'live', retired && 'retired', published && 'published', missingFiles.length > 0 && 'lacks files']
+              [
+                synthetic && 'synthetic',
+                live && 'live',
+                retired && 'retired',
+                published && 'published',
+                missingFiles.length > 0 && 'lacks files',
+              ]
                 .filter(Boolean)
                 .join(', '),
           }),
@@ -100,13 +106,21 @@ export function addTasks(program: Command): void {
 
   serviceCommand(tasks, 'publish <id>', "list a task's title and tags on every board, before it has episodes").action(
     async (id: string, options: ServiceOptions) => {
-      report(await withClient(options, ({ taskBank }) => taskBank.publishTask(id)), options, () => `Published the title and tags of ${id}.`);
+      report(
+        await withClient(options, ({ taskBank }) => taskBank.publishTask(id)),
+        options,
+        () => `Published the title and tags of ${id}.`,
+      );
     },
   );
 
   serviceCommand(tasks, 'unpublish <id>', 'list a task only where it has episodes').action(
     async (id: string, options: ServiceOptions) => {
-      report(await withClient(options, ({ taskBank }) => taskBank.unpublishTask(id)), options, () => `${id} is now listed only where it has episodes.`);
+      report(
+        await withClient(options, ({ taskBank }) => taskBank.unpublishTask(id)),
+        options,
+        () => `${id} is now listed only where it has episodes.`,
+      );
     },
   );
 

@@ -180,9 +180,9 @@ function refuseTwins(list: string, remedy: string, names: string[]): void {
 async function runsOf(agent: SuiteAgent, sweep: Sweep): Promise<SweepRun[]> {
   const { users, solo } = sweep.suite;
   const runs: SweepRun[] = [];
+  // The solo baseline is recorded under the id of the agent that it is the baseline of.
   for (const task of sweep.tasks)
     for (const user of solo ? [...users, null] : users)
-      // The solo baseline is recorded under the id of the agent that it is the baseline of.
       runs.push(await runOf({ id: runs[0]?.agent, ...agent }, task, user, sweep));
   return runs;
 }

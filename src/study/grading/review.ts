@@ -53,7 +53,12 @@ export const operatorGradeSchema = z.strictObject({
 export type SubmissionSummary = z.output<typeof submissionSummarySchema>;
 export type SubmissionDetail = z.output<typeof submissionSchema>;
 
-function summarise(submission: Submission, assignment: Assignment, taskTitle: string, episode?: RecordedEpisode): SubmissionSummary {
+function summarise(
+  submission: Submission,
+  assignment: Assignment,
+  taskTitle: string,
+  episode?: RecordedEpisode,
+): SubmissionSummary {
   const { id, state, problem, grade } = submission;
   return {
     id,
@@ -69,7 +74,10 @@ function summarise(submission: Submission, assignment: Assignment, taskTitle: st
 }
 
 /** Oldest first. */
-export async function listSubmissions(context: Needs<'store' | 'boards' | 'tasks'>, study: string): Promise<SubmissionSummary[]> {
+export async function listSubmissions(
+  context: Needs<'store' | 'boards' | 'tasks'>,
+  study: string,
+): Promise<SubmissionSummary[]> {
   const { store } = context;
   await findStudy(store, study);
   const submissions = new Map((await store.submissions.where('study', study)).map((one) => [one.id, one]));
@@ -109,9 +117,15 @@ export async function showSubmission(
 }
 
 /** The ledger's score is part of it, since an episode can be regraded there too. */
-const gradingOf = ({ grade }: Submission, episode?: { score: number }): unknown => [grade, episode?.score ?? grade?.score];
+const gradingOf = ({ grade }: Submission, episode?: { score: number }): unknown => [
+  grade,
+  episode?.score ?? grade?.score,
+];
 
-function canRetry({ state, grade, stuckUnder }: Submission, { judges, setUp }: Pick<Grader, 'judges' | 'setUp'>): boolean {
+function canRetry(
+  { state, grade, stuckUnder }: Submission,
+  { judges, setUp }: Pick<Grader, 'judges' | 'setUp'>,
+): boolean {
   if (state !== 'review') return false;
   return grade !== undefined || stuckUnder === undefined || (judges.length > 0 && stuckUnder !== setUp);
 }

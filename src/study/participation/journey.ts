@@ -43,7 +43,7 @@ const stepSchema = z.discriminatedUnion('kind', [
   }),
   z.object({
     kind: z.literal('done'),
-    outcome: z.enum(OUTCOMES).describe('Only `completed` earns the study\'s own code.'),
+    outcome: z.enum(OUTCOMES).describe("Only `completed` earns the study's own code."),
     code: z.string().optional(),
     url: z.string().optional(),
     rating: ratingSchema.optional(),
@@ -54,7 +54,13 @@ const stepSchema = z.discriminatedUnion('kind', [
 ]);
 
 export const journeySchema = z
-  .object({ worker: z.string().describe('Their random id, which outlasts a replaced link.'), title: z.string(), quota: z.int(), submitted: z.int(), step: stepSchema })
+  .object({
+    worker: z.string().describe('Their random id, which outlasts a replaced link.'),
+    title: z.string(),
+    quota: z.int(),
+    submitted: z.int(),
+    step: stepSchema,
+  })
   .meta({ id: 'Journey' });
 
 /** All that a worker is ever shown. It holds no rank, and no score until they have finished. */

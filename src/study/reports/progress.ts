@@ -102,7 +102,10 @@ export async function reportProgress(
 }
 
 /** By name. Those who withdrew have none, and are left out. */
-export async function listWorkers({ occupations }: Needs<'occupations'>, { workers }: Snapshot): Promise<StudyWorker[]> {
+export async function listWorkers(
+  { occupations }: Needs<'occupations'>,
+  { workers }: Snapshot,
+): Promise<StudyWorker[]> {
   const titles = new Map<string | undefined, string>();
   for (const { occupation } of workers)
     if (occupation && !titles.has(occupation)) titles.set(occupation, await occupations.titleOf(occupation));

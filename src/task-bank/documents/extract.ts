@@ -6,9 +6,10 @@ import { IMAGE_TYPES, type Image } from '../../llm/model.ts';
 import { type Unpacked, unpack } from './archive.ts';
 import {
   DOCUMENT_LIMITS,
-  DocumentFault, NO_CONTENT,
+  DocumentFault,
   type DocumentPart,
   type ExtractionFailure,
+  NO_CONTENT,
   type Printable,
   tooMuchText,
 } from './content.ts';

@@ -170,7 +170,9 @@ function Rounds({ connection, texts, changes, round: present, onOpen }: Props): 
   if (rounds.length === 0)
     return (
       <div class="pane-body">
-        <small>What you and the agent change will be listed here. Each message or answer of yours begins a round.</small>
+        <small>
+          What you and the agent change will be listed here. Each message or answer of yours begins a round.
+        </small>
       </div>
     );
   return (

@@ -204,7 +204,9 @@ export function FileDiff({
           ) : (
             <Empty>It is deleted.</Empty>
           );
-        const [from, to] = [old, now].map((text) => text.slice(0, CHARACTERS).replaceAll('\r\n', '\n').replace(/\n$/, ''));
+        const [from, to] = [old, now].map((text) =>
+          text.slice(0, CHARACTERS).replaceAll('\r\n', '\n').replace(/\n$/, ''),
+        );
         if (from === to)
           return <Empty>The text that can be compared here is the same. Download both to see more.</Empty>;
         return (

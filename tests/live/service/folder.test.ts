@@ -64,7 +64,8 @@ describe.skipIf(!hasSandbox())("a bank's task, played live", () => {
     expect(readFileSync(join(delivered, 'données & notes.md'), 'utf8')).toBe('\n');
     for (const flags of [[], ['--rescore', '--task', folderOf(BY_CHECK)]])
       expect(await cliJson(['evaluate', folder, ...flags])).toMatchObject([
-{ taskPerformance: { value: 0.5 }, effortScaling: { firstDraft: { value: 0.25 } } }]);
+        { taskPerformance: { value: 0.5 }, effortScaling: { firstDraft: { value: 0.25 } } },
+      ]);
   });
 
   it('is marked by its rubric if it has no check', async () => {

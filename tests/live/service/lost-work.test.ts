@@ -156,7 +156,9 @@ describe('while the model is slow', () => {
     const { settings, asked } = await withModel(async (question) => {
       if (!question.fields.includes(slowField)) return scriptedTeam(question);
       await answer.opened;
-      return slowField === 'text' ? { answer: { text: 'Frost is polished [1]. So is hail. So is snow.' } } : scriptedTeam(question);
+      return slowField === 'text'
+        ? { answer: { text: 'Frost is polished [1]. So is hail. So is snow.' } }
+        : scriptedTeam(question);
     });
     onTestFinished(answer.open);
     const service = await startLive({ settings });

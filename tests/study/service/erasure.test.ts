@@ -38,7 +38,10 @@ function judgeByName(asked) {
 }
 
 async function startEverything() {
-  const service = await startStudy({ mark: judgeByName, survey: [{ id: 'about', text: 'About you?', when: 'before' }] });
+  const service = await startStudy({
+    mark: judgeByName,
+    survey: [{ id: 'about', text: 'About you?', when: 'before' }],
+  });
   const { operator } = service;
   const live = { environment: 'travel-planning', case: 0 };
   await operator.taskBank.putTask('trip', taskOf({ occupations: [], rubric: undefined, live }));

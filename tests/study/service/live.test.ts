@@ -34,7 +34,7 @@ async function playOut(seat) {
 }
 
 describe('a live task in a study', () => {
-  it("earns no completion code if the workspace is left empty", async () => {
+  it('earns no completion code if the workspace is left empty', async () => {
     const { worker, seat, runQueue, study } = await inWorkspace();
     await seat.act({ type: 'finish' }, (await seat.view()).seen);
     await runQueue(1);

@@ -163,7 +163,11 @@ describe('the completion code', () => {
     const { study, given } = await finishFour(EARNED);
     expect(given).toEqual([EARNED, { code: 'NO-WORK' }, { code: 'NO-WORK' }, { code: 'NO-TASK' }]);
     const bytes = Buffer.from(await (await study.payments()).arrayBuffer());
-    expect(String(bytes).replaceAll(/,20[^,]*Z/g, ',TIME').split('\r\n')).toEqual([
+    expect(
+      String(bytes)
+        .replaceAll(/,20[^,]*Z/g, ',TIME')
+        .split('\r\n'),
+    ).toEqual([
       '\uFEFFparticipant,via,state,submitted,skipped,finishedAt,exclusion,blank,outcome,code',
       'Adá,invitation,finished,1,0,TIME,,0,completed,C0DE',
       'Bo,invitation,finished,0,0,TIME,,1,no-work,NO-WORK',
@@ -247,10 +251,25 @@ describe('uploads', () => {
   it('replace nothing: a second file of one name gets a number, and a repeat adds none', async () => {
     const { add } = await atWork();
     const long = `${'é'.repeat(251)}.txt`;
-    for (const [name, content] of [['a.txt', '1'], ['a.txt', '2'], ['A.TXT', '3'], ['a.txt', '2'], ['a.txt', '1'], [long, '1'], [long, '2']])
+    for (const [name, content] of [
+      ['a.txt', '1'],
+      ['a.txt', '2'],
+      ['A.TXT', '3'],
+      ['a.txt', '2'],
+      ['a.txt', '1'],
+      [long, '1'],
+      [long, '2'],
+    ])
       await add(name, content);
     const { uploads } = (await add('a.txt', '4', 'log')).step;
-    expect(uploads.map(({ name }) => name)).toEqual(['a.txt', 'a (2).txt', 'A (3).TXT', long, `${'é'.repeat(230)} (2).txt`, 'a.txt']);
+    expect(uploads.map(({ name }) => name)).toEqual([
+      'a.txt',
+      'a (2).txt',
+      'A (3).TXT',
+      long,
+      `${'é'.repeat(230)} (2).txt`,
+      'a.txt',
+    ]);
   });
 
   it('refuse names and archives that leave their folder, empty files, and too much, and keep none of it', async () => {

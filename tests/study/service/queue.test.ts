@@ -148,7 +148,10 @@ describe('the grading queue', () => {
   });
 
   it('records work that was under way when its agent was retired, and assigns that agent no more', async () => {
-    const { join, runQueue, episodes, board } = await startStudy({ mark: () => 0.8, agents: [{ id: 'orca', setup: 'Go.' }] });
+    const { join, runQueue, episodes, board } = await startStudy({
+      mark: () => 0.8,
+      agents: [{ id: 'orca', setup: 'Go.' }],
+    });
     const worker = await join('Ada');
     await worker.startTask();
     await board.retireAgent('orca', 'No longer offered');

@@ -23,7 +23,10 @@ async function enrol(page, id) {
 
 /** All that the browser holds for the site. */
 const storedBy = async (page) =>
-  JSON.stringify([await page.context().storageState({ indexedDB: true }), await page.evaluate(() => ({ ...sessionStorage }))]);
+  JSON.stringify([
+    await page.context().storageState({ indexedDB: true }),
+    await page.evaluate(() => ({ ...sessionStorage })),
+  ]);
 
 describe.skipIf(!chromiumPath)('work in a study', () => {
   let judges: import('../../../scripts/model-server.ts').ModelServer;
@@ -84,7 +87,10 @@ describe.skipIf(!chromiumPath)('work in a study', () => {
       const study = await newStudy('logs');
       const { page } = await atTask(study);
       await addFiles(page, 'Add your work', ['memo.txt', 'First'], ['empty.txt', ''], ['memo.txt', 'Second']);
-      await expectText(main(page), /empty\.txt was not added.*already had memo\.txt, so this one is kept as memo \(2\)\.txt/);
+      await expectText(
+        main(page),
+        /empty\.txt was not added.*already had memo\.txt, so this one is kept as memo \(2\)\.txt/,
+      );
       await addFiles(page, 'Add the log', ['log.txt', 'Uploaded']);
       await paste(page, 'Pasted');
       await press(page, 'Add it as a log');
@@ -126,8 +132,14 @@ describe.skipIf(!chromiumPath)('work in a study', () => {
       expect(await page.getByLabel('The whole conversation').isVisible()).toBe(true);
       await press(page, 'Hand in this task');
       await heading(page, 'Thank you, your work is in');
-      expect(await filesOf(study)).toEqual(['deliverable memo.txt: Picked offline', 'log conversation.txt: Typed in the outage']);
-      expect(await study.submission((await study.submissions())[0].id)).toMatchObject({ satisfaction: 4, comment: 'Bumpy' });
+      expect(await filesOf(study)).toEqual([
+        'deliverable memo.txt: Picked offline',
+        'log conversation.txt: Typed in the outage',
+      ]);
+      expect(await study.submission((await study.submissions())[0].id)).toMatchObject({
+        satisfaction: 4,
+        comment: 'Bumpy',
+      });
     });
 
     it('is kept while they agree to a new consent form', async () => {

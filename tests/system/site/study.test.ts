@@ -161,7 +161,11 @@ describe.skipIf(!chromiumPath)('a study in the browser', () => {
   it('lets a worker skip, tells them when no task is left, and explains a broken link', async () => {
     await site.operator.taskBank.putTask('only', taskOf());
     await site.operator.studies.create(
-      definitionOf({ id: 'short', tasks: ['only'], completion: { url: 'https://example.org/done', noWork: { url: 'https://example.org/none' } } }),
+      definitionOf({
+        id: 'short',
+        tasks: ['only'],
+        completion: { url: 'https://example.org/done', noWork: { url: 'https://example.org/none' } },
+      }),
     );
     const [{ link }] = await site.operator.studies.study('short').invite(['Cy']);
     const page = await site.open(link.slice(0, -1));

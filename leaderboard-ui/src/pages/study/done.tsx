@@ -11,7 +11,11 @@ const WITHOUT_WORK = {
   'no-work': 'We have no work from you: your tasks were skipped, or what you handed in was blank.',
 };
 
-export function DoneStep({ step: { outcome, code, url, rating, ungraded }, api, follow }: StepProps<'done'>): JSX.Element {
+export function DoneStep({
+  step: { outcome, code, url, rating, ungraded },
+  api,
+  follow,
+}: StepProps<'done'>): JSX.Element {
   useEffect(() => {
     if (ungraded === 0) return;
     // A failed refresh is ignored, since the next one retries.

@@ -56,7 +56,13 @@ export function HandIn(props: StepProps<'task'>): JSX.Element {
         <Disclosure summary="No log file? Paste the conversation" startsOpen={pasted !== ''}>
           <form onSubmit={pasting.submit(savePasted)}>
             <Entry label="The whole conversation">
-              <textarea rows={5} required readOnly={submission.isBusy} value={pasted} onInput={({ currentTarget }) => setPasted(currentTarget.value)} />
+              <textarea
+                rows={5}
+                required
+                readOnly={submission.isBusy}
+                value={pasted}
+                onInput={({ currentTarget }) => setPasted(currentTarget.value)}
+              />
             </Entry>
             <Outcome action={pasting} />
             <button type="submit" disabled={isBusy}>

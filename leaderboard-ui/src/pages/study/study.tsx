@@ -26,8 +26,8 @@ export function StudyPage({ query }: PageProps): JSX.Element {
         </Heading>
       ) : departure === 'signed-out' ? (
         <Heading title="You have signed out">
-          Your id now opens nothing on this computer. Your personal link still does, so clear this site from the browser's
-          history before you go.
+          Your id now opens nothing on this computer. Your personal link still does, so clear this site from the
+          browser's history before you go.
         </Heading>
       ) : query.join ? (
         <Enrolment join={query.join} participant={participantIn(query)} />

@@ -89,7 +89,8 @@ function Skip(props: StepProps<'task'>): JSX.Element {
   const action = useAction();
   const kept = useKeptForm(`${taskKey(props)}skip`);
   const skip = async ({ reason }: Record<string, string>): Promise<string> => {
-    if (step.uploads.length > 0 && !confirm('Skipping deletes the files that you have added. Skip this task?')) return '';
+    if (step.uploads.length > 0 && !confirm('Skipping deletes the files that you have added. Skip this task?'))
+      return '';
     await follow(api.skip(position, reason));
     await forgetKept(taskKey(props));
     return '';

@@ -56,7 +56,9 @@ export function useUploads(props: StepProps<'task'>, kind: UploadKey['kind']): U
         const names = await upload(file);
         const added = names.find((name) => !held.includes(name));
         if (added && held.some((name) => name.toLowerCase() === file.name.toLowerCase()))
-          notes.push(`You already had ${file.name}, so this one is kept as ${added}. Remove either if it is not wanted.`);
+          notes.push(
+            `You already had ${file.name}, so this one is kept as ${added}. Remove either if it is not wanted.`,
+          );
         held = names;
         await forget(file);
       } catch (error) {

@@ -45,7 +45,8 @@ export async function answerTasks(view: BoardView, sequence: number, filter: Fil
     view.checkRateLimit();
     const seesBank = view.caller.role === 'operator';
     for (const task of await catalogue.list())
-      if (rated.has(task.id) || ((seesBank || task.published) && !task.retired && matches(task, filter))) tasks.set(task.id, task);
+      if (rated.has(task.id) || ((seesBank || task.published) && !task.retired && matches(task, filter)))
+        tasks.set(task.id, task);
   }
 
   const episodesOf = ({ id }: ListedTask): number => rated.get(id)?.n ?? 0;

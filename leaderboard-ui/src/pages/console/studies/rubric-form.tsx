@@ -105,13 +105,18 @@ export function RubricForm({ rubric, submission, api, show }: Props): JSX.Elemen
       ))}
       {isOvertaken && !hasLanded && (
         <p class="notice caution">
-          It has been graded since you began{episode && `, and has the score ${fixed(episode.score, 1)}`}. The marks above
-          are your own draft, which would replace that grade.
+          It has been graded since you began{episode && `, and has the score ${fixed(episode.score, 1)}`}. The marks
+          above are your own draft, which would replace that grade.
         </p>
       )}
       {episode && (
         <Entry label="Reason for the regrade" hint="It goes into the ledger, for good, and is public with the board.">
-          <input name="reason" required value={reason} onInput={({ currentTarget }) => change({ reason: currentTarget.value })} />
+          <input
+            name="reason"
+            required
+            value={reason}
+            onInput={({ currentTarget }) => change({ reason: currentTarget.value })}
+          />
         </Entry>
       )}
       <Outcome action={action} />

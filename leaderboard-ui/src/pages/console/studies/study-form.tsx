@@ -198,7 +198,9 @@ export function StudyForm({ edit, existing, save, onDiscard }: Props): JSX.Eleme
                   label={`${part === 'code' ? 'Code' : 'Address'} after ${who}`}
                   hint={part === 'code' ? `Optional. Default: ${usual}.` : 'Optional.'}
                   value={completion?.[field]?.[part]}
-                  onChange={(value) => change({ completion: { ...completion, [field]: { ...completion?.[field], [part]: value } } })}
+                  onChange={(value) =>
+                    change({ completion: { ...completion, [field]: { ...completion?.[field], [part]: value } } })
+                  }
                 />
               ))}
             </div>

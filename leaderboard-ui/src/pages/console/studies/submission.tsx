@@ -44,7 +44,11 @@ export function SubmissionView({ id, ...props }: StudyProps & { id: string }): J
     if (shown?.state !== 'queued') return;
     let isWanted = true;
     // A failed refresh is ignored, since the next one retries.
-    const refresh = (): Promise<unknown> => props.api.submission(id).then((next) => isWanted && show(next), () => {});
+    const refresh = (): Promise<unknown> =>
+      props.api.submission(id).then(
+        (next) => isWanted && show(next),
+        () => {},
+      );
     const timer = setInterval(refresh, REFRESH_MS);
     return () => {
       isWanted = false;
