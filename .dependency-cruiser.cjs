@@ -11,7 +11,7 @@ const LAYERS = {
   evaluation: ['rating', 'files', 'llm', 'board/episodes', 'gym'],
   'task-bank': ['files', 'llm', 'occupations', 'board'],
   queue: ['board'],
-  live: ['files', 'llm', 'board', 'gym', 'evaluation', 'queue'],
+  live: ['files', 'llm', 'board', 'gym', 'evaluation', 'task-bank/documents', 'queue'],
   study: ['rating', 'files', 'occupations', 'board', 'transcripts', 'evaluation', 'task-bank', 'queue', 'live'],
   http: ['rating', 'files', 'occupations', 'board', 'gym', 'task-bank', 'live', 'study'],
 };
@@ -62,7 +62,7 @@ module.exports = {
       {
         path: '^(src|db)/',
         pathNot:
-          '^src/(client/|http/pages|gym/runtime/(state|files|merge|hand-off)|gym/folder/protocol|live/limits|evaluation/output/measures)',
+          '^src/(client/|http/pages|gym/runtime/(state|files|merge|hand-off|activity)|gym/folder/protocol|live/(limits|file-name)|occupations/sectors|evaluation/output/measures)',
         dependencyTypesNot: ['type-only'],
       },
     ),

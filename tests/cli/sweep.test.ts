@@ -249,7 +249,7 @@ it.runIf(hasSandbox())(
       [`${name}/task.toml`]: `title = "${name}"\noccupations = ["13-1022.00"]\nsynthetic = true`,
       [`${name}/prompt.md`]: 'List the flowers in order.txt.',
       [`${name}/user.md`]: '- You want lupins.',
-      [`${name}/check/run`]: '#!/bin/sh\necho "{\\"score\\": $((25 * $(grep -c . order.txt)))}"',
+      [`${name}/check/run`]: '#!/bin/sh\necho "{\\"score\\": $((25 * $(cat order.txt | grep -c .)))}"',
     });
     const folder = folderOf({ ...task('all/spring'), ...task('all/summer'), ...task('autumn') });
     const look = `find ${folder} -name user.md -o -name run.json -o -name suite.toml | xargs -n1 basename > order.txt`;

@@ -88,10 +88,10 @@ export function addSimulate(program: Command): void {
     .option('--agent <kind>', `${AGENTS} or a module; repeat for more (default: collaborative)`, parseAgent)
     .option('--user <module>', `a user of your own, ${SCRIPTED_USER} for one that needs no model, or none`, parseUser)
     .addOption(new Option('--team <toml>', 'a Co-Gym team file').conflicts(['agent', 'user']))
-    .option(
-      '--persona <persona>',
-      `${PERSONAS.join(', ')}, or a description (default: passive, and feedback in a shared folder)`,
-      parsePersona,
+    .addOption(
+      new Option('--persona <persona>', 'a description, or a name: by default passive, and feedback in a shared folder')
+        .choices(PERSONAS)
+        .argParser(parsePersona),
     )
     .option('--show-example', "show agents the task's worked example")
     .option('--user-control', 'agents ask before each edit, and leave finishing to the user')

@@ -1,5 +1,5 @@
 import type { ModelProxy, ModelTally } from '../../llm/proxy/model-proxy.ts';
-import { USE_TOOL } from '../runtime/action.ts';
+import { USE_TOOL } from '../runtime/activity.ts';
 import type { Member, Seat } from '../runtime/member.ts';
 import type { SelfReport } from './connection.ts';
 import { Conversation, type ConversationOptions, type TurnEnd } from './conversation.ts';

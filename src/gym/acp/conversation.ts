@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { SessionUpdate, ToolCallUpdate } from '@agentclientprotocol/sdk';
 import { FolderMirror } from '../folder/mirror.ts';
 import type { FolderNotice, FolderState } from '../folder/protocol.ts';
-import { USE_TOOL } from '../runtime/action.ts';
+import { USE_TOOL } from '../runtime/activity.ts';
 import { type ChatLine, ENVIRONMENT, type SessionEvent } from '../runtime/events.ts';
 import type { Seat } from '../runtime/member.ts';
 import { contentOf, Narrator, shortened } from './narrator.ts';

@@ -59,15 +59,6 @@ export interface ActionOffer {
 
 export const EDIT = 'EDITOR_UPDATE';
 
-/**
- * What an agent requests when it wants leave to use a tool of its own. Accepting runs nothing in the session, and the
- * agent may withdraw the request by rejecting it. The name is in lower case, so that it is no environment's action.
- */
-export const USE_TOOL: Pick<ActionOffer, 'name' | 'parameters'> = {
-  name: 'use_tool',
-  parameters: { title: 'text', detail: 'text' },
-};
-
 export const isCollaboration = ({ type }: Action | Unreadable): boolean =>
   type !== 'task' && type !== 'finish' && type !== 'unreadable';
 

@@ -1,3 +1,5 @@
+import type { Parameters } from './workspace.ts';
+
 export interface ToolActivity {
   kind: 'tool';
   /** A later activity with the same id replaces this one. */
@@ -20,3 +22,12 @@ export type Activity =
   | ToolActivity
   /** Replaces the last plan. */
   | { kind: 'plan'; entries: { text: string; status: 'pending' | 'in_progress' | 'completed' }[] };
+
+/**
+ * What an agent requests when it wants leave to use a tool of its own. Accepting runs nothing in the session, and the
+ * agent may withdraw the request by rejecting it. The name is in lower case, so that it is no environment's action.
+ */
+export const USE_TOOL: { name: string; parameters: Parameters } = {
+  name: 'use_tool',
+  parameters: { title: 'text', detail: 'text' },
+};

@@ -1,5 +1,6 @@
-import { type Action, actionFault, EDIT, type EnvironmentAction, LIMITS, type Unreadable, USE_TOOL } from './action.ts';
+import { type Action, actionFault, EDIT, type EnvironmentAction, LIMITS, type Unreadable } from './action.ts';
 import type { ActionRunner, Effect } from './action-runner.ts';
+import { USE_TOOL } from './activity.ts';
 import { type ActEvent, type Confirmation, ENVIRONMENT, type Patch, type Teammate } from './events.ts';
 import type { Receipt } from './member.ts';
 import type { SessionState } from './state.ts';

@@ -50,7 +50,8 @@ export class BatchPlayer {
   async play(numbered: NumberedCase): Promise<SessionSummary> {
     const { simulation, signal } = this;
     const wasStopped = signal.aborted || this.stopped !== undefined;
-    const outcome = await withCaseLock(simulation.out, sessionName(simulation.environment.name, numbered.number), () =>
+    const name = sessionName(simulation.environment.name, numbered.number, numbered.repeat);
+    const outcome = await withCaseLock(simulation.out, name, () =>
       playCase(simulation, numbered, wasStopped ? AbortSignal.abort() : signal),
     ).catch((error: unknown): CaseOutcome => ({ error }));
     const { error, reused } = outcome;

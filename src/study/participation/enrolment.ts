@@ -19,10 +19,7 @@ export interface Invitation {
 }
 
 const unknownLink = (): Refusal =>
-  new Refusal(
-    'unauthenticated',
-    'This link does not work. Check that you copied all of it. If you have not withdrawn, ask for a new one.',
-  );
+  new Refusal('unauthenticated', 'This link does not work. Check that you copied all of it, or ask for a new one.');
 
 export async function admitWorker({ store }: Needs<'store'>, token: string): Promise<Participant> {
   const [participant] = await store.participants.where('tokenHash', hashOfToken(token));

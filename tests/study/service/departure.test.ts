@@ -100,7 +100,7 @@ describe('withdrawal', () => {
       body: new ReadableStream({ pull }, { highWaterMark: 0 }),
       duplex: 'half',
     });
-    expect(await late.json()).toMatchObject({ status: 401, detail: 'You have withdrawn from this study.' });
+    expect(await late.json()).toMatchObject({ status: 409, detail: expect.stringContaining('is not kept') });
     await expectErased(service, []);
   });
 

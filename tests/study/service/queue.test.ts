@@ -159,7 +159,7 @@ describe('the grading queue', () => {
     await runQueue();
     expect(await episodes()).toMatchObject([{ agent: 'orca', score: 80, status: 'counted' }]);
     expect((await worker.startTask()).step.next).toBe('no-task');
-    expect((await refusalOf(board.post({ id: 'late', agent: 'orca', score: 1 }))).status).toBe(409);
+    expect((await refusalOf(board.post({ id: 'late', agent: 'orca', worker: 'w', score: 1 }))).status).toBe(409);
   });
 
   it("offers a disagreement a retry only with another judge, and then drops the old judge's score", async () => {

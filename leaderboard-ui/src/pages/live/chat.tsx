@@ -1,7 +1,7 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { FOLDER_ACTIONS } from '../../../../src/gym/folder/protocol.ts';
-import { USE_TOOL } from '../../../../src/gym/runtime/action.ts';
 import type { Activity } from '../../../../src/gym/runtime/activity.ts';
+import { USE_TOOL } from '../../../../src/gym/runtime/activity.ts';
 import type { ActEvent, ChatLine, SessionEvent } from '../../../../src/gym/runtime/events.ts';
 import { Markdown } from '../../components/markdown.tsx';
 import { type Connection, EDIT } from './connection.ts';

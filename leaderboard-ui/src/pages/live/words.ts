@@ -1,4 +1,5 @@
-import { type Action, type EnvironmentAction, type Unreadable, USE_TOOL } from '../../../../src/gym/runtime/action.ts';
+import type { Action, EnvironmentAction, Unreadable } from '../../../../src/gym/runtime/action.ts';
+import { USE_TOOL } from '../../../../src/gym/runtime/activity.ts';
 import { nameInWords } from '../../viewer/value.tsx';
 import { EDIT } from './connection.ts';
 import type { Phrase, Phrases } from './panel.ts';
