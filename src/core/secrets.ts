@@ -13,6 +13,12 @@ export interface Secret {
 /** What is stored in place of a token. Tokens hold 192 random bits, so a slow hash would add nothing. */
 export const hashOfToken = (token: string): string => sha256(token);
 
+/** The same token for the same `seed`, which must be random and known only to the token's holder. */
+export function secretFrom(seed: string, kind: keyof typeof PREFIXES): Secret {
+  const token = `${PREFIXES[kind]}_${sha256(seed).slice(0, 48)}`;
+  return { token, hash: hashOfToken(token) };
+}
+
 /** `id` is readable in the token, so that its holder can tell which one to revoke. */
 export function newSecret(host: Pick<Host, 'randomHex'>, kind: keyof typeof PREFIXES, id?: string): Secret {
   const token = [PREFIXES[kind], id, host.randomHex(24)].filter(Boolean).join('_');

@@ -10,7 +10,7 @@ import { parseOrRefuse, Refusal } from '../core/errors.ts';
 import { TokenBucket } from '../core/token-bucket.ts';
 import { readJson, readSmallJson, readUpload } from './body.ts';
 import { ExportPacer } from './export-pacer.ts';
-import { type AttemptStore, Idempotency, type KeyedWrite } from './idempotency.ts';
+import { type AttemptStore, checkedKey, Idempotency, type KeyedWrite } from './idempotency.ts';
 import { type Reply, replyTo } from './reply.ts';
 import { BOARD, type Call, type Route } from './route.ts';
 
@@ -179,8 +179,9 @@ function bearerToken(authorization = ''): string {
 
 /** An upload needs no key, since files are stored by their content. */
 function keyedWrite({ method, keptReply, uploadBytes }: Route, c: Context): KeyedWrite | undefined {
-  const key = c.req.header('idempotency-key');
-  if (key === undefined || method === 'get' || keptReply === 'none' || uploadBytes) return undefined;
+  if (method === 'get' || keptReply === 'none' || uploadBytes) return undefined;
+  const key = checkedKey(c.req.header('idempotency-key'));
+  if (key === undefined) return undefined;
   const { pathname, search } = new URL(c.req.url);
   return { key, authorization: c.req.header('authorization') ?? '', target: `${method} ${pathname}${search}` };
 }

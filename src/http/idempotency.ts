@@ -42,6 +42,12 @@ export interface KeyedWrite {
   target: string;
 }
 
+/** Refuses a key that could be guessed. */
+export function checkedKey(key: string | undefined): string | undefined {
+  if (key === undefined || VALID_KEY.test(key)) return key;
+  throw new Refusal('malformed', 'An Idempotency-Key must be 20 to 200 random letters, digits and hyphens.');
+}
+
 /**
  * Does a write once, however often it is sent with the same `Idempotency-Key`, and answers each repeat as it did the first.
  *
@@ -59,8 +65,6 @@ export class Idempotency {
   }
 
   async once(write: KeyedWrite, body: unknown, isPersonal: boolean, work: () => Promise<Reply>): Promise<Reply> {
-    if (!VALID_KEY.test(write.key))
-      throw new Refusal('malformed', 'An Idempotency-Key must be 20 to 200 random letters, digits and hyphens.');
     const id = derive('id', write);
     const digest = sha256(JSON.stringify(body ?? null));
 

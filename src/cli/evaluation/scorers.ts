@@ -11,6 +11,7 @@ import { selectCases } from '../../gym/simulation/selection.ts';
 import { SessionFiles } from '../../gym/simulation/session-files.ts';
 import type { Model } from '../../llm/model.ts';
 import { builtIn } from '../../platform/environments.ts';
+import { seededRandom } from '../../rating/random.ts';
 import { isBankTask, openTask } from '../gym/open-task.ts';
 import type { RubricOptions } from '../gym/options.ts';
 
@@ -46,7 +47,7 @@ export function scorers(
     if (!source && task === SHARED_FOLDER) return "Name the task's folder or id with --task.";
     if (!source && !builtIn(task)) return `Name the module of the task ${task} with --task.`;
     try {
-      // No workspace is opened, so nothing is searched and no notebook is run.
+      // No action is taken, so nothing is searched and no notebook is run.
       const unused = { unsafeNoSandbox: true, arxiv: data ? undefined : 'unused:' };
       const options = { cases, data, db, url, rules: rules as Rules, ...unused };
       const environment = await openTask(source ?? task, options);
@@ -58,7 +59,7 @@ export function scorers(
     }
   }
 
-  return async ({ log: [{ task }], case: number, path }, rules, { conditions }, kept) => {
+  return async ({ log: [{ task, query }], case: number, path }, rules, { conditions }, kept) => {
     if (number === undefined) return 'These sessions have no case to be scored against.';
     if (!conditions?.cases && !areNamed) return NAME_THE_CASES;
     // A run's folder may name a task, whose check runs in a sandbox, but never a module to import.
@@ -75,6 +76,8 @@ export function scorers(
     if (conditions?.cases && conditions.cases !== hash)
       return areNamed ? 'The run was played on other cases than those named.' : NAME_THE_CASES;
     if (!items.has(number)) return `There is no case ${number} among those named.`;
+    if (!conditions?.cases && !(await isRequestOf(environment, items.get(number), query)))
+      return `Case ${number} of those named has another request than its session.`;
     if (kept) {
       const context = kept.within(judgeBudget, { judge, secondJudge, files: new SessionFiles(path).bytes });
       return (shared) => scoreState(environment, items.get(number), shared, context);
@@ -85,6 +88,16 @@ export function scorers(
         ? scoreState(environment, items.get(number), shared, { judge })
         : scoreUnlessJudged(environment, items.get(number), shared);
   };
+}
+
+/** Names and numbers: capitalised words that start no sentence, and digits. */
+const PARTICULARS = /(?<!^|[.?!]\s+)\b[A-Z]\w*|\d+/g;
+
+/** A Co-Gym run does not say which cases it used, and may word a request differently, so only the particulars are compared. */
+async function isRequestOf(environment: Environment, item: unknown, request: string): Promise<boolean> {
+  const workspace = await environment.open(item, { random: seededRandom(0) });
+  await workspace.close?.();
+  return (workspace.query.match(PARTICULARS) ?? []).every((word) => request.toLowerCase().includes(word.toLowerCase()));
 }
 
 /** A draft that the run's judge would have read, such as a plan in prose, is unscored without a judge, and not 0. */

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Refusal } from '../../core/errors.ts';
 import { sha256 } from '../../core/hash.ts';
-import { hashOfToken, newSecret } from '../../core/secrets.ts';
+import { hashOfToken, newSecret, secretFrom } from '../../core/secrets.ts';
 import { findIn, findStudy, type Needs, timeNow } from '../studies/context.ts';
 import { STUDY_LIMITS } from '../studies/limits.ts';
 import type { Participant, Records, Study } from '../studies/store.ts';
@@ -91,14 +91,24 @@ export function checkPlace({ isClosed, definition }: Study, present: Participant
   checkRoom(present, 1);
 }
 
+interface Newcomer {
+  name: string;
+  /** Of the consent form. */
+  version: string;
+  /** Their token is made from it, so that a repeat lets them in however late, and even if the first attempt was cut short. */
+  idempotencyKey?: string;
+}
+
 /** Nothing is stored of a newcomer until they consent. Resolves to their personal token. */
-export function enrol(context: Needs<'store' | 'host'>, id: string, name: string, version: string): Promise<string> {
+export function enrol(context: Needs<'store' | 'host'>, id: string, newcomer: Newcomer): Promise<string> {
+  const { name, version, idempotencyKey = context.host.randomHex(24) } = newcomer;
+  const { token, hash: tokenHash } = secretFrom(JSON.stringify([idempotencyKey, id, name]), 'worker');
   return context.store.write(id, async (records) => {
     const study = await findStudy(records, id);
     const present = await records.participants.where('study', id);
+    if (present.some((participant) => participant.tokenHash === tokenHash)) return token;
     await checkFirstEnrolment(records, study, name.toLowerCase(), present);
     checkPlace(study, present);
-    const { token, hash: tokenHash } = newSecret(context.host, 'worker');
     const participant = withConsent(context, study, newParticipant(context, id, tokenHash), version);
     await records.participants.save({ ...participant, name, via: 'link' });
     return token;

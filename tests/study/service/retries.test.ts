@@ -8,11 +8,13 @@ const keyed = (key, body) => ({ key, body, headers: { 'idempotency-key': crypto.
 const attemptsOf = ({ installation }) => installation.database.read.selectFrom('attempts').selectAll().execute();
 
 describe('a lost reply', () => {
-  it("to an enrolment is given again, even after someone else's erasure", async () => {
-    const { call, study, join, workerWith } = await startStudy();
+  it('to an enrolment is given again, days later and on a full study, with no stored reply', async () => {
+    const service = await startStudy({ cap: 1 });
+    const { call, study, clock, workerWith } = service;
     const request = keyed(tokenIn((await study.makeOpenLink()).link), { participant: 'p1', version: '1' });
     await call('POST', '/api/v1/enrolment', request);
-    await (await join('Bo')).withdraw();
+    expect(await attemptsOf(service)).toEqual([]);
+    clock.time += 3 * 86_400_000;
     const { json } = await call('POST', '/api/v1/enrolment', request);
     expect((await workerWith(json.token).journey()).step.kind).toBe('occupation');
     expect((await call('POST', '/api/v1/enrolment', keyed(request.key, request.body))).status).toBe(409);

@@ -1,6 +1,7 @@
+import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { cliJson } from '../../support/cli.ts';
+import { cli, cliJson } from '../../support/cli.ts';
 import { readJson } from '../../support/gym.ts';
 import { dataFolder } from '../../support/prerequisites.ts';
 import { dataPath, referenceJson } from '../../support/real-data.ts';
@@ -40,6 +41,27 @@ describe.runIf(dataFolder)('evaluation', () => {
         refinementGain: { value: 0.0625 / 4 },
       },
     });
+  });
+
+  it('scores no Co-Gym session against a case that is not its own', async () => {
+    const run = scratchPath('run');
+    cpSync(
+      dataPath('cogym-scripted-logs/results/env_travel_planning_44'),
+      join(run, 'results/env_travel_planning_43'),
+      {
+        recursive: true,
+      },
+    );
+    const cases = dataPath('travelplanner/cases/validation_with_hidden_profile.csv');
+    const { stdout, stderr } = await cli([
+      'evaluate',
+      run,
+      '--cases',
+      cases,
+      '--data',
+      dataPath('travelplanner/database'),
+    ]);
+    expect(stdout + stderr).toContain('Case 43 of those named has another request');
   });
 
   it.each([

@@ -13,6 +13,7 @@ import type { StudyContext } from '../../../study/studies/context.ts';
 import { MB, STUDY_LIMITS } from '../../../study/studies/limits.ts';
 import { type Participant, type Study, UPLOAD_KINDS } from '../../../study/studies/store.ts';
 import { answersSchema, MOMENTS } from '../../../study/studies/surveys.ts';
+import { checkedKey } from '../../idempotency.ts';
 import { API, ATTACHMENT, Attachment, Created, route } from '../../route.ts';
 
 const WORKER = `${API}/worker` as const;
@@ -56,15 +57,17 @@ function newcomerRoutes(context: StudyContext) {
     route({
       ...asNewcomer,
       name: 'enrolWorker',
-      keptReply: 'anonymous',
+      keptReply: 'none',
       method: 'post',
       path: `${API}/enrolment`,
       summary: 'Consent and enrol, once for each id',
       body: z.strictObject({ participant: recruitedId, version: label }),
       returns: z.object({ token: z.string().describe("The worker's own, for all their other routes.") }),
       creates: true,
-      handle: async ({ principal: study, body }) =>
-        new Created({ token: await enrol(context, study.id, body.participant, body.version) }),
+      async handle({ principal: study, body: { participant: name, version }, header }) {
+        const idempotencyKey = checkedKey(header('idempotency-key'));
+        return new Created({ token: await enrol(context, study.id, { name, version, idempotencyKey }) });
+      },
     }),
   ];
 }
