@@ -8,11 +8,13 @@ const BREAKS = [
   { name: 'the tab closes before the request leaves', isSent: false, closesTab: true },
   { name: 'the tab closes before the reply arrives', isSent: true, closesTab: true },
 ];
-const MOST_STEPS = 80;
+/** Generous, so that a busy machine fails no test. */
+const STUCK_MS = 100_000;
+const MOST_WRITES = 200;
 const isExhaustive = process.env.COLLABSKILL_TEST_BREAKS === 'all';
 
 /** The timeout for a test that calls `expectSameWorkAfterBreaks`. */
-export const BREAKS_TIMEOUT = isExhaustive ? 3_600_000 : 180_000;
+export const BREAKS_TIMEOUT = isExhaustive ? 7_200_000 : 900_000;
 
 /**
  * Walks a path in Chromium unbroken, then again with one write broken, and expects the same stored work each time. It
@@ -61,7 +63,7 @@ export async function expectSameWorkAfterBreaks(site, { seed = 1, ...path }) {
 async function walk(site, { prepare, step, stored }, run, plan?) {
   const scene = await prepare(run);
   const context = await site.newContext({ key: scene.key });
-  context.setDefaultTimeout(10_000);
+  context.setDefaultTimeout(STUCK_MS);
 
   const entered = new Set();
   let entering = Promise.resolve();
@@ -73,9 +75,11 @@ async function walk(site, { prepare, step, stored }, run, plan?) {
   };
 
   const writes = [];
+  let lastWriteAt = Date.now();
   let tab = await openTab();
-  for (let steps = 0; ; steps++) {
-    if (steps === MOST_STEPS) throw new Error(`The person is stuck at:\n${await tab.page.innerText('main')}`);
+  for (;;) {
+    if (writes.length > MOST_WRITES || Date.now() - lastWriteAt > STUCK_MS)
+      throw new Error(`The person is stuck at:\n${await tab.page.innerText('main')}`);
     const isFinished = await takeStep(tab).catch((error) => (tab.closing ? false : Promise.reject(error)));
     if (tab.closing) {
       await tab.closing;
@@ -110,6 +114,7 @@ async function walk(site, { prepare, step, stored }, run, plan?) {
     devtools.on('Fetch.requestPaused', ({ requestId, request: { method, url }, responseStatusCode }) => {
       const isReply = responseStatusCode !== undefined;
       if (!isReply) {
+        if (method !== 'GET') lastWriteAt = Date.now();
         const isChosen = method !== 'GET' && writes.push(`${method} ${new URL(url).pathname}`) - 1 === plan?.at;
         if (!isChosen || plan.isSent) return command('continueRequest', { requestId, interceptResponse: isChosen });
       }

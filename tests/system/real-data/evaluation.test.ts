@@ -45,13 +45,9 @@ describe.runIf(dataFolder)('evaluation', () => {
 
   it('scores no Co-Gym session against a case that is not its own', async () => {
     const run = scratchPath('run');
-    cpSync(
-      dataPath('cogym-scripted-logs/results/env_travel_planning_44'),
-      join(run, 'results/env_travel_planning_43'),
-      {
-        recursive: true,
-      },
-    );
+    cpSync(dataPath('cogym-scripted-logs/results/env_travel_planning_0'), join(run, 'results/env_travel_planning_43'), {
+      recursive: true,
+    });
     const cases = dataPath('travelplanner/cases/validation_with_hidden_profile.csv');
     const { stdout, stderr } = await cli([
       'evaluate',

@@ -21,7 +21,7 @@ const HUMAN = 'train_human_annotated';
 const tripOf = ({ org, dest, days, visiting_city_number, people_number, budget, local_constraint: wanted }, query) => ({
   origin: org,
   destination: dest,
-  firstDate: `2022-03-${/March (\d+)/.exec(query)[1].padStart(2, '0')}`,
+  firstDate: `2022-03-${/(?<=March )\d\d?(?!\d)|\d\d?(?=st|nd|rd|th)/.exec(query)[0].padStart(2, '0')}`,
   days,
   cityCount: visiting_city_number,
   people: people_number,

@@ -386,7 +386,7 @@ describe.skipIf(!chromiumPath)('the live workspace', () => {
     expect(await lastEpisode('live')).toMatchObject({ agent: AGENT, task: expect.stringMatching(/^related-work-0/) });
 
     await desk.press('Refresh');
-    await desk.page.getByRole('link', { name: /^Related work.*, case 0/i }).click();
+    await desk.page.getByRole('link', { name: /related.work.*, case 0/i }).click();
     await expectText(desk.page.locator('.viewer'), /Be brief/);
     await expectUsable(desk.page);
     const [download] = await Promise.all([desk.page.waitForEvent('download'), desk.press('Download')]);
@@ -452,7 +452,7 @@ describe.skipIf(!chromiumPath)('the live workspace', () => {
     expect((await site.operator.live.sessions({ limit: 1 }))[0].ratings).toEqual({ outcome: 4, collaboration: 5 });
 
     const desk = await openConsole();
-    await desk.page.getByRole('link', { name: 'tabular-analysis, own request' }).click();
+    await desk.page.getByRole('link', { name: /^Analyse data.*, own request/ }).click();
     await expectText(desk.page.getByRole('region', { name: 'Timeline' }), /notebook has lost its variables/);
     await desk.page.getByRole('button', { name: /EXECUTE_JUPYTER_CELL.*wide/ }).click();
     const viewed = desk.page.getByRole('region', { name: 'Workspace', exact: true });

@@ -38,6 +38,7 @@ export function Sessions({
   titleOf: TaskTitle;
 }): JSX.Element {
   const sessions = useLoad(() => client.live.sessions({ limit: PAGE, after }), [after, latest]);
+  const shown = sessions.data ?? [];
   const action = useAction();
   return (
     <Section title="Sessions">
@@ -46,40 +47,39 @@ export function Sessions({
           rows.length === 0 ? (
             <Empty>No sessions yet.</Empty>
           ) : (
-            <>
-              <Table
-                label="Live sessions"
-                rows={rows}
-                columns={[
-                  ['Session', (session) => <a href={hrefWith({ session: session.id })}>{workOf(session, titleOf)}</a>],
-                  ['Started', ({ createdAt }) => day(createdAt)],
-                  ['Agent', ({ agent }) => agent],
-                  ['Person', ({ worker }) => worker ?? 'In a study'],
-                  [
-                    'Outcome, collaboration',
-                    ({ ratings }) => ratings && `${ratings.outcome}, ${ratings.collaboration}`,
-                  ],
-                  ['Preferred', ({ preferred }) => preferred],
-                  ['Score', resultOf, 'number'],
-                ]}
-              />
-              <div class="controls">
-                <button type="button" onClick={sessions.reload}>
-                  Refresh
-                </button>
-                <button type="button" disabled={action.isBusy} onClick={() => action.run(() => downloadSessions())}>
-                  Download all that have ended
-                </button>
-                {rows.length === PAGE && (
-                  <a class="button" href={hrefWith({ after: rows[PAGE - 1].id })}>
-                    Older
-                  </a>
-                )}
-              </div>
-            </>
+            <Table
+              label="Live sessions"
+              rows={rows}
+              columns={[
+                ['Session', (session) => <a href={hrefWith({ session: session.id })}>{workOf(session, titleOf)}</a>],
+                ['Started', ({ createdAt }) => day(createdAt)],
+                ['Agent', ({ agent }) => agent],
+                ['Person', ({ worker }) => worker ?? 'In a study'],
+                ['Outcome, collaboration', ({ ratings }) => ratings && `${ratings.outcome}, ${ratings.collaboration}`],
+                ['Preferred', ({ preferred }) => preferred],
+                ['Score', resultOf, 'number'],
+              ]}
+            />
           )
         }
       </Loaded>
+      <div class="controls">
+        <button type="button" onClick={sessions.reload}>
+          Refresh
+        </button>
+        <button
+          type="button"
+          disabled={action.isBusy || shown.length === 0}
+          onClick={() => action.run(() => downloadSessions())}
+        >
+          Download all that have ended
+        </button>
+        {shown.length === PAGE && (
+          <a class="button" href={hrefWith({ after: shown[PAGE - 1].id })}>
+            Older
+          </a>
+        )}
+      </div>
       <Outcome action={action} />
     </Section>
   );
