@@ -1,7 +1,7 @@
 import { parseArgs } from 'node:util';
 import { printRow } from '../print-row.ts';
 import { type Shape, TRUTH } from '../synthetic-board.ts';
-import { measureCoverage } from './measure.ts';
+import { measureCoverage, type Outcome, type Ranking } from './measure.ts';
 
 /** Coverage may never be under the floor. It must be in the band if assignment is declared random and agents have enough episodes. */
 const [FLOOR, BAND, ENOUGH_EPISODES] = [0.9, [0.92, 0.98], 10];
@@ -62,7 +62,8 @@ console.log('and how many pairs of agents are ranked the wrong way round.\n');
 const COLUMNS = ['Agents', 'Episodes', 'Workers', 'Tasks', 'Agent SD', 'Default covers', 'Paper covers'];
 printRow('Pairing', ...COLUMNS, 'Default misorders', 'Paper misorders', 'Average misorders');
 printRow('---', ...new Array<string>(COLUMNS.length + 3).fill('--:'));
-const overall = { calibrated: 0, published: 0, average: 0 };
+const COMPARED: Ranking[] = ['calibrated', 'published', 'average'];
+const rows: Outcome['misordered'][] = [];
 for (const design of chosen) {
   const { shape, assignment } = design;
   const { agents, episodes, workers, tasks, agentSd = TRUTH.agentSd, bias } = shape;
@@ -86,16 +87,27 @@ for (const design of chosen) {
     agentSd,
     figure,
     percent(covered.published),
-    ...Object.values(misordered).map(percent),
+    ...COMPARED.map((ranking) => percent(misordered[ranking])),
   );
-  for (const key of ['calibrated', 'published', 'average'] as const) overall[key] += misordered[key] / chosen.length;
+  rows.push(misordered);
   if (!met) process.exitCode = 1;
 }
 
-const [calibrated, published, average] = Object.values(overall).map(percent);
-const ratio = overall.calibrated / overall.average;
+const overall = (ranking: Ranking): number => rows.reduce((total, row) => total + row[ranking], 0) / rows.length;
+const [calibrated, published, average] = COMPARED.map(overall).map(percent);
+const ratio = overall('calibrated') / overall('average');
 console.log(`\nMisordered over these designs: default ${calibrated}, paper ${published}, plain average ${average}.`);
 console.log(
   `The default's share is ${ratio.toFixed(2)} of the average's. Over all designs it must be under ${MOST_MISORDERED}.`,
 );
+const YARDSTICKS: [Ranking, string][] = [
+  ['muAlone', 'The default fit'],
+  ['oracle', 'An oracle that knows the true SDs'],
+  ['informedOracle', 'One that also knows which bias each design has'],
+];
+console.log('\nFor comparison, ranked by μ alone:');
+for (const [ranking, name] of YARDSTICKS) {
+  const share = overall(ranking);
+  console.log(`${name}: ${percent(share)}, ${(share / overall('average')).toFixed(2)} of the average's.`);
+}
 if (chosen.length === DESIGNS.length && !(ratio < MOST_MISORDERED)) process.exitCode = 1;
