@@ -9,6 +9,7 @@ import { workspaceFaults } from '../gym/runtime/shape.ts';
 import type { Workspace } from '../gym/runtime/workspace.ts';
 import { connect, type ModelConnection } from '../llm/connect.ts';
 import type { Model } from '../llm/model.ts';
+import type { SandboxedAgent } from './sandboxed-agent.ts';
 import type { LiveCatalog, NewLiveSession } from './schema.ts';
 import type { SessionPlan, StoredSession } from './store.ts';
 
@@ -41,6 +42,8 @@ export interface CatalogOptions {
   models: ModelConnection[];
   /** The operator's own programs and modules, which are offered in every environment. */
   agents: Player[];
+  /** Offered on the bank's tasks only. */
+  sandboxed: SandboxedAgent[];
   judge?: ModelConnection;
   seededRandom(seed: number): () => number;
   /** Puts a person's files where a workspace can read them. */
@@ -151,7 +154,7 @@ export class Catalog {
     const about = { name, title: titleOf(info), takesFiles: info.takesFiles ?? false };
     try {
       const { environment, cases } = await this.preload(name);
-      const agents = (await this.#agents(name)).map((agent) => agent.name);
+      const agents = await this.#agentNames(name);
       const takesRequests = environment.ownCase !== undefined;
       return { ...about, note: environment.note ?? '', takesRequests, cases, agents, problem: null };
     } catch (error) {
@@ -171,8 +174,8 @@ export class Catalog {
     if (request === undefined) await this.item(plan);
     else await this.#ownCaseMaker(task);
     if (simulatedUser) await this.simulatedUser(task);
-    if (!remote) await this.agent(plan);
-    else if ((await this.#agents(task)).some(({ name }) => name === plan.agent))
+    if (!remote && !this.sandboxed(plan)) await this.agent(plan);
+    if (remote && (await this.#agentNames(task)).includes(plan.agent))
       throw invalid('agent', 'is the name of a built-in agent, whose rating a remote one must not move');
   }
 
@@ -192,12 +195,19 @@ export class Catalog {
     throw invalid('case', `there is no case ${number}. They run from ${cases[0].number} to ${cases.at(-1)?.number}`);
   }
 
+  /** Nothing, unless the session's agent is one that runs in a sandbox here. */
+  sandboxed({ task, agent, remote }: NewLiveSession): SandboxedAgent | undefined {
+    return task === SHARED_FOLDER && !remote ? this.#options.sandboxed.find(({ name }) => name === agent) : undefined;
+  }
+
+  /** One that is not sandboxed. */
   async agent({ task, agent }: Pick<NewLiveSession, 'task' | 'agent'>): Promise<Player> {
-    const agents = await this.#agents(task);
-    const found = agents.find(({ name }) => name === agent);
+    const found = (await this.#agents(task)).find(({ name }) => name === agent);
     if (found) return found;
-    if (agents.length > 0) throw invalid('agent', `must be one of ${agents.map(({ name }) => name).join(', ')}`);
-    throw invalid('agent', `${task} has none here. Serve with --live-model, --live-agent or --agent-cmd`);
+    const names = await this.#agentNames(task);
+    if (names.length > 0) throw invalid('agent', `must be one of ${names.join(', ')}`);
+    const hosted = task === SHARED_FOLDER ? '--hosted-agent, ' : '';
+    throw invalid('agent', `${task} has none here. Serve with ${hosted}--live-model, --live-agent or --agent-cmd`);
   }
 
   async simulatedUser(task: string): Promise<Player> {
@@ -252,6 +262,11 @@ export class Catalog {
     const { environment } = await this.load(task);
     if (!environment.ownCase) throw invalid('request', `${task} takes no own requests. Give one of its cases`);
     return environment.ownCase.bind(environment);
+  }
+
+  async #agentNames(task: string): Promise<string[]> {
+    const sandboxed = task === SHARED_FOLDER ? this.#options.sandboxed : [];
+    return [...sandboxed, ...(await this.#agents(task))].map(({ name }) => name);
   }
 
   async #agents(task: string): Promise<Player[]> {

@@ -37,7 +37,7 @@ function folderFiles({ events, bytes }: Played, first: FileList, last: FileList)
 
 function sessionFiles(played: Played): File[] {
   const { session, events } = played;
-  const { ending, result, ratings, comparison, tokens } = session;
+  const { ending, result, ratings, comparison, tokens, release } = session;
   const { team, query, shared, editor } = events[0] as StartEvent;
   const [first, last] = [shared[editor], [...replay(events)][events.length - 1].state.shared[editor]];
   const stepsOf = (kind: MemberKind): number =>
@@ -47,7 +47,12 @@ function sessionFiles(played: Played): File[] {
   const record = { case: session.case, team, ending: ending as Ending, steps, score };
   const files = {
     ...resultFiles(record, { outcome: deliveredText(first, last), query }),
-    'agent/info.json': { label: session.agent, token_usage: tokenUsage(tokens) },
+    'agent/info.json': {
+      label: session.agent,
+      lm: release?.model,
+      agent_version: release?.agentVersion,
+      token_usage: tokenUsage(tokens),
+    },
     'ratings.json': !session.simulatedUser && {
       outcomeRating: ratings?.outcome,
       agentRating: ratings?.collaboration,

@@ -3,6 +3,7 @@ import { isOutage, messageOf } from '../core/errors.ts';
 import type { Member, Notification, Seat } from '../gym/runtime/member.ts';
 import { actionBasedOn } from '../gym/runtime/read-action.ts';
 import { UnfitQuestion } from '../llm/failure.ts';
+import type { RestartableMember } from './sandboxed-agent.ts';
 
 const RETRY_MS = { passing: 5000, lasting: 60_000 };
 
@@ -13,7 +14,7 @@ export interface AgentWatcher {
 }
 
 /** Shows what an agent is doing, and keeps its failure from ending the session of the person beside it. */
-export function hostedAgent(agent: Member, { onState, onStop }: AgentWatcher): Member {
+export function hostedAgent(agent: RestartableMember, { onState, onStop }: AgentWatcher): Member {
   let hasTriedToFinish = false;
 
   /** Only the person can finish. An agent written for simulations would answer its own last edit with another, for ever. */
@@ -21,7 +22,10 @@ export function hostedAgent(agent: Member, { onState, onStop }: AgentWatcher): M
     hasTriedToFinish && events.every((event) => event.type === 'act' && event.member === name);
 
   async function* watched(seat: Seat, isRetry: boolean): AsyncGenerator<Notification> {
-    if (isRetry) yield { events: [], view: seat.view() };
+    if (isRetry) {
+      onState('thinking');
+      yield { events: [], view: seat.view() };
+    }
     onState('waiting');
     for await (const notification of seat.notifications) {
       if (isEchoAfterFinish(notification, seat.briefing.name)) continue;
@@ -50,6 +54,11 @@ export function hostedAgent(agent: Member, { onState, onStop }: AgentWatcher): M
           return;
         } catch (error) {
           if (seat.signal.aborted) return;
+          if (!isOutage(error) && agent.canRestart?.()) {
+            onStop(`${messageOf(error)} Write to the agent to start it again.`, false);
+            await nextMessage(seat);
+            continue;
+          }
           onStop(messageOf(error), isOutage(error));
           if (!isOutage(error)) return;
           const wait = error.lasting || error instanceof UnfitQuestion ? RETRY_MS.lasting : RETRY_MS.passing;
@@ -58,4 +67,9 @@ export function hostedAgent(agent: Member, { onState, onStop }: AgentWatcher): M
       }
     },
   };
+}
+
+/** Resolves when the person next writes, or the session ends. */
+async function nextMessage({ notifications }: Seat): Promise<void> {
+  for await (const { events } of notifications) if (events.some(({ patch }) => patch.chat?.from === 'user')) return;
 }

@@ -18,5 +18,5 @@ export const LIVE_LIMITS = {
   requestLength: 20_000,
 } as const;
 
-/** Sessions in play on one server, and tokens for one session. The operator can change them. */
-export const LIVE_DEFAULTS = { sessions: 250, tokens: 2_000_000 } as const;
+/** Sessions in play on one server, those of them with a hosted agent, and tokens for one. The operator can change them. */
+export const LIVE_DEFAULTS = { sessions: 250, sandboxes: 8, tokens: 2_000_000 } as const;

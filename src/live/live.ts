@@ -66,7 +66,7 @@ export class Live {
     if (invitation) this.invitations.allow(invitation, asked);
     const plan = await this.catalog.resolve(asked);
     await this.catalog.check(plan);
-    this.#rooms.checkSpace();
+    this.#rooms.checkSpace(plan);
     const id = this.#services.host.randomHex(12);
     const simulated = plan.simulatedUser ? await this.catalog.simulatedUser(plan.task) : undefined;
     const worker = simulated?.name ?? invitation?.worker ?? plan.worker ?? 'operator';
@@ -152,6 +152,7 @@ export class Live {
       name: member,
       title: session.bankTask?.title ?? title,
       note,
+      isHosted: this.catalog.sandboxed(session) !== undefined,
       canCompare: member === 'user' && (await this.catalog.soloAgent(session)) !== undefined,
       returnTo: session.returnTo ?? null,
     };
@@ -226,6 +227,7 @@ export class Live {
   async erase(id: string): Promise<void> {
     const { store, host } = this.#services;
     await this.#rooms.suspend(id);
+    await this.#services.removeAgentFolders(id);
     await this.#files.release(ownerOf(id));
     while (!(await store.eraseSession(id, host.now())))
       await pause(POSTING_RECHECK_MS, undefined, { signal: this.#stopping.signal });

@@ -183,6 +183,7 @@ export class Results {
         score,
         endedAt: end.at,
         effort,
+        metadata: session.release,
       }),
     };
   }

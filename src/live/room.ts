@@ -16,6 +16,7 @@ import { hostedAgent } from './hosted-agent.ts';
 import type { Lease } from './journal.ts';
 import { LIVE_LIMITS } from './limits.ts';
 import { Presence } from './presence.ts';
+import type { RestartableMember } from './sandboxed-agent.ts';
 import type { ActionRequest } from './schema.ts';
 import { message } from './seat-stream.ts';
 import type { SessionSetup } from './session-setup.ts';
@@ -46,7 +47,7 @@ const rateLimit = (): TokenBucket => new TokenBucket(LIVE_LIMITS.actionsAtOnce, 
 
 /** One session in play on this node. Clients are sent an event only once it is stored. */
 export class Room {
-  /** Resolves when the session has ended or been suspended, and its log is written. */
+  /** Resolves when the session has ended or been suspended, its log is written and its sandboxes are gone. */
   readonly closed: Promise<void>;
   readonly feed: Feed;
   lastVisited: number;
@@ -69,9 +70,9 @@ export class Room {
     lease.lost.addEventListener('abort', () => this.suspend());
     this.closed = runSession(this.#sessionOptions())
       .then(() => this.#written)
-      .finally(() => {
+      .finally(async () => {
         this.feed.close();
-        return setup.workspace.close?.();
+        await Promise.all([setup.workspace.close?.(), setup.members.agent?.stopped?.()]);
       });
   }
 
@@ -151,7 +152,7 @@ export class Room {
     };
   }
 
-  #host(agent: Member): Member {
+  #host(agent: RestartableMember): Member {
     const { play } = hostedAgent(agent, {
       onState: (state) => this.#presence.show(state),
       onStop: (problem, isOutage) => {

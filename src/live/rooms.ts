@@ -6,18 +6,26 @@ import type { Catalog } from './catalog.ts';
 import { Journal, type Lease } from './journal.ts';
 import { Room } from './room.ts';
 import { setUpSession } from './session-setup.ts';
-import type { LiveStore } from './store.ts';
+import type { LiveStore, SessionPlan, StoredSession } from './store.ts';
 
 const HEARTBEAT_MS = 15_000;
-/** A session with no visit for this long is suspended, which frees its slot and notebook. It resumes on the next. */
+/** A session with no visit for this long is suspended, which frees its slot and sandboxes. It resumes on the next. */
 const UNATTENDED_MS = 15 * 60_000;
 
 export interface LiveServices {
   store: LiveStore;
   catalog: Catalog;
   host: Host;
-  limits: { sessions: number; tokens: number };
+  limits: { sessions: number; sandboxes: number; tokens: number };
+  /** Deletes what a killed server left of a session's hosted agent on this machine. */
+  removeAgentFolders(session: string): Promise<void>;
   onError(error: unknown): void;
+}
+
+interface OpenRoom {
+  room: Promise<Room | undefined>;
+  gone: Promise<void>;
+  hasSandbox: boolean;
 }
 
 export const noSession = (): Refusal => new Refusal('not-found', 'There is no such session.');
@@ -27,7 +35,7 @@ export class Rooms {
   readonly #services: LiveServices;
   readonly #journal: Journal;
   readonly #onClosed: (id: string) => void;
-  readonly #open = new Map<string, { room: Promise<Room | undefined>; gone: Promise<void> }>();
+  readonly #open = new Map<string, OpenRoom>();
   #isStopped = false;
 
   /** `onClosed` is called whenever a session leaves this node, ended or not. */
@@ -37,11 +45,15 @@ export class Rooms {
     this.#onClosed = onClosed;
   }
 
-  checkSpace(): void {
-    const { sessions } = this.#services.limits;
+  /** A session takes its agent's sandbox with its place, so that nobody works for a while without their agent. */
+  checkSpace(plan: SessionPlan): void {
+    const { sessions, sandboxes } = this.#services.limits;
     if (this.#isStopped) throw new Refusal('unavailable', 'The server is stopping. Try again shortly.');
     if (this.#open.size >= sessions)
       throw new Refusal('unavailable', `The server is full, with ${sessions} in play. Try again when one has ended.`);
+    const taken = [...this.#open.values()].filter(({ hasSandbox }) => hasSandbox).length;
+    if (taken >= sandboxes && this.#services.catalog.sandboxed(plan))
+      throw new Refusal('unavailable', 'Every hosted agent is busy. Try again when another session has ended.');
   }
 
   /** Nothing, if the session is over. */
@@ -50,7 +62,7 @@ export class Rooms {
     if (open) return open.room;
     const session = await this.#services.store.session(id);
     if (!session) throw noSession();
-    return session.ending ? undefined : (this.#open.get(id) ?? this.#openRoom(id)).room;
+    return session.ending ? undefined : (this.#open.get(id) ?? this.#openRoom(session)).room;
   }
 
   async suspend(id: string): Promise<void> {
@@ -64,8 +76,9 @@ export class Rooms {
     await Promise.all([...this.#open.keys()].map((id) => this.suspend(id)));
   }
 
-  #openRoom(id: string): { room: Promise<Room | undefined>; gone: Promise<void> } {
-    this.checkSpace();
+  #openRoom(session: StoredSession): OpenRoom {
+    const { id } = session;
+    this.checkSpace(session);
     const lease = this.#journal.claim(id);
     const room = lease.then((held) => this.#createRoom(id, held));
     const gone = room
@@ -75,8 +88,9 @@ export class Rooms {
       )
       .then(async () => (await lease.catch(() => undefined))?.release())
       .finally(() => this.#open.delete(id));
-    this.#open.set(id, { room, gone });
-    return { room, gone };
+    const open = { room, gone, hasSandbox: this.#services.catalog.sandboxed(session) !== undefined };
+    this.#open.set(id, open);
+    return open;
   }
 
   async #createRoom(id: string, lease: Lease): Promise<Room | undefined> {

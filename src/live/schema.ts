@@ -55,6 +55,7 @@ export const seatSchema = sessionSchema.omit({ worker: true }).extend({
   name: z.string().describe("The seat's name in the team."),
   title: z.string(),
   note: z.string().describe('What the task can and cannot reach.'),
+  isHosted: z.boolean().describe('The agent runs in a sandbox on this server, in turns that can be interrupted.'),
   canCompare: z.boolean(),
   returnTo: z.string().nullable().describe('Where a study carries on.'),
 });

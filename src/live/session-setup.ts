@@ -5,6 +5,7 @@ import type { Member } from '../gym/runtime/member.ts';
 import type { ActionDefinition, Workspace } from '../gym/runtime/workspace.ts';
 import { withinContext } from '../llm/context.ts';
 import type { Catalog } from './catalog.ts';
+import { type RestartableMember, sandboxedMember } from './sandboxed-agent.ts';
 import { SessionBudget } from './session-budget.ts';
 import type { Progress, StoredSession } from './store.ts';
 
@@ -12,7 +13,7 @@ import type { Progress, StoredSession } from './store.ts';
 export interface SessionSetup {
   environment: Environment;
   workspace: Workspace;
-  members: Partial<Record<MemberKind, Member>>;
+  members: { agent?: RestartableMember; user?: Member };
   labels: Record<MemberKind, string>;
 }
 
@@ -29,7 +30,8 @@ export async function setUpSession(
       `This session is kept, but ${session.task} is no longer served. It resumes once the server is started with its --environment.`,
     );
   const { environment } = await catalog.load(session.task);
-  const agent = session.remote ? undefined : await catalog.agent(session);
+  const sandboxed = catalog.sandboxed(session);
+  const agent = session.remote || sandboxed ? undefined : await catalog.agent(session);
   const user = session.simulatedUser ? await catalog.simulatedUser(session.task) : undefined;
   const budget = new SessionBudget(tokenLimit, session.tokens);
   const onCall = (): void => {
@@ -37,11 +39,13 @@ export async function setUpSession(
     save({ tokens: { ...budget.spent }, notes, outage: undefined });
   };
   const members: SessionSetup['members'] = {
-    agent: agent?.create({
-      random: Math.random,
-      model: withinContext(budget.model(agent.connection, onCall)),
-      notes: session.notes,
-    }),
+    agent: sandboxed
+      ? sandboxedMember(sandboxed, session, save)
+      : agent?.create({
+          random: Math.random,
+          model: withinContext(budget.model(agent.connection, onCall)),
+          notes: session.notes,
+        }),
     user: user?.create({ random: Math.random, model: withinContext(budget.model(user.connection, onCall)) }),
   };
   const workspace = await catalog.open(session, budget.model(agent?.connection ?? catalog.writer, onCall));

@@ -10,6 +10,9 @@ export interface SessionPlan extends NewLiveSession {
   bankTask?: { id: string; version: number; title: string };
 }
 
+/** What a hosted agent said of itself, and the model that did its work. It becomes the episode's `metadata`. */
+export type AgentRelease = { agentVersion?: string; model?: string };
+
 export interface StoredSession extends SessionPlan {
   id: string;
   createdAt: string;
@@ -21,6 +24,9 @@ export interface StoredSession extends SessionPlan {
   tokens: Usage;
   /** A model agent's scratchpad. */
   notes?: Record<string, string>;
+  release?: AgentRelease;
+  /** How many lines of the chat a hosted agent has answered, so that a restart does not ask it again. */
+  linesAnswered?: number;
   /** Why the agent's model cannot be reached, for as long as it cannot. */
   outage?: string;
   ending?: Ending;
@@ -40,7 +46,7 @@ export type StoredInvitation = Invitation & { started?: string[] };
 export type LiveEntry = QueueEntry & { posting?: string | null };
 
 /** What a session in play must remember besides its log. */
-export type Progress = Partial<Pick<StoredSession, 'tokens' | 'notes' | 'outage'>>;
+export type Progress = Partial<Pick<StoredSession, 'tokens' | 'notes' | 'outage' | 'release' | 'linesAnswered'>>;
 
 /** A seat is named for its kind, since a live team has one of each. */
 export interface SeatKey {

@@ -13,17 +13,17 @@ import { TokenBudget } from '../llm/budget.ts';
 import type { ModelConnection } from '../llm/connect.ts';
 import { seededRandom } from '../rating/random.ts';
 import { launchProgram, programName } from './agent-program.ts';
+import { type HostedAgentSettings, openHostedAgents } from './agents/hosted-agents.ts';
 import { builtIn, type EnvironmentSettings, loadEnvironment } from './environments.ts';
 import { openModel } from './models.ts';
 import { importMember } from './user-module.ts';
 
-export interface CatalogSettings {
+export interface CatalogSettings extends HostedAgentSettings {
   /** Paths of modules. */
   environment?: string[];
   liveAgent?: string[];
   liveModel?: string[];
   liveJudge?: string;
-  liveBaseUrl?: string;
   liveCases?: Record<string, string>;
   liveData?: Record<string, string>;
   arxiv?: string;
@@ -62,12 +62,17 @@ export async function openCatalog(
   const builtIns = BUILT_IN.map(
     (info): CatalogEntry => ({ info, load: () => loadEnvironment(info.name, settingsFor(info.name, settings)) }),
   );
+  const [agents, sandboxed] = [await ownAgents(settings, models[0]), await openHostedAgents(settings)];
+  const names = [...agents, ...sandboxed].map(({ name }) => name);
+  const twin = names.find((name, at) => names.indexOf(name) < at);
+  if (twin) throw new Error(`Two agents are named ${twin}, and would share one rating. Rename one, or leave it out.`);
   const catalog = new Catalog({
     environments: [...modules.values(), ...builtIns, entry],
     ...folder,
     models,
     judge: liveJudge === undefined ? undefined : await open(liveJudge),
-    agents: await ownAgents(settings, models[0]),
+    agents,
+    sandboxed,
     seededRandom,
     unpack: unpackerOf(files),
   });

@@ -5,6 +5,7 @@ import { LIVE_DEFAULTS } from '../live/limits.ts';
 import { Live } from '../live/live.ts';
 import type { RecordingOptions } from '../live/results.ts';
 import { type LiveTasks, studyTasks } from '../live/study-tasks.ts';
+import { removeAgentFolders } from './agents/agent-folders.ts';
 import type { Feature, Log } from './feature.ts';
 import type { Installation } from './installation.ts';
 import { openReader } from './judges.ts';
@@ -14,6 +15,7 @@ import type { TaskBankFeature } from './task-bank.ts';
 
 export interface LiveSettings extends CatalogSettings {
   liveSessions?: number;
+  liveSandboxes?: number;
   liveTokens?: number;
 }
 
@@ -37,8 +39,9 @@ export async function openLive(
     bytesOf: (id) => folders.bytesOf(id),
   });
   const { liveSessions: sessions = LIVE_DEFAULTS.sessions, liveTokens: tokens = LIVE_DEFAULTS.tokens } = settings;
+  const { liveSandboxes: sandboxes = LIVE_DEFAULTS.sandboxes } = settings;
   const onError = (err: unknown): void => log.error({ err }, 'a live session failed');
-  const services = { store, catalog, host, limits: { sessions, tokens }, onError };
+  const services = { store, catalog, host, limits: { sessions, sandboxes, tokens }, removeAgentFolders, onError };
   const live = new Live(services, files, folders, recording);
   installation.boards.workerErasers.push((worker, board) => live.eraseWorker(worker, board));
 

@@ -6,7 +6,7 @@ import { isModule, parsePositive } from '../gym/options.ts';
 import { parseWhole } from '../options.ts';
 import { count, report, table, tell } from '../output.ts';
 import { withSettings } from '../settings/setting.ts';
-import { environmentOption, LIVE, LOCATION } from '../settings/table.ts';
+import { environmentOption, HOSTED, LIVE, LOCATION } from '../settings/table.ts';
 
 interface InviteOptions extends ServiceOptions {
   worker?: string;
@@ -27,13 +27,15 @@ export function addLive(program: Command): void {
     .description('serve the workspace on this machine, and print a link to it (the default)')
     .argument('[task]', "a module, short for --environment; or a task's folder or id, to play in a shared folder")
     .option('--worker <id>', 'who you are on the boards; private', 'me');
-  withSettings(play, { 'Options:': LOCATION, 'Live sessions:': LIVE }).action(
-    async (task: string | undefined, options: ServerOptions & { worker: string }) => {
-      const isOwn = task !== undefined && isModule(task);
-      const environment = [isOwn ? task : [], options.environment ?? []].flat();
-      await (await import('../live/play.ts')).play({ ...options, environment }, isOwn ? undefined : task);
-    },
-  );
+  withSettings(play, {
+    'Options:': LOCATION,
+    'Live sessions:': LIVE,
+    'Hosted agents (docs/agents.md):': HOSTED,
+  }).action(async (task: string | undefined, options: ServerOptions & { worker: string }) => {
+    const isOwn = task !== undefined && isModule(task);
+    const environment = [isOwn ? task : [], options.environment ?? []].flat();
+    await (await import('../live/play.ts')).play({ ...options, environment }, isOwn ? undefined : task);
+  });
 
   linkCommand(live, 'start <task>', 'start a session, and print the links to its seats')
     .option('--case <number>', 'from 0 (default: 0)', parseWhole)

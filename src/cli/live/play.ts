@@ -16,7 +16,13 @@ export async function play(options: ServerOptions & { worker: string }, source?:
     return live.invite({ worker, task, sessions: 1000, days: 1 });
   });
   await runServer(
-    { ...options, host: '127.0.0.1', demo: false, logLevel: 'error' },
+    {
+      ...options,
+      hidden: source && isFolder(source) ? [source] : [],
+      host: '127.0.0.1',
+      demo: false,
+      logLevel: 'error',
+    },
     ({ url }) => `Open this link to work with an agent. Ctrl-C stops the server, and loses nothing.
 
   ${url}/live${new URL(link).hash}

@@ -1,6 +1,8 @@
 import { isIP } from 'node:net';
 import { InvalidArgumentError, type Option } from 'commander';
+import { ACP_AGENTS, AGENT_TOKENS, isAcpAgent, SCRIPTED } from '../../gym/acp/presets.ts';
 import { LIVE_DEFAULTS } from '../../live/limits.ts';
+import type { HostedAgentChoice } from '../../platform/agents/hosted-agents.ts';
 import { GRADING_DEFAULTS } from '../../platform/judges.ts';
 import { ARXIV_URL, parseModule, parsePositive, parseSeconds } from '../gym/options.ts';
 import { DATABASE, parseUrl, parseWhole } from '../options.ts';
@@ -37,6 +39,29 @@ const pathsByTask = (text: string, earlier: Record<string, string> = {}): Record
   ...earlier,
   ...Object.fromEntries(listOf(parseTaskPath)(text)),
 });
+
+function parseHostedAgent(text: string): HostedAgentChoice {
+  const [, preset = '', model] = /^([^:]+)(?::(.+))?$/.exec(text) ?? [];
+  if (!isAcpAgent(preset))
+    throw new InvalidArgumentError(
+      `Write AGENT or AGENT:PROVIDER/MODEL, where AGENT is one of ${ACP_AGENTS.join(', ')}.`,
+    );
+  if (preset === SCRIPTED && model) throw new InvalidArgumentError('The scripted agent takes no model.');
+  return { preset, model };
+}
+
+/** A command may hold commas, so a variable has one on each line. */
+const hostedCommands = (text: string, earlier: HostedAgentChoice[] = []): HostedAgentChoice[] => [
+  ...earlier,
+  ...text
+    .trim()
+    .split(/\s*\n\s*/)
+    .map((line) => {
+      const [, name, model, command] = /^(\w[\w.-]*)(?::([^\s=]+))?=(.+)$/.exec(line) ?? [];
+      if (!command) throw new InvalidArgumentError('Write NAME=COMMAND, or NAME:PROVIDER/MODEL=COMMAND.');
+      return { name, model, command };
+    }),
+];
 
 export const LOCATION: Setting[] = [
   DATABASE,
@@ -133,9 +158,31 @@ export const LIVE: Setting[] = [
   { flag: '--unsafe-no-sandbox', about: "run people's and models' notebook code with all of your account's rights" },
 ];
 
+export const HOSTED: Setting[] = [
+  {
+    flag: '--hosted-agent <agent[:model]>',
+    about: `offer ${ACP_AGENTS.join(', ')} on the bank's tasks; repeat for more`,
+    parse: listOf(parseHostedAgent),
+  },
+  {
+    flag: '--hosted-acp <name[:model]=command>',
+    about: 'offer a shell command that speaks the Agent Client Protocol; repeat for more',
+    parse: hostedCommands,
+  },
+  { flag: '--agent-mount <path>', about: 'a further file or folder that they may read', parse: listOf(String) },
+  { flag: '--agent-tokens <n>', about: 'for one of them, in one session', parse: parsePositive, usual: AGENT_TOKENS },
+  {
+    flag: '--live-sandboxes <n>',
+    about: 'sessions with one of them in play at once on this node',
+    parse: parsePositive,
+    usual: LIVE_DEFAULTS.sandboxes,
+  },
+];
+
 /** Everything that `serve` can be told, by heading. A test keeps docs/deploying.md alike. */
 export const SETTINGS = {
   'Options:': SERVER,
   'Judges (openai/NAME, anthropic/NAME or compatible/NAME):': GRADING,
   'Live sessions:': LIVE,
+  'Hosted agents (docs/agents.md):': HOSTED,
 };

@@ -19,10 +19,14 @@ export interface AcpAgentOptions extends ConversationOptions {
   prepare(tokensUsed: number): Promise<AgentSandbox>;
   /** Of the agent's own program, if that speaks the protocol through an adapter. */
   version?: string;
+  /** In a session that resumes: those that it used before. */
+  tokensUsed?: number;
   /** In a session that resumes: the last number that `onAnswered` gave. */
   linesAnswered?: number;
   /** Called after each turn, with how many lines of the chat need no further turn. */
   onAnswered?(lines: number): void;
+  /** Called after each request to its model, when `info` and `modelProblem` may have changed. */
+  onCall?(): void;
 }
 
 /** What is known of an agent so far. */
@@ -39,6 +43,8 @@ export type AgentRecord = {
 
 export interface AcpMember extends Member {
   info(): AgentRecord;
+  /** Why its model is out of reach, for as long as it is. */
+  modelProblem(): string | undefined;
 }
 
 /**
@@ -61,7 +67,7 @@ export function acpAgent(options: AcpAgentOptions): AcpMember {
   const tokens = (side: 'input' | 'output'): number => proxies.reduce((sum, { spent }) => sum + spent[side], 0);
 
   async function converse(seat: Seat): Promise<Conversation> {
-    const sandbox = await options.prepare(tokens('input') + tokens('output'));
+    const sandbox = await options.prepare((options.tokensUsed ?? 0) + tokens('input') + tokens('output'));
     if (sandbox.proxy) proxies.push(sandbox.proxy);
     latest = new Conversation(seat, sandbox, options);
     return latest;
@@ -132,6 +138,7 @@ export function acpAgent(options: AcpAgentOptions): AcpMember {
       if (outage) throw outage;
     },
     info,
+    modelProblem: () => proxies.at(-1)?.outage?.message ?? proxies.at(-1)?.neverAnswered,
     records: () => ({ info: info(), stderr: latest?.agent?.stderr ?? '' }),
   };
 }

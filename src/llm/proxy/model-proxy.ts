@@ -34,6 +34,8 @@ export interface ProxyOptions {
   tokensUsed?: number;
   /** Shared with other sessions and models. Running out is nobody's fault. */
   budget?: Pick<TokenBudget, 'check' | 'spend'>;
+  /** Called once each request has been counted, failed or been refused. */
+  onCall?(): void;
   /** It must give up on a provider that has gone silent. */
   fetch: typeof fetch;
 }
@@ -97,7 +99,10 @@ export class ModelProxy {
     new Promise((respond) => {
       const call = this.#slots(() => this.#pass(request, respond))
         .catch((error: unknown) => respond(this.#refuse(error)))
-        .finally(() => this.#calls.delete(call));
+        .finally(() => {
+          this.#calls.delete(call);
+          this.#options.onCall?.();
+        });
       this.#calls.add(call);
     });
 
@@ -134,8 +139,7 @@ export class ModelProxy {
   #checkTokens(): void {
     const { tokenLimit, tokensUsed = 0, budget } = this.#options;
     try {
-      if (tokensUsed + this.spent.input + this.spent.output >= tokenLimit)
-        throw new Error(`The agent has used its ${tokenLimit.toLocaleString('en-US')} tokens.`);
+      checkTokenLimit(tokensUsed + this.spent.input + this.spent.output, tokenLimit);
       budget?.check();
     } catch (error) {
       this.#halt.abort(error);
@@ -225,6 +229,11 @@ export class ModelProxy {
   #note(text: string): void {
     if (this.notes.size < MOST_NOTES) this.notes.add(text.slice(0, 200));
   }
+}
+
+/** The error is no `Outage`, since passing the limit is the agent's fault. */
+export function checkTokenLimit(used: number, limit: number): void {
+  if (used >= limit) throw new Error(`The agent has used its ${limit.toLocaleString('en-US')} tokens.`);
 }
 
 const isCount = ({ path }: ScreenedRequest): boolean => /(\/count_tokens|:countTokens)(\?|$)/.test(path);

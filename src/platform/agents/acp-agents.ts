@@ -1,12 +1,14 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { quote } from 'shell-quote';
+import { messageOf, Outage } from '../../core/errors.ts';
 import { type AcpAgentOptions, type AcpMember, acpAgent } from '../../gym/acp/acp-agent.ts';
 import { type AcpAgentChoice, AGENT_PRESETS, AGENT_TOKENS, type AgentPreset, SCRIPTED } from '../../gym/acp/presets.ts';
-import { ModelProxy, type ProxyOptions, type Upstream } from '../../llm/proxy/model-proxy.ts';
+import { checkTokenLimit, ModelProxy, type ProxyOptions, type Upstream } from '../../llm/proxy/model-proxy.ts';
 import { programName } from '../agent-program.ts';
 import { accountAt, parseModelId } from '../models.ts';
 import { packageFile } from '../package-files.ts';
 import { failureOf, openSandbox } from '../sandbox/sandbox.ts';
+import { removeAgentFolders } from './agent-folders.ts';
 import { exposedBy, type Installation, prepareSandbox } from './agent-sandbox.ts';
 import { filesFor, findProgram, insideOf, locateCommand } from './programs.ts';
 
@@ -26,6 +28,8 @@ export interface AcpSessionOptions extends Omit<AcpAgentOptions, 'prepare' | 've
   tokenLimit?: number;
   /** Each of the agent's calls is checked against it and added to it. */
   budget?: ProxyOptions['budget'];
+  /** The id of a live session, by which its folders can be found after a kill. */
+  session?: string;
 }
 
 export interface InstalledAgent {
@@ -66,14 +70,21 @@ export async function openAcpAgent(choice: AcpAgentChoice, settings: AcpAgentSet
   const version = preset?.adapts && (await versionOf(name, preset.adapts.program, { ...installation, sandbox }));
 
   return {
-    create: ({ tokenLimit = AGENT_TOKENS, budget, ...options }) =>
+    create: ({ tokenLimit = AGENT_TOKENS, budget, session, ...options }) =>
       acpAgent({
         ...options,
         version,
         async prepare(tokensUsed) {
-          const proxy = upstream && new ModelProxy({ upstream, tokenLimit, tokensUsed, budget, fetch });
+          checkTokenLimit(tokensUsed, tokenLimit);
+          const { onCall } = options;
+          const proxy = upstream && new ModelProxy({ upstream, tokenLimit, tokensUsed, budget, onCall, fetch });
           const mode = preset?.modes[options.asksFirst ? 'asking' : 'free'];
-          return { ...(await prepareSandbox({ ...installation, sandbox }, proxy)), mode };
+          try {
+            if (session) await removeAgentFolders(session);
+            return { ...(await prepareSandbox({ ...installation, sandbox }, proxy, session)), mode };
+          } catch (error) {
+            throw new Outage(`The agent's sandbox could not be made. ${messageOf(error)}`, true);
+          }
         },
       }),
   };

@@ -1,8 +1,7 @@
 import { once } from 'node:events';
 import { existsSync, realpathSync } from 'node:fs';
-import { chmod, mkdir, mkdtemp, rm, symlink } from 'node:fs/promises';
+import { chmod, mkdir, rm, symlink } from 'node:fs/promises';
 import type { Server } from 'node:http';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createAdaptorServer } from '@hono/node-server';
 import { AGENT_HOME, AGENT_LIMITS, PROXY_PORT, PROXY_URL } from '../../gym/acp/presets.ts';
@@ -10,6 +9,7 @@ import type { AgentSandbox } from '../../gym/acp/running-agent.ts';
 import { type CommandResult, type Sandbox, type SandboxOptions, SOCKET_PATH } from '../../gym/runtime/sandbox.ts';
 import type { ModelProxy } from '../../llm/proxy/model-proxy.ts';
 import { MirroredFolder } from '../sandbox/mirrored-folder.ts';
+import { makeAgentFolder } from './agent-folders.ts';
 import { insideOf, isWithin } from './programs.ts';
 
 const PROGRAMS = '/opt/agent/bin';
@@ -51,9 +51,10 @@ export interface Installation {
 export async function prepareSandbox(
   installation: Installation,
   proxy?: ModelProxy,
+  session?: string,
 ): Promise<AgentSandbox & { run(program: string[]): Promise<CommandResult> }> {
   const { sandbox, command, programs, env } = installation;
-  const own = await mkdtemp(join(tmpdir(), 'collabskill-agent-'));
+  const own = await makeAgentFolder(session);
   const [bin, empty, socket] = ['bin', 'empty', 'proxy.sock'].map((name) => join(own, name));
   const [work, home] = ['work', 'home'].map((name) => new MirroredFolder(join(own, name)));
   const server = proxy && (createAdaptorServer({ fetch: proxy.handle, overrideGlobalObjects: false }) as Server);
@@ -61,7 +62,7 @@ export async function prepareSandbox(
   async function dispose(): Promise<void> {
     server?.close().closeAllConnections();
     await Promise.all([work.dispose(), home.dispose()]);
-    await rm(own, { recursive: true });
+    await rm(own, { recursive: true, force: true });
   }
 
   try {

@@ -54,6 +54,9 @@ export function FolderWorkspace({ connection, seat }: WorkspaceProps): JSX.Eleme
     setPane('editor');
   }
 
+  // A hosted agent's files are saved only as its tools end, so finishing now could leave some out.
+  const { status, state } = connection;
+  const isInTurn = seat.isHosted && status?.agent === 'thinking' && state.pending.size === 0 && !state.asleep;
   const unsettled = texts.unsaved.filter(([path, { clash, refusal }]) => (clash || refusal) && path !== open.path);
   return (
     <WorkspaceFrame
@@ -70,7 +73,10 @@ export function FolderWorkspace({ connection, seat }: WorkspaceProps): JSX.Eleme
       delivery={{
         noun: 'folder',
         isEmpty: texts.isSaved && differences(firstFiles(connection), files).length === 0,
-        waits: uploads.waiting.map((path) => `${path} is being uploaded.`),
+        waits: [
+          ...uploads.waiting.map((path) => `${path} is being uploaded.`),
+          ...(isInTurn ? ['The agent is still at work.'] : []),
+        ],
       }}
       alerts={
         <>

@@ -90,7 +90,7 @@ export function StartForm({ tasks, keptAs, start, onStarted, offersRemote, child
               {isOpen(offer)
                 ? offer.note
                 : (offer.problem ??
-                  'No agent here can do this. The server needs --live-model, --live-agent or --agent-cmd.')}
+                  `No agent here can do this. The server needs ${offer.bankTasks ? '--hosted-agent, ' : ''}--live-model, --live-agent or --agent-cmd.`)}
             </small>
           </label>
         ))}
@@ -157,7 +157,11 @@ export function StartForm({ tasks, keptAs, start, onStarted, offersRemote, child
           <select value={agent} onChange={({ currentTarget }) => choose({ agent: currentTarget.value })}>
             {agents.map((name) => (
               <option key={name} value={name}>
-                {{ '': 'A remote agent or MCP client', baseline: 'baseline (rules, no model)' }[name] ?? name}
+                {{
+                  '': 'A remote agent or MCP client',
+                  baseline: 'baseline (rules, no model)',
+                  'scripted-agent': 'scripted-agent (a fixed script, no model)',
+                }[name] ?? name}
               </option>
             ))}
           </select>

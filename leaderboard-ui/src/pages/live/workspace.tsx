@@ -120,7 +120,7 @@ export function WorkspaceFrame(props: FrameProps): JSX.Element {
   const { state, status, offline } = connection;
   const [mood, doing] = agentNow(connection, phrases);
   // Only an agent that reports its activity works in turns, which can be cut short.
-  const hasTurns = connection.events.some(({ type }) => type === 'activity');
+  const hasTurns = seat.isHosted || connection.events.some(({ type }) => type === 'activity');
   useEffect(() => {
     document.title = pageTitle(seat.title);
   }, []);
