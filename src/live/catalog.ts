@@ -25,12 +25,21 @@ export interface Player {
   create(context: { random: () => number; model?: Model; notes?: Record<string, string> }): Member;
 }
 
+/** A bank's task that has a check is scored by it, unless a study marks it `byRubric`. */
+export interface Marking {
+  byRubric?: boolean;
+}
+
 /** The task bank, as the cases of the shared folder. */
 export interface BankTasks {
   /** Those that can be started. */
   list(): Promise<{ id: string; title: string }[]>;
   /** The newest version unless one is named. Refuses a task that cannot be played. */
-  open(id: string, version?: number): Promise<{ version: number; title: string; retired: boolean; item: unknown }>;
+  open(
+    id: string,
+    version?: number,
+    marking?: Marking,
+  ): Promise<{ version: number; title: string; retired: boolean; item: unknown }>;
   /** The models that mark its rubrics. There may be none. */
   judges: Model[];
 }
@@ -110,10 +119,16 @@ export class Catalog {
   /** Turns the id of a bank's task, given as the `task`, into a plan for the shared folder. Refuses a name that is neither. */
   async resolve<Plan extends Pick<SessionPlan, 'task' | 'case'>>(
     plan: Plan,
+  ): Promise<Plan & Pick<SessionPlan, 'bankTask'>> {
+    return this.find(plan.task) ? plan : this.inFolder(plan);
+  }
+
+  /** The same for a `task` that is known to be the bank's. A named version can be played even once it is retired. */
+  async inFolder<Plan extends Pick<SessionPlan, 'task' | 'case'>>(
+    plan: Plan,
     version?: number,
   ): Promise<Plan & Pick<SessionPlan, 'bankTask'>> {
     const { task: id } = plan;
-    if (this.find(id)) return plan;
     const found = await this.#options.bank.open(id, version).catch((error) => {
       if (error instanceof Refusal && error.kind === 'not-found') this.entry(id);
       throw error;
@@ -187,9 +202,12 @@ export class Catalog {
       throw invalid('agent', `${agent} cannot do ${task}. It can do ${able.join(', ')}`);
   }
 
-  async item({ task, case: number, bankTask }: Pick<SessionPlan, 'task' | 'case' | 'bankTask'>): Promise<unknown> {
+  async item(
+    { task, case: number, bankTask }: Pick<SessionPlan, 'task' | 'case' | 'bankTask'>,
+    marking?: Marking,
+  ): Promise<unknown> {
     const { environment, cases } = await this.load(task);
-    if (bankTask) return (await this.#options.bank.open(bankTask.id, bankTask.version)).item;
+    if (bankTask) return (await this.#options.bank.open(bankTask.id, bankTask.version, marking)).item;
     const position = cases.findIndex((candidate) => candidate.number === number);
     if (position >= 0) return environment.cases[position];
     throw invalid('case', `there is no case ${number}. They run from ${cases[0].number} to ${cases.at(-1)?.number}`);

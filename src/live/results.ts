@@ -5,8 +5,10 @@ import { abortable } from '../core/abortable.ts';
 import { isOutage, messageOf, Outage, Refusal } from '../core/errors.ts';
 import { buildEpisode } from '../evaluation/build-episode.ts';
 import { episodeEffort, toScore } from '../evaluation/rounds/episode-effort.ts';
+import type { StoredFile } from '../files/store.ts';
 import type { Score } from '../gym/runtime/environment.ts';
 import type { SessionEvent, StartEvent } from '../gym/runtime/events.ts';
+import { differences, type FileList } from '../gym/runtime/files.ts';
 import { replay } from '../gym/runtime/replay.ts';
 import { NO_JUDGE, scoreState } from '../gym/runtime/score.ts';
 import type { Components } from '../gym/runtime/workspace.ts';
@@ -14,10 +16,11 @@ import { caseIdOf } from '../gym/simulation/case-id.ts';
 import { UnfitQuestion } from '../llm/failure.ts';
 import { EpisodeQueue, type QueueOptions } from '../queue/episode-queue.ts';
 import { type Attempt, NeedsOperator, queuedAt, type Recording } from '../queue/work.ts';
+import type { Marking } from './catalog.ts';
 import { LIVE_LIMITS } from './limits.ts';
 import { type LiveServices, noSession } from './rooms.ts';
 import type { LiveSession, Ratings } from './schema.ts';
-import type { LiveEntry, SessionWithProblem, StoredSession } from './store.ts';
+import type { AgentRelease, LiveEntry, SessionWithProblem, StoredSession } from './store.ts';
 import { unlessUnread } from './unread-work.ts';
 
 /** A scorer's mark, a person's own rating and a simulated user's help are not on one scale. */
@@ -54,6 +57,12 @@ const awaitsRating = ({ request, ratings }: StoredSession): boolean => request !
 const outageOf = ({ ending, outage }: StoredSession): string | undefined =>
   ending?.reason === 'outage' ? ending.detail : outage;
 
+const lastShared = (events: SessionEvent[]): Components => [...replay(events)][events.length - 1].state.shared;
+
+const NOT_JUDGED: Score = { status: 'unscored', reason: 'It was not judged.' };
+
+const outageReason = (outage: string): string => `A model was out of reach, which counts against nobody. ${outage}`;
+
 function unscoredBy(error: unknown, signal: AbortSignal): Score {
   signal.throwIfAborted();
   return { status: 'unscored', reason: messageOf(error) };
@@ -78,6 +87,25 @@ export function summaryOf(session: SessionWithProblem): LiveSession {
     ratings,
     preferred: session.comparison?.preferred ?? null,
   };
+}
+
+/** What a session in a shared folder ended with. */
+export interface FolderWork {
+  /** The files that differ from the reference files, by their paths. They are in the file store. */
+  delivered: (StoredFile & { name: string })[];
+  log: SessionEvent[];
+  /** Without a curve. */
+  effort: Effort;
+  release?: AgentRelease;
+  /** Why it should not be scored, if so. */
+  problem?: string;
+}
+
+/** A score, from 0 to 100, that a study has reached by the task's rubric. */
+export interface GivenScore {
+  score: number;
+  /** The judges gave it, so they can mark the earlier rounds on the same scale. */
+  isByJudges: boolean;
 }
 
 export interface RecordingOptions extends QueueOptions {
@@ -111,11 +139,13 @@ export class Results {
     return this.#queue.runNow(id);
   }
 
-  /** Tries again at once, at the operator's request. A study's session is only scored: its study retries the rest. */
+  /** Tries again at once, at the operator's request. A study's session is at most scored: its study retries the rest. */
   async retry(id: string): Promise<void> {
     await this.#queue.retryNow(id);
     const session = await this.ended(id);
-    if (session?.assignment !== undefined) await this.#withResult(session, this.#options.scheduler.signal);
+    // Only the study knows whether a bank's task is scored by its check.
+    if (session?.assignment !== undefined && !session.bankTask)
+      await this.#withResult(session, this.#options.scheduler.signal);
   }
 
   /** Resolves once the session has been tried, so that the person sees their score in the reply. */
@@ -153,6 +183,38 @@ export class Results {
       return { score: pointsOf(score) as number, effort, isBlank: score.status === 'undelivered' };
     if (outageOf(session) || failure instanceof UnfitQuestion) throw new NeedsOperator(score.reason);
     throw new Outage(score.reason, isOutage(failure) && failure.lasting);
+  }
+
+  /** For a study, which grades the files as it does uploaded ones. It calls no judge. */
+  async folderWork(id: string): Promise<FolderWork | undefined> {
+    const [session, log] = [await this.ended(id), await this.#services.store.events(id)];
+    if (!session || log.length === 0) return undefined;
+    const { shared, editor } = log[0] as StartEvent;
+    const changes = differences(shared[editor] as FileList, lastShared(log)[editor] as FileList);
+    const outage = outageOf(session);
+    return {
+      delivered: changes.flatMap(({ path, after }) => (after ? { name: path, ...after } : [])),
+      log,
+      effort: await this.#effort(session, log, NOT_JUDGED, this.#options.scheduler.signal),
+      release: session.release,
+      problem: outage && outageReason(outage),
+    };
+  }
+
+  /** Stores the score that the session's study gave it. The same score again costs no judge's call. */
+  async giveScore(
+    id: string,
+    { score: points, isByJudges }: GivenScore,
+    signal: AbortSignal,
+  ): Promise<Effort | undefined> {
+    const { store } = this.#services;
+    const [session, events] = [await this.ended(id), await store.events(id)];
+    if (!session || events.length === 0) return undefined;
+    const score: Score = { status: 'scored', performance: points / 100 };
+    if (session.result && pointsOf(session.result.score) === pointsOf(score)) return session.result.effort;
+    const effort = await this.#effort(session, events, isByJudges ? score : NOT_JUDGED, signal, { byRubric: true });
+    await store.change(id, () => ({ result: { score, effort } }));
+    return effort;
   }
 
   async #recordingOf({ id, signal, save }: Attempt<LiveEntry>): Promise<Recording | undefined> {
@@ -194,8 +256,6 @@ export class Results {
     if (isFinal(session.result)) return session.result;
     const events = await store.events(session.id);
     if (events.length === 0) throw noSession();
-    // Every draft is judged at once, and each listens to the signal.
-    setMaxListeners(0, signal);
     let failure: unknown;
     const score = await this.#finalScore(session, events, signal).catch((error) => {
       failure = error;
@@ -209,33 +269,43 @@ export class Results {
   async #finalScore(session: StoredSession, events: SessionEvent[], signal: AbortSignal): Promise<Score> {
     const { request, ratings } = session;
     const outage = outageOf(session);
-    if (outage)
-      return { status: 'unscored', reason: `A model was out of reach, which counts against nobody. ${outage}` };
+    if (outage) return { status: 'unscored', reason: outageReason(outage) };
     if (request !== undefined && ratings) return { status: 'scored', performance: (ratings.outcome - 1) / 4 };
-    const score = await this.#judge(session, [...replay(events)][events.length - 1].state.shared, signal);
+    const score = await this.#judge(session, lastShared(events), signal);
     return session.simulatedUser ? score : unlessUnread(score, events);
   }
 
-  async #judge(session: StoredSession, shared: Components, signal: AbortSignal): Promise<Score> {
+  async #judge(session: StoredSession, shared: Components, signal: AbortSignal, marking?: Marking): Promise<Score> {
     const { catalog } = this.#services;
     const { environment } = await catalog.load(session.task);
     const context = { ...catalog.scoreContext(session), signal };
-    const score = await abortable(scoreState(environment, await catalog.item(session), shared, context), signal);
+    const score = await abortable(
+      scoreState(environment, await catalog.item(session, marking), shared, context),
+      signal,
+    );
     return score === NO_JUDGE
       ? { status: 'unscored', reason: 'This task needs a judge. Serve with --live-judge.' }
       : score;
   }
 
   /** Earlier drafts are scored only where the last one was scored by the task. */
-  async #effort(session: StoredSession, events: SessionEvent[], score: Score, signal: AbortSignal): Promise<Effort> {
+  async #effort(
+    session: StoredSession,
+    events: SessionEvent[],
+    score: Score,
+    signal: AbortSignal,
+    marking?: Marking,
+  ): Promise<Effort> {
+    // Every draft is judged at once, and each listens to the signal.
+    setMaxListeners(0, signal);
     const isJudged = session.request === undefined && score.status !== 'unscored';
     const isByCheck = score.status === 'scored' && score.details?.scored_by === 'check';
     const most = session.bankTask && !isByCheck ? LIVE_LIMITS.foldersJudged : LIVE_LIMITS.draftsJudged;
     let draftsLeft = isJudged ? most : 0;
     const scorer = async (shared: Components): Promise<Score> =>
       draftsLeft-- > 0
-        ? this.#judge(session, shared, signal).catch((error) => unscoredBy(error, signal))
-        : { status: 'unscored', reason: 'It was not judged.' };
+        ? this.#judge(session, shared, signal, marking).catch((error) => unscoredBy(error, signal))
+        : NOT_JUDGED;
     const { utility, ...effort } = await episodeEffort(events, scorer, score);
     const { input, output } = session.tokens;
     return {

@@ -18,10 +18,11 @@ export function liveFolder(
         (await tasks.list()).filter(
           ({ retired, live, missingFiles }) => !retired && !live && missingFiles.length === 0,
         ),
-      async open(id, version) {
+      async open(id, version, marking) {
         const { task, rubric } = await tasks.record(id, version);
         const { caseOf } = await import('./shared-folder.ts');
-        return { ...task, item: caseOf({ task, rubric, read: (hash) => tasks.readFile(hash) }, warn) };
+        const marked = marking?.byRubric ? { ...task, checkFiles: undefined } : task;
+        return { ...task, item: caseOf({ task: marked, rubric, read: (hash) => tasks.readFile(hash) }, warn) };
       },
     },
   };

@@ -19,7 +19,7 @@ import { gradeSession } from '../task-bank/grading/session-grade.ts';
 import { type Rubric, STANDARD_RUBRIC } from '../task-bank/rubric.ts';
 import type { TaskContent } from '../task-bank/task.ts';
 import { GRADING_DEFAULTS, openReader } from './judges.ts';
-import { runCheck } from './sandbox/check.ts';
+import { type CheckResult, type FileToCopy, runCheck } from './sandbox/check.ts';
 import { MirroredFolder } from './sandbox/mirrored-folder.ts';
 import { openSandbox } from './sandbox/sandbox.ts';
 
@@ -93,14 +93,20 @@ function bytesIn({ files }: ScoreContext): SessionBytes {
   return files;
 }
 
-async function scoreByCheck({ task, read }: PlayableTask, files: FileList, context: ScoreContext): Promise<Score> {
+/** Runs the task's check on `work`, once a processor is free. */
+export function checkWork(
+  { task, read }: PlayableTask,
+  work: FileToCopy[],
+  signal?: AbortSignal,
+): Promise<CheckResult> {
+  const check = (task.checkFiles ?? []).map(({ name, hash }) => ({ name, read: () => read(hash) }));
+  return checks(runCheck, check, work, signal);
+}
+
+async function scoreByCheck(playable: PlayableTask, files: FileList, context: ScoreContext): Promise<Score> {
   const bytes = bytesIn(context);
-  const result = await checks(
-    runCheck,
-    (task.checkFiles ?? []).map(({ name, hash }) => ({ name, read: () => read(hash) })),
-    Object.entries(files).map(([name, { hash }]) => ({ name, read: () => bytes.read(hash) })),
-    context.signal,
-  );
+  const work = Object.entries(files).map(([name, { hash }]) => ({ name, read: () => bytes.read(hash) }));
+  const result = await checkWork(playable, work, context.signal);
   if (result.kind === 'broken') return { status: 'unscored', reason: "The task's check failed.", reply: result.reason };
   return { status: 'scored', performance: result.score / 100, details: { scored_by: 'check', notes: result.notes } };
 }

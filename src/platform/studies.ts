@@ -27,7 +27,13 @@ export function openStudies(
 ): StudiesFeature {
   const { scheduler, onError: logFailure } = queueOptions;
   const store = sqlStudyStore(database);
-  const services = { store, boards, files, host, tasks, occupations, grader, checkUpload, live, logFailure };
+  const runCheck: StudyContext['runCheck'] = async (task, folder, signal) => {
+    const { checkWork } = await import('./shared-folder.ts');
+    const work = folder.map(({ name, hash }) => ({ name, read: () => files.read(hash) }));
+    const result = await checkWork({ task, read: (hash) => tasks.readFile(hash) }, work, signal);
+    return result.kind === 'scored' ? result : { problem: `The task's check failed: ${result.reason}.` };
+  };
+  const services = { store, boards, files, host, tasks, occupations, grader, checkUpload, runCheck, live, logFailure };
   const context: StudyContext = { ...services, queue: new EpisodeQueue(submissionSource(services), queueOptions) };
   boards.workerErasers.push((worker, board) => eraseFromStudies(context, worker, board));
   scheduler.add({

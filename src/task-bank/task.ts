@@ -33,7 +33,7 @@ export const taskContentSchema = z
     occupations: listOf(occupation, 50).describe("O*NET codes. The first is an episode's default."),
     sector: sector.nullable().default(null),
     rubric: rubricSchema.optional().describe('For the operator and the judges alone. Without one, a model writes it.'),
-    userBrief: longText.optional().describe('What only the user knows. For the operator and the simulated user alone.'),
+    userBrief: longText.optional().describe('What only the user knows. No agent is shown it.'),
     checkFiles: privateFiles
       .refine((files) => files.some(({ name }) => name === 'run'), 'needs a file named "run"')
       .optional()

@@ -1,5 +1,5 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { Command } from 'commander';
 import { type ServiceOptions, serviceCommand, withStudy } from '../connect.ts';
 import { parseNumber } from '../options.ts';
@@ -36,7 +36,7 @@ export function addSubmissionCommands(studies: Command): void {
           if (!isSafeName(`${kind}/file`) || !isSafeName(name))
             throw new Error(`"${name}" would be saved outside the folder.`);
           const path = join(options.out, kind, name);
-          mkdirSync(join(options.out, kind), { recursive: true });
+          mkdirSync(dirname(path), { recursive: true });
           writeFileSync(path, new Uint8Array(await (await study.file(submission, hash)).arrayBuffer()), {
             mode: 0o600,
           });

@@ -10,6 +10,7 @@ import { verdictSchema } from '../../task-bank/grading/outcome.ts';
 import { MOST_CRITERIA, markSchema, scoreMarks, type TaskRubric } from '../../task-bank/rubric.ts';
 import { taskSchema } from '../../task-bank/task.ts';
 import { findIn, findStudy, type Needs } from '../studies/context.ts';
+import { isChecked } from '../studies/scoring.ts';
 import { type Assignment, GRADERS, type Submission, UPLOAD_KINDS } from '../studies/store.ts';
 import { boardOf, episodesOf } from '../studies/study-board.ts';
 import { verdictsOf } from './submissions.ts';
@@ -32,7 +33,12 @@ export const submissionSchema = z
   .object({
     ...submissionSummarySchema.shape,
     content: taskSchema.describe('The version of the task that was assigned.'),
+    isChecked: z.boolean().describe('The study scores this task by its check, so it takes no grade by the rubric.'),
     agent: z.string(),
+    release: z
+      .object({ agentVersion: z.string().optional(), model: z.string().optional() })
+      .optional()
+      .describe("A hosted agent's."),
     worker: z.string(),
     uploads: z.array(z.object({ ...namedFileSchema.shape, kind: z.enum(UPLOAD_KINDS) })),
     satisfaction: z.int().optional(),
@@ -103,7 +109,9 @@ export async function showSubmission(
   return {
     ...summarise(submission, assignment, content.title, episode),
     content,
+    isChecked: isChecked((await findStudy(context.store, study)).definition, content),
     agent: assignment.agent,
+    release: assignment.release,
     worker: assignment.participant,
     uploads: assignment.uploads.map(({ kind, name, hash, size }) => ({ kind, name, hash, size })),
     satisfaction: assignment.satisfaction,
@@ -112,7 +120,7 @@ export async function showSubmission(
     verdicts: verdictsOf(submission),
     marks: submission.grade?.marks,
     revision: revisionOf(gradingOf(submission, episode)),
-    canRetry: canRetry(submission, context.grader),
+    canRetry: !assignment.problem && canRetry(submission, context.grader),
   };
 }
 
@@ -147,7 +155,8 @@ export async function gradeByHand(
   basedOn?: string,
 ): Promise<void> {
   const before = await findIn(context.store.submissions, study, 'submission', id);
-  const { content, episode } = await showSubmission(context, study, id);
+  const { content, episode, isChecked: isByCheck } = await showSubmission(context, study, id);
+  if (isByCheck) throw new Refusal('conflict', 'This study scores all work on this task by its check.');
   if (episode?.isVoid) throw new Refusal('conflict', 'Its episode has been voided.');
   checkRevision('its grade', gradingOf(before, episode), basedOn);
   if (episode && !reason) throw Refusal.of('invalid', [{ field: 'reason', message: 'is required for a regrade' }]);

@@ -1,14 +1,17 @@
 import { buildEpisode } from '../../evaluation/build-episode.ts';
 import { type Attempt, LeaseLost, NeedsOperator, type WorkSource } from '../../queue/work.ts';
+import type { NamedFile } from '../../task-bank/documents/named-file.ts';
 import { type Verdict, withVerdict } from '../../task-bank/grading/outcome.ts';
+import type { Task } from '../../task-bank/task.ts';
 import { checkForBlank } from '../participation/completion.ts';
 import { cleanUpAfterLeaving } from '../participation/departure.ts';
-import type { Needs } from '../studies/context.ts';
+import { findStudy, type Needs } from '../studies/context.ts';
+import { folderOfUploads, isChecked } from '../studies/scoring.ts';
 import type { Assignment, Grade, Submission } from '../studies/store.ts';
 
 /** Studies' submissions as work for the queue. Each is graded once, and recorded on its study's board. */
 export function submissionSource(
-  context: Needs<'store' | 'boards' | 'files' | 'tasks' | 'grader' | 'live' | 'host'>,
+  context: Needs<'store' | 'boards' | 'files' | 'tasks' | 'grader' | 'runCheck' | 'live' | 'host'>,
 ): WorkSource<Submission> {
   const { store } = context;
   return {
@@ -30,7 +33,8 @@ export function submissionSource(
     async score(attempt) {
       const grade = attempt.entry.grade ?? (await gradeOf(context, attempt));
       await attempt.save(() => ({ grade }));
-      const { id, study, participant, agent, task, occupation, sector, endedAt, effort } = await assignmentOf(
+      await tellWorkspace(context, grade, attempt);
+      const { id, study, participant, agent, task, occupation, sector, endedAt, effort, release } = await assignmentOf(
         context,
         attempt.id,
       );
@@ -42,6 +46,7 @@ export function submissionSource(
         score: grade.score,
         endedAt: Date.parse(endedAt as string),
         effort,
+        metadata: release,
       });
       return { board: { id: study, visibility: 'private' }, episode, regradeReason: grade.reason, wasAssigned: true };
     },
@@ -62,23 +67,48 @@ async function assignmentOf({ store }: Needs<'store'>, id: string): Promise<Assi
 }
 
 async function gradeOf(
-  context: Needs<'store' | 'tasks' | 'grader' | 'live'>,
+  context: Needs<'store' | 'tasks' | 'grader' | 'runCheck' | 'live'>,
   attempt: Attempt<Submission>,
 ): Promise<Grade> {
   const assignment = await assignmentOf(context, attempt.id);
-  return assignment.isLive ? askScorer(context, assignment, attempt.signal) : askJudges(context, assignment, attempt);
+  const { isLive, isHosted, problem } = assignment;
+  if (isLive && !isHosted) return { score: await askScorer(context, assignment, attempt.signal), by: 'workspace' };
+  if (problem) throw new NeedsOperator(problem);
+  const task = await context.tasks.get(assignment.task, assignment.taskVersion);
+  if (isChecked((await findStudy(context.store, assignment.study)).definition, task)) {
+    const checking = isHosted
+      ? askScorer(context, assignment, attempt.signal)
+      : askCheck(context, assignment, task, attempt.signal);
+    return { score: await checking, by: 'check' };
+  }
+  if (deliverablesOf(assignment).length === 0) return { score: 0, by: 'undelivered' };
+  return askJudges(context, assignment, task, attempt);
+}
+
+const deliverablesOf = ({ uploads }: Assignment): NamedFile[] =>
+  uploads.filter(({ kind }) => kind === 'deliverable').map(({ name, hash, size }) => ({ name, hash, size }));
+
+async function askCheck(
+  { runCheck }: Needs<'runCheck'>,
+  assignment: Assignment,
+  task: Task,
+  signal: AbortSignal,
+): Promise<number> {
+  const result = await runCheck(task, folderOfUploads(task.referenceFiles, deliverablesOf(assignment)), signal);
+  if ('problem' in result) throw new NeedsOperator(result.problem);
+  return result.score;
 }
 
 async function askJudges(
-  { store, grader, tasks }: Needs<'store' | 'tasks' | 'grader'>,
+  { store, grader }: Needs<'store' | 'grader'>,
   assignment: Assignment,
+  task: Task,
   { entry, signal, save }: Attempt<Submission>,
 ): Promise<Grade> {
   await save(({ judges }) => ({ judges: grader.judges.length > 0 ? grader.judges : judges, stuckUnder: undefined }));
-  const deliverables = assignment.uploads.filter(({ kind }) => kind === 'deliverable');
   const outcome = await grader.grade({
-    task: await tasks.get(assignment.task, assignment.taskVersion),
-    deliverables: deliverables.map(({ name, hash, size }) => ({ name, hash, size })),
+    task,
+    deliverables: deliverablesOf(assignment),
     kept: entry.verdicts,
     keep: (verdict) => save(({ verdicts }) => ({ verdicts: withVerdict(verdicts, verdict) })),
     signal,
@@ -92,16 +122,32 @@ async function askJudges(
   return { score: outcome.score, by: outcome.kind === 'graded' ? 'judges' : 'undelivered' };
 }
 
-/** A live task is scored by its environment, which also measures the effort. */
+/** The workspace scores every round, by the environment's scorer or the task's check, and measures the effort. */
 async function askScorer(
-  { store, live }: Needs<'store' | 'live'>,
-  { id, study }: Assignment,
+  context: Needs<'store' | 'live'>,
+  assignment: Assignment,
   signal: AbortSignal,
-): Promise<Grade> {
-  const { score, effort, isBlank } = await live.score(id, signal);
-  await store.write(study, async ({ assignments }) => {
+): Promise<number> {
+  const { score, effort, isBlank } = await context.live.score(assignment.id, signal);
+  await amend(context, assignment, { effort, isBlank });
+  return score;
+}
+
+/** A hosted agent's session gets the grade that the rubric gave, and returns the curve that leads up to it. */
+async function tellWorkspace(
+  context: Needs<'store' | 'live'>,
+  { score, by }: Grade,
+  { id, signal }: Attempt<Submission>,
+): Promise<void> {
+  const assignment = await assignmentOf(context, id);
+  if (!assignment.isHosted || by === 'check') return;
+  const effort = await context.live.giveScore(id, { score, isByJudges: by === 'judges' }, signal);
+  if (effort) await amend(context, assignment, { effort });
+}
+
+function amend({ store }: Needs<'store'>, { id, study }: Assignment, changes: Partial<Assignment>): Promise<void> {
+  return store.write(study, async ({ assignments }) => {
     const current = await assignments.get(id);
-    if (current) await assignments.save({ ...current, effort, isBlank });
+    if (current) await assignments.save({ ...current, ...changes });
   });
-  return { score, by: 'workspace' };
 }

@@ -28,7 +28,8 @@ export async function assignNext(
     const { pairing } = study.definition;
     const agent = chooseAgent({ pairing, agents: able, worker: worker.id, task: task.id, history, spread }, random);
 
-    const [position, now, isLive] = [worker.assigned + 1, timeNow(context), task.live !== undefined];
+    const isHosted = agents.some(({ id, hosted }) => id === agent && hosted);
+    const [position, now, isLive] = [worker.assigned + 1, timeNow(context), isHosted || task.live !== undefined];
     await records.participants.save({ ...worker, assigned: position, hasLiveTasks: worker.hasLiveTasks || isLive });
     await records.assignments.save({
       id: assignmentId(worker.id, position),
@@ -43,6 +44,7 @@ export async function assignNext(
       occupation,
       sector: task.sector ?? undefined,
       isLive,
+      ...(isHosted && { isHosted }),
       uploads: [],
       assignedAt: now,
       activeAt: now,

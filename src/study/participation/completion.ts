@@ -31,7 +31,8 @@ export function completionOf({ completion }: StudyDefinition, work: Work[]): Com
 /** Finds out whether a hand-in is blank, where no judge has read it yet. */
 export async function checkForBlank({ store, grader }: Needs<'store' | 'grader'>, id: string): Promise<void> {
   const [assignment, submission] = [await store.assignments.get(id), await store.submissions.get(id)];
-  if (!assignment || !submission || assignment.isLive || assignment.isBlank !== undefined) return;
+  if (!assignment || !submission || (assignment.isLive && !assignment.isHosted) || assignment.isBlank !== undefined)
+    return;
   if (submission.verdicts.length > 0 || submission.grade?.by === 'undelivered') return;
   const found = await grader.looksBlank(assignment.uploads.filter(({ kind }) => kind === 'deliverable'));
   await store.write(assignment.study, async ({ assignments }) => {

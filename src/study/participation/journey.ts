@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { findRanked } from '../../board/leaderboard/standings.ts';
 import { forWorker, workerTaskSchema } from '../../task-bank/task.ts';
 import type { Needs } from '../studies/context.ts';
+import { isChecked } from '../studies/scoring.ts';
 import { type Assignment, type Participant, UPLOAD_KINDS } from '../studies/store.ts';
 import { boardOf, pseudonymsOf } from '../studies/study-board.ts';
 import { askedAt, MOMENTS, questionSchema } from '../studies/surveys.ts';
@@ -38,6 +39,9 @@ const stepSchema = z.discriminatedUnion('kind', [
     position: z.int().describe("Names the assignment in the worker's other routes."),
     task: workerTaskSchema,
     agent: z.object({ name: z.string(), setup: z.string().optional() }),
+    inWorkspace: z.boolean().describe('It is done in the browser, with nothing to upload.'),
+    isChecked: z.boolean().describe("A program scores it, so files' names matter."),
+    brief: z.string().optional().describe('What only the user knows, in a study with a hosted agent or a check.'),
     uploads: z.array(z.object({ kind: z.enum(UPLOAD_KINDS), name: z.string(), size: z.int() })),
     mayStop: z.boolean(),
   }),
@@ -68,7 +72,7 @@ export type Journey = z.output<typeof journeySchema>;
 type Step = Journey['step'];
 
 export async function journeyOf(
-  context: Needs<'store' | 'boards' | 'tasks' | 'occupations' | 'live' | 'host'>,
+  context: Needs<'store' | 'boards' | 'files' | 'tasks' | 'occupations' | 'live' | 'host'>,
   { id, assigned }: Participant,
 ): Promise<Journey> {
   await collectSession(context, assignmentId(id, assigned));
@@ -113,13 +117,20 @@ async function betweenStep(context: Needs<'boards' | 'tasks' | 'occupations'>, s
 }
 
 async function taskStep(context: Needs<'tasks'>, situation: Situation): Promise<Step> {
-  const { position, task, taskVersion, agent, uploads } = situation.open as Assignment;
-  const { name = agent, setup } = situation.study.definition.agents.find(({ id }) => id === agent) ?? {};
+  const { position, task, taskVersion, agent, uploads, isLive } = situation.open as Assignment;
+  const { definition } = situation.study;
+  const { name = agent, setup } = definition.agents.find(({ id }) => id === agent) ?? {};
+  const content = await context.tasks.get(task, taskVersion);
+  // The workspace shows the brief and a check may rely on it, so a worker without it would start behind.
+  const hasBrief = isChecked(definition, content) || definition.agents.some(({ hosted }) => hosted);
   return {
     kind: 'task',
     position,
-    task: forWorker(await context.tasks.get(task, taskVersion)),
+    task: forWorker(content),
     agent: { name, setup },
+    inWorkspace: isLive,
+    isChecked: isChecked(definition, content),
+    brief: hasBrief ? content.userBrief : undefined,
     uploads: uploads.map((upload) => ({ kind: upload.kind, name: upload.name, size: upload.size })),
     mayStop: mayStop(situation, true),
   };

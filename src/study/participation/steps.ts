@@ -109,5 +109,6 @@ const setAside = (context: Needs<'host'>, { assignments }: Records, assignment: 
   assignments.save({ ...assignment, uploads: [], endedAt: timeNow(context) });
 
 async function discardWork({ files, live }: Needs<'files' | 'live'>, { id, isLive }: Assignment): Promise<void> {
-  await (isLive ? live.erase(id) : files.release(id));
+  if (isLive) await live.erase(id);
+  await files.release(id);
 }

@@ -98,6 +98,9 @@ export async function researchData(snapshot: Snapshot, withText: boolean): Promi
       minutes: ({ effort }) => effort?.minutes,
       tokens: ({ effort }) => effort?.tokens,
       remark: ({ remark }) => text(remark),
+      hosted: ({ isHosted }) => Number(isHosted ?? false),
+      agentVersion: ({ release }) => release?.agentVersion,
+      model: ({ release }) => release?.model,
     }),
     'answers.csv': csv(
       answers.filter(({ answer }) => withText || typeof answer === 'number'),

@@ -8,6 +8,7 @@ import type { Occupations } from '../../occupations/occupations.ts';
 import type { EpisodeQueue } from '../../queue/episode-queue.ts';
 import type { NamedFile } from '../../task-bank/documents/named-file.ts';
 import type { Grader } from '../../task-bank/grading/grader.ts';
+import type { Task } from '../../task-bank/task.ts';
 import type { TaskBank } from '../../task-bank/task-bank.ts';
 import type { Reader, Readers, Study, StudyStore } from './store.ts';
 
@@ -24,6 +25,8 @@ export interface StudyContext {
   host: Host;
   /** Refuses a stored file that unpacks to too much, or to names outside its folder. */
   checkUpload(file: NamedFile): Promise<void>;
+  /** Runs the task's check on a folder of stored files. Resolves to a score from 0 to 100, or to why there is none. */
+  runCheck(task: Task, folder: NamedFile[], signal: AbortSignal): Promise<{ score: number } | { problem: string }>;
   /** For a failure that no request is waiting for. */
   logFailure(error: unknown): void;
 }

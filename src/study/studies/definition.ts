@@ -34,8 +34,15 @@ const agentSchema = z
     version: looseLabel.optional(),
     setup: passage.optional().describe('How a worker installs and starts it, and saves its log. Markdown.'),
     live: label.optional().describe('A built-in agent of the live workspace. It then takes live tasks, and no others.'),
+    hosted: label
+      .optional()
+      .describe("An agent that the server runs, such as `codex`. It takes the bank's tasks, in the browser."),
   })
-  .refine(({ setup, live }) => setup || live, { path: ['setup'], message: 'is required unless the agent is live' });
+  .refine(({ setup, live, hosted }) => setup || live || hosted, {
+    path: ['setup'],
+    message: 'is required unless the agent is live or hosted',
+  })
+  .refine(({ live, hosted }) => !(live && hosted), { path: ['hosted'], message: 'cannot go with live' });
 
 const completionSchema = z.strictObject({
   code: looseLabel.optional(),
@@ -62,6 +69,10 @@ export const studyDefinitionSchema = z
       .describe("Ids in the task bank. Default: every task that the study's agents can take."),
     quota: upTo(STUDY_LIMITS.quota).default(5).describe('Tasks for each worker.'),
     pairing: z.enum(PAIRINGS).default('random'),
+    scoring: z
+      .enum(['rubric', 'check'])
+      .optional()
+      .describe('With `check`, a task that has a check is scored by it. Default: `rubric`, for every task.'),
     cap: upTo(STUDY_LIMITS.participants).default(100).describe('The most workers that the open link enrols.'),
     consent: z.strictObject({ version: looseLabel, text: passage.describe('Markdown.') }, required),
     survey: surveySchema.refine(hasDistinctIds, 'has two questions with one id').default(STANDARD_SURVEY),

@@ -1,4 +1,5 @@
 import type { Effort } from '../../board/episodes/episode.ts';
+import type { AgentRelease } from '../../live/store.ts';
 import type { QueueEntry } from '../../queue/work.ts';
 import type { NamedFile } from '../../task-bank/documents/named-file.ts';
 import type { Verdict } from '../../task-bank/grading/outcome.ts';
@@ -10,7 +11,7 @@ import type { Answers, SurveyMoment } from './surveys.ts';
 export const PARTICIPANT_STATES = ['invited', 'active', 'finished', 'excluded', 'withdrawn'] as const;
 export const UPLOAD_KINDS = ['deliverable', 'log'] as const;
 export const MATCHES = ['exact', 'related', 'group', 'anyone'] as const;
-export const GRADERS = ['judges', 'operator', 'workspace', 'undelivered'] as const;
+export const GRADERS = ['judges', 'operator', 'workspace', 'undelivered', 'check'] as const;
 
 export interface Study {
   id: string;
@@ -37,7 +38,7 @@ export interface Participant {
   answers: Partial<Record<SurveyMoment, Answers>>;
   /** How many tasks they have been given. The ids of their assignments follow from it. */
   assigned: number;
-  /** Whether any of those tasks was live. */
+  /** Whether any of those tasks was played in the workspace. */
   hasLiveTasks?: boolean;
   hasStopped?: boolean;
   finishedAt?: string;
@@ -68,7 +69,13 @@ export interface Assignment {
   match: (typeof MATCHES)[number];
   occupation?: string;
   sector?: string;
+  /** It is played in the workspace. */
   isLive: boolean;
+  /** It is a bank's task with a hosted agent. When its session ends, the delivered files and the log become its `uploads`. */
+  isHosted?: boolean;
+  release?: AgentRelease;
+  /** Why its session should not be scored, if so. */
+  problem?: string;
   /** Its worker has been excluded. */
   isVoid?: boolean;
   uploads: Upload[];

@@ -92,11 +92,17 @@ async function revised(records: Records, definition: StudyDefinition, basedOn?: 
   if (agreed.has(consent.version) && earlier?.text !== consent.text)
     throw refuse('consent.version', 'must change with the text, since workers have agreed to this version');
 
-  for (const { agent, isLive } of await records.assignments.where('study', id)) {
-    if (!agents.some((kept) => kept.id === agent && Boolean(kept.live) === isLive))
+  const assignments = await records.assignments.where('study', id);
+  const isRescored = (definition.scoring ?? 'rubric') !== (study.definition.scoring ?? 'rubric');
+  if (isRescored && assignments.some(({ state }) => state === 'submitted'))
+    throw refuse('scoring', 'cannot change once work has been handed in, since all of it is scored in one way');
+
+  for (const { agent, isLive, isHosted = false } of assignments) {
+    const kept = agents.find((other) => other.id === agent);
+    if (!kept || Boolean(kept.live ?? kept.hosted) !== isLive || Boolean(kept.hosted) !== isHosted)
       throw refuse(
         'agents',
-        `"${agent}" has been assigned, so it must stay. To stop assigning it, retire it on the board`,
+        `"${agent}" has been assigned, so it must stay, and run where it did. To stop assigning it, retire it on the board`,
       );
   }
 

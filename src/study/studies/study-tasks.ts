@@ -2,7 +2,9 @@ import { type Fault, Refusal } from '../../core/errors.ts';
 import type { TaskSummary } from '../../task-bank/task.ts';
 import type { Needs } from './context.ts';
 import type { StudyAgent, StudyDefinition } from './definition.ts';
+import { isChecked } from './scoring.ts';
 
+/** Hosted agents and those on workers' own computers take the same tasks. */
 export const canTake = (agent: StudyAgent, task: TaskSummary): boolean => Boolean(agent.live) === Boolean(task.live);
 
 function objectionTo(task: TaskSummary | undefined, agents: StudyAgent[]): string | undefined {
@@ -41,4 +43,32 @@ export async function checkTasks(
   for (const task of tasks) {
     for (const agent of study.agents) if (task.live && agent.live) await context.live.check(task.live, agent.live);
   }
+  await checkHosting(
+    context,
+    study,
+    tasks.filter(({ live }) => !live),
+  );
+  if (study.scoring === 'check' && !(await isAnyChecked(context, study, tasks)))
+    throw Refusal.of('invalid', [{ field: 'scoring', message: "none of the study's tasks has a check" }]);
+}
+
+/** Whether a task fits a shared folder does not depend on the agent, so each task and each agent is tried once. */
+async function checkHosting({ live }: Needs<'live'>, { agents }: StudyDefinition, tasks: TaskSummary[]): Promise<void> {
+  let untried = tasks;
+  for (const [at, { hosted }] of agents.entries()) {
+    if (!hosted) continue;
+    for (const { id, version } of untried)
+      await live.check({ id, version }, hosted).catch((error) => {
+        if (!(error instanceof Refusal)) throw error;
+        throw Refusal.of('invalid', [
+          { field: `agents.${at}.hosted`, message: error.faults[0]?.message ?? error.message },
+        ]);
+      });
+    untried = tasks.slice(0, 1);
+  }
+}
+
+async function isAnyChecked(context: Needs<'tasks'>, study: StudyDefinition, tasks: TaskSummary[]): Promise<boolean> {
+  for (const { id } of tasks) if (isChecked(study, await context.tasks.get(id))) return true;
+  return false;
 }

@@ -48,6 +48,7 @@ export function HandIn(props: StepProps<'task'>): JSX.Element {
         </ul>
       )}
       <p class="about">Please leave your own name and the agent's out of these files.</p>
+      {step.isChecked && <CheckNote />}
       <UploadArea {...props} uploads={work} isBusy={work.action.isBusy || submission.isBusy} />
 
       <h2>The log of your conversation</h2>
@@ -92,6 +93,12 @@ export function HandIn(props: StepProps<'task'>): JSX.Element {
         <p class="about">You cannot change your files afterwards.</p>
       </form>
     </section>
+  );
+}
+
+export function CheckNote(): JSX.Element {
+  return (
+    <p class="about">A program scores this task. Name your files as the task asks, and keep one version of each.</p>
   );
 }
 

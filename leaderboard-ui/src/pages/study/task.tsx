@@ -6,11 +6,11 @@ import { Outcome } from '../../components/notices.tsx';
 import { saveFile } from '../../save-file.ts';
 import { useAction } from '../../use-action.ts';
 import { forgetKept, useKeptForm } from '../../use-kept.ts';
-import { HandIn } from './hand-in.tsx';
+import { CheckNote, HandIn } from './hand-in.tsx';
 import { type StepProps, taskKey } from './step.ts';
 
 export function TaskStep(props: StepProps<'task'>): JSX.Element {
-  const { task, agent } = props.step;
+  const { agent, inWorkspace } = props.step;
   return (
     <>
       <Brief {...props} />
@@ -19,15 +19,15 @@ export function TaskStep(props: StepProps<'task'>): JSX.Element {
         <h2>Work with {agent.name}</h2>
         <p class="about">Please use this agent and no other. Share the work with it in whatever way suits you.</p>
         {agent.setup && <Passage text={agent.setup} />}
-        {task.live && <Workspace {...props} />}
+        {inWorkspace && <Workspace {...props} />}
       </section>
-      {!task.live && <HandIn {...props} />}
+      {!inWorkspace && <HandIn {...props} />}
       <Skip {...props} />
     </>
   );
 }
 
-function Brief({ step: { task, position }, api }: StepProps<'task'>): JSX.Element {
+function Brief({ step: { task, position, inWorkspace, brief }, api }: StepProps<'task'>): JSX.Element {
   const action = useAction();
   const download = ({ name }: { name: string }): Promise<void> =>
     action.run(async () => {
@@ -40,17 +40,22 @@ function Brief({ step: { task, position }, api }: StepProps<'task'>): JSX.Elemen
       <h2>{task.title}</h2>
       {task.synthetic && <p class="about">The people, organisations and figures in this task are invented.</p>}
       <Passage text={task.prompt} />
-      {!task.live && (
+      {!inWorkspace && (
         <p>
           <button type="button" onClick={() => saveFile('task.txt', new Blob([task.prompt]))}>
             Save this text for your agent
           </button>
         </p>
       )}
-      {task.referenceFiles.length > 0 && <h3>Files that you need</h3>}
+      {brief && (
+        <Disclosure summary="What you know, and your agent does not" startsOpen>
+          <Passage text={brief} />
+        </Disclosure>
+      )}
+      {task.referenceFiles.length > 0 && <h3>{inWorkspace ? 'Files in your workspace' : 'Files that you need'}</h3>}
       <FileList files={task.referenceFiles} verb="Download" isBusy={action.isBusy} onPress={download} />
       <Outcome action={action} />
-      {task.software.length > 0 && (
+      {!inWorkspace && task.software.length > 0 && (
         <>
           <h3>Software that you need</h3>
           <ul>
@@ -73,6 +78,17 @@ function Workspace({ step, api }: StepProps<'task'>): JSX.Element {
   return (
     <>
       <p>You do this task in your browser, so there is nothing to install or upload. You come back here at the end.</p>
+      {step.task.deliverables.length > 0 && (
+        <>
+          <p>When you press Finish there, the files that you and the agent have made or changed are handed in:</p>
+          <ul>
+            {step.task.deliverables.map((deliverable) => (
+              <li key={deliverable}>{deliverable}</li>
+            ))}
+          </ul>
+        </>
+      )}
+      {step.isChecked && <CheckNote />}
       <Outcome action={action} />
       <div class="controls">
         <button type="button" class="primary" disabled={action.isBusy} onClick={() => action.run(open)}>
@@ -91,6 +107,7 @@ function Skip(props: StepProps<'task'>): JSX.Element {
   const skip = async ({ reason }: Record<string, string>): Promise<string> => {
     if (step.uploads.length > 0 && !confirm('Skipping deletes the files that you have added. Skip this task?'))
       return '';
+    if (step.inWorkspace && !confirm('Skipping deletes any work in the workspace. Skip this task?')) return '';
     await follow(api.skip(position, reason));
     await forgetKept(taskKey(props));
     return '';

@@ -193,7 +193,7 @@ export function workerRoutes(context: StudyContext) {
       keptReply: 'none',
       method: 'post',
       path: `${TASK}/workspace`,
-      summary: "Open a live task's workspace",
+      summary: 'Open the workspace of a live task, or of one with a hosted agent',
       params: taskParams,
       returns: z.object({ path: z.string() }),
       handle: async ({ principal: worker, params }) => ({

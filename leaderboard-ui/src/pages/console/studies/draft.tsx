@@ -28,14 +28,20 @@ export function Text({ label, hint, value, onChange, ...control }: TextProps): J
 }
 
 export function Select<Value extends string>(props: {
+  name?: string;
   label: string;
+  hint?: string;
   value: Value;
   options: Record<Value, string>;
   onChange(value: Value): void;
 }): JSX.Element {
   return (
-    <Entry label={props.label}>
-      <select value={props.value} onChange={({ currentTarget }) => props.onChange(currentTarget.value as Value)}>
+    <Entry label={props.label} hint={props.hint}>
+      <select
+        name={props.name}
+        value={props.value}
+        onChange={({ currentTarget }) => props.onChange(currentTarget.value as Value)}
+      >
         {Object.entries<string>(props.options).map(([value, text]) => (
           <option key={value} value={value}>
             {text}

@@ -5,6 +5,7 @@ import { Discard, Disclosure, Entry, FilePicker } from '../../../components/form
 import { Outcome } from '../../../components/notices.tsx';
 import { useAction } from '../../../use-action.ts';
 import type { Edit } from '../../../use-edit.ts';
+import { useLoad } from '../../../use-load.ts';
 import { List, Select, Text } from './draft.tsx';
 import { SurveyEditor } from './survey-editor.tsx';
 import { TaskPicker } from './task-picker.tsx';
@@ -18,6 +19,7 @@ export const BLANK_STUDY: NewStudy = {
   consent: { version: '1', text: '' },
 };
 const PAIRINGS = { random: 'Random, as in the paper', informative: 'Informative: fewer episodes' };
+const SCORINGS = { rubric: 'By the rubric', check: 'By its check, if the task has one' };
 const WITHOUT_WORK = [
   { field: 'noTask', who: 'no matching task', usual: 'NO-TASK' },
   { field: 'noWork', who: 'only skips or blanks', usual: 'NO-WORK' },
@@ -35,10 +37,18 @@ export function StudyForm({ edit, existing, save, onDiscard }: Props): JSX.Eleme
   const [reading, saving] = [useAction(), useAction()];
   const read = async (file: File): Promise<string> => {
     if (edit.hasChanges && !confirm(`Replace what you have typed with ${file.name}?`)) return '';
-    change({ tasks: undefined, ...(await client.studies.readFile(file)) });
+    change({ tasks: undefined, scoring: undefined, ...(await client.studies.readFile(file)) });
     return `The form now holds ${file.name}. Check it, and ${existing ? 'save' : 'create'} the study at the bottom.`;
   };
   const { consent, completion } = draft;
+  const served = useLoad(
+    async () => (await client.live.catalog()).tasks.find(({ bankTasks }) => bankTasks)?.agents,
+    [],
+  );
+  const hostings = (chosen?: string): Record<string, string> => ({
+    '': 'No',
+    ...Object.fromEntries([...(served.data ?? []), ...(chosen ? [chosen] : [])].map((name) => [name, name])),
+  });
   const number = (label: string, field: 'quota' | 'cap'): JSX.Element => (
     <Entry label={label}>
       <input
@@ -127,22 +137,36 @@ export function StudyForm({ edit, existing, save, onDiscard }: Props): JSX.Eleme
                   onChange={(version) => changeAgent({ version })}
                 />
               </div>
+              <Select
+                name={`agents.${at}.hosted`}
+                label="Hosted on this server"
+                hint="Workers then use it in the browser, with nothing to install or upload. Serve with --hosted-agent to offer one."
+                value={agent.hosted ?? ''}
+                options={hostings(agent.hosted)}
+                onChange={(hosted) => changeAgent(hosted ? { hosted, live: undefined } : { hosted: undefined })}
+              />
               <Text
                 name={`agents.${at}.setup`}
                 label="Set-up instructions"
-                hint="How to install and start it, and where its log is. Markdown."
+                hint={
+                  agent.hosted
+                    ? 'Optional. Anything that workers should know of it. Markdown.'
+                    : 'How to install and start it, and where its log is. Markdown.'
+                }
                 rows={4}
-                required={!agent.live}
+                required={!agent.live && !agent.hosted}
                 value={agent.setup}
                 onChange={(setup) => changeAgent({ setup })}
               />
-              <Text
-                name={`agents.${at}.live`}
-                label="Built-in agent, for live tasks only"
-                hint="Such as baseline. Leave it empty for an agent on the worker's own computer."
-                value={agent.live}
-                onChange={(live) => changeAgent({ live })}
-              />
+              {(!agent.hosted || agent.live) && (
+                <Text
+                  name={`agents.${at}.live`}
+                  label="Built-in agent, for live tasks only"
+                  hint="Such as baseline. Leave it empty for an agent on the worker's own computer."
+                  value={agent.live}
+                  onChange={(live) => changeAgent({ live })}
+                />
+              )}
             </>
           )}
         </List>
@@ -151,6 +175,14 @@ export function StudyForm({ edit, existing, save, onDiscard }: Props): JSX.Eleme
       <section class="card panel">
         <h2>Tasks</h2>
         <TaskPicker chosen={draft.tasks} onChange={(tasks) => change({ tasks })} />
+        <Select
+          name="scoring"
+          label="Scoring"
+          hint="The same for every agent. It cannot change once work has been handed in."
+          value={draft.scoring ?? 'rubric'}
+          options={SCORINGS}
+          onChange={(scoring) => change({ scoring })}
+        />
       </section>
 
       <section class="card panel">

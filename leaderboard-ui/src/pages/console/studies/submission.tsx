@@ -20,6 +20,7 @@ const GRADED_BY = {
   operator: 'Graded by you',
   workspace: 'Scored by the workspace',
   undelivered: 'Blank files',
+  check: "Scored by the task's check",
 };
 
 export function SubmissionState({
@@ -61,7 +62,9 @@ export function SubmissionView({ id, ...props }: StudyProps & { id: string }): J
       {(submission) => (
         <>
           <Work {...props} submission={submission} show={show} />
-          {!submission.content.live && <Grade {...props} submission={submission} show={show} />}
+          {!submission.content.live && !submission.isChecked && (
+            <Grade {...props} submission={submission} show={show} />
+          )}
           <a href={studyHref(props.study.definition.id, { view: 'grading' })}>All submissions</a>
         </>
       )}
@@ -72,7 +75,10 @@ export function SubmissionView({ id, ...props }: StudyProps & { id: string }): J
 type Props = StudyProps & { submission: SubmissionDetail; show(latest: SubmissionDetail): void };
 
 function Work({ study, api, submission, show }: Props): JSX.Element {
-  const { id, canRetry, content, uploads, episode, problem, verdicts, satisfaction, comment } = submission;
+  const { id, canRetry, content, uploads, episode, problem, verdicts, satisfaction, comment, release } = submission;
+  const hosting = [release?.agentVersion && `version ${release.agentVersion}`, release?.model]
+    .filter(Boolean)
+    .join(', ');
   const action = useAction();
   const download = async ({ name, hash }: NamedFile): Promise<string> => {
     saveFile(name, await api.file(id, hash));
@@ -115,8 +121,9 @@ function Work({ study, api, submission, show }: Props): JSX.Element {
       </Disclosure>
       <Disclosure summary="The agent and the log (best left closed until you have graded)">
         <p>
-          Worker <code>{submission.worker}</code> worked with {agentName(study, submission.agent)}.{' '}
-          {satisfaction && `Satisfaction: ${satisfaction} of 5.`} {comment && <q>{comment}</q>}
+          Worker <code>{submission.worker}</code> worked with {agentName(study, submission.agent)}
+          {hosting && ` (hosted here: ${hosting})`}. {satisfaction && `Satisfaction: ${satisfaction} of 5.`}{' '}
+          {comment && <q>{comment}</q>}
         </p>
         {filesOf(uploads.filter(({ kind }) => kind === 'log'))}
       </Disclosure>
