@@ -122,7 +122,7 @@ describe.skipIf(!chromiumPath || !hasSandbox())('a study with a hosted agent, in
   it('scores an upload by the check, and offers no rubric, once the form chooses that', async () => {
     await site.operator.studies.create(definitionOf({ agents: [{ id: 'orca', setup: 'Start Orca.' }] }));
     const study = site.operator.studies.study('pilot');
-    const desk = await site.open('/console?tab=studies&study=pilot&view=settings', { key: site.key });
+    const desk = await site.open('/console?tab=studies&study=pilot&board=pilot&view=edit', { key: site.key });
     await desk.getByLabel('Scoring').selectOption('check');
     await press(desk, 'Save the study');
     await expect.poll(async () => (await study.get()).definition.scoring).toBe('check');

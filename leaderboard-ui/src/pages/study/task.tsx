@@ -78,9 +78,9 @@ function Workspace({ step, api }: StepProps<'task'>): JSX.Element {
   return (
     <>
       <p>You do this task in your browser, so there is nothing to install or upload. You come back here at the end.</p>
-      {step.task.deliverables.length > 0 && (
+      {!step.task.live && step.task.deliverables.length > 0 && (
         <>
-          <p>When you press Finish there, the files that you and the agent have made or changed are handed in:</p>
+          <p>Finishing there hands in every file that you or the agent made or changed. The task asks for:</p>
           <ul>
             {step.task.deliverables.map((deliverable) => (
               <li key={deliverable}>{deliverable}</li>
