@@ -5,6 +5,9 @@ import type { Progress, StoredSession } from './store.ts';
 /** Files are also shared after each tool, so this matters only while a long one runs. Each change costs a step. */
 const SHARES_EVERY_MS = 10_000;
 
+/** The agent words its own version and model, and an episode with too much metadata would be refused. */
+const LONGEST_NAME = 200;
+
 /** A real agent, which speaks the Agent Client Protocol in a sandbox. Users know it as a hosted agent. */
 export interface SandboxedAgent {
   name: string;
@@ -44,7 +47,10 @@ export function sandboxedMember(
     const { token_usage: usage, agent_version: agentVersion, lm: model } = member.info();
     return {
       tokens: { input: earlier.input + usage.prompt_tokens, output: earlier.output + usage.completion_tokens },
-      release: { agentVersion: agentVersion ?? session.release?.agentVersion, model: model ?? session.release?.model },
+      release: {
+        agentVersion: agentVersion?.slice(0, LONGEST_NAME) ?? session.release?.agentVersion,
+        model: model?.slice(0, LONGEST_NAME) ?? session.release?.model,
+      },
       outage: member.modelProblem(),
     };
   }
