@@ -76,7 +76,7 @@ export function scorers(
     if (conditions?.cases && conditions.cases !== hash)
       return areNamed ? 'The run was played on other cases than those named.' : NAME_THE_CASES;
     if (!items.has(number)) return `There is no case ${number} among those named.`;
-    if (!conditions?.cases && !(await isRequestOf(environment, items.get(number), query)))
+    if (task !== SHARED_FOLDER && !conditions?.cases && !(await isRequestOf(environment, items.get(number), query)))
       return `Case ${number} of those named has another request than its session.`;
     if (kept) {
       const context = kept.within(judgeBudget, { judge, secondJudge, files: new SessionFiles(path).bytes });
