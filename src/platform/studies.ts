@@ -10,8 +10,12 @@ import { submissionSource } from '../study/grading/submissions.ts';
 import { cleanUpAfterLeaving, eraseFromStudies } from '../study/participation/departure.ts';
 import { collectSession } from '../study/participation/live-sessions.ts';
 import type { StudyContext } from '../study/studies/context.ts';
+import { feedStandingBoard } from '../study/studies/standing-board.ts';
 import type { Installation } from './installation.ts';
 import type { TaskBankFeature } from './task-bank.ts';
+
+/** How often standing boards are brought up to date with the studies that feed them. */
+const FEED_MS = 10_000;
 
 export interface StudiesFeature {
   routes: RouteGroups;
@@ -40,6 +44,16 @@ export function openStudies(
     concurrency: 1,
     due: (now) => store.due('participants', now),
     run: (id) => cleanUpAfterLeaving(context, id),
+  });
+  let fedAt = 0;
+  scheduler.add({
+    concurrency: 1,
+    async due(now) {
+      if (Math.abs(now - fedAt) < FEED_MS) return [];
+      fedAt = now;
+      return (await store.allStudies()).flatMap(({ id, definition }) => (definition.feeds ? [id] : []));
+    },
+    run: (id) => feedStandingBoard(context, id),
   });
   return {
     routes: {

@@ -1,5 +1,6 @@
 import { Refusal } from '../../core/errors.ts';
 import { findIn, type Needs } from '../studies/context.ts';
+import { feedStandingBoard } from '../studies/standing-board.ts';
 import type { Participant } from '../studies/store.ts';
 import { boardOf, episodesOf, pseudonymsOf } from '../studies/study-board.ts';
 import { assignmentIds } from './situation.ts';
@@ -28,18 +29,20 @@ export async function withdraw(
   await cleanUpAfterLeaving(context, id).catch(context.logFailure);
 }
 
-/** Erases a worker, given by name or by random id, from every study or one. Unlike a withdrawal, it voids nothing. */
+/** Erases a worker, given by name or by random id, from every study or those behind one board. It voids nothing. */
 export async function eraseFromStudies(
   context: Needs<'store' | 'boards' | 'files' | 'live' | 'host'>,
   worker: string,
-  onlyStudy?: string,
+  board?: string,
 ): Promise<{ studies: number }> {
   const { store } = context;
   let studies = 0;
-  for (const study of onlyStudy === undefined ? (await store.allStudies()).map(({ id }) => id) : [onlyStudy]) {
-    for (const { id, name, state } of await store.participants.where('study', study)) {
+  for (const { id: study, definition } of await store.allStudies()) {
+    if (board !== undefined && board !== study && board !== definition.feeds) continue;
+    for (const { id, standingId, name, state } of await store.participants.where('study', study)) {
       // Enrolment ignores letter case too.
-      if (state === 'withdrawn' || (id !== worker && name?.toLowerCase() !== worker.toLowerCase())) continue;
+      const isNamed = id === worker || name?.toLowerCase() === worker.toLowerCase();
+      if (state === 'withdrawn' || !(isNamed || (standingId === worker && board !== study))) continue;
       await deleteRecords(context, study, id, true);
       await cleanUpAfterLeaving(context, id);
       studies++;
@@ -102,6 +105,7 @@ export async function cleanUpAfterLeaving(
 
   if (!worker.keepsScores) await voidEpisodes(context, worker, VOID_REASONS[worker.state]);
   if (worker.state === 'withdrawn') await erase(context, worker);
+  await feedStandingBoard(context, worker.study);
 
   await context.store.write(worker.study, async ({ participants }) => {
     const current = await participants.get(id);

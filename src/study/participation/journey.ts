@@ -103,7 +103,10 @@ async function stepOf(
   }
 }
 
-async function betweenStep(context: Needs<'boards' | 'tasks' | 'occupations'>, situation: Situation): Promise<Step> {
+async function betweenStep(
+  context: Needs<'store' | 'boards' | 'tasks' | 'occupations'>,
+  situation: Situation,
+): Promise<Step> {
   const { study, worker, assignments } = situation;
   const hasOffer = (await offerFor(context, situation)).matches.length > 0;
   const last = assignments.at(-1)?.state;

@@ -2,6 +2,7 @@ import { groupOf } from '../../occupations/groups.ts';
 import type { TaskSummary } from '../../task-bank/task.ts';
 import type { Needs } from '../studies/context.ts';
 import type { StudyAgent } from '../studies/definition.ts';
+import { tasksMetOnBoard } from '../studies/standing-board.ts';
 import { type Assignment, MATCHES } from '../studies/store.ts';
 import { boardOf } from '../studies/study-board.ts';
 import { canTake, tasksOf } from '../studies/study-tasks.ts';
@@ -38,7 +39,7 @@ function closestTasks(tasks: TaskSummary[], own: string, related: string[]): Mat
 }
 
 export async function offerFor(
-  context: Needs<'boards' | 'tasks' | 'occupations'>,
+  context: Needs<'store' | 'boards' | 'tasks' | 'occupations'>,
   { study, worker, assignments }: Situation,
 ): Promise<Offer> {
   if (study.isClosed || !worker.occupation) return { matches: [], agents: [] };
@@ -49,7 +50,10 @@ export async function offerFor(
   const kept = last?.state === 'skipped' ? active.find(({ id }) => id === last.agent) : undefined;
   const agents = kept ? [kept] : active;
 
-  const seen = new Set(assignments.map(({ task }) => task));
+  const seen = new Set([
+    ...assignments.map(({ task }) => task),
+    ...(await tasksMetOnBoard(context.store, study, worker)),
+  ]);
   const tasks = (await tasksOf(context, study.definition)).filter(
     (task) => !seen.has(task.id) && agents.some((agent) => canTake(agent, task)),
   );

@@ -56,6 +56,7 @@ export const studyDefinitionSchema = z
   .strictObject({
     id: boardId.describe("Also the id of the study's board."),
     title: label,
+    feeds: boardId.optional().describe('A standing board that gets its episodes too, once it is published.'),
     agents: z
       .array(agentSchema, required)
       .min(1, 'needs at least one agent')

@@ -22,6 +22,8 @@ export interface Study {
   tokenHash: string | null;
   isClosed: boolean;
   createdAt: string;
+  /** The sequences of its own board up to which its standing board has the episodes, and the corrections. */
+  fed?: { copied: number; corrected: number };
 }
 
 /** A worker in one study. The id is random, and is all that the ledger learns. */
@@ -33,6 +35,8 @@ export interface Participant {
   /** The only identity that is kept: the name on the invitation, or the id in the open link. */
   name?: string;
   via?: 'invitation' | 'link';
+  /** Their worker id on the standing board, which they share with their namesakes in its other studies. */
+  standingId?: string;
   consents: { version: string; at: string }[];
   occupation?: string;
   answers: Partial<Record<SurveyMoment, Answers>>;

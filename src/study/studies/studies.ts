@@ -4,6 +4,7 @@ import { Refusal } from '../../core/errors.ts';
 import { checkRevision, revisionOf } from '../../core/revision.ts';
 import { findStudy, type Needs, timeNow } from './context.ts';
 import { type StudyDefinition, studyDefinitionSchema } from './definition.ts';
+import { checkStandingBoard, feedStandingBoard, studiesFeeding } from './standing-board.ts';
 import type { Records, Study } from './store.ts';
 import { boardOf } from './study-board.ts';
 import { checkTasks } from './study-tasks.ts';
@@ -42,6 +43,9 @@ export async function createStudy(
   const taken = refuse('id', `there is already a study "${id}"`);
   if (await context.store.studies.get(id)) throw taken;
   await checkTasks(context, definition);
+  await checkStandingBoard(context, definition);
+  if ((await studiesFeeding(context.store, id)).length > 0)
+    throw refuse('id', `is the standing board of another study`);
 
   // An empty private board will do, so a creation that was cut short can be repeated.
   await context.boards.createIfAbsent({ id, title, visibility: 'private', assignment: 'random' });
@@ -69,6 +73,7 @@ export async function updateStudy(
 ): Promise<Study> {
   if (definition.id !== id) throw refuse('id', `cannot change from "${id}"`);
   await checkTasks(context, definition, (await findStudy(context.store, id)).definition.tasks);
+  await checkStandingBoard(context, definition);
   // A dry run before the board changes, so that a refusal changes nothing.
   await context.store.write(id, (records) => revised(records, definition, basedOn));
   await describeOnBoard(context, definition);
@@ -134,7 +139,8 @@ export async function setStatus(
   id: string,
   { closed, published }: StudyStatus,
 ): Promise<Study> {
-  await findStudy(context.store, id);
+  const { definition } = await findStudy(context.store, id);
+  if (published) await checkStandingBoard(context, definition);
   const { ledger } = await boardOf(context, id);
   const study = await context.store.write(id, async (records) => {
     const current = await findStudy(records, id);
@@ -145,5 +151,6 @@ export async function setStatus(
   // A closed study's board was left out of the upgrade.
   if (closed === false) await ledger.upgrade('running');
   if (published !== undefined) await ledger.change({ visibility: published ? 'public' : 'private' });
+  if (published) await feedStandingBoard(context, id);
   return study;
 }

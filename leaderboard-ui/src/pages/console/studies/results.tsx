@@ -46,6 +46,13 @@ export function ResultsView({ study: { definition, closed, published }, api, rel
           <p class="about">
             Until then only operators can see <a href={href('/', { board: definition.id })}>its leaderboard</a>. Workers
             appear under pseudonyms.
+            {definition.feeds && (
+              <>
+                {' '}
+                Publishing also adds its episodes to{' '}
+                <a href={href('/', { board: definition.feeds })}>{definition.feeds}</a>, for good.
+              </>
+            )}
           </p>
           <div class="controls">
             <button

@@ -92,6 +92,13 @@ export function StudyForm({ edit, existing, save, onDiscard }: Props): JSX.Eleme
             value={draft.id}
             onChange={(id) => change({ id })}
           />
+          <Text
+            name="feeds"
+            label="Standing board"
+            hint="Optional. The id of a board that gets its episodes once it is published."
+            value={draft.feeds}
+            onChange={(feeds) => change({ feeds })}
+          />
         </div>
         <div class="row">
           {number('Tasks for each worker', 'quota')}
