@@ -12,8 +12,9 @@ const LAYERS = {
   'task-bank': ['files', 'llm', 'occupations', 'board'],
   queue: ['board'],
   live: ['files', 'llm', 'board', 'gym', 'evaluation', 'task-bank/documents', 'queue'],
+  trials: ['llm', 'board', 'gym', 'evaluation', 'live'],
   study: ['rating', 'files', 'occupations', 'board', 'transcripts', 'evaluation', 'task-bank', 'queue', 'live'],
-  http: ['rating', 'files', 'occupations', 'board', 'gym', 'task-bank', 'live', 'study'],
+  http: ['rating', 'files', 'occupations', 'board', 'gym', 'task-bank', 'live', 'trials', 'study'],
 };
 
 const inSource = (folders) => `^src/(${folders.join('|')})/`;
@@ -35,7 +36,7 @@ module.exports = {
     ),
     mayImport('db-knows-only-what-it-stores', '^db/', [
       '^src/http/idempotency\\.ts$',
-      inSource(['core', 'files', 'occupations', 'board', 'gym', 'task-bank', 'queue', 'live', 'study']),
+      inSource(['core', 'files', 'occupations', 'board', 'gym', 'task-bank', 'queue', 'live', 'trials', 'study']),
     ]),
     forbid('platform-knows-no-command', '^src/platform/', { path: '^src/cli/' }),
     forbid('episodes-know-no-ledger', '^src/board/episodes/', { path: '^src/board/(ledger|leaderboard|access)/' }),

@@ -13,12 +13,13 @@ export class SqlFeedStore implements FeedStore {
   }
 
   record(board: string, expected: number | undefined, seen: SeenRanks, moves: RankMove[]): Promise<boolean> {
-    const rows = moves.map(({ from, to, vendorPosted, ...move }) => ({
+    const rows = moves.map(({ from, to, vendorPosted, vendorRun, ...move }) => ({
       board,
       ...move,
       from_rank: from,
       to_rank: to,
       vendor_posted: vendorPosted,
+      vendor_run: vendorRun,
     }));
     const state = { sequence: seen.sequence, ranks: JSON.stringify(seen.ranks) };
     return this.#database.write(`feed ${board}`, async (db) => {
@@ -42,6 +43,7 @@ export class SqlFeedStore implements FeedStore {
     const wanted = agent === undefined ? all : all.where('agent', '=', agent);
     return wanted
       .select(['sequence', 'agent', 'from_rank as from', 'to_rank as to', 'episodes', 'vendor_posted as vendorPosted'])
+      .select('vendor_run as vendorRun')
       .where('sequence', 'in', wanted.select('sequence').distinct().limit(commits))
       .execute();
   }

@@ -52,6 +52,11 @@ export class SqlLiveStore implements LiveStore {
     return row && toSession(row);
   }
 
+  async sessionsById(ids: string[]): Promise<(SessionWithProblem & { hasEnded: boolean })[]> {
+    const rows = await withEntries(this.#database.read).where('id', 'in', this.#database.listOf(ids)).execute();
+    return rows.map((row) => ({ ...toSession(row), hasEnded: row.entry !== null }));
+  }
+
   async sessions(limit: number, after?: StoredSession): Promise<SessionWithProblem[]> {
     const all = withEntries(this.#database.read);
     const older = after

@@ -27,6 +27,7 @@ export interface LedgerTables {
     to_rank: number;
     episodes: number;
     vendor_posted: number;
+    vendor_run: number;
   };
   /** Writes that came with an idempotency key. */
   attempts: {

@@ -7,5 +7,7 @@ export interface LiveTables {
   live_events: { session: string; position: number; event: string };
   /** `id` is the session's, and `entry` a `QueueEntry` as JSON. The commit that ends the log adds the row. */
   live_queue: { id: string; due_at: number | null; entry: string };
+  /** `data` is a `StoredTrial`, as JSON. `due_at` is null once all of its sessions have scores. */
+  trials: { id: string; board: string; began_at: string; due_at: number | null; data: string };
   live_invitations: { id: string; hash: string; created_at: string; sessions_left: number; data: string };
 }

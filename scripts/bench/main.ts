@@ -15,6 +15,7 @@ const BENCHMARKS: Record<string, () => Promise<Benchmark>> = {
   folder: async () => (await import('./folder.ts')).folder,
   agents: async () => (await import('./agents.ts')).agents,
   evaluation: async () => (await import('./evaluation.ts')).evaluation,
+  trial: async () => (await import('./trial.ts')).trial,
   live: async () => (await import('./live.ts')).live,
 };
 

@@ -73,7 +73,7 @@ export function withStudy<Result>(
   return withClient(options, (client) => use(client.studies.study(id)));
 }
 
-function remoteClient(url: string): CollabSkillClient {
+export function remoteClient(url: string): CollabSkillClient {
   const key = process.env.COLLABSKILL_KEY?.trim();
   return new CollabSkillClient({
     url,

@@ -21,6 +21,7 @@ import { addSimulate } from './commands/simulate.ts';
 import { addStudies } from './commands/studies.ts';
 import { addSweep } from './commands/sweep.ts';
 import { addTasks } from './commands/tasks.ts';
+import { addTrial } from './commands/trial.ts';
 import { addVerify } from './commands/verify.ts';
 import { addWorkers } from './commands/workers.ts';
 import { refuseRepeatedFlags } from './repeated-flags.ts';
@@ -39,6 +40,7 @@ const COMMANDS = [
   addDb,
   addSimulate,
   addSweep,
+  addTrial,
   addModels,
   addScore,
   addEvaluate,

@@ -9,6 +9,7 @@ import type { workerRoutes } from '../http/routes/studies/worker.ts';
 import type { occupationRoutes } from '../http/routes/task-bank/occupations.ts';
 import type { rubricRoutes } from '../http/routes/task-bank/rubrics.ts';
 import type { taskRoutes } from '../http/routes/task-bank/tasks.ts';
+import type { trialRoutes } from '../http/routes/trials.ts';
 
 /* The client's types, inferred from the server's routes. Only types are imported, so no server code is bundled. */
 
@@ -27,6 +28,7 @@ type RouteList =
       | typeof occupationRoutes
       | typeof rubricRoutes
       | typeof taskRoutes
+      | typeof trialRoutes
     >;
 
 type AnyRoute = NonNullable<RouteList[number]['types']>;

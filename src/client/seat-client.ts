@@ -1,7 +1,7 @@
 import { createParser } from 'eventsource-parser';
 import type { Action } from '../gym/runtime/action.ts';
 import type { SessionEvent } from '../gym/runtime/events.ts';
-import type { Briefing } from '../gym/runtime/member.ts';
+import type { Briefing, Receipt } from '../gym/runtime/member.ts';
 import type { Status } from '../live/presence.ts';
 import type { Answer, Body, Query } from './endpoints.ts';
 import { ApiError, type ClientOptions, Transport } from './transport.ts';
@@ -21,6 +21,8 @@ export type SeatMessage =
 export interface SeatOptions extends Pick<ClientOptions, 'fetch'> {
   /** Stops `follow` and all retries. */
   signal?: AbortSignal;
+  /** The link is known to be right, so even a first request that gets no answer is tried again. */
+  waitsForServer?: boolean;
 }
 
 export interface ActOptions {
@@ -42,9 +44,9 @@ export interface ActOptions {
 export class SeatClient {
   readonly #transport: Transport<'session'>;
   readonly #signal?: AbortSignal;
-  #hasAnswered = false;
+  #hasAnswered: boolean;
 
-  constructor(link: string, { fetch = globalThis.fetch, signal }: SeatOptions = {}) {
+  constructor(link: string, { fetch = globalThis.fetch, signal, waitsForServer = false }: SeatOptions = {}) {
     const [, url, session, key] = /^(.*)\/live(?:\?.*)?#session=(\w+)&seat=(\w+)$/.exec(link.trim()) ?? [];
     if (!key) throw new Error('That is not the link to a seat. It ends like /live#session=…&seat=….');
     this.#transport = new Transport({
@@ -57,6 +59,7 @@ export class SeatClient {
       },
     }).withParams({ session });
     this.#signal = signal;
+    this.#hasAnswered = waitsForServer;
   }
 
   summary(): Promise<Answer<'getSeat'>> {
@@ -72,8 +75,16 @@ export class SeatClient {
   }
 
   /** `seen` is the index of the last event that was read. An action is done once, however often it must be sent. */
-  act(action: Action | string, seen: number, options: ActOptions = {}): Promise<Answer<'submitAction'>> {
-    const body = { action: action as Body<'submitAction'>['action'], seen };
+  act(action: Action | string, seen: number, options: ActOptions = {}): Promise<Receipt> {
+    return this.#act({ action: action as Body<'submitAction'>['action'], seen }, options);
+  }
+
+  /** Like `act`, and saves a request by bringing the view `after` the action. */
+  actAndView(action: Action | string, seen: number): Promise<Answer<'submitAction'>> {
+    return this.#act({ action: action as Body<'submitAction'>['action'], seen, view: true }, {});
+  }
+
+  #act(body: Body<'submitAction'>, options: ActOptions): Promise<Answer<'submitAction'>> {
     const signal = options.signal ?? this.#signal;
     return this.#withRetries(
       (isRetry) =>

@@ -21,14 +21,23 @@ export async function takeSeat(link: string, options: SeatOptions = {}): Promise
   const unread: SessionEvent[] = [];
   /** Event indexes: the last in a view that the member has read, and the last that it was notified of. */
   let [seen, notified] = [latest.seen, -1];
+  /** The last event for this seat that the stream has brought. */
+  let arrived = -1;
+  const watchers = new Set<(event: SessionEvent) => void>();
+  /** The actions under way, each of whose answers brings a view. */
+  const acting = new Set<Promise<unknown>>();
   let wake = (): void => {};
   let failure: unknown;
 
   async function listen(): Promise<void> {
     for await (const { type, data } of client.follow()) {
       if (type !== 'event' || !data.audience.includes(briefing.name)) continue;
+      if (data.index > latest.seen && acting.size === 1 && data.type === 'act' && data.member === briefing.name)
+        await Promise.allSettled(acting);
       if (data.index > latest.seen) await refresh();
       unread.push(data);
+      arrived = data.index;
+      for (const watcher of watchers) watcher(data);
       wake();
     }
   }
@@ -39,8 +48,8 @@ export async function takeSeat(link: string, options: SeatOptions = {}): Promise
     );
   }
 
-  async function refresh(): Promise<void> {
-    const fresh = await unlessOver(client.view());
+  async function refresh(given?: typeof latest): Promise<void> {
+    const fresh = given ?? (await unlessOver(client.view()));
     if (fresh && fresh.seen >= latest.seen) latest = fresh;
   }
 
@@ -49,10 +58,14 @@ export async function takeSeat(link: string, options: SeatOptions = {}): Promise
     return latest.view;
   }
 
+  /** A notification holds every event that its view reflects, as in a simulation, however slow the stream is. */
+  const isBehind = (): boolean => arrived < latest.notified;
+
   async function* notifications(): AsyncGenerator<Notification> {
     while (!over.signal.aborted) {
-      if (unread.length === 0 && notified >= 0) await unlessOver(client.act({ type: 'wait' }, notified));
-      while (unread.length === 0 && !over.signal.aborted) await new Promise<void>((resolve) => (wake = resolve));
+      if (unread.length === 0 && notified >= 0 && !isBehind()) await unlessOver(client.act({ type: 'wait' }, notified));
+      while ((unread.length === 0 || isBehind()) && !over.signal.aborted)
+        await new Promise<void>((resolve) => (wake = resolve));
       const events = unread.splice(0);
       if (events.length === 0) break;
       notified = events[events.length - 1].index;
@@ -64,9 +77,17 @@ export async function takeSeat(link: string, options: SeatOptions = {}): Promise
   async function submit(action: Parameters<Seat['submit']>[0]): Promise<Receipt> {
     // Asking for the next notification is what tells the session that the member waits.
     if (typeof action !== 'string' && action.type === 'wait') return { ok: true };
-    const receipt = await unlessOver(client.act(action, seen));
-    await refresh();
-    return receipt ?? { ok: false, error: 'The session is over.' };
+    const answered = act(action);
+    acting.add(answered);
+    return answered.finally(() => acting.delete(answered));
+  }
+
+  async function act(action: Parameters<Seat['submit']>[0]): Promise<Receipt> {
+    const answer = await unlessOver(client.actAndView(action, seen));
+    if (!answer) return { ok: false, error: 'The session is over.' };
+    const { after, ...receipt } = answer;
+    await refresh(after);
+    return receipt;
   }
 
   listen()
@@ -82,6 +103,10 @@ export async function takeSeat(link: string, options: SeatOptions = {}): Promise
     view,
     submit,
     files,
+    watch(listener) {
+      watchers.add(listener);
+      return () => watchers.delete(listener);
+    },
     signal: over.signal,
   };
 }

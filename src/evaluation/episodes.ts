@@ -4,7 +4,6 @@ import { buildEpisode } from './build-episode.ts';
 import type { RunEvaluation } from './evaluate-run.ts';
 import type { MeasuredSession } from './evaluate-session.ts';
 import { agentIdOf, agentReleaseOf, agentTokensOf, simulatedWorkerOf } from './folders/identities.ts';
-import type { Run } from './folders/run.ts';
 import { scoreOf } from './metrics/compare.ts';
 import { effortOf, toScore } from './rounds/episode-effort.ts';
 
@@ -21,13 +20,17 @@ export type Omission = 'person' | 'unknown-user' | 'no-score';
 const STANDARD_STEPS = 100;
 
 /** Scores under other rules or limits are on another scale, which the calibrated model takes for another task. */
-function variantsOf(rules: string, { conditions }: Run): string[] {
-  const { maxSteps = STANDARD_STEPS, turnTaking } = conditions ?? {};
+export function taskIdOf(
+  caseId: string,
+  rules: string,
+  { maxSteps = STANDARD_STEPS, turnTaking }: { maxSteps?: number; turnTaking?: boolean } = {},
+): string {
   return [
+    caseId,
     ...(rules === 'standard' ? [] : [rules]),
     ...(maxSteps === STANDARD_STEPS ? [] : [`${maxSteps}-steps`]),
     ...(turnTaking ? ['turn-taking'] : []),
-  ];
+  ].join('-');
 }
 
 /** The session as an episode for a simulated board, or why it has no place there. */
@@ -51,7 +54,7 @@ export function episodeOf(
     id: `session-${sha256(JSON.stringify([caseId, team, startedAt, endedAt, tokens, ...inSweep])).slice(0, 32)}`,
     agent: names.agentId ?? agentIdOf(run, session),
     worker,
-    subject: { ...session.subject, task: [caseId, ...variantsOf(rules, run)].join('-') },
+    subject: { ...session.subject, task: taskIdOf(caseId, rules, run.conditions) },
     score: toScore(score),
     endedAt,
     suite,

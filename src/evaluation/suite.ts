@@ -43,6 +43,7 @@ const taskSchema = z.strictObject({
   rules: z.enum(RULES).default('standard'),
   arxiv: z.union([z.literal(true), url], 'must be true, or a URL').optional(),
   cellTimeout: seconds.optional(),
+  practice: flag.optional(),
 });
 
 const userSchema = z.strictObject({
@@ -66,6 +67,21 @@ const agentSchema = z.strictObject({
 
 const modelSchema = z.strictObject({ baseUrl: url.optional(), temperature: temperature.optional() });
 
+const HOURS = 'must be a number of hours above 0, and 1000 at most';
+
+/** For a board that is tied to the suite. None of it is in the hash, so the operator can change it. */
+const trialsSchema = z.strictObject(
+  {
+    cases: whole(1).optional(),
+    perVendor: whole(0).optional(),
+    practiceRuns: whole(0).default(10),
+    atOnce: whole(1, 256).default(16),
+    hours: z.number(HOURS).gt(0, HOURS).max(1000, HOURS).default(24),
+    showTranscripts: flag.default(false),
+  },
+  { error: ({ code }) => (code === 'invalid_type' ? 'must be a table, begun as [trials]' : undefined) },
+);
+
 /** The defaults go into the hash, so they stay as they are even if `simulate` gets others. */
 const suiteSchema = z.strictObject({
   tasks: listOf('tasks', 'task', taskSchema).min(1, 'needs at least one'),
@@ -83,6 +99,7 @@ const suiteSchema = z.strictObject({
   maxOutputTokens: whole(1).default(8192),
   temperature: temperature.default(0),
   models: z.record(text, modelSchema, 'must be tables, each begun as [models."PROVIDER/NAME"]').default({}),
+  trials: trialsSchema.prefault({}),
 });
 
 export type Suite = z.output<typeof suiteSchema>;
@@ -100,7 +117,9 @@ function adviceOn(field: string): string {
   const spelt = key.replace(/[-_](\w)/g, (_, letter) => letter.toUpperCase());
   if (above.length > 0 && Object.hasOwn(suiteSchema.shape, spelt))
     return `. Put ${spelt} above the first heading in brackets`;
-  const isKnown = [suiteSchema, taskSchema, agentSchema, modelSchema].some(({ shape }) => Object.hasOwn(shape, spelt));
+  const isKnown = [suiteSchema, taskSchema, agentSchema, modelSchema, trialsSchema].some(({ shape }) =>
+    Object.hasOwn(shape, spelt),
+  );
   return isKnown && spelt !== key ? `. Write ${spelt}` : '';
 }
 

@@ -57,6 +57,24 @@ export function selfReportedLabel(share = 0): string | undefined {
   return share === 1 ? 'Self-reported' : `${Math.min(99, Math.ceil(100 * share))}% self-reported`;
 }
 
+/** Marks an agent by the share of its episodes that are of a trial. */
+export function vendorRunLabel(share = 0): string | undefined {
+  if (share === 0) return undefined;
+  return share === 1 ? 'Vendor-run' : `${Math.min(99, Math.ceil(100 * share))}% vendor-run`;
+}
+
+/** The same two marks, as a badge or a feed words them. */
+export const vendorMarks = ({
+  selfReported = 0,
+  vendorRun = 0,
+}: {
+  selfReported?: number;
+  vendorRun?: number;
+}): string[] =>
+  Object.entries({ 'self-reported': selfReported, 'vendor-run': vendorRun }).flatMap(([mark, share]) =>
+    share > 0 ? `${share < 1 ? 'partly ' : ''}${mark}` : [],
+  );
+
 /** The parameters that choose a slice: which episodes are rated, at what moment, and by which model. */
 export const SLICE = ['occupation', 'sector', 'from', 'to', 'asOf', 'model'] as const;
 export type Slice = Partial<Record<(typeof SLICE)[number], string>>;

@@ -22,6 +22,7 @@ import {
   selfReportedLabel,
   sliceName,
   sliceOn,
+  vendorRunLabel,
 } from './pages.ts';
 import { filterQuery } from './query.ts';
 import { API } from './route.ts';
@@ -129,8 +130,9 @@ async function onBoard({ title, description }: Preview, view: BoardView, slice: 
   };
 }
 
-function caveatsOf({ selfReported, provisional }: LeaderboardEntry): string {
-  const caveats = [selfReportedLabel(selfReported)?.toLowerCase(), provisional && 'provisional'].filter(Boolean);
+function caveatsOf({ selfReported, vendorRun, provisional }: LeaderboardEntry): string {
+  const mark = selfReportedLabel(selfReported) ?? vendorRunLabel(vendorRun);
+  const caveats = [mark?.toLowerCase(), provisional && 'provisional'].filter(Boolean);
   return caveats.length > 0 ? ` (${caveats.join(', ')})` : '';
 }
 

@@ -17,7 +17,7 @@ import { History } from './history.ts';
 import { Invitations } from './invitations.ts';
 import { LIVE_LIMITS } from './limits.ts';
 import { boardOf, type RecordingOptions, Results, summaryOf } from './results.ts';
-import type { Room } from './room.ts';
+import type { Room, SeatView } from './room.ts';
 import { type LiveServices, noSession, Rooms } from './rooms.ts';
 import type { ActionRequest, Invitation, NewLiveSession, SeatSummary, StartedSession } from './schema.ts';
 import { EVENTS_AT_ONCE, eventMessages } from './seat-stream.ts';
@@ -26,7 +26,9 @@ import type { SeatKey, SessionPlan, SessionWithProblem, StoredInvitation, Stored
 const PAGE = 100;
 const POSTING_RECHECK_MS = 50;
 
-type PlanToStore = SessionPlan & Pick<StoredSession, 'assignment' | 'returnTo'>;
+type PlanToStore = SessionPlan & Pick<StoredSession, 'assignment' | 'returnTo' | 'trial'>;
+
+export type ActionAnswer = Receipt & { after?: SeatView };
 
 const sessionIsOver = (): Refusal => new Refusal('conflict', 'The session is over.');
 
@@ -149,6 +151,11 @@ export class Live {
       ...summary,
       ...(isScoreHidden && { score: null, episode: null }),
       ...(member === 'agent' && { ratings: null, preferred: null }),
+      // A judge's failure may quote the rubric, and a case's number may lead to its brief.
+      ...(session.trial && {
+        case: null,
+        problem: summary.problem && 'It has no score yet. The operator can see why.',
+      }),
       name: member,
       title: session.bankTask?.title ?? title,
       note,
@@ -162,14 +169,26 @@ export class Live {
   }
 
   /** A retry of an action that landed, such as the one that finished the session, is answered from the log. */
-  async submit({ session, member }: SeatKey, request: ActionRequest): Promise<Receipt> {
+  async submit({ session, member }: SeatKey, request: ActionRequest): Promise<ActionAnswer> {
     const room = await this.#rooms.get(session);
-    if (room) return room.submit(member, request);
+    if (room) {
+      const receipt = await room.submit(member, request);
+      return request.view ? { ...receipt, after: await room.view(member) } : receipt;
+    }
     if (!request.retry) throw sessionIsOver();
     const history = new History(await this.log(session));
     const { actions } = history.events[0] as StartEvent;
     const action = actionBasedOn(request.action, actions, history.revisionAt(request.seen));
     return (action && history.receiptOf(member, action, request.seen)) ?? Promise.reject(sessionIsOver());
+  }
+
+  /** Ends a trial's session as undelivered, unless it has ended. It is refused while another node plays it. */
+  async endOverdue(id: string): Promise<void> {
+    if (await this.results.ended(id)) return;
+    await this.#services.store.change(id, () => ({ isOverdue: true }));
+    const room = await this.#rooms.get(id);
+    room?.end();
+    await room?.closed;
   }
 
   /** The lines of the editor that the task's scorer cannot read. An own request has no scorer. */

@@ -5,6 +5,7 @@ import { abortable } from '../core/abortable.ts';
 import { isOutage, messageOf, Outage, Refusal } from '../core/errors.ts';
 import { buildEpisode } from '../evaluation/build-episode.ts';
 import { episodeEffort, toScore } from '../evaluation/rounds/episode-effort.ts';
+import { SHARED_FOLDER } from '../gym/folder/protocol.ts';
 import type { Score } from '../gym/runtime/environment.ts';
 import type { SessionEvent, StartEvent } from '../gym/runtime/events.ts';
 import { replay } from '../gym/runtime/replay.ts';
@@ -38,8 +39,10 @@ const BOARDS = {
 } satisfies Record<string, NewBoard>;
 
 /** Where the episode of a session outside a study goes. */
-export const boardOf = ({ simulatedUser, request }: StoredSession): NewBoard =>
-  BOARDS[simulatedUser ? 'simulated' : request === undefined ? 'cases' : 'own'];
+export const boardOf = ({ simulatedUser, request, trial }: StoredSession): NewBoard =>
+  trial
+    ? { id: trial.board, kind: 'simulated' }
+    : BOARDS[simulatedUser ? 'simulated' : request === undefined ? 'cases' : 'own'];
 
 const pointsOf = (score?: Score): number | null =>
   score?.status === 'scored' ? toScore(score.performance) : score?.status === 'undelivered' ? 0 : null;
@@ -87,11 +90,11 @@ export interface RecordingOptions extends QueueOptions {
 
 /** Scores sessions that have ended, and gives them to the queue. Each step can be repeated, on any node. */
 export class Results {
-  readonly #services: Pick<LiveServices, 'store' | 'catalog' | 'host'>;
+  readonly #services: Pick<LiveServices, 'store' | 'catalog' | 'suites' | 'host'>;
   readonly #options: RecordingOptions;
   readonly #queue: EpisodeQueue<LiveEntry>;
 
-  constructor(services: Pick<LiveServices, 'store' | 'catalog' | 'host'>, options: RecordingOptions) {
+  constructor(services: Pick<LiveServices, 'store' | 'catalog' | 'suites' | 'host'>, options: RecordingOptions) {
     const { store } = services;
     this.#services = services;
     this.#options = options;
@@ -116,6 +119,19 @@ export class Results {
     await this.#queue.retryNow(id);
     const session = await this.ended(id);
     if (session?.assignment !== undefined) await this.#withResult(session, this.#options.scheduler.signal);
+  }
+
+  /** For a session that no judge could score. Refuses one that has a score, which a regrade would change in public. */
+  async scoreByHand(id: string, points: number): Promise<void> {
+    if (!(await this.ended(id))) throw new Refusal('conflict', 'The session has not ended.');
+    await this.#services.store.change(id, ({ result }) => {
+      const given = pointsOf(result?.score);
+      if (given !== null && given !== points)
+        throw new Refusal('conflict', 'It has a score. To change that, regrade its episode.');
+      const score: Score = { status: 'scored', performance: points / 100, details: { scored_by: 'operator' } };
+      return given !== null ? {} : { result: { score, effort: result?.effort ?? {} } };
+    });
+    await this.#queue.retryNow(id);
   }
 
   /** Resolves once the session has been tried, so that the person sees their score in the reply. */
@@ -158,7 +174,7 @@ export class Results {
   async #recordingOf({ id, signal, save }: Attempt<LiveEntry>): Promise<Recording | undefined> {
     const session = await this.ended(id);
     if (!session || session.episode || (awaitsRating(session) && !outageOf(session))) return undefined;
-    const { agent, worker, task, request, assignment } = session;
+    const { agent, worker, task, request, assignment, trial } = session;
     if (assignment !== undefined) {
       // It is queued as the study's submission, which the operator can regrade and the worker withdraw.
       await this.#options.notifyStudy(assignment);
@@ -166,6 +182,7 @@ export class Results {
     }
 
     const { score, effort } = await this.score(id, signal);
+    if (trial?.isPractice) return undefined;
     const [start] = await this.#services.store.events(id, { after: -1, limit: 1 });
     const end = await this.#services.store.lastEvent(id);
     if (!end) return undefined;
@@ -175,11 +192,15 @@ export class Results {
     await save(({ lease }) => ({ posting: lease }));
     return {
       board: boardOf(session),
+      trial: trial?.id,
       episode: buildEpisode({
         id: `live-${id}`,
         agent,
         worker: worker as string,
-        subject: (start as StartEvent).subject ?? { task: taskId, occupation, sector },
+        subject: trial
+          ? this.#services.suites.subjectOf(session, start as StartEvent)
+          : ((start as StartEvent).subject ?? { task: taskId, occupation, sector }),
+        suite: trial?.suite,
         score,
         endedAt: end.at,
         effort,
@@ -207,6 +228,7 @@ export class Results {
 
   async #finalScore(session: StoredSession, events: SessionEvent[], signal: AbortSignal): Promise<Score> {
     const { request, ratings } = session;
+    if (session.isOverdue) return { status: 'undelivered' };
     const outage = outageOf(session);
     if (outage)
       return { status: 'unscored', reason: `A model was out of reach, which counts against nobody. ${outage}` };
@@ -216,7 +238,8 @@ export class Results {
   }
 
   async #judge(session: StoredSession, shared: Components, signal: AbortSignal): Promise<Score> {
-    const { catalog } = this.#services;
+    const { catalog, suites } = this.#services;
+    if (session.trial) return abortable(suites.score(session, shared, signal), signal);
     const { environment } = await catalog.load(session.task);
     const context = { ...catalog.scoreContext(session), signal };
     const score = await abortable(scoreState(environment, await catalog.item(session), shared, context), signal);
@@ -227,9 +250,9 @@ export class Results {
 
   /** Earlier drafts are scored only where the last one was scored by the task. */
   async #effort(session: StoredSession, events: SessionEvent[], score: Score, signal: AbortSignal): Promise<Effort> {
-    const isJudged = session.request === undefined && score.status !== 'unscored';
+    const isJudged = session.request === undefined && !session.isOverdue && score.status !== 'unscored';
     const isByCheck = score.status === 'scored' && score.details?.scored_by === 'check';
-    const most = session.bankTask && !isByCheck ? LIVE_LIMITS.foldersJudged : LIVE_LIMITS.draftsJudged;
+    const most = session.task === SHARED_FOLDER && !isByCheck ? LIVE_LIMITS.foldersJudged : LIVE_LIMITS.draftsJudged;
     let draftsLeft = isJudged ? most : 0;
     const scorer = async (shared: Components): Promise<Score> =>
       draftsLeft-- > 0
@@ -240,7 +263,8 @@ export class Results {
     return {
       ...effort,
       ...(isJudged && utility && { utility }),
-      ...(input + output > 0 && { tokens: input + output }),
+      // In a trial these are the simulated user's, and the agent's are not seen.
+      ...(input + output > 0 && !session.trial && { tokens: input + output }),
     };
   }
 }

@@ -40,9 +40,20 @@ export interface SeatView {
   view: View;
   /** The index of the last event that the view reflects. */
   seen: number;
+  /** The index of the last of those that this seat was notified of. */
+  notified: number;
 }
 
 const rateLimit = (): TokenBucket => new TokenBucket(LIVE_LIMITS.actionsAtOnce, 1000 / LIVE_LIMITS.actionsPerSecond);
+
+/** Whether the last message or request is the agent's. */
+function awaitsAnswer(events: SessionEvent[]): boolean {
+  const last = events.findLast(
+    (event) =>
+      event.type === 'act' && (event.action.type === 'message' || event.patch.requested || event.patch.answered),
+  );
+  return last?.type === 'act' && last.member === 'agent';
+}
 
 /** One session in play on this node. Clients are sent an event only once it is stored. */
 export class Room {
@@ -54,9 +65,11 @@ export class Room {
   readonly #history: History;
   readonly #presence: Presence;
   readonly #suspension = new AbortController();
+  readonly #ending = new AbortController();
   readonly #external = { agent: new ExternalMember(), user: new ExternalMember() };
   readonly #rateLimits = { agent: rateLimit(), user: rateLimit() };
   #written: Promise<void> = Promise.resolve();
+  #streams = 0;
 
   constructor(options: RoomOptions) {
     const { session, setup, earlier, lease, clock } = options;
@@ -77,21 +90,35 @@ export class Room {
 
   /** Stops without an end in the log, so that the session can resume. */
   suspend(): void {
+    const { setup, lease } = this.#options;
+    if (setup.trial) lease.save({ playedMs: setup.trial.clock.elapsedMs });
     this.#suspension.abort();
+  }
+
+  /** Stops with an end in the log. */
+  end(): void {
+    this.#ending.abort();
   }
 
   async view(member: MemberKind): Promise<SeatView> {
     const seat = await this.#seatOf(member);
-    const answer = { briefing: seat.briefing, view: seat.view(), seen: this.#history.events.length - 1 };
+    const { events } = this.#history;
+    const notified = events.findLastIndex(({ audience }) => audience.includes(member));
+    const answer = { briefing: seat.briefing, view: seat.view(), seen: events.length - 1, notified };
     await this.#flush();
     return answer;
   }
 
   async *stream(member: MemberKind, after: number, signal: AbortSignal): AsyncGenerator<string> {
     yield message('briefing', (await this.#seatOf(member)).briefing);
-    for await (const text of this.feed.stream(member, after, signal)) {
-      this.lastVisited = this.#options.clock.now();
-      yield text;
+    this.#streams++;
+    try {
+      for await (const text of this.feed.stream(member, after, signal)) {
+        this.lastVisited = this.#options.clock.now();
+        yield text;
+      }
+    } finally {
+      if (--this.#streams === 0) this.#options.setup.trial?.clock.stop(this);
     }
   }
 
@@ -131,6 +158,8 @@ export class Room {
     const players = { agent: members.agent && this.#host(members.agent), user: members.user };
     const maxSteps = session.simulatedUser ? LIVE_LIMITS.simulatedSteps : LIVE_LIMITS.steps;
     const notice = `${RESUMED} ${environment.lostOnResume ?? 'Nothing is lost.'}`;
+    // A simulated user takes the notice for a nudge, and might finish. It hears only if it owes an answer.
+    const audience = setup.trial && !awaitsAnswer(earlier) ? ['agent'] : undefined;
     return {
       environment,
       workspace,
@@ -140,14 +169,14 @@ export class Room {
         label: labels[kind],
         member: players[kind] ?? this.#external[kind],
       })),
-      rules: { maxSteps, deadlineMs: DEADLINE_MS, idleMs: IDLE_MS, turnTaking: false },
-      clock,
+      rules: setup.trial?.rules ?? { maxSteps, deadlineMs: DEADLINE_MS, idleMs: IDLE_MS, turnTaking: false },
+      clock: setup.trial?.clock ?? clock,
       sink: (event) => this.#log(event),
-      signal: this.#suspension.signal,
-      merge: this.#history.merge,
+      signal: AbortSignal.any([this.#suspension.signal, this.#ending.signal]),
+      merge: setup.trial ? undefined : this.#history.merge,
       finishesAtOnce: !session.simulatedUser,
       replacesProposals: !session.simulatedUser,
-      resume: earlier.length > 0 ? { events: earlier, notice } : undefined,
+      resume: earlier.length > 0 ? { events: earlier, notice, audience } : undefined,
     };
   }
 
@@ -192,6 +221,7 @@ export class Room {
 
   #seatOf(member: MemberKind): Promise<Seat> {
     this.lastVisited = this.#options.clock.now();
+    this.#options.setup.trial?.clock.restart(this);
     return this.#external[member].seat;
   }
 

@@ -5,7 +5,7 @@ import type { StartEvent } from '../gym/runtime/events.ts';
 import type { Catalog } from './catalog.ts';
 import { Journal, type Lease } from './journal.ts';
 import { Room } from './room.ts';
-import { setUpSession } from './session-setup.ts';
+import { type SuiteSessions, setUpSession } from './session-setup.ts';
 import type { LiveStore } from './store.ts';
 
 const HEARTBEAT_MS = 15_000;
@@ -15,6 +15,7 @@ const UNATTENDED_MS = 15 * 60_000;
 export interface LiveServices {
   store: LiveStore;
   catalog: Catalog;
+  suites: SuiteSessions;
   host: Host;
   limits: { sessions: number; tokens: number };
   onError(error: unknown): void;
@@ -80,13 +81,15 @@ export class Rooms {
   }
 
   async #createRoom(id: string, lease: Lease): Promise<Room | undefined> {
-    const { store, catalog, host, limits } = this.#services;
+    const { store, catalog, suites, host, limits } = this.#services;
     // Read under the lease, so that they hold all that an earlier node wrote.
     const [session, earlier] = [await store.session(id), await store.events(id)];
     if (!session) throw noSession();
     if (earlier.at(-1)?.type === 'end') return undefined;
 
-    const setup = await setUpSession(session, catalog, limits.tokens, lease.save);
+    const setup = await (session.trial
+      ? suites.setUp(session, lease.save)
+      : setUpSession(session, catalog, limits.tokens, lease.save));
     if (earlier.length > 0 && (earlier[0] as StartEvent).query !== setup.workspace.query) {
       await setup.workspace.close?.();
       throw new Refusal('conflict', 'This session began on other cases than the server now has.');

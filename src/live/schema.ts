@@ -141,6 +141,7 @@ export const actionRequestSchema = z.strictObject({
   action: z.union([z.string(), z.looseObject({ type: z.string() })]).describe('A typed action, or a Co-Gym string.'),
   seen: z.int().min(0).describe('The index of the last event that the sender had read. An edit is merged from there.'),
   retry: z.boolean().optional().describe('An earlier try got no answer. If that one arrived, it is not done twice.'),
+  view: z.boolean().optional().describe('Adds `after` to the answer: what `/view` would give.'),
 });
 
 export type NewLiveSession = z.output<typeof newSessionSchema>;

@@ -10,6 +10,8 @@ export const message = (name: 'briefing' | 'status', data: unknown): string =>
 
 /** The person follows what the agent does in private, but not what it finds. The agent sees neither. */
 function asSeenBy(member: MemberKind, event: SessionEvent): SessionEvent | undefined {
+  // A simulated user's failure may quote its prompt, which holds its brief.
+  if (event.type === 'end' && member === 'agent' && event.member !== member) return { ...event, detail: undefined };
   if (event.type !== 'act' || event.member === member) return event;
   const { private: _, chat, ...rest } = event.patch;
   const patch = chat && chat.to === undefined ? { ...rest, chat } : rest;

@@ -1,11 +1,13 @@
 import { messageOf, Refusal } from '../core/errors.ts';
-import type { Environment } from '../gym/runtime/environment.ts';
-import type { MemberKind } from '../gym/runtime/events.ts';
+import type { Environment, Score } from '../gym/runtime/environment.ts';
+import type { MemberKind, StartEvent } from '../gym/runtime/events.ts';
 import type { Member } from '../gym/runtime/member.ts';
-import type { ActionDefinition, Workspace } from '../gym/runtime/workspace.ts';
+import type { SessionRules } from '../gym/runtime/session.ts';
+import type { ActionDefinition, Components, Subject, Workspace } from '../gym/runtime/workspace.ts';
 import { withinContext } from '../llm/context.ts';
 import type { Catalog } from './catalog.ts';
 import { SessionBudget } from './session-budget.ts';
+import type { SessionClock } from './session-clock.ts';
 import type { Progress, StoredSession } from './store.ts';
 
 /** What a session is played with. A seat with no member is taken by a person or a remote agent. */
@@ -14,6 +16,16 @@ export interface SessionSetup {
   workspace: Workspace;
   members: Partial<Record<MemberKind, Member>>;
   labels: Record<MemberKind, string>;
+  /** A trial's session is played by its suite's rules, on a clock that stops for what is not the agent's doing. */
+  trial?: { rules: SessionRules; clock: SessionClock };
+}
+
+/** What live sessions need of the suites that boards are tied to. Each takes a session that has a `trial`. */
+export interface SuiteSessions {
+  setUp(session: StoredSession, save: (progress: Progress) => void): Promise<SessionSetup>;
+  score(session: StoredSession, shared: Components, signal: AbortSignal): Promise<Score>;
+  /** The episode's task, as a sweep of the suite would record it. */
+  subjectOf(session: StoredSession, start: StartEvent): Subject;
 }
 
 /** `save` is called after each call to a model, so that the tokens spent and the agent's notes survive a restart. */

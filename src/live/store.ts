@@ -10,11 +10,32 @@ export interface SessionPlan extends NewLiveSession {
   bankTask?: { id: string; version: number; title: string };
 }
 
+/** A session's place in a trial. Its environment, user, limits and judges are then those of the board's suite. */
+export interface TrialPlace {
+  id: string;
+  board: string;
+  /** The suite's hash. */
+  suite: string;
+  /** The keys of its case and its user in that suite. */
+  case: string;
+  user: string;
+  repeat: number;
+  /** It is scored, and not recorded. */
+  isPractice: boolean;
+  /** Whether the suite lets the vendor see its transcript afterwards. */
+  showsTranscript: boolean;
+}
+
 export interface StoredSession extends SessionPlan {
   id: string;
   createdAt: string;
   /** For a study's session: the assignment that it plays. Its episode goes on that study's board. */
   assignment?: string;
+  trial?: TrialPlace;
+  /** Its trial's deadline passed before it ended, so it is undelivered. */
+  isOverdue?: boolean;
+  /** How much of its own deadline a trial's session had used when it was last suspended. */
+  playedMs?: number;
   /** The page that the person is sent back to. */
   returnTo?: string;
   files: { name: string; hash: string }[];
@@ -40,7 +61,7 @@ export type StoredInvitation = Invitation & { started?: string[] };
 export type LiveEntry = QueueEntry & { posting?: string | null };
 
 /** What a session in play must remember besides its log. */
-export type Progress = Partial<Pick<StoredSession, 'tokens' | 'notes' | 'outage'>>;
+export type Progress = Partial<Pick<StoredSession, 'playedMs' | 'tokens' | 'notes' | 'outage'>>;
 
 /** A seat is named for its kind, since a live team has one of each. */
 export interface SeatKey {
@@ -61,6 +82,8 @@ export interface LiveStore {
   /** Takes one of the invitation's sessions in the same transaction. False if none is left. */
   addInvitedSession(session: StoredSession, invitation: string): Promise<boolean>;
   session(id: string): Promise<SessionWithProblem | undefined>;
+  /** Those that exist, in any order. `hasEnded` is true from the commit that ends the log. */
+  sessionsById(ids: string[]): Promise<(SessionWithProblem & { hasEnded: boolean })[]>;
   /** Newest first, from the one after `after`. */
   sessions(limit: number, after?: StoredSession): Promise<SessionWithProblem[]>;
   /** Atomic. `change` gives the fields to replace, or throws to leave it. `entry` queues the session again. */

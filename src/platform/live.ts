@@ -1,10 +1,15 @@
 import { SqlLiveStore } from '../../db/live-store.ts';
+import { SqlTrialStore } from '../../db/trial-store.ts';
 import { liveRoutes } from '../http/routes/live/index.ts';
+import { trialRoutes } from '../http/routes/trials.ts';
 import { LiveFolders } from '../live/folders.ts';
 import { LIVE_DEFAULTS } from '../live/limits.ts';
 import { Live } from '../live/live.ts';
 import type { RecordingOptions } from '../live/results.ts';
 import { type LiveTasks, studyTasks } from '../live/study-tasks.ts';
+import { seededRandom } from '../rating/random.ts';
+import { type ServedSuite, Suites } from '../trials/suites.ts';
+import { Trials } from '../trials/trials.ts';
 import type { Feature, Log } from './feature.ts';
 import type { Installation } from './installation.ts';
 import { openReader } from './judges.ts';
@@ -15,6 +20,8 @@ import type { TaskBankFeature } from './task-bank.ts';
 export interface LiveSettings extends CatalogSettings {
   liveSessions?: number;
   liveTokens?: number;
+  /** Opened from the files that the operator named on starting the server. No request can add one. */
+  suites?: ServedSuite[];
 }
 
 export interface LiveFeature extends Omit<Feature, 'start'> {
@@ -38,12 +45,23 @@ export async function openLive(
   });
   const { liveSessions: sessions = LIVE_DEFAULTS.sessions, liveTokens: tokens = LIVE_DEFAULTS.tokens } = settings;
   const onError = (err: unknown): void => log.error({ err }, 'a live session failed');
-  const services = { store, catalog, host, limits: { sessions, tokens }, onError };
+  const trialStore = new SqlTrialStore(database);
+  const suites = new Suites(settings.suites ?? [], {
+    trials: trialStore,
+    host,
+    tokenLimit: tokens,
+    seededRandom,
+    bytesOf: (id) => folders.bytesOf(id),
+  });
+  const services = { store, catalog, suites, host, limits: { sessions, tokens }, onError };
   const live = new Live(services, files, folders, recording);
   installation.boards.workerErasers.push((worker, board) => live.eraseWorker(worker, board));
 
+  await suites.tieBoards(installation.boards);
+  const trials = new Trials({ store: trialStore, sessions: store, live, suites, host, scheduler: recording.scheduler });
+
   return {
-    routes: liveRoutes(live),
+    routes: { ...liveRoutes(live), Trials: trialRoutes(trials) },
     tasks: studyTasks(live),
     stop: () => live.stop(),
   };

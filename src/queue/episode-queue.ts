@@ -149,7 +149,7 @@ export class EpisodeQueue<Entry extends QueueEntry = QueueEntry> {
 /** Resolves to the episode's number. It is safe to repeat. */
 async function record(
   boards: QueueOptions['boards'],
-  { board, episode, regradeReason: reason, wasAssigned }: Recording,
+  { board, episode, regradeReason: reason, wasAssigned, trial }: Recording,
 ): Promise<number | null> {
   const posted = parseOrRefuse(postedEpisodeSchema, episode);
   await boards.createIfAbsent(board);
@@ -158,7 +158,7 @@ async function record(
     throw new Refusal('conflict', `The board "${board.id}" is of the kind ${settings.kind}, not ${board.kind}.`);
 
   const [earlier] = await ledger.store.episodesById(board.id, OPERATOR_SOURCE, [episode.id]);
-  const post = { source: OPERATOR_SOURCE, episodes: [posted], allowsRetired: wasAssigned };
+  const post = { source: OPERATOR_SOURCE, episodes: [posted], allowsRetired: wasAssigned, trial };
   if (!earlier) return (await ledger.post(post)).episodes[0].number;
   if (reason) await ledger.revise([{ type: 'regrade', episode: earlier.number, score: posted.score, reason }]);
   return earlier.number;

@@ -34,6 +34,8 @@ export interface Recording {
   regradeReason?: string;
   /** The service gave out this agent, so the work counts even if the agent has been retired since. */
   wasAssigned?: boolean;
+  /** The trial that it is of, which marks it as vendor-run. */
+  trial?: string;
 }
 
 export interface Attempt<Entry> {

@@ -28,7 +28,9 @@ export function scriptedUser(): Member {
     async play(seat) {
       const { name, hidden } = seat.briefing;
       const reviewer = new Reviewer(seat);
-      const untold = [...hidden];
+      // In a session that resumes, it has told some already.
+      const told = seat.view().chat.flatMap(({ from, text }, at) => (from === name && at > 0 ? text : []));
+      const untold = hidden.filter((fact) => !told.includes(fact));
       let reminders = 0;
 
       function reply(): Action {

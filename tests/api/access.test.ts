@@ -1,6 +1,8 @@
 import { describe, expect, it } from 'vitest';
+import { edit, FINISH, sit } from '../support/live.ts';
 import { episode, MAIN, refusalOf, startService } from '../support/service.ts';
 import { runSql, store } from '../support/stores.ts';
+import { startTrials } from '../support/trials.ts';
 
 /** Who may call what, written out apart from the routes' own declarations. Episodes 3 and 4 are pending. */
 const ROUTES = [
@@ -35,6 +37,16 @@ const ROUTES = [
   ['operator', 'GET /api/v1/keys'],
   ['operator', 'POST /api/v1/keys', { role: 'operator' }],
   ['operator', 'DELETE /api/v1/keys/{id}'],
+];
+
+/** Of a board that is tied to a suite. Session 1 of the vendor's trial has ended with no score. */
+const TRIAL_ROUTES = [
+  ['public', 'GET ~/suite'],
+  ['public', 'GET ~/trials'],
+  ['vendor', 'POST ~/trials', { agent: 'V' }],
+  ['vendor', 'GET ~/trials/{trial}'],
+  ['vendor', 'POST ~/trials/{trial}/sessions/{position}/seats'],
+  ['operator', 'PUT ~/trials/{trial}/sessions/{position}/score', { score: 1 }],
 ];
 
 const OK = 'ok';
@@ -72,8 +84,10 @@ describe('every role against every route', () => {
   it.skipIf(store === 'cloudflare')('covers the routes that are served, and those that OpenAPI lists', async () => {
     const { call, app, features } = await startService();
     const tested = [
-      ...ROUTES.map(([role, route]) => `${role} ${route.replace('~', '/api/v1/boards/{board}').replace(/\?.*/, '')}`),
-      ...Object.values(features.routes)
+      ...[...ROUTES, ...TRIAL_ROUTES].map(
+        ([role, route]) => `${role} ${route.replace('~', '/api/v1/boards/{board}').replace(/\?.*/, '')}`,
+      ),
+      ...Object.values({ ...features.routes, Trials: [] })
         .flat()
         .map(({ role, method, path }) => `${role} ${method.toUpperCase()} ${path}`),
     ].sort();
@@ -93,7 +107,7 @@ describe('every role against every route', () => {
     async () => {
       const { call, features, addVendor } = await startService();
       const vendor = await addVendor('Acme');
-      for (const { method, path } of Object.values(features.routes).flat()) {
+      for (const { method, path } of Object.values({ ...features.routes, Trials: [] }).flat()) {
         for (const key of [undefined, 'made-up', vendor.key]) {
           const { status } = await call(method.toUpperCase(), path.replace(/\{\w+\}/g, '1'), { key });
           expect([401, 403], `${method} ${path} with ${key}`).toContain(status);
@@ -142,6 +156,44 @@ describe('every role against every route', () => {
     });
   });
 });
+
+describe.skipIf(store === 'cloudflare').each(['public', 'private'])(
+  'every role against a trial on a %s board',
+  (visibility) => {
+    it.each(TRIAL_ROUTES)('%s: %s', async (role, route, body) => {
+      const { call, key, operator, addVendor, vendor: vendorOf, fetch } = await startTrials();
+      const vendor = await vendorOf('Acme');
+      const trial = await vendor.begin('V');
+      const seat = sit(await vendor.link(trial, 1), fetch);
+      for (const action of [edit('unreadable'), FINISH]) await seat.act(action);
+      await operator.board('arena').update({ visibility });
+      const revoked = await operator.createKey({ role: 'operator' });
+      await operator.revokeKey(revoked.id);
+      const outsider = await addVendor('Other');
+      const keys = {
+        nobody: undefined,
+        unknown: 'csk_0_0',
+        revoked: revoked.key,
+        outsider: outsider.key,
+        vendor: vendor.key,
+        operator: key,
+      };
+
+      const [method, template] = route.split(' ');
+      const path = template
+        .replace('~', '/api/v1/boards/arena')
+        .replace('{trial}', trial.id)
+        .replace('{position}', '1');
+      for (const [caller, callerKey] of Object.entries(keys)) {
+        const { status } = await call(method, path, { key: callerKey, body });
+        expect([caller, status < 300 ? OK : status]).toEqual([
+          caller,
+          EXPECTED[role][caller][Number(visibility === 'private')],
+        ]);
+      }
+    });
+  },
+);
 
 describe('a private board', () => {
   it('looks like one that does not exist, even just after a public read', async () => {

@@ -9,11 +9,11 @@ export const toolCaller =
   async (name, input = {}) =>
     (await client.callTool({ name, arguments: input })).content[0].text;
 
-/** The official client, on `collabskill mcp ARGS`. */
-export async function connectMcp(args, { cwd } = {}) {
+/** The official client, on `collabskill mcp ARGS` or another command. */
+export async function connectMcp(args, { cwd, env, command = 'mcp' } = {}) {
   const client = new Client({ name: 'test', version: '1' });
   await client.connect(
-    new StdioClientTransport({ command: process.execPath, args: [CLI, 'mcp', ...args], cwd, stderr: 'ignore' }),
+    new StdioClientTransport({ command: process.execPath, args: [CLI, command, ...args], cwd, env, stderr: 'ignore' }),
   );
   onTestFinished(() => client.close());
   return { client, call: toolCaller(client) };

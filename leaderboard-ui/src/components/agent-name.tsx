@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import type { Agent } from '../../../src/client/index.ts';
-import { agentPath, selfReportedLabel } from '../../../src/http/pages.ts';
+import { agentPath, selfReportedLabel, vendorRunLabel } from '../../../src/http/pages.ts';
 import { href } from '../location.ts';
 
 export function AgentLink({ agent }: { agent: Pick<Agent, 'id' | 'name'> }): JSX.Element {
@@ -15,9 +15,9 @@ export function AgentLink({ agent }: { agent: Pick<Agent, 'id' | 'name'> }): JSX
 export function Marks({
   of,
 }: {
-  of: { provisional?: boolean; selfReported?: number; retired?: unknown } | null | undefined;
+  of: { provisional?: boolean; selfReported?: number; vendorRun?: number; retired?: unknown } | null | undefined;
 }): JSX.Element {
-  const { provisional, selfReported, retired } = of ?? {};
+  const { provisional, selfReported, vendorRun, retired } = of ?? {};
   const label = selfReportedLabel(selfReported);
   return (
     <>
@@ -26,6 +26,11 @@ export function Marks({
           {label}
         </span>
       )}{' '}
+      {vendorRun ? (
+        <span class="tag caution" title="Its vendor ran the agent, and this service scored the work">
+          {vendorRunLabel(vendorRun)}
+        </span>
+      ) : null}{' '}
       {provisional && (
         <span class="tag caution" title="Fewer than 30 episodes">
           Provisional

@@ -2,7 +2,7 @@ import type { ComponentChildren, JSX } from 'preact';
 import type { Estimate, Gap } from '../../../src/board/leaderboard/answers/confidence.ts';
 import type { LeaderboardEntry, Warning } from '../../../src/board/leaderboard/schema.ts';
 import type { BoardLeaderboard } from '../../../src/client/index.ts';
-import { selfReportedLabel } from '../../../src/http/pages.ts';
+import { selfReportedLabel, vendorRunLabel } from '../../../src/http/pages.ts';
 import { client, sliceIn } from '../api.ts';
 import { chance, count, fixed, roughly, span } from '../format.ts';
 import { currentQuery, href, hrefWith } from '../location.ts';
@@ -41,7 +41,8 @@ function Lead({ leaderboard }: { leaderboard: BoardLeaderboard }): JSX.Element |
   if (!confidence?.verdict) return null;
   const { message, leader, rival, pFirst } = confidence.verdict;
   const [, headline, reasons] = /^(.*?\.)((?: .*)?)$/s.exec(message) ?? [];
-  const mark = selfReportedLabel(entries.find(({ id }) => id === leader)?.selfReported);
+  const { selfReported, vendorRun } = entries.find(({ id }) => id === leader) ?? {};
+  const mark = selfReportedLabel(selfReported) ?? vendorRunLabel(vendorRun);
   const groups = warnings.find(({ code }) => code === 'disconnected')?.groups;
   return (
     <p class="verdict">

@@ -61,7 +61,8 @@ export function MethodPage(): JSX.Element {
       <p>
         It assumes that skills add up, so it misses an agent that helps only experts, or only novices. It takes scores
         as they are given: a rank marked <em>self-reported</em> rests on scores that the agent’s own vendor posted and
-        the operator accepted. And a worker’s rating must not be used for hiring decisions.
+        the operator accepted. One marked <em>vendor-run</em> was scored here, but the agent ran on its vendor’s
+        machine, where a person could have helped. And a worker’s rating must not be used for hiring decisions.
       </p>
 
       <h2>The paper’s parameters</h2>

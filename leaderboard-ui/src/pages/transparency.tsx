@@ -11,6 +11,7 @@ import { Empty, Loaded } from '../components/loaded.tsx';
 import { ModelSetting } from '../components/model-setting.tsx';
 import { Snippet } from '../components/snippet.tsx';
 import { type Column, Table } from '../components/table.tsx';
+import { PublicTrials } from '../components/trials.tsx';
 import { count, day } from '../format.ts';
 import { href, type Query } from '../location.ts';
 import { useLoad } from '../use-load.ts';
@@ -32,8 +33,8 @@ export function TransparencyPage({ board, api, query }: PageProps): JSX.Element 
   return (
     <>
       <Heading title="Transparency" board={board}>
-        Everything here is computed from the board’s append-only ledger. A vendor cannot withdraw a score, and an
-        operator must give a public reason to change one.
+        Every score here is from the board’s append-only ledger. A vendor cannot withdraw a score, and an operator must
+        give a public reason to change one.
       </Heading>
       <Loaded load={load}>
         {({ agents: accounts, parameters, sequence, hash }) => (
@@ -52,7 +53,8 @@ export function TransparencyPage({ board, api, query }: PageProps): JSX.Element 
                 );
               })}
             </Figures>
-            <ByAgent accounts={accounts} query={query} />
+            <ByAgent accounts={accounts} query={query} hasTrials={board.suite !== undefined} />
+            {board.suite && <PublicTrials board={board} />}
             <Retired accounts={accounts.filter(({ retired }) => retired)} />
             <Parameters history={parameters} />
             <Section
@@ -81,7 +83,15 @@ export function TransparencyPage({ board, api, query }: PageProps): JSX.Element 
   );
 }
 
-function ByAgent({ accounts, query }: { accounts: AgentRow[]; query: Query }): JSX.Element {
+function ByAgent({
+  accounts,
+  query,
+  hasTrials,
+}: {
+  accounts: AgentRow[];
+  query: Query;
+  hasTrials: boolean;
+}): JSX.Element {
   const notCounted = ({ counts }: AgentRow): number =>
     counts.pending + counts.rejected + counts.voided + counts.regraded;
   const rows = accounts.toSorted((a, b) => notCounted(b) - notCounted(a) || b.counts.counted - a.counts.counted);
@@ -103,7 +113,9 @@ function ByAgent({ accounts, query }: { accounts: AgentRow[]; query: Query }): J
             (account) => [<AgentLink key="name" agent={account} />, <small key="vendor">{account.vendor}</small>],
           ],
           ['Counted', ({ counts }) => count(counts.counted), 'number'],
-          ['Of them self-reported', ({ counts }) => count(counts.vendorPosted), 'number'],
+          hasTrials
+            ? ['Of them vendor-run', ({ counts }) => count(counts.vendorRun), 'number']
+            : ['Of them self-reported', ({ counts }) => count(counts.vendorPosted), 'number'],
           status('pending'),
           status('rejected'),
           status('voided'),

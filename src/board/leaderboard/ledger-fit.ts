@@ -14,7 +14,7 @@ import { makeRoom, type Tallies, tally, tallyDesign } from '../../rating/publish
 import { type LedgerData, NONE, parametersAt } from '../ledger/columns.ts';
 import { changeAt } from './replay.ts';
 import type { Side } from './schema.ts';
-import { countVendorPosted, designOf, selectEpisodes, termsFor, vendorEpisodes } from './selection.ts';
+import { countVendorPosted, countVendorRun, designOf, selectEpisodes, termsFor, vendorEpisodes } from './selection.ts';
 import { type Fitted, fitDesign, type Standings, type StandingsRequest, standingsOf } from './standings.ts';
 
 /** A model's fit of some of a ledger's episodes, under the board's settings at `sequence`. */
@@ -27,7 +27,11 @@ export function fitEpisodes(
 ): Fitted {
   const [design, terms] = [designOf(data, sequence, episodes), termsFor(data, sequence, episodes)];
   const fitted = fitDesign(design, parametersAt(data, sequence), model, { ...options, ...terms });
-  return { ...fitted, vendorPosted: countVendorPosted(data, episodes) };
+  return {
+    ...fitted,
+    vendorPosted: countVendorPosted(data, episodes),
+    vendorRun: countVendorRun(data, sequence, episodes),
+  };
 }
 
 /**
@@ -149,6 +153,7 @@ export function readFollowed(
       workers: of === 'workers' ? idsOf(data.workers, numbering.worker) : [],
     },
     vendorPosted: countVendorPosted(data, vendorEpisodes(data, sequence)),
+    vendorRun: countVendorRun(data, sequence),
     settled: filter.changes.episodes === 0,
   };
 }

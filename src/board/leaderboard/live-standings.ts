@@ -2,7 +2,7 @@ import { type LiveFilter, MODEL_NAMES, type ModelName, modelNamed } from '../../
 import { type Dated, type LedgerData, parametersAt, typeOf } from '../ledger/columns.ts';
 import { type Runner, startFilter } from './jobs/index.ts';
 import { changeAt, refitCost, stepCost } from './replay.ts';
-import { countVendorPosted, vendorEpisodes } from './selection.ts';
+import { countVendorPosted, countVendorRun, vendorEpisodes } from './selection.ts';
 import { type Standings, standingsOf } from './standings.ts';
 
 /** The most work to do between two other requests. Anything larger goes to the runner. */
@@ -40,7 +40,8 @@ export class LiveStandings {
     const [data, model] = [this.#data, this.#model];
     this.#state = { sequence, value: await this.#stateAt(sequence) };
     const vendorPosted = countVendorPosted(data, vendorEpisodes(data, sequence));
-    const fitted = { model, ids: data, vendorPosted, ...this.#filter.read(this.#state.value) };
+    const vendorRun = countVendorRun(data, sequence);
+    const fitted = { model, ids: data, vendorPosted, vendorRun, ...this.#filter.read(this.#state.value) };
     return { sequence, value: standingsOf(fitted, 'agents', parametersAt(data, sequence).k) };
   }
 

@@ -44,6 +44,7 @@ export function present(standings: Standings, { agents, search, offset = 0, limi
 
 export function entryAt(standings: Standings, index: number, identity: Identity): LeaderboardEntry {
   const { model, of, rank, mu, sigma, conservative, n, totalScore, vendorPosted, fit } = standings;
+  const inTrial = of === 'agents' ? standings.vendorRun?.get(identity.id) : undefined;
   return {
     rank: rank[index],
     ...identity,
@@ -54,6 +55,7 @@ export function entryAt(standings: Standings, index: number, identity: Identity)
     meanScore: totalScore[index] / n[index],
     provisional: n[index] < ESTABLISHED_EPISODES,
     ...(of === 'agents' && { selfReported: (vendorPosted?.get(identity.id) ?? 0) / n[index] }),
+    ...(inTrial && { vendorRun: inTrial / n[index] }),
     ...(of === 'agents' && modelNamed(model).certainty?.(fit, index)),
   };
 }

@@ -47,6 +47,10 @@ export const entrySchema = z
       .number()
       .optional()
       .describe('For an agent: the share of its episodes that a vendor posted, from 0 to 1.'),
+    vendorRun: z
+      .number()
+      .optional()
+      .describe('For an agent with a trial: the share of its episodes that its vendor ran and the service scored.'),
     ...certaintySchema.partial().shape,
   })
   .meta({ id: 'LeaderboardEntry' });

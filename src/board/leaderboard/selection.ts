@@ -100,6 +100,17 @@ export function* vendorEpisodes({ columns }: LedgerData, sequence: number): Gene
     if (columns.countedAt[number] > number && isRatedAt(columns, number, sequence)) yield number;
 }
 
+/** How many of the episodes are of trials, by agent id. Without `episodes`, of all that are rated at `sequence`. */
+export function countVendorRun(data: LedgerData, sequence: number, episodes?: Iterable<number>): Map<string, number> {
+  const counts = new Map<string, number>();
+  if (data.suite === undefined) return counts;
+  for (const number of episodes ?? selectEpisodes(data, sequence, {})) {
+    const agent = data.agents[data.columns.agent[number]];
+    if (data.columns.vendorRun[number]) counts.set(agent, (counts.get(agent) ?? 0) + 1);
+  }
+  return counts;
+}
+
 export function selectDesign(data: LedgerData, sequence: number, filter: Filter): Design {
   return designOf(data, sequence, selectEpisodes(data, sequence, filter));
 }

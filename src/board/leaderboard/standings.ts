@@ -20,6 +20,7 @@ export interface Standings<Name extends ModelName = ModelName> extends Skills, R
   n: Float64Array;
   totalScore: Float64Array;
   vendorPosted: Fitted['vendorPosted'];
+  vendorRun: Fitted['vendorRun'];
   warnings: Warning[];
   fit: FitOf<Name>;
 }
@@ -39,6 +40,8 @@ export interface Fitted {
   ids: Record<Side, string[]>;
   /** How many of each agent's episodes a vendor posted, by agent id. */
   vendorPosted?: Map<string, number>;
+  /** How many are of its trial. */
+  vendorRun?: Map<string, number>;
   /** Default: true. */
   settled?: boolean;
 }
@@ -58,7 +61,7 @@ export function rateDesign(
 
 /** Ranks one side of a fit by μ − kσ. */
 export function standingsOf(
-  { model, tallies, ids, vendorPosted, settled = true, ...fitted }: Fitted,
+  { model, tallies, ids, vendorPosted, vendorRun, settled = true, ...fitted }: Fitted,
   of: Side,
   k: number,
 ): Standings {
@@ -79,6 +82,7 @@ export function standingsOf(
     totalScore: mu.map((_, index) => (isAgents ? tallies.agentTotal[index] : workerTotal(tallies, index))),
     ...rankSkills({ mu, sigma }, k, n, ids[of]),
     vendorPosted,
+    vendorRun,
     warnings: [...disconnectedWarning(tallies, ids.agents), ...ceilingWarning(tallies), ...fit.caveats],
     fit,
   };

@@ -109,7 +109,7 @@ export class BoardState {
     for (const [list, index] of Object.entries(indexes))
       for (const id of data[list as keyof typeof indexes]) index.intern(id);
     for (const [source, count] of pending) this.#pending.set(source, count);
-    Object.assign(this.data, { columns, ratings: data.ratings, simulated: data.simulated });
+    Object.assign(this.data, { columns, ratings: data.ratings, simulated: data.simulated, suite: data.suite });
     Object.assign(this, { head, rated, hasErasures });
   }
 
@@ -149,6 +149,9 @@ export class BoardState {
         this.columns.reason[sequence] = indexIn(this.#reasons, event.type === 'board' ? undefined : event.reason);
         break;
       }
+      case 'suite':
+        this.data.suite = event.suite;
+        break;
       case 'agent':
         this.agents.change(event.agent, sequence, ({ id, retired }) => ({ id, ...event.profile, retired }));
         this.agents.unapproved[event.unapproved ? 'add' : 'delete'](event.agent);
@@ -175,6 +178,7 @@ export class BoardState {
     columns.occupation[number] = indexIn(this.#occupations, event.occupation);
     columns.sector[number] = indexIn(this.#sectors, event.sector);
     columns.source[number] = this.#sources.intern(event.vendor ?? OPERATOR_SOURCE);
+    columns.vendorRun[number] = Number(event.trial !== undefined);
     columns.day[number] = dayOf(this.#parseDate(event.date));
     columns.minutes[number] = event.effort?.minutes ?? Number.NaN;
     columns.costUsd[number] = event.effort?.costUsd ?? Number.NaN;

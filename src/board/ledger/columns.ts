@@ -24,6 +24,8 @@ const LAYOUT = {
   occupation: Int32Array,
   sector: Int8Array,
   source: Int32Array,
+  /** 1 for an episode of a trial. */
+  vendorRun: Uint8Array,
   /** The completion date, in days since 1970. */
   day: Int32Array,
   /** NaN if unknown. */
@@ -59,6 +61,8 @@ export interface LedgerData {
   ratings: Dated<Rating>[];
   /** Whether the board's workers are simulated users. */
   simulated: boolean;
+  /** The hash of the suite that the board is tied to. */
+  suite?: string;
 }
 
 /** A value that holds from `sequence` on. */

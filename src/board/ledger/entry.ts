@@ -24,6 +24,8 @@ const rating = { parameters: parametersSchema, model: modelSchema.optional(), as
 export const eventSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('board'), board: boardId, kind: boardKind, ...rating }),
   z.object({ type: z.literal('parameters'), ...rating, reason: reason.optional() }),
+  /** From here on, the board takes only episodes that were played under this suite. */
+  z.object({ type: z.literal('suite'), suite: fields.suiteHash }),
   z.object({
     type: z.literal('episode'),
     agent: fields.agentId,
@@ -37,6 +39,8 @@ export const eventSchema = z.discriminatedUnion('type', [
     ...detailsSchema.shape,
     /** Who posted it, if not the operator. It is then pending until accepted. */
     vendor: fields.label.optional(),
+    /** The trial in which the vendor ran the agent. The service gave the score, so it counts at once. */
+    trial: fields.label.optional(),
   }),
   z.object({ type: z.literal('accept'), episode: episodeNumber }),
   z.object({ type: z.literal('reject'), episode: episodeNumber, reason }),

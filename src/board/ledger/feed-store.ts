@@ -12,9 +12,10 @@ export interface RankMove {
   /** 0 is unranked. */
   from: number;
   to: number;
-  /** The agent's rated episodes then, and how many of them a vendor had posted. */
+  /** The agent's rated episodes then, and how many of them a vendor had posted, or run in a trial. */
   episodes: number;
   vendorPosted: number;
+  vendorRun: number;
 }
 
 /** Changes of rank, kept once they are seen so that a feed never rewrites its past. */

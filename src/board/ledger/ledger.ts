@@ -10,6 +10,7 @@ import { type Post, planPosts, type Receipt, workerSource } from './posts.ts';
 import { changesAnything, planErasure, type Revision } from './revisions.ts';
 import type { Snapshots } from './snapshots.ts';
 import type { LedgerStore, Source } from './store.ts';
+import { planSuite } from './suite.ts';
 import { planUpgrade, type StudyStatus } from './upgrade.ts';
 import { Writer } from './writer.ts';
 
@@ -105,6 +106,11 @@ export class Ledger {
       };
     });
     if (Object.keys(settings).length > 0) await this.store.updateBoard(this.board, settings);
+  }
+
+  /** Of several nodes, only the first writes. */
+  tieToSuite(suite: string): Promise<number> {
+    return this.#writer.write(async () => ({ events: await planSuite(this, suite) }));
   }
 
   /** Moves a board from before models were recorded to today's default. Of several nodes, only the first writes. */

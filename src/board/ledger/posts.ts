@@ -11,12 +11,15 @@ import type { BoardState } from './board-state.ts';
 import type { LedgerEvent } from './entry.ts';
 import { tombstoneOf } from './revisions.ts';
 import { type LedgerStore, OPERATOR_SOURCE, type PrivateEpisode, type PrivateWorker, type Source } from './store.ts';
+import { suiteFault } from './suite.ts';
 
 export interface Post {
   source: Source;
   episodes: PostedEpisode[];
   /** For work that was under way when its agent was retired. */
   allowsRetired?: boolean;
+  /** The trial that the service scored them in. It checked whose the agent is when the trial began. */
+  trial?: string;
 }
 
 export const receiptSchema = z
@@ -151,11 +154,11 @@ class PostPlanner {
 
     this.#agents = agents;
     history.pending = pending;
-    for (const episode of added) this.#record(post.source, episode, history);
+    for (const episode of added) this.#record(post, episode, history);
   }
 
   #check(
-    { source, episodes, allowsRetired }: Post,
+    { source, episodes, allowsRetired, trial }: Post,
     history: SourceHistory,
     agents: AgentChecker,
   ): { receipts: Receipt['episodes']; added: NewEpisode[]; faults: Faults } {
@@ -185,7 +188,9 @@ class PostPlanner {
         const when = completedAt < EARLIEST_YEAR ? `before ${EARLIEST_YEAR}` : `in the future: today is ${this.#today}`;
         faults.invalid.push({ index, field: 'completedAt', message: `${completedAt.slice(0, 10)} is ${when}` });
       }
-      if (!agentFaults.has(agent)) agentFaults.set(agent, agents.checkEpisode(agent, source, allowsRetired));
+      const unsuited = suiteFault(this.#context.state, source, episode);
+      if (unsuited) faults.conflict.push({ index, field: 'suite', message: unsuited });
+      if (!trial && !agentFaults.has(agent)) agentFaults.set(agent, agents.checkEpisode(agent, source, allowsRetired));
       const fault = agentFaults.get(agent);
       if (fault) faults[fault.kind].push({ index, field: 'agent', message: fault.message });
 
@@ -197,7 +202,7 @@ class PostPlanner {
   }
 
   /** Splits an episode into its public event and its private row. */
-  #record(source: Source, { episode, number, digest }: NewEpisode, history: SourceHistory): void {
+  #record({ source, trial }: Post, { episode, number, digest }: NewEpisode, history: SourceHistory): void {
     const { id, agent, worker, task, score, occupation, sector, completedAt, metadata } = episode;
     const tags = task ? this.#tags.get(task) : undefined;
     this.plan.events.push({
@@ -211,6 +216,7 @@ class PostPlanner {
       date: completedAt?.slice(0, 10) ?? this.#today,
       ...detailsOf(episode),
       vendor: source === OPERATOR_SOURCE ? undefined : source,
+      trial,
     });
     this.plan.episodes.push({
       number,

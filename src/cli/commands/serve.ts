@@ -7,7 +7,10 @@ import { SETTINGS } from '../settings/table.ts';
 export function addServe(program: Command): void {
   const command = program.command('serve').description('serve the site and the API');
 
-  withSettings(command, SETTINGS).action(async (options: ServerOptions) => {
+  withSettings(command, SETTINGS).action(async (given: ServerOptions & { suite?: [board: string, file: string][] }) => {
+    const suites =
+      given.suite && (await (await import('../trials/open-suites.ts')).openServedSuites(given.suite, given));
+    const options = { ...given, suites };
     const db = command.getOptionValueSource('db') === 'cli' ? options.db : undefined;
     await (await import('../run-server.ts')).runServer(options, (server) => greeting(server, db));
   });

@@ -22,14 +22,14 @@ const MOST_AT_ONCE = 256;
 
 const PRESETS = { 'effort-scaling': { rules: 'cogym', maxSteps: 30, persona: 'proactive' } };
 
-const AGENTS = [...AGENT_KINDS, ...ACP_AGENTS].join(', ');
+export const AGENTS = [...AGENT_KINDS, ...ACP_AGENTS].join(', ');
 
 export function parseAgent(text: string, earlier: string[] = []): string[] {
   if (isAgentKind(text) || isAcpAgent(text) || isModule(text)) return [...earlier, text];
   throw new InvalidArgumentError(`Choose ${AGENTS} or a JavaScript module.`);
 }
 
-const addPath = (path: string, earlier: string[] = []): string[] => [...earlier, path];
+export const addPath = (path: string, earlier: string[] = []): string[] => [...earlier, path];
 
 export function parseUser(text: string): string {
   if (text === 'none' || text === SCRIPTED_USER || isModule(text)) return text;

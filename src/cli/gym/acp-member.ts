@@ -11,8 +11,8 @@ const SHARES_IN_A_SESSION = 10;
 export interface AcpSetting {
   /** The tasks as they were named, and the folder of the results. */
   hidden: string[];
-  environment: Environment;
-  options: SimulateOptions;
+  environment: Pick<Environment, 'name' | 'baselines'>;
+  options: Pick<SimulateOptions, 'turnTaking' | 'baseUrl' | 'agentMount' | 'db' | 'deadline'>;
   budget: TokenBudget;
 }
 

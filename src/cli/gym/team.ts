@@ -12,10 +12,13 @@ import { tell } from '../output.ts';
 import type { AcpSetting } from './acp-member.ts';
 import { PERSONAS, SCRIPTED_USER, type SimulateOptions } from './simulate-options.ts';
 
+/** The flags that say who plays. All are optional. */
+type TeamOptions = Partial<SimulateOptions>;
+
 /** An agent that plays from another process. */
 export type ExternalAgent = Pick<TeamMember, 'label' | 'create'>;
 
-export function externalAgentIn({ agentCmd, agentName }: SimulateOptions): ExternalAgent | undefined {
+export function externalAgentIn({ agentCmd, agentName }: TeamOptions): ExternalAgent | undefined {
   if (agentCmd === undefined) return undefined;
   const launch = (): Program => launchProgram(agentCmd);
   const create: MemberFactory = ({ folder }) => lineAgent(launch, folder && resolve(folder));
@@ -23,7 +26,7 @@ export function externalAgentIn({ agentCmd, agentName }: SimulateOptions): Exter
 }
 
 /** Flags override a team file. A user with no model of its own has the first agent's. */
-export function planTeam(options: SimulateOptions, external?: ExternalAgent): MemberPlan[] {
+export function planTeam(options: TeamOptions, external?: ExternalAgent): MemberPlan[] {
   const plans = options.team ? readTeamFile(options.team, tell) : plansFromFlags(options, external);
   checkTeam(plans);
   const agentModel = options.model ?? plans.find(({ model }) => model)?.model;
@@ -39,7 +42,7 @@ export function planTeam(options: SimulateOptions, external?: ExternalAgent): Me
   });
 }
 
-function personaOf({ persona }: SimulateOptions): Extract<MemberPlan, { persona: unknown }>['persona'] | undefined {
+function personaOf({ persona }: TeamOptions): Extract<MemberPlan, { persona: unknown }>['persona'] | undefined {
   if (persona === undefined || persona === 'random') return persona;
   if (!PERSONAS.some((name) => name === persona))
     return { proactiveFeedback: true, proactiveAction: false, description: persona };
@@ -51,7 +54,7 @@ function personaOf({ persona }: SimulateOptions): Extract<MemberPlan, { persona:
 
 /** Co-Gym's scripts tell members' kinds from their names, so these names hold "agent" and "user". */
 function plansFromFlags(
-  { agent: agents = ['collaborative'], agentAcp, agentName, user }: SimulateOptions,
+  { agent: agents = ['collaborative'], agentAcp, agentName, user }: TeamOptions,
   external?: ExternalAgent,
 ): MemberPlan[] {
   const plans = agents.map((agent, at): MemberPlan => {

@@ -27,7 +27,7 @@ export interface McpOptions extends DataOptions, ModelOptions {
 }
 
 /** Aborts when the client has gone. */
-function disconnectSignal(): AbortSignal {
+export function disconnectSignal(): AbortSignal {
   const controller = new AbortController();
   process.stdin.once('end', () => controller.abort());
   for (const name of ['SIGINT', 'SIGTERM']) process.once(name, () => controller.abort());
@@ -40,16 +40,16 @@ async function serve(server: McpServer, signal: AbortSignal): Promise<void> {
   await server.close();
 }
 
-export async function serveSeat(link: string): Promise<void> {
-  const signal = disconnectSignal();
+export async function serveSeat(
+  link: string,
+  signal: AbortSignal = disconnectSignal(),
+  describeEnding = async (): Promise<string> => 'Thank you.',
+): Promise<void> {
   const seat = await takeSeat(link, { signal });
   const { name, team } = seat.briefing;
   if (team.some((member) => member.name === name && member.kind === 'user'))
     throw new Error("That is the person's link, which opens in a browser. Give --seat the agent's link.");
-  await serve(
-    mcpServerFor(seat, async () => 'Thank you.'),
-    signal,
-  );
+  await serve(mcpServerFor(seat, describeEnding), signal);
 }
 
 export async function serveSimulation(source: string, options: McpOptions): Promise<void> {

@@ -38,6 +38,13 @@ const pathsByTask = (text: string, earlier: Record<string, string> = {}): Record
   ...Object.fromEntries(listOf(parseTaskPath)(text)),
 });
 
+function parseBoardSuite(text: string): [string, string] {
+  const [, board, path] = /^([a-z0-9][a-z0-9_-]{0,63})=(.+)$/.exec(text) ?? [];
+  if (!board)
+    throw new InvalidArgumentError("Write BOARD=FILE, such as trials=./suite.toml. A board's id is in lower case.");
+  return [board, path];
+}
+
 export const LOCATION: Setting[] = [
   DATABASE,
   { flag: '--port <number>', variable: 'PORT', about: 'the port; 0 picks a free one', parse: parsePort, usual: 8787 },
@@ -138,4 +145,11 @@ export const SETTINGS = {
   'Options:': SERVER,
   'Judges (openai/NAME, anthropic/NAME or compatible/NAME):': GRADING,
   'Live sessions:': LIVE,
+  'Trials (docs/trials.md):': [
+    {
+      flag: '--suite <board=file>',
+      about: "tie a simulated board to a suite for good, and serve vendors' trials of it",
+      parse: listOf(parseBoardSuite),
+    },
+  ],
 };

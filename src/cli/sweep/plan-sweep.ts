@@ -72,16 +72,12 @@ export interface Sweep {
 
 /** Opens every model, task, module and program that the suite names, and writes nothing. */
 export async function planSweep(suite: Suite, options: SweepOptions): Promise<Sweep> {
-  const { agents, users, repeats, solo, models: _, tasks: __, ...limits } = suite;
+  const { agents, users, repeats, solo } = suite;
   if (agents.length === 0) throw new Error('The suite has no agent. Add one, as in: agents = ["collaborative"]');
   if (users.length === 0 && !solo) throw new Error('The suite has no user, and solo is false, so nobody would play.');
   for (const [at, agent] of agents.entries()) await within(`agent ${at + 1}`, () => checkAgent(agent));
-  for (const [at, user] of users.entries()) await within(`user ${at + 1}`, () => checkUser(user));
 
-  const common = { ...options, ...limits, shard: undefined, rules: 'standard' } as const;
-  const tasks: SweepTask[] = [];
-  for (const [at, task] of suite.tasks.entries())
-    tasks.push(await within(`task ${at + 1}`, () => openSuiteTask(task, common)));
+  const { tasks, hash } = await openSuite(suite, options);
   const total = agents.length * casesIn(tasks) * (users.length + Number(solo)) * repeats;
   if (total > MOST_SESSIONS)
     throw new Error(`The suite has ${count(total, 'session')}, and a sweep takes ${count(MOST_SESSIONS)} at most.`);
@@ -92,15 +88,6 @@ export async function planSweep(suite: Suite, options: SweepOptions): Promise<Sw
   );
   refuseTwins('users', 'a name', [...users.map(nameOfUser), SOLO]);
 
-  const hash = hashOfSuite(suite, {
-    tasks: tasks.map(({ conditions, cases, settings: { arxiv, cellTimeout } }) => ({
-      ...conditions,
-      numbers: cases.map(({ number }) => number),
-      searchesArxiv: arxiv !== undefined,
-      cellTimeout,
-    })),
-    hashOfModule: (path) => (isModule(path) ? sha256(readTextFile(path).replaceAll('\r\n', '\n')) : undefined),
-  });
   const sweep: Sweep = {
     suite,
     hash,
@@ -123,10 +110,40 @@ export async function planSweep(suite: Suite, options: SweepOptions): Promise<Sw
   return { ...sweep, sessions: inOrderOfPlay(sweep) };
 }
 
+/** Checks the users, and opens the tasks that the hash covers: all but those for practice. */
+export async function openSuite(suite: Suite, options: SweepOptions): Promise<{ tasks: SweepTask[]; hash: string }> {
+  for (const [at, user] of suite.users.entries()) await within(`user ${at + 1}`, () => checkUser(user));
+  const tasks = await openSuiteTasks(suite, options, { practice: false });
+  if (tasks.length === 0) throw new Error('Every task of the suite is marked for practice, so none would count.');
+  const hash = hashOfSuite(suite, {
+    tasks: tasks.map(({ conditions, cases, settings: { arxiv, cellTimeout } }) => ({
+      ...conditions,
+      numbers: cases.map(({ number }) => number),
+      searchesArxiv: arxiv !== undefined,
+      cellTimeout,
+    })),
+    hashOfModule: (path) => (isModule(path) ? sha256(readTextFile(path).replaceAll('\r\n', '\n')) : undefined),
+  });
+  return { tasks, hash };
+}
+
+export async function openSuiteTasks(
+  suite: Suite,
+  options: SweepOptions,
+  wanted: { practice: boolean },
+): Promise<SweepTask[]> {
+  const { agents: _, users: __, models: ___, tasks: listed, ...limits } = suite;
+  const common = { ...options, ...limits, shard: undefined, rules: 'standard' } as const;
+  const tasks: SweepTask[] = [];
+  for (const [at, { practice = false, ...task }] of listed.entries())
+    if (practice === wanted.practice) tasks.push(await within(`task ${at + 1}`, () => openSuiteTask(task, common)));
+  return tasks;
+}
+
 export const casesIn = (tasks: SweepTask[]): number => tasks.reduce((sum, { cases }) => sum + cases.length, 0);
 
 /** Says in which of the suite's tables a fault lies. */
-async function within<Result>(place: string, work: () => Result | Promise<Result>): Promise<Result> {
+export async function within<Result>(place: string, work: () => Result | Promise<Result>): Promise<Result> {
   try {
     return await work();
   } catch (error) {
@@ -188,7 +205,7 @@ async function runsOf(agent: SuiteAgent, sweep: Sweep): Promise<SweepRun[]> {
 }
 
 /** The flags with which `simulate` would play it. A user never takes the agent's model, so that all agents meet the same. */
-function flagsFor({ id: _, ...agent }: SuiteAgent, user: SuiteUser | null): Partial<SimulateOptions> {
+export function flagsFor({ id: _, ...agent }: SuiteAgent, user: SuiteUser | null): Partial<SimulateOptions> {
   if (user)
     return {
       ...agent,

@@ -90,14 +90,20 @@ export const plannedAgentId = (plans: Member['plan'][], team: Teammate[]): strin
 
 const PERSONAS = ['passive', 'feedback', 'action', 'proactive'];
 
+/** The worker id of a user that a model plays with a persona, from its `info` record. */
+export function modelWorkerOf(info: unknown): string | undefined {
+  const { lm, planning_lm, persona } = infoSchema.parse(info);
+  const model = lm ?? planning_lm;
+  if (!model || !persona) return undefined;
+  if (persona.description) return withTraits(model, [`persona ${sha256(persona.description).slice(0, 8)}`]);
+  return withTraits(model, [PERSONAS[Number(persona.proactive_feedback) + 2 * Number(persona.proactive_action)]]);
+}
+
 /** The simulated user's model and persona. Undefined unless the folder shows that every user was simulated. */
 export function simulatedWorkerOf(run: Run, session: Played): string | undefined {
-  const ids = membersOf(run, session, 'user').map(({ label, plan, info: { lm, planning_lm, persona } }) => {
-    const model = lm ?? planning_lm;
-    if (model && persona?.description) return withTraits(model, [`persona ${sha256(persona.description).slice(0, 8)}`]);
-    if (model && persona)
-      return withTraits(model, [PERSONAS[Number(persona.proactive_feedback) + 2 * Number(persona.proactive_action)]]);
-    return plan && ('persona' in plan || 'module' in plan) ? label : undefined;
-  });
+  const ids = membersOf(run, session, 'user').map(
+    ({ label, plan, info }) =>
+      modelWorkerOf(info) ?? (plan && ('persona' in plan || 'module' in plan) ? label : undefined),
+  );
   return ids.length > 0 && !ids.includes(undefined) ? ids.join(' + ') : undefined;
 }

@@ -11,14 +11,14 @@ export const hasFolder = ({ briefing, view }: Pick<Seat, 'briefing' | 'view'>): 
 /** Follows a shared folder for a simulated user, who looks at the work when it is addressed and not at every save. */
 export class Reviewer {
   readonly #seat: Seat;
-  /** The reference files. Changes to files take a while, so none has been made when a member begins to play. */
+  /** The reference files. */
   readonly #first: FileList;
   /** By path, in the order of reading. */
   readonly #read = new Map<string, { hash: string; text: string }>();
 
   constructor(seat: Seat) {
     this.#seat = seat;
-    this.#first = (seat.view().shared as FolderState).files;
+    this.#first = ((seat.initial ?? seat.view().shared) as FolderState).files;
   }
 
   /** Whether a teammate has written to it or asked its leave, or everyone is waiting. */

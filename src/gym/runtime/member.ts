@@ -51,13 +51,15 @@ export interface Seat {
   view(): View;
   /** At any time. Takes a Co-Gym action string too. A refusal is a receipt, not an exception. */
   submit(action: Action | string): Promise<Receipt>;
+  /** The shared components as the session began, for a member that joins one that resumes. A remote seat has none. */
+  initial?: Components;
   /** The bytes of the shared files, if the deliverable is files. */
   files?: Pick<SessionBytes, 'put' | 'read'>;
   /** Logs what the member is doing between its actions. A remote seat has none. */
   report?(activity: Activity): void;
   /**
    * Tells of each event for this member as it happens, even while it is busy or asleep, until the function that it returns
-   * is called. Notifications are not affected. A remote seat has none.
+   * is called. Notifications are not affected.
    */
   watch?(listener: (event: SessionEvent) => void): () => void;
   /** Aborted when the session ends. */

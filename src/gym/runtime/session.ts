@@ -53,8 +53,8 @@ export interface SessionOptions {
   finishesAtOnce?: boolean;
   /** A proposed edit takes the place of its author's pending one. */
   replacesProposals?: boolean;
-  /** Carries on from a log that has no end, and tells everyone the `notice`. */
-  resume?: { events: readonly SessionEvent[]; notice: string };
+  /** Carries on from a log that has no end, and notifies the `audience`, by default everyone, of the `notice`. */
+  resume?: { events: readonly SessionEvent[]; notice: string; audience?: string[] };
 }
 
 export interface SessionResult {
@@ -149,14 +149,14 @@ class Session {
     }
   }
 
-  #resume({ events, notice }: NonNullable<SessionOptions['resume']>): void {
+  #resume({ events, notice, audience }: NonNullable<SessionOptions['resume']>): void {
     for (const event of events) {
       this.#apply(event);
       if (event.type === 'act') this.#countStep(event.member);
       if (event.patch.private?.set) this.#options.workspace.recall?.(event.patch.private.set);
     }
     this.#logged = events.length;
-    this.#announce(notice);
+    this.#announce(notice, audience);
     if (this.#closing) this.#closeIfReady();
   }
 
@@ -189,6 +189,7 @@ class Session {
       notifications: { [Symbol.asyncIterator]: () => this.#notifications(player) },
       view: () => this.#viewOf(player),
       submit: (input) => this.#submit(player, input),
+      initial: this.#start.shared,
       files,
       report: (activity) => {
         if (!this.#over.signal.aborted)
@@ -283,9 +284,9 @@ class Session {
       this.#closing ??= () => this.#end({ reason: 'step-limit' });
   }
 
-  #announce(text: string): void {
+  #announce(text: string, audience: string[] = this.#start.audience): void {
     const chat = { from: ENVIRONMENT, text, at: this.#options.clock.now() };
-    this.#log({ type: 'nudge', audience: this.#start.audience, patch: { chat } });
+    this.#log({ type: 'nudge', audience, patch: { chat } });
   }
 
   #log(unlogged: Unlogged<SessionEvent>): void {

@@ -74,17 +74,21 @@ export async function playCase(
   return score(simulation, numbered, files, earlier ?? (await play(simulation, numbered, files, signal)), signal);
 }
 
+/** Each member and the environment get their own random stream, so sharding and the order of sessions change no draw. */
+export function seedOf(seed: number, { number, repeat = 1 }: Omit<NumberedCase, 'item'>, part: string): number {
+  const play = repeat > 1 ? `${number}.${repeat}` : number;
+  return createHash('sha256').update(`${seed} ${play} ${part}`).digest().readInt32BE();
+}
+
 async function play(
   simulation: Simulation,
-  { number, item, repeat = 1 }: NumberedCase,
+  { number, item, repeat }: NumberedCase,
   files: SessionFiles,
   signal: AbortSignal,
 ): Promise<Played> {
   const { environment, rules, clock, models } = simulation;
-  // Each member and the environment get their own random stream, so sharding and the order of sessions change no draw.
-  const play = repeat > 1 ? `${number}.${repeat}` : number;
   const randomFor = (part: string): (() => number) =>
-    simulation.seededRandom(createHash('sha256').update(`${simulation.seed} ${play} ${part}`).digest().readInt32BE());
+    simulation.seededRandom(seedOf(simulation.seed, { number, repeat }, part));
 
   const team = simulation.team.map(({ create, model, ...teammate }) => ({
     ...teammate,

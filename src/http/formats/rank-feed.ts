@@ -4,7 +4,7 @@ import { changesModel, ratingAt } from '../../board/ledger/columns.ts';
 import type { RankMove } from '../../board/ledger/feed-store.ts';
 import { isoTime } from '../../core/time.ts';
 import { PAPER_MODEL } from '../../rating/models.ts';
-import { agentPath, KIND_NOTICES } from '../pages.ts';
+import { agentPath, KIND_NOTICES, vendorMarks } from '../pages.ts';
 import { API } from '../route.ts';
 import { atomXml, type FeedEntry } from './atom.ts';
 
@@ -21,9 +21,10 @@ export async function rankFeed(view: BoardView, origin: string, agent: string | 
   const id = `urn:collabskill:${await view.ledger.hashAt(1)}${agent === undefined ? '' : `:${encodeURIComponent(agent)}`}`;
   const timeOf = (sequence: number): string => isoTime(view.data.columns.recordedAt[sequence]);
 
-  const describe = ({ agent: mover, from, to, episodes, vendorPosted }: RankMove): string => {
+  const describe = ({ agent: mover, from, to, episodes, vendorPosted, vendorRun }: RankMove): string => {
     const { name } = view.agent(mover);
-    const mark = vendorPosted > 0 ? ` (${vendorPosted < episodes ? 'partly ' : ''}self-reported)` : '';
+    const marks = vendorMarks({ selfReported: vendorPosted / episodes, vendorRun: vendorRun / episodes });
+    const mark = marks.length > 0 ? ` (${marks.join(', ')})` : '';
     if (from === 0) return `${name} enters at #${to}${mark}`;
     return to === 0
       ? `${name} is no longer ranked`

@@ -7,6 +7,7 @@ import { identitySchema } from '../../board/leaderboard/schema.ts';
 import type { BoardView } from '../../board/leaderboard/view.ts';
 import { profileChangesSchema } from '../../board/ledger/agents.ts';
 import { badgeSvg } from '../formats/badge.ts';
+import { vendorMarks } from '../pages.ts';
 import { agentParams, asOf, datesInOrder, filterQuery, flag, listOf, modelQuery, moment, pageSize } from '../query.ts';
 import { BOARD, Created, route } from '../route.ts';
 
@@ -29,8 +30,7 @@ function badgeOf({ settings }: BoardView, { rating, ranked, retired }: AgentRepo
   ];
   const label = ['CollabSkill', ...scope].filter(Boolean).join(' ');
   const status = retired ? ', retired' : rating?.provisional ? ', provisional' : '';
-  const share = rating?.selfReported ?? 0;
-  const caveat = share > 0 ? `${status}, ${share < 1 ? 'partly ' : ''}self-reported` : status;
+  const caveat = [status, ...vendorMarks(rating ?? {})].join(', ');
   return badgeSvg(
     label,
     `${rating ? `#${rating.rank} of ${ranked}` : 'unranked'}${caveat}`,

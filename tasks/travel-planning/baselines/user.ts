@@ -14,14 +14,18 @@ const TOPICS = [
  */
 export function baselineUser(): Member {
   let untold: string[] | undefined;
-  let linesRead = 0;
+  let linesRead: number | undefined;
 
   function decide(
     { name, team, hidden, editor }: Briefing,
     { chat, pending, shared }: View,
     isNudged: boolean,
   ): Action {
-    untold ??= [...hidden];
+    // In a session that resumes, it goes on from its own last line.
+    untold ??= hidden.filter(
+      (preference) => !chat.slice(1).some(({ from, text }) => from === name && text.includes(preference)),
+    );
+    linesRead ??= chat.findLastIndex(({ from }) => from === name) + 1;
     const request = pending.find(({ requester }) => requester !== name);
     if (request) return { type: 'accept', id: request.id };
 

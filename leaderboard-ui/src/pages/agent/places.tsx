@@ -18,9 +18,9 @@ export function Places({ agent: { occupations = [], sectors = [] } }: { agent: A
           [heading, ({ code, title }) => <a href={href('/', { [filter]: code })}>{title}</a>],
           [
             'Rank',
-            ({ rank, ranked, selfReported }) => (
+            ({ rank, ranked, selfReported, vendorRun }) => (
               <>
-                {rank} of {ranked} <Marks of={{ selfReported }} />
+                {rank} of {ranked} <Marks of={{ selfReported, vendorRun }} />
               </>
             ),
             'number',

@@ -14,10 +14,12 @@ import { KeysTab } from './keys-tab.tsx';
 import { LiveTab } from './live/live-tab.tsx';
 import { ReviewTab } from './review-tab.tsx';
 import { TasksTab } from './tasks/tasks-tab.tsx';
+import { TrialsTab } from './trials-tab.tsx';
 
 const TABS: Record<string, { text: string; Tab: ComponentType<PageProps>; isOfBoard?: boolean }> = {
   review: { text: 'Review', Tab: ReviewTab, isOfBoard: true },
   agents: { text: 'Agents', Tab: AgentsTab, isOfBoard: true },
+  trials: { text: 'Trials', Tab: TrialsTab, isOfBoard: true },
   tasks: { text: 'Tasks', Tab: TasksTab },
   studies: { text: 'Studies', Tab: StudiesTab },
   live: { text: 'Live', Tab: LiveTab },

@@ -72,6 +72,8 @@ export function Legend({ leaderboard }: { leaderboard: BoardLeaderboard }): JSX.
     entries.some(({ provisional }) => provisional) &&
       'Provisional: fewer than 30 episodes, so its uncertainty holds its rank back.',
     entries.some(({ selfReported }) => selfReported) && 'Self-reported: its own vendor posted the scores.',
+    entries.some(({ vendorRun }) => vendorRun) &&
+      'Vendor-run: its vendor ran it in a trial, and this service scored the work. Nothing proves that no person helped.',
   ];
   return (
     <div class="legend">

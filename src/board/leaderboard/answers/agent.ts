@@ -27,7 +27,7 @@ const placeSchema = z
     n: z.int(),
     meanScore: z.number(),
     provisional: z.boolean(),
-    ...entrySchema.pick({ selfReported: true, interval: true, rankRange: true, pFirst: true }).shape,
+    ...entrySchema.pick({ selfReported: true, vendorRun: true, interval: true, rankRange: true, pFirst: true }).shape,
   })
   .meta({ id: 'Place' });
 

@@ -12,6 +12,7 @@ export const boardSchema = z
     model: modelSchema,
     assignment: assignmentSchema.optional(),
     parameters: parametersSchema,
+    suite: z.string().optional().describe('The hash of the suite that it is tied to. It then has trials.'),
     episodes: z.int().describe('The episodes that are rated.'),
     sequence: z.int(),
     hash: z.string(),
@@ -22,5 +23,12 @@ export type Board = z.output<typeof boardSchema>;
 
 export function describeBoard({ settings, ledger: { state } }: BoardView): Board {
   const { sequence, hash } = state.head;
-  return { ...settings, ...state.rating, episodes: state.rated, sequence, hash: hash as string };
+  return {
+    ...settings,
+    ...state.rating,
+    suite: state.data.suite,
+    episodes: state.rated,
+    sequence,
+    hash: hash as string,
+  };
 }

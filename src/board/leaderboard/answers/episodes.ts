@@ -48,6 +48,7 @@ export const recordedEpisodeSchema = z
     recordedAt: z.string(),
     ...detailsSchema.shape,
     vendor: z.string().optional().describe('Who posted it, if not the operator.'),
+    trial: z.string().optional().describe('The trial in which its vendor ran the agent.'),
     revisions: z.array(revisionSchema),
     posted: postedSchema.optional().describe("Only with the operator's key or the poster's, and only until erased."),
   })
@@ -141,7 +142,7 @@ function publicEpisode(
   { data: { columns, reasons }, sequence }: BoardView,
   entry: EntryOf<'episode'>,
 ): RecordedEpisode {
-  const { sequence: number, agent, worker, task, occupation, sector, date, recordedAt, vendor } = entry;
+  const { sequence: number, agent, worker, task, occupation, sector, date, recordedAt, vendor, trial } = entry;
   const revisions = revisionsAt(columns, number, sequence).map((at): RecordedEpisode['revisions'][number] => {
     const type = typeOf(columns, at) as RecordedEpisode['revisions'][number]['type'];
     return {
@@ -167,6 +168,7 @@ function publicEpisode(
     recordedAt,
     ...detailsOf(entry),
     vendor,
+    trial,
     revisions,
   };
 }

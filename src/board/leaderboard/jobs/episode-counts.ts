@@ -14,6 +14,7 @@ export const countsSchema = z
     voided: z.int(),
     regraded: z.int().describe('Episodes regraded at least once.'),
     vendorPosted: z.int().describe('Counted episodes that a vendor posted.'),
+    vendorRun: z.int().describe('Counted episodes of a trial.'),
   })
   .meta({ id: 'EpisodeCounts' });
 
@@ -46,6 +47,7 @@ const noCounts = (): Counts => ({
   voided: 0,
   regraded: 0,
   vendorPosted: 0,
+  vendorRun: 0,
 });
 
 /** Counts each agent's episodes by status, and the rated episodes by occupation and sector. */
@@ -66,6 +68,7 @@ export function countEpisodes(data: LedgerData, sequence: number): EpisodeCounts
     if (kind !== 'counted') continue;
     lastCountedAt[agent] = Math.max(lastCountedAt[agent], columns.countedAt[number]);
     if (columns.countedAt[number] !== number) own.vendorPosted++;
+    own.vendorRun += columns.vendorRun[number];
     if (columns.occupation[number] !== NONE) byOccupation[columns.occupation[number]]++;
     if (columns.sector[number] !== NONE) bySector[columns.sector[number]]++;
   }

@@ -39,11 +39,16 @@ export function findRankChanges(data: LedgerData, until: number, seen: SeenRanks
     if (changesModel(data, after + 1) && commits[0] > after + 1) commits.unshift(after + 1);
     if (commits.length === 1) before ??= [];
     for (const sequence of commits) {
-      const [ranks, { episodes, vendorPosted }] = [ranker.ranksAt(sequence), countsAt(sequence)];
+      const [ranks, counts] = [ranker.ranksAt(sequence), countsAt(sequence)];
       for (const [index, agent] of data.agents.entries()) {
         const [from, to] = [(before ?? ranks)[index] ?? 0, ranks[index]];
         if (from === to) continue;
-        moves.push({ sequence, agent, from, to, episodes: episodes[index], vendorPosted: vendorPosted[index] });
+        const [episodes, vendorPosted, vendorRun] = [
+          counts.episodes[index],
+          counts.vendorPosted[index],
+          counts.vendorRun[index],
+        ];
+        moves.push({ sequence, agent, from, to, episodes, vendorPosted, vendorRun });
       }
       before = ranks;
     }
@@ -114,8 +119,12 @@ function recentCommits(
 function episodeCounter({
   columns,
   agents,
-}: LedgerData): (sequence: number) => Record<'episodes' | 'vendorPosted', Int32Array> {
-  const counts = { episodes: new Int32Array(agents.length), vendorPosted: new Int32Array(agents.length) };
+}: LedgerData): (sequence: number) => Record<'episodes' | 'vendorPosted' | 'vendorRun', Int32Array> {
+  const counts = {
+    episodes: new Int32Array(agents.length),
+    vendorPosted: new Int32Array(agents.length),
+    vendorRun: new Int32Array(agents.length),
+  };
   let at = 0;
   return (sequence) => {
     while (at < sequence) {
@@ -124,6 +133,7 @@ function episodeCounter({
       const [number, step] = [columns.episode[at], Number(change.in !== undefined) - Number(change.out !== undefined)];
       counts.episodes[change.agent] += step;
       if (columns.countedAt[number] !== number) counts.vendorPosted[change.agent] += step;
+      if (columns.vendorRun[number]) counts.vendorRun[change.agent] += step;
     }
     return counts;
   };

@@ -1,9 +1,8 @@
 import { z } from 'zod';
 import { Refusal } from '../../../core/errors.ts';
-import type { Receipt } from '../../../gym/runtime/member.ts';
 import { fileNameFault } from '../../../live/file-name.ts';
 import { LIVE_LIMITS } from '../../../live/limits.ts';
-import type { Live } from '../../../live/live.ts';
+import type { ActionAnswer, Live } from '../../../live/live.ts';
 import type { SeatView } from '../../../live/room.ts';
 import { actionRequestSchema, proofreadingSchema, ratingsSchema, seatSchema } from '../../../live/schema.ts';
 import type { SeatKey } from '../../../live/store.ts';
@@ -64,7 +63,12 @@ export function seatRoutes(live: Live) {
       method: 'get',
       path: `${SESSION}/view`,
       summary: 'Read the briefing, and all that this seat sees now',
-      returns: z.object({ briefing: z.unknown(), view: z.unknown(), seen: z.int() }) as z.ZodType<SeatView>,
+      returns: z.object({
+        briefing: z.unknown(),
+        view: z.unknown(),
+        seen: z.int(),
+        notified: z.int(),
+      }) as z.ZodType<SeatView>,
       handle: async ({ principal: seat }) => (await live.room(seat.session)).view(seat.member),
     }),
     route({
@@ -77,7 +81,11 @@ export function seatRoutes(live: Live) {
       description:
         'It answers once the action has landed and is durable. One that the session declines has `ok: false`.',
       body: actionRequestSchema,
-      returns: z.object({ ok: z.boolean(), error: z.string().optional() }) as z.ZodType<Receipt>,
+      returns: z.object({
+        ok: z.boolean(),
+        error: z.string().optional(),
+        after: z.unknown().optional(),
+      }) as z.ZodType<ActionAnswer>,
       handle: ({ principal: seat, body }) => live.submit(seat, body),
     }),
     route({

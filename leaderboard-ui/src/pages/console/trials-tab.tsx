@@ -1,0 +1,127 @@
+import type { JSX } from 'preact';
+import type { Board } from '../../../../src/client/index.ts';
+import type { TrialSession } from '../../../../src/trials/schema.ts';
+import { client, type PageProps } from '../../api.ts';
+import { Field } from '../../components/controls.tsx';
+import { Section } from '../../components/figures.tsx';
+import { Loaded } from '../../components/loaded.tsx';
+import { Outcome } from '../../components/notices.tsx';
+import { Snippet } from '../../components/snippet.tsx';
+import { Table } from '../../components/table.tsx';
+import { listTrials, SuiteTerms, TrialTable } from '../../components/trials.tsx';
+import { fixed } from '../../format.ts';
+import { href } from '../../location.ts';
+import { useAction } from '../../use-action.ts';
+import { useKeptForm } from '../../use-kept.ts';
+import { useLoad } from '../../use-load.ts';
+
+const STATES: Record<TrialSession['state'], string> = {
+  waiting: 'Not begun',
+  playing: 'Not finished',
+  scoring: 'Being scored',
+  unscored: 'Unscored',
+  scored: 'Scored',
+  erased: 'Erased',
+};
+
+export function TrialsTab({ board, query }: PageProps): JSX.Element {
+  if (board.suite) return query.trial ? <Sessions board={board} trial={query.trial} /> : <Trials board={board} />;
+  return (
+    <div class="card panel">
+      <p>This board is tied to no suite. On a simulated board that is, vendors earn their ranks in trials.</p>
+      <Snippet label="To make one, start the server with" text="collabskill serve --suite trials=suite.toml" />
+    </div>
+  );
+}
+
+function Trials({ board }: { board: Board }): JSX.Element {
+  const trials = useLoad(() => listTrials(board, true), [board.id]);
+  return (
+    <>
+      <SuiteTerms board={board} />
+      <Section title="Trials and practice runs">
+        <Loaded load={trials}>
+          {(rows) => <TrialTable trials={rows} linkOf={({ id }) => href('/console', { tab: 'trials', trial: id })} />}
+        </Loaded>
+      </Section>
+    </>
+  );
+}
+
+function Sessions({ board, trial }: { board: Board; trial: string }): JSX.Element {
+  const params = { board: board.id, trial };
+  const load = useLoad(() => client.call('GET /api/v1/boards/{board}/trials/{trial}', { params }), [params]);
+  return (
+    <Loaded load={load}>
+      {(report) => (
+        <>
+          <TrialTable trials={[report]} />
+          {report.results
+            .filter(({ state }) => state === 'unscored')
+            .map((result) => (
+              <Unscored key={result.position} params={params} result={result} onChange={load.reload} />
+            ))}
+          <Section title="Sessions">
+            <Table
+              label="The trial’s sessions"
+              rows={report.results}
+              columns={[
+                [
+                  'Session',
+                  ({ session, position }) =>
+                    session ? (
+                      <a href={href('/console', { tab: 'live', session })}>Session {position}</a>
+                    ) : (
+                      `Session ${position}`
+                    ),
+                ],
+                ['State', ({ state, overdue }) => (overdue ? 'Missed the deadline' : STATES[state])],
+                ['Episode', ({ episode }) => episode, 'number'],
+                ['Score', ({ score }) => score !== null && fixed(score, 1), 'number'],
+              ]}
+            />
+          </Section>
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+/** Every session must count, so one that no judge can score is the operator's to score. */
+function Unscored(props: {
+  params: { board: string; trial: string };
+  result: TrialSession;
+  onChange(): void;
+}): JSX.Element {
+  const { position, session, problem } = props.result;
+  const action = useAction(props.onChange);
+  const kept = useKeptForm(`console trial score ${session}`);
+  const params = { ...props.params, position };
+  const save = async ({ score }: Record<string, string>, form: HTMLFormElement): Promise<string> => {
+    await client.call('PUT /api/v1/boards/{board}/trials/{trial}/sessions/{position}/score', {
+      params,
+      body: { score: Number(score) },
+    });
+    form.reset();
+    return 'Saved.';
+  };
+  const retry = async (): Promise<string> => (await client.live.score(session as string)).problem ?? 'Scored.';
+  return (
+    <div class="card panel">
+      <h2>Session {position} has no score</h2>
+      <p>{problem}</p>
+      <form class="controls" {...kept} onSubmit={action.submit(save)}>
+        <Field label="Your score, from 0 to 100">
+          <input name="score" type="number" min={0} max={100} step="any" required />
+        </Field>
+        <button type="submit" class="primary" disabled={action.isBusy}>
+          Record this score
+        </button>
+        <button type="button" disabled={action.isBusy} onClick={() => action.run(retry)}>
+          Ask the judge again
+        </button>
+      </form>
+      <Outcome action={action} />
+    </div>
+  );
+}
