@@ -1,6 +1,7 @@
 // An agent for riddles.mjs, as a module. Run as a program, it speaks JSON lines.
-import { existsSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
+import { setTimeout as pause } from 'node:timers/promises';
 
 function nextAction({ chat, shared }) {
   const told = chat.find(({ text }) => text.startsWith('It is '));
@@ -16,7 +17,7 @@ export default function agent() {
   };
 }
 
-// With STALL, it stops once it knows the word, makes that file, and plays as usual from then on.
+// With STALL, it makes that file once it knows the word, and goes on when the file says "go".
 // With CRASH, it exits once it has written the word.
 if (process.argv[1]?.endsWith('riddle-agent.mjs')) {
   const { STALL, CRASH } = process.env;
@@ -24,7 +25,10 @@ if (process.argv[1]?.endsWith('riddle-agent.mjs')) {
     const { view } = JSON.parse(line);
     const action = view && nextAction(view);
     if (CRASH && action?.type === 'finish') process.exit(1);
-    if (STALL && action?.type === 'task' && !existsSync(STALL)) writeFileSync(STALL, '');
-    else if (action) console.log(JSON.stringify({ action }));
+    if (STALL && action?.type === 'task') {
+      if (!existsSync(STALL)) writeFileSync(STALL, 'wait');
+      while (readFileSync(STALL, 'utf8') !== 'go') await pause(20);
+    }
+    if (action) console.log(JSON.stringify({ action }));
   }
 }

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { describe, expect, it, onTestFinished } from 'vitest';
@@ -100,16 +100,16 @@ describe('collabskill trial', () => {
       const STALL = scratchPath('stalled');
       const command = start(args, { ...env, STALL });
       await expect.poll(() => existsSync(STALL)).toBe(true);
-      return command;
+      return { ...command, goOn: () => writeFileSync(STALL, 'go') };
     };
     const interrupted = await stalled();
     interrupted.child.kill('SIGINT');
     expect(await interrupted.code).toBe(130);
     expect(await first.begun()).toMatchObject([{ state: 'playing', finished: 0 }]);
 
-    // The notice that the session has resumed wakes the stalled agent.
     const resumed = await stalled();
     await first.stop('SIGKILL');
+    resumed.goOn();
     const second = await serveSuite(suite, { db: first.db, args: ['--port', new URL(first.url).port] });
     expect(await resumed.code).toBe(0);
     expect(await second.begun()).toMatchObject([{ state: 'complete', meanScore: 55 }]);
