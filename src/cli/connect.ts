@@ -73,13 +73,16 @@ export function withStudy<Result>(
   return withClient(options, (client) => use(client.studies.study(id)));
 }
 
-export function remoteClient(url: string): CollabSkillClient {
+export function remoteClient(
+  url: string,
+  send: (address: string, init: RequestInit) => Promise<Response> = fetch,
+): CollabSkillClient {
   const key = process.env.COLLABSKILL_KEY?.trim();
   return new CollabSkillClient({
     url,
     key,
     async fetch(address, init) {
-      const response = await fetch(address, init).catch((error: Error & { cause?: Error }) => {
+      const response = await send(address, init).catch((error: Error & { cause?: Error }) => {
         throw new Error(`Cannot reach ${url}: ${error.cause?.message || error.message}`);
       });
       if (response.status === 401 && !key) throw new Error('This needs a key. Put it in the variable COLLABSKILL_KEY.');

@@ -3,6 +3,7 @@ import { setTimeout as pause } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import { ApiError, type CollabSkillClient } from '../../client/index.ts';
 import { isOutage, messageOf } from '../../core/errors.ts';
+import { lightFetch } from '../../platform/light-fetch.ts';
 import type { SuiteSummary, TrialReport, TrialSession } from '../../trials/schema.ts';
 import { remoteClient } from '../connect.ts';
 import { INTERRUPTED, interruption } from '../gym/leave.ts';
@@ -80,7 +81,7 @@ class RemoteTrial {
 
 export async function runTrial(options: TrialOptions): Promise<void> {
   const { url, board, agent, practice = false } = options;
-  const client = remoteClient(url);
+  const client = remoteClient(url, lightFetch);
   const params = { board };
   // The first needs a key for the board, so a wrong one is found before anything else.
   await client.board(board).agents();

@@ -6,6 +6,7 @@ import { SHARED_FOLDER } from '../../gym/folder/protocol.ts';
 import type { Member, Seat } from '../../gym/runtime/member.ts';
 import { connect } from '../../llm/connect.ts';
 import { withinContext } from '../../llm/context.ts';
+import { lightFetch } from '../../platform/light-fetch.ts';
 import { seededRandom } from '../../rating/random.ts';
 import { openModels } from '../gym/models.ts';
 import { isModule, type ModelOptions } from '../gym/options.ts';
@@ -76,7 +77,11 @@ export async function openAgent(
 
 async function playMember(member: Member, { link, signal }: SeatOffer): Promise<string | undefined> {
   const leaving = new AbortController();
-  const seat = await takeSeat(link, { signal: AbortSignal.any([signal, leaving.signal]), waitsForServer: true });
+  const seat = await takeSeat(link, {
+    signal: AbortSignal.any([signal, leaving.signal]),
+    fetch: lightFetch,
+    waitsForServer: true,
+  });
   try {
     const failure = await failureOf(member, seat);
     signal.throwIfAborted();
@@ -107,7 +112,7 @@ const POLL_MS = 500;
 /** Hands the link to whatever reads standard output. Asking how the session stands does not start its clock. */
 export const printLink: SeatPlayer = async ({ link, signal }) => {
   process.stdout.write(`${link}\n`);
-  const seat = new SeatClient(link, { signal, waitsForServer: true });
+  const seat = new SeatClient(link, { signal, fetch: lightFetch, waitsForServer: true });
   while ((await seat.summary()).state === 'playing') await pause(POLL_MS, undefined, { signal });
   return undefined;
 };
