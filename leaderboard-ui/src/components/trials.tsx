@@ -93,10 +93,9 @@ function Terms({ board, trial, practice, hours }: SuiteSummary & { board: Board 
   );
 }
 
-/** A vendor's own trials and practice runs on a board. It shows nothing for a board that is tied to no suite. */
-export function VendorTrials({ board }: { board: Board }): JSX.Element | null {
-  const trials = useLoad(async () => (board.suite ? listTrials(board, true) : []), [board.id]);
-  if (!board.suite) return null;
+/** A vendor's own trials and practice runs on a board that is tied to a suite. */
+export function VendorTrials({ board }: { board: Board }): JSX.Element {
+  const trials = useLoad(() => listTrials(board, true), [board.id]);
   return (
     <Section title="Trials" about="Run the same command again to resume one that is under way.">
       <SuiteTerms board={board} />

@@ -4,6 +4,7 @@ import type { Counts } from '../../../src/board/leaderboard/jobs/episode-counts.
 import { filtersIn, type PageProps } from '../api.ts';
 import { AgentLink } from '../components/agent-name.tsx';
 import { AgentTable } from '../components/agent-table.tsx';
+import { DisputeTable } from '../components/disputes.tsx';
 import { Download } from '../components/download.tsx';
 import { Figure, Figures, Section } from '../components/figures.tsx';
 import { Heading } from '../components/heading.tsx';
@@ -33,8 +34,8 @@ export function TransparencyPage({ board, api, query }: PageProps): JSX.Element 
   return (
     <>
       <Heading title="Transparency" board={board}>
-        Every score here is from the board’s append-only ledger. A vendor cannot withdraw a score, and an operator must
-        give a public reason to change one.
+        Every score and correction here comes from the board’s append-only ledger. A vendor cannot withdraw a score, and
+        an operator must give a public reason to change one.
       </Heading>
       <Loaded load={load}>
         {({ agents: accounts, parameters, sequence, hash }) => (
@@ -55,6 +56,12 @@ export function TransparencyPage({ board, api, query }: PageProps): JSX.Element 
             </Figures>
             <ByAgent accounts={accounts} query={query} hasTrials={board.suite !== undefined} />
             {board.suite && <PublicTrials board={board} />}
+            <Section
+              title="Disputes"
+              about="A vendor may dispute an episode of its agent. The operator regrades it, voids it or upholds its score."
+            >
+              <DisputeTable api={api} filter={{ asOf }} />
+            </Section>
             <Retired accounts={accounts.filter(({ retired }) => retired)} />
             <Parameters history={parameters} />
             <Section

@@ -35,6 +35,15 @@ describe.skipIf(!chromiumPath)('trials on the site', () => {
     await expectText(table, /given-up\s+Rival.*Under way.*0 of 4.*orca\s+Acme.*Complete.*4 of 4.*65\.0/s);
     expect(await table.innerText()).not.toContain('orca-next');
     await expectUsable(page);
+
+    const home = await site.open('/vendor?board=arena', { key });
+    await expectText(
+      home.locator('main'),
+      /A trial is 4 sessions of riddles.*orca-next Practice.*orca\s+Acme.*Complete/s,
+    );
+    expect(await home.locator('main').innerText()).not.toContain('given-up');
+    await expectUsable(home);
+    await expectText((await site.open('/submit?board=arena')).locator('main'), /marked as vendor-run/);
   });
 
   it('the operator scores a session that no judge could', async () => {
