@@ -36,7 +36,9 @@ describe.skipIf(!chromiumPath)('trials on the site', () => {
     expect(await table.innerText()).not.toContain('orca-next');
     await expectUsable(page);
 
-    const home = await site.open('/vendor?board=arena', { key });
+    const home = await site.open('/vendor?board=arena');
+    await home.getByLabel('Vendor key').fill(key);
+    await home.getByRole('button', { name: 'Sign in' }).click();
     await expectText(
       home.locator('main'),
       /A trial is 4 sessions of riddles.*orca-next Practice.*orca\s+Acme.*Complete/s,
