@@ -104,6 +104,18 @@ describe('a trial', () => {
     expect((await operator.live.export()).size).toBeGreaterThan(0);
   });
 
+  it.each([
+    ['maxSteps = 2', 'step-limit'],
+    ['deadline = 0.000001', 'deadline'],
+  ])("plays a session by its suite's %s", async (top, reason) => {
+    const { vendor, fetch } = await startTrials(riddleSuite({ top }));
+    const acme = await vendor('Acme');
+    const seat = sit(await acme.link(await acme.begin('orca'), 1), fetch);
+    if (reason === 'step-limit') for (const text of ['One', 'Two']) await seat.act(edit(text));
+    await seat.following;
+    expect(seat.events().at(-1)).toMatchObject({ type: 'end', reason });
+  });
+
   it('waits for the operator if a session cannot be scored, and then counts it', async () => {
     const { vendor, holderOf, key, call, fetch, pass, arena } = await startTrials(
       riddleSuite({ ...FIVE_MINUTES, held: '0:1' }),
