@@ -12,6 +12,7 @@ import type {
   StoredBoard,
 } from '../src/board/ledger/store.ts';
 import type { Database, Key, Queries } from './database.ts';
+import { SqlDisputeStore, settleDispute } from './dispute-store.ts';
 import { SqlFeedStore } from './feed-store.ts';
 import type { Tables } from './tables/index.ts';
 
@@ -20,6 +21,7 @@ const CHUNK_BYTES = 2 ** 20;
 
 export class SqlLedgerStore implements LedgerStore {
   readonly feeds: SqlFeedStore;
+  readonly disputes: SqlDisputeStore;
   readonly #database: Database;
   readonly #db: Queries;
 
@@ -27,6 +29,7 @@ export class SqlLedgerStore implements LedgerStore {
     this.#database = database;
     this.#db = database.read;
     this.feeds = new SqlFeedStore(database);
+    this.disputes = new SqlDisputeStore(database);
   }
 
   boards(): Promise<StoredBoard[]> {
@@ -67,6 +70,7 @@ export class SqlLedgerStore implements LedgerStore {
       await insertAll(db, 'private_episodes', episodes);
       await insertAll(db, 'entries', entries);
       if (rows.erasure) await erase(db, this.#database, board, rows.erasure);
+      if (rows.settledDispute) await settleDispute(db, rows.settledDispute);
       return true;
     });
   }
@@ -164,6 +168,8 @@ async function erase(
 ): Promise<void> {
   await db.deleteFrom('private_workers').where('board', '=', board).where('pseudonym', '=', pseudonym).execute();
   await db.deleteFrom('private_episodes').where('board', '=', board).where('number', 'in', listOf(episodes)).execute();
+  const disputes = db.updateTable('disputes').where('board', '=', board).where('episode', 'in', listOf(episodes));
+  await disputes.set({ reason: null }).execute();
   await insertAll(
     db,
     'tombstones',

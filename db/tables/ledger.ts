@@ -47,5 +47,7 @@ export interface LedgerTables {
     label: string | null;
     created_at: string;
     revoked_at: string | null;
+    replaces: string | null;
+    awaits_first_use: number;
   };
 }

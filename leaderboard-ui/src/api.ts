@@ -1,15 +1,25 @@
-import { type Board, type BoardClient, CollabSkillClient, type LeaderboardQuery } from '../../src/client/index.ts';
+import {
+  type Board,
+  type BoardClient,
+  CollabSkillClient,
+  type Key,
+  type LeaderboardQuery,
+} from '../../src/client/index.ts';
 import { pathOf } from '../../src/client/transport.ts';
 import { sliceOn } from '../../src/http/pages.ts';
 import type { Query } from './location.ts';
 import { siteFetch } from './site-fetch.ts';
 
-const KEY = 'collabskill-key';
+const [KEY, ROLE] = ['collabskill-key', 'collabskill-role'];
 
 /** The key is kept in session storage, so it is forgotten when the tab closes. */
 export const storedKey = (): string | undefined => sessionStorage.getItem(KEY) ?? undefined;
 
-export function storeKey(key: string | undefined): void {
+/** It only chooses what the pages offer. The service decides what a key may do. */
+export const isVendor = (): boolean => sessionStorage.getItem(ROLE) === 'vendor';
+
+export function storeKey(key: string | undefined, role: Key['role'] = 'operator'): void {
+  sessionStorage.setItem(ROLE, role);
   if (key) sessionStorage.setItem(KEY, key);
   // The tab also holds any links and keys that are shown once.
   else sessionStorage.clear();

@@ -24,6 +24,8 @@ const LOADERS: Record<PagePath | '/agents/', () => Promise<Page>> = {
   '/tasks': async () => (await import('./pages/tasks/tasks.tsx')).TasksPage,
   '/transparency': async () => (await import('./pages/transparency.tsx')).TransparencyPage,
   '/method': async () => (await import('./pages/method.tsx')).MethodPage,
+  '/submit': async () => (await import('./pages/vendor/submit.tsx')).SubmitPage,
+  '/vendor': async () => (await import('./pages/vendor/vendor.tsx')).VendorPage,
   '/docs': async () => (await import('./pages/docs.tsx')).DocsPage,
   '/console': async () => (await import('./pages/console/console.tsx')).ConsolePage,
   '/study': async () => (await import('./pages/study/study.tsx')).StudyPage,
@@ -33,8 +35,8 @@ const LOADERS: Record<PagePath | '/agents/', () => Promise<Page>> = {
 export function App(): JSX.Element {
   const path = usePath();
   const boards = useLoad(() => client.boards(), [path]);
-  // An operator's work belongs on the main board, even while visitors are shown the demo.
-  const asked = boardAskedFor() ?? (path === '/console' ? 'main' : undefined);
+  // An operator's work and an application belong on the main board, even while visitors are shown the demo.
+  const asked = boardAskedFor() ?? (path === '/console' || path === '/submit' ? 'main' : undefined);
   const board = asked ? boards.data?.find(({ id }) => id === asked) : defaultBoard(boards.data ?? []);
   if (board && !asked && !NEED_NO_BOARD.includes(path) && currentQuery().board !== board.id) nameDefaultBoard(board.id);
   const query = currentQuery();

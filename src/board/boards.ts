@@ -57,6 +57,8 @@ export class Boards {
     description = '',
     kind = 'real',
     visibility = 'public',
+    applications = kind === 'demo' ? 'closed' : 'open',
+    rules = '',
     ...rest
   }: NewBoard): Promise<boolean> {
     const rating = withRating(rest);
@@ -66,7 +68,7 @@ export class Boards {
       [{ type: 'board', board: id, kind, ...rating }],
       isoTime(this.#host.now()),
     );
-    return this.#store.createBoard({ id, title, description, kind, visibility }, lines[0]);
+    return this.#store.createBoard({ id, title, description, kind, visibility, applications, rules }, lines[0]);
   }
 
   /** The board as the store has it now. A private board does not exist for those who may not read it. */

@@ -4,7 +4,7 @@ const MB = 1024 * KB;
 /** Input past one of these is refused. docs/limits.md states them to users, and a test keeps the two alike. */
 export const LIMITS = {
   bodyBytes: 10 * MB,
-  /** For requests with a worker's or a seat's token, which is easier to obtain than a key. */
+  /** For requests with no key, or with a worker's or a seat's token, which is easier to obtain. */
   tokenBodyBytes: 2 * MB,
   tokenBodyDepth: 32,
   batchEpisodes: 10_000,
@@ -15,6 +15,10 @@ export const LIMITS = {
   agentsPerBoard: 2_000,
   agentsPerVendor: 200,
   pendingPerVendor: 100_000,
+  applicationsPerHour: 5,
+  pendingApplications: 200,
+  openDisputesPerVendor: 100,
+  keyReplacementsPerDay: 20,
   pageSize: 10_000,
   pairedAgents: 200,
   costlyReadsPerMinute: 120,

@@ -1,8 +1,10 @@
 import { Command } from 'commander';
 import { VERSION } from '../core/version.ts';
 import { addAgents } from './commands/agents.ts';
+import { addApplications } from './commands/applications.ts';
 import { addBoards } from './commands/boards.ts';
 import { addDb } from './commands/db.ts';
+import { addDisputes } from './commands/disputes.ts';
 import { addEffort } from './commands/effort.ts';
 import { addEpisodes } from './commands/episodes.ts';
 import { addEvaluate } from './commands/evaluate.ts';
@@ -31,9 +33,11 @@ const COMMANDS = [
   addImport,
   addServe,
   addKeys,
+  addApplications,
   addBoards,
   addAgents,
   addEpisodes,
+  addDisputes,
   addWorkers,
   addVerify,
   addDb,

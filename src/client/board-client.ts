@@ -72,6 +72,27 @@ export class BoardClient {
     return this.#transport.call('POST /api/v1/boards/{board}/reviews', { body: review });
   }
 
+  /** Disputes an episode of one of your agents. It is safe to retry. */
+  dispute(number: number, reason: string): Promise<Api.Dispute> {
+    return this.#transport.call('POST /api/v1/boards/{board}/episodes/{number}/disputes', {
+      params: { number },
+      body: { reason },
+    });
+  }
+
+  disputes(query: Api.DisputeQuery = {}): Promise<Answer<'listDisputes'>> {
+    return this.#transport.call('GET /api/v1/boards/{board}/disputes', { query });
+  }
+
+  settleDispute(id: string, decision: Api.DisputeDecision): Promise<Api.Dispute> {
+    return this.#transport.call('POST /api/v1/boards/{board}/disputes/{id}/settle', { params: { id }, body: decision });
+  }
+
+  /** Needs no key. The answer's `link` shows the decision, and gives the key. */
+  apply(application: Api.NewApplication): Promise<Answer<'applyToBoard'>> {
+    return this.#transport.call('POST /api/v1/boards/{board}/applications', { body: application });
+  }
+
   /** The agents that the key may edit. */
   async agents(): Promise<Api.Agent[]> {
     return (await this.#transport.call('GET /api/v1/boards/{board}/agents')).agents;

@@ -4,7 +4,7 @@ import { LiveClient } from './live-client.ts';
 import { StudiesClient } from './studies-client.ts';
 import { TaskBankClient } from './task-bank-client.ts';
 import { type ClientOptions, Transport } from './transport.ts';
-import type { Board, Key, NewBoard, NewKey } from './types.ts';
+import type { Application, Approval, Board, Key, NewBoard, NewKey } from './types.ts';
 
 /**
  * A typed client for the HTTP API, for Node and browsers. An error response throws an `ApiError`.
@@ -79,5 +79,30 @@ export class CollabSkillClient {
 
   revokeKey(id: string): Promise<Key> {
     return this.#transport.call('DELETE /api/v1/keys/{id}', { params: { id } });
+  }
+
+  ownKey(): Promise<Key> {
+    return this.#transport.call('GET /api/v1/key');
+  }
+
+  /** The answer's `key` is shown only once. The present key works until that one is first used. */
+  replaceKey(): Promise<Answer<'replaceKey'>> {
+    return this.#transport.call('POST /api/v1/key/replace');
+  }
+
+  async applications(status?: Application['status']): Promise<Application[]> {
+    return (await this.#transport.call('GET /api/v1/applications', { query: { status } })).applications;
+  }
+
+  approveApplication(id: string, approval: Approval = {}): Promise<Application> {
+    return this.#transport.call('POST /api/v1/applications/{id}/approve', { params: { id }, body: approval });
+  }
+
+  rejectApplication(id: string, reason: string): Promise<Application> {
+    return this.#transport.call('POST /api/v1/applications/{id}/reject', { params: { id }, body: { reason } });
+  }
+
+  deleteApplication(id: string): Promise<Answer<'deleteApplication'>> {
+    return this.#transport.call('DELETE /api/v1/applications/{id}', { params: { id } });
   }
 }

@@ -34,6 +34,13 @@ export type ChangedAgent = Answer<'putAgent'>;
 export type Key = Answer<'listKeys'>['keys'][number];
 export type NewKey = Body<'createKey'>;
 
+export type Application = Answer<'approveApplication'>;
+export type NewApplication = Body<'applyToBoard'>;
+export type Approval = Body<'approveApplication'>;
+export type Dispute = Answer<'disputeEpisode'>;
+export type DisputeQuery = Query<'listDisputes'>;
+export type DisputeDecision = Body<'settleDispute'>;
+
 export type LiveCatalog = Answer<'getLiveCatalog'>;
 export type LiveSession = Answer<'listLiveSessions'>['sessions'][number];
 export type NewLiveSession = Body<'startLiveSession'>;

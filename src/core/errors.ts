@@ -24,6 +24,8 @@ export const FAULTS_LISTED = 1_000;
 /** A request that is declined for a reason its sender can act on. Nothing has changed. */
 export class Refusal extends Error {
   override readonly name = 'Refusal';
+  /** Set where the wait is longer than is usual for its kind. */
+  declare retryAfterSeconds?: number;
 
   constructor(
     readonly kind: RefusalKind,

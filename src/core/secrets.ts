@@ -2,7 +2,14 @@ import { sha256 } from './hash.ts';
 import type { Host } from './host.ts';
 
 /** A prefix tells a person, or a secret scanner, what a token opens. */
-const PREFIXES = { key: 'csk', worker: 'csw', openLink: 'cso', seat: 'css', invitation: 'csi' } as const;
+const PREFIXES = {
+  key: 'csk',
+  worker: 'csw',
+  openLink: 'cso',
+  seat: 'css',
+  invitation: 'csi',
+  application: 'csa',
+} as const;
 
 export interface Secret {
   /** Shown once, and never stored. */
@@ -14,8 +21,8 @@ export interface Secret {
 export const hashOfToken = (token: string): string => sha256(token);
 
 /** The same token for the same `seed`, which must be random and known only to the token's holder. */
-export function secretFrom(seed: string, kind: keyof typeof PREFIXES): Secret {
-  const token = `${PREFIXES[kind]}_${sha256(seed).slice(0, 48)}`;
+export function secretFrom(seed: string, kind: keyof typeof PREFIXES, id?: string): Secret {
+  const token = [PREFIXES[kind], id, sha256(seed).slice(0, 48)].filter(Boolean).join('_');
   return { token, hash: hashOfToken(token) };
 }
 

@@ -37,7 +37,7 @@ export async function readJson(c: Context, limit: number): Promise<unknown> {
   }
 }
 
-/** With the tighter limits for workers and seats, who are trusted less than those with a key. */
+/** With the tighter limits for workers, seats and applicants, who are trusted less than those with a key. */
 export async function readSmallJson(c: Context): Promise<unknown> {
   const { tokenBodyBytes, tokenBodyDepth } = LIMITS;
   const body = await readJson(c, tokenBodyBytes);

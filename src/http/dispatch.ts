@@ -6,10 +6,12 @@ import type { Keys } from '../board/access/keys.ts';
 import type { Boards } from '../board/boards.ts';
 import type { Access, BoardView, Moment } from '../board/leaderboard/view.ts';
 import { LIMITS } from '../board/limits.ts';
+import type { Applications } from '../board/vendors/applications.ts';
 import { parseOrRefuse, Refusal } from '../core/errors.ts';
 import { TokenBucket } from '../core/token-bucket.ts';
 import { readJson, readSmallJson, readUpload } from './body.ts';
 import { ExportPacer } from './export-pacer.ts';
+import { bearerToken } from './headers.ts';
 import { type AttemptStore, checkedKey, Idempotency, type KeyedWrite } from './idempotency.ts';
 import { type Reply, replyTo } from './reply.ts';
 import { BOARD, type Call, type Route } from './route.ts';
@@ -17,6 +19,7 @@ import { BOARD, type Call, type Route } from './route.ts';
 export interface Services {
   boards: Boards;
   keys: Keys;
+  applications: Applications;
   attempts: AttemptStore;
   now(): number;
   /** Who sent the request, for rate limits. */
@@ -92,7 +95,7 @@ export class Dispatcher {
   async #answerToken(route: Route, c: Context, token: string): Promise<Reply> {
     let principal: unknown;
     try {
-      principal = await route.authenticate?.(token, c.req.param());
+      principal = await route.authenticate?.(token, c.req.param(), this.#services);
     } catch (error) {
       const write = keyedWrite(route, c);
       return (write && (await this.#idempotency.earlierReply(write))) ?? Promise.reject(error);
@@ -120,16 +123,18 @@ export class Dispatcher {
   ): Promise<Call<unknown, { asOf?: Moment }, unknown>> {
     const params = route.params && parseOrRefuse(route.params, c.req.param());
     const query = parseOrRefuse(route.query ?? NO_QUERY, queryOf(c));
-    const input = route.body && (await (route.authenticate ? readSmallJson(c) : readJson(c, LIMITS.bodyBytes)));
+    const input = route.body && (await (access.caller === PUBLIC ? readSmallJson(c) : readJson(c, LIMITS.bodyBytes)));
     return {
       caller: access.caller,
       checkRateLimit: access.checkRateLimit,
+      client: () => access.waiter?.().client,
       principal,
       params,
       query,
       body: route.parseBody?.(input) ?? (route.body && parseOrRefuse(route.body, input)),
       boards: this.#services.boards,
       keys: this.#services.keys,
+      applications: this.#services.applications,
       origin: () => this.originOf(c),
       header: (name) => c.req.header(name),
       signal: () => c.req.raw.signal,
@@ -169,12 +174,6 @@ export class Dispatcher {
       },
     };
   }
-}
-
-function bearerToken(authorization = ''): string {
-  const token = /^Bearer +(\S+)$/i.exec(authorization)?.[1];
-  if (!token) throw new Refusal('unauthenticated', 'Send the key as "Authorization: Bearer KEY".');
-  return token;
 }
 
 /** An upload needs no key, since files are stored by their content. */

@@ -1,3 +1,11 @@
+import { Refusal } from '../core/errors.ts';
+
+export function bearerToken(authorization = ''): string {
+  const token = /^Bearer +(\S+)$/i.exec(authorization)?.[1];
+  if (!token) throw new Refusal('unauthenticated', 'Send the key as "Authorization: Bearer KEY".');
+  return token;
+}
+
 /* These are constants because Hono's CORS and security middleware take longer than a cached read does. */
 
 const ALWAYS = {

@@ -10,6 +10,7 @@ const WHO = {
   operator: 'Needs an operator key.',
   worker: "Needs a worker's token.",
   seat: "Needs a seat's token.",
+  applicant: "Needs the token in an application's link.",
 };
 
 const UPLOAD = { required: true, content: { [ATTACHMENT]: { schema: z.string().meta({ format: 'binary' }) } } };

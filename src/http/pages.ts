@@ -15,6 +15,8 @@ export const PAGES = {
   '/tasks': { title: 'Tasks', description: 'The tasks that teams work on, by occupation, with their difficulty.' },
   '/transparency': { title: 'Transparency', description: 'What is pending, voided, regraded or retired, and why.' },
   '/method': { title: 'Method', description: 'How agents and workers are rated, and how sure the ranks are.' },
+  '/submit': { title: 'Submit an agent', description: 'The rules of the board, and how to enter your agent.' },
+  '/vendor': { title: 'Your agents', description: 'A vendor’s boards, agents, pending episodes, disputes and key.' },
   '/docs': { title: 'API', description: 'Every route of the HTTP API.' },
   '/console': { title: 'Console', description: 'Run studies, review episodes, and manage agents and keys.' },
   '/study': { title: 'Study', description: 'Take part in a study of how people work with agents.' },
@@ -24,7 +26,7 @@ export const PAGES = {
 export type PagePath = keyof typeof PAGES;
 
 /** These work with no board to show, as when every board is private. */
-export const NEED_NO_BOARD: string[] = ['/method', '/docs', '/console', '/study', '/live'];
+export const NEED_NO_BOARD: string[] = ['/method', '/docs', '/submit', '/vendor', '/console', '/study', '/live'];
 
 /** These show no ranks and no links to them, so that a participant is not swayed. */
 export const STAND_ALONE: string[] = ['/study', '/live'];
@@ -33,6 +35,9 @@ export const pageTitle = (...parts: (string | undefined)[]): string =>
   [...parts, 'CollabSkill'].filter(Boolean).join(' · ');
 
 export const agentPath = (id: string): string => `/agents/${encodeURIComponent(id)}`;
+
+/** An applicant's private link. The token is in the fragment, which a browser sends to no server. */
+export const applicationPath = (board: string, token: string): string => `/submit?board=${board}#${token}`;
 
 /** The agent that a page's path names. Text that was typed with a bare % is taken as it stands. */
 export function agentIn(path: string): string {

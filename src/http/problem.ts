@@ -59,6 +59,7 @@ export function problemReply(error: unknown, isPublicRead: boolean): Reply {
       ...(isPublicRead && PUBLIC_HEADERS),
       ...PRIVATE_HEADERS,
       ...headers,
+      ...(refusal?.retryAfterSeconds && { 'retry-after': String(refusal.retryAfterSeconds) }),
       'content-type': 'application/problem+json',
     },
   };

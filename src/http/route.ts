@@ -3,12 +3,13 @@ import type { Role as KeyRole } from '../board/access/caller.ts';
 import type { Keys } from '../board/access/keys.ts';
 import type { Boards } from '../board/boards.ts';
 import type { Access, BoardView } from '../board/leaderboard/view.ts';
+import type { Applications } from '../board/vendors/applications.ts';
 
 export const API = '/api/v1';
 export const BOARD = `${API}/boards/{board}` as const;
 
-/** Workers and seats have tokens, not API keys. Their routes check the token with `authenticate`. */
-export type Role = KeyRole | 'worker' | 'seat';
+/** Workers, seats and applicants have tokens, not API keys. Their routes check the token with `authenticate`. */
+export type Role = KeyRole | 'worker' | 'seat' | 'applicant';
 
 export const ATTACHMENT = 'application/octet-stream';
 export const EVENT_STREAM = 'text/event-stream';
@@ -45,6 +46,9 @@ export interface Call<Params, Query, Body, Principal = unknown> extends Access {
   body: Body;
   boards: Boards;
   keys: Keys;
+  applications: Applications;
+  /** Who is calling, for a rate limit: a vendor or an address. An operator has no limits. */
+  client(): string | undefined;
   /** Where the public reaches this service, such as `https://example.org`. */
   origin(): string;
   header(name: string): string | undefined;
@@ -61,8 +65,12 @@ interface Description<Params, Query, Body, Returns, Principal = unknown> {
   path: string;
   /** The lowest role that may call it. An operator may call what a vendor may. */
   role: Role;
-  /** For the roles `worker` and `seat`: finds whose token this is, or throws. It runs before any input is read. */
-  authenticate?(token: string, params: Record<string, string>): Principal | Promise<Principal>;
+  /** For a role with a token: finds whose token this is, or throws. It runs before any input is read. */
+  authenticate?(
+    token: string,
+    params: Record<string, string>,
+    services: { applications: Applications },
+  ): Principal | Promise<Principal>;
   summary: string;
   description?: string;
   params?: Params;

@@ -1,3 +1,4 @@
+import { SqlApplicationStore } from '../../db/application-store.ts';
 import { SqlAttemptStore } from '../../db/attempt-store.ts';
 import type { Database } from '../../db/database.ts';
 import { SqlFileStore } from '../../db/file-store.ts';
@@ -9,6 +10,7 @@ import { SqlTaskStore } from '../../db/task-store.ts';
 import { Keys } from '../board/access/keys.ts';
 import { Boards } from '../board/boards.ts';
 import type { Runner } from '../board/leaderboard/jobs/index.ts';
+import { Applications } from '../board/vendors/applications.ts';
 import type { Host } from '../core/host.ts';
 import type { FileStore } from '../files/store.ts';
 import type { AttemptStore } from '../http/idempotency.ts';
@@ -18,6 +20,7 @@ import { Occupations } from '../occupations/occupations.ts';
 export interface Installation {
   boards: Boards;
   keys: Keys;
+  applications: Applications;
   attempts: AttemptStore;
   files: FileStore;
   occupations: Occupations;
@@ -41,10 +44,21 @@ export async function openInstallation(database: Database, host: Host, runner: R
     },
   });
   const keys = new Keys(new SqlKeyStore(database), host);
+  const applications = new Applications(new SqlApplicationStore(database), boards, host);
   const close = async (): Promise<void> => {
     await boards.close();
     await database.close();
   };
   const attempts = new SqlAttemptStore(database);
-  return { boards, keys, attempts, files: new SqlFileStore(database, host), occupations, database, host, close };
+  return {
+    boards,
+    keys,
+    applications,
+    attempts,
+    files: new SqlFileStore(database, host),
+    occupations,
+    database,
+    host,
+    close,
+  };
 }

@@ -25,6 +25,7 @@ export async function openLocalClient(
   const app = createApp({
     boards,
     keys,
+    applications: installation.applications,
     attempts,
     log,
     routes,

@@ -78,6 +78,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     const app = createApp({
       boards,
       keys,
+      applications: installation.applications,
       attempts: installation.attempts,
       log,
       publicUrl,

@@ -1,17 +1,19 @@
 import type { JSX } from 'preact';
 import type { Board } from '../../../src/client/index.ts';
 import { PAGES, type PagePath } from '../../../src/http/pages.ts';
-import { feedPath, storedKey } from '../api.ts';
+import { feedPath, isVendor, storedKey } from '../api.ts';
 import { href, navigate } from '../location.ts';
 import logo from '../logo.svg';
 
 const MENU: PagePath[] = ['/', '/compare', '/matrix', '/robustness', '/tasks', '/episodes', '/transparency', '/method'];
 
-/** Nobody administers the demo, so from there the console opens on the main board. */
-const consoleHref = (board?: Board): string => href('/console', board?.kind === 'demo' ? { board: undefined } : {});
+/** Nobody administers or joins the demo, so from there these pages open on the main board. */
+export const hrefOffDemo = (path: PagePath, board?: Board): string =>
+  href(path, board?.kind === 'demo' ? { board: undefined } : {});
 
 export function Header({ path, boards, board }: { path: string; boards: Board[]; board?: Board }): JSX.Element {
   const section = path === '/workers' ? '/' : path;
+  const home: PagePath = isVendor() ? '/vendor' : '/console';
   // An agent belongs to its board, so its page has no counterpart on another.
   const switchTo = (id: string): void => navigate(href(path.startsWith('/agents/') ? '/' : path, { board: id }));
   return (
@@ -21,10 +23,10 @@ export function Header({ path, boards, board }: { path: string; boards: Board[];
         CollabSkill
       </a>
       <nav aria-label="Site">
-        {[...MENU, ...(storedKey() ? ['/console' as const] : [])].map((page) => (
+        {[...MENU, ...(storedKey() ? [home] : [])].map((page) => (
           <a
             key={page}
-            href={page === '/console' ? consoleHref(board) : href(page)}
+            href={page === home ? hrefOffDemo(home, board) : href(page)}
             aria-current={page === section ? 'page' : undefined}
           >
             {PAGES[page].title}
@@ -69,7 +71,8 @@ export function Footer({ board }: { board?: Board }): JSX.Element {
       <nav aria-label="More">
         <a href={href('/docs')}>API</a>
         {board?.visibility === 'public' && <a href={feedPath(board)}>Feed</a>}
-        <a href={consoleHref(board)}>Console</a>
+        <a href={hrefOffDemo('/submit', board)}>Submit an agent</a>
+        <a href={hrefOffDemo('/console', board)}>Console</a>
       </nav>
     </footer>
   );

@@ -12,11 +12,13 @@ interface Props {
   title: string;
   heading?: ComponentChildren;
   board?: Board;
+  /** A button beside the heading. A phone has no room for it, so the footer must offer the same. */
+  action?: ComponentChildren;
   children?: ComponentChildren;
 }
 
 /** The top of every page. It names the visitor's slice of the board, and says so if the board is not real. */
-export function Heading({ title, heading, board, children }: Props): JSX.Element {
+export function Heading({ title, heading, board, action, children }: Props): JSX.Element {
   const slice = board ? sliceOn(location.pathname, currentQuery()) : {};
   const coverage = useCoverage(slice.occupation || slice.sector ? client.board(board?.id) : undefined, slice);
   const titles = coverage.isLoading ? { occupation: '…', sector: '…' } : coverage.data?.filter;
@@ -34,6 +36,7 @@ export function Heading({ title, heading, board, children }: Props): JSX.Element
         </p>
       )}
       {board && heading !== board.title && <p class="eyebrow">{board.title}</p>}
+      {action && <div class="heading-action wide-only">{action}</div>}
       <h1>{heading ?? title}</h1>
       {name && (
         <p class="slice">

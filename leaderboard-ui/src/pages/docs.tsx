@@ -27,7 +27,7 @@ interface OpenApi {
 }
 
 const DOCUMENT = 'GET /api/v1/openapi.json';
-const TOKEN_ROLES = ['worker', 'seat'];
+const TOKEN_ROLES = ['worker', 'seat', 'applicant'];
 
 export function DocsPage(): JSX.Element {
   const load = useLoad(async (): Promise<OpenApi> => (await client.send(DOCUMENT)).json(), []);

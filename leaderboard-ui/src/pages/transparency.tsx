@@ -4,6 +4,7 @@ import type { Counts } from '../../../src/board/leaderboard/jobs/episode-counts.
 import { filtersIn, type PageProps } from '../api.ts';
 import { AgentLink } from '../components/agent-name.tsx';
 import { AgentTable } from '../components/agent-table.tsx';
+import { DisputeTable } from '../components/disputes.tsx';
 import { Download } from '../components/download.tsx';
 import { Figure, Figures, Section } from '../components/figures.tsx';
 import { Heading } from '../components/heading.tsx';
@@ -32,8 +33,8 @@ export function TransparencyPage({ board, api, query }: PageProps): JSX.Element 
   return (
     <>
       <Heading title="Transparency" board={board}>
-        Everything here is computed from the board’s append-only ledger. A vendor cannot withdraw a score, and an
-        operator must give a public reason to change one.
+        Every score and correction here comes from the board’s append-only ledger. A vendor cannot withdraw a score, and
+        an operator must give a public reason to change one.
       </Heading>
       <Loaded load={load}>
         {({ agents: accounts, parameters, sequence, hash }) => (
@@ -53,6 +54,12 @@ export function TransparencyPage({ board, api, query }: PageProps): JSX.Element 
               })}
             </Figures>
             <ByAgent accounts={accounts} query={query} />
+            <Section
+              title="Disputes"
+              about="A vendor may dispute an episode of its agent. The operator regrades it, voids it or upholds its score."
+            >
+              <DisputeTable api={api} filter={{ asOf }} />
+            </Section>
             <Retired accounts={accounts.filter(({ retired }) => retired)} />
             <Parameters history={parameters} />
             <Section

@@ -2,10 +2,11 @@ import { z } from 'zod';
 import { Refusal } from '../../core/errors.ts';
 import { type Host, sharedPerTurn } from '../../core/host.ts';
 import { hashOfToken, newSecret } from '../../core/secrets.ts';
-import { isoTime } from '../../core/time.ts';
+import { DAY, isoTime } from '../../core/time.ts';
 import { label } from '../episodes/fields.ts';
 import { lookAlikeMessage, normalizeName } from '../episodes/names.ts';
 import { boardId, MAIN_BOARD } from '../ledger/board.ts';
+import { LIMITS } from '../limits.ts';
 import { type Caller, OPERATOR } from './caller.ts';
 
 const role = z.enum(['operator', 'vendor'], 'must be operator or vendor');
@@ -35,6 +36,8 @@ export const keySchema = z
     label: z.string().nullable(),
     createdAt: z.string(),
     revokedAt: z.string().nullable(),
+    replaces: z.string().optional().describe('The id of the key that its first use revokes.'),
+    awaitsFirstUse: z.boolean().optional().describe("Set on an applicant's key or a replacement, until it is used."),
   })
   .meta({ id: 'Key' });
 
@@ -43,11 +46,17 @@ export type Key = z.output<typeof keySchema>;
 
 export interface KeyStore {
   addKey(key: Key, hash: string): Promise<void>;
+  /** Revokes earlier replacements that are unused. False, with nothing stored, unless the key to replace is valid. */
+  addReplacement(key: Key & { replaces: string }, hash: string): Promise<boolean>;
   keys(): Promise<Key[]>;
   keyByHash(hash: string): Promise<Key | undefined>;
-  /** Keeps the first time if the key is already revoked. */
+  /** Also revokes the key that it replaces. False if it has been revoked itself. */
+  markUsed(id: string, at: string): Promise<boolean>;
+  /** Keeps the first time if the key is already revoked. Its unused replacements go with it. */
   revokeKey(id: string, at: string): Promise<void>;
 }
+
+const unknownKey = (): Refusal => new Refusal('unauthenticated', 'The key is unknown or has been revoked.');
 
 /** Operators' and vendors' API keys. Only their hashes are stored. */
 export class Keys {
@@ -77,6 +86,29 @@ export class Keys {
     return { ...key, key: token };
   }
 
+  /** A new key with the same rights. The old one works until the new one is first used, so a lost reply locks nobody out. */
+  async replace(old: Key): Promise<Key & { key: string }> {
+    const now = this.#host.now();
+    const recent = (await this.list()).filter(
+      ({ vendor, replaces, createdAt }) => replaces && vendor === old.vendor && Date.parse(createdAt) > now - DAY,
+    );
+    if (recent.length >= LIMITS.keyReplacementsPerDay) {
+      const limit = `${LIMITS.keyReplacementsPerDay} times a day`;
+      throw new Refusal('conflict', `A key can be replaced ${limit}. Try again tomorrow, or ask the operator.`);
+    }
+    const key = {
+      ...old,
+      id: this.#host.randomHex(6),
+      createdAt: isoTime(now),
+      replaces: old.id,
+      awaitsFirstUse: true,
+    };
+    const { token, hash } = newSecret(this.#host, 'key', key.id);
+    if (!(await this.#store.addReplacement(key, hash)))
+      throw new Refusal('conflict', 'This key cannot be replaced. An operator can make a new one.');
+    return { ...key, key: token };
+  }
+
   list(): Promise<Key[]> {
     return this.#store.keys();
   }
@@ -89,9 +121,15 @@ export class Keys {
   }
 
   /** Not cached, so that a key revoked by any process stops working at once. */
-  async authenticate(secret: string): Promise<Caller> {
+  async find(secret: string): Promise<Key> {
     const key = await this.#find(secret);
-    if (!key || key.revokedAt) throw new Refusal('unauthenticated', 'The key is unknown or has been revoked.');
+    if (!key || key.revokedAt) throw unknownKey();
+    return key;
+  }
+
+  async authenticate(secret: string): Promise<Caller> {
+    const key = await this.find(secret);
+    if (key.awaitsFirstUse && !(await this.#store.markUsed(key.id, isoTime(this.#host.now())))) throw unknownKey();
     return key.role === 'operator'
       ? OPERATOR
       : { role: 'vendor', vendor: key.vendor as string, boards: key.boards ?? [] };

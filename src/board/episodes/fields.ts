@@ -42,6 +42,12 @@ export const prose = tidyText(LIMITS.textLength, (text) => !PARAGRAPHS.test(text
 
 export const agentId = label.refine((id) => id !== '.' && id !== '..', 'cannot be "." or "..", which URLs swallow');
 
+/** Only a plain web address, so that a page can link to it as it stands. */
+export const webAddress = label.refine(
+  (text) => /^https?:\/\/[^\s/\\@?#]+([/?#]\S*)?$/i.test(text) && URL.canParse(text),
+  'must be a web address that starts with https:// or http://, with no user name',
+);
+
 const SCORE = 'a number from 0 to 100';
 export const score = z.number(expecting(SCORE)).min(0, `must be ${SCORE}`).max(100, `must be ${SCORE}`);
 

@@ -1,6 +1,13 @@
 import { Refusal } from '../../core/errors.ts';
 import { modelNamed } from '../../rating/models.ts';
-import { ESTABLISHED_EPISODES, type Identity, type Leaderboard, type LeaderboardEntry, type Pair } from './schema.ts';
+import {
+  type DescribedAgent,
+  ESTABLISHED_EPISODES,
+  type Identity,
+  type Leaderboard,
+  type LeaderboardEntry,
+  type Pair,
+} from './schema.ts';
 import type { Standings } from './standings.ts';
 import { withNames } from './warnings.ts';
 
@@ -15,6 +22,16 @@ export interface Presentation {
 }
 
 export const namedById = (id: string): Identity => ({ id, name: id });
+
+/** Lists leave out the details, which could be larger than all the rest. */
+export function identityOf({
+  description: _description,
+  link: _link,
+  licence: _licence,
+  ...identity
+}: DescribedAgent): Identity {
+  return identity;
+}
 
 export function present(standings: Standings, { agents, search, offset = 0, limit, pairs }: Presentation): Leaderboard {
   const { model, of, episodes, settled, parameters, ids, order } = standings;
@@ -36,7 +53,7 @@ export function present(standings: Standings, { agents, search, offset = 0, limi
     parameters,
     total: found.length,
     entries: page.map((index) => entryAt(standings, index, identityAt(index))),
-    unranked: unranked.sort((a, b) => (a.id < b.id ? -1 : 1)),
+    unranked: unranked.map(identityOf).sort((a, b) => (a.id < b.id ? -1 : 1)),
     warnings: pairs && pairsCaveat ? [...warnings, pairsCaveat] : warnings,
     ...(pairs && { pairs: pairsAmong(standings, page) }),
   };
@@ -46,7 +63,7 @@ export function entryAt(standings: Standings, index: number, identity: Identity)
   const { model, of, rank, mu, sigma, conservative, n, totalScore, vendorPosted, fit } = standings;
   return {
     rank: rank[index],
-    ...identity,
+    ...identityOf(identity),
     mu: mu[index],
     sigma: sigma[index],
     conservative: conservative[index],

@@ -27,6 +27,13 @@ export const identitySchema = z.object({
   retired: z.object({ at: z.string(), reason: z.string() }).optional(),
 });
 
+/** An agent on its own page, or for whoever edits it. */
+export const describedAgentSchema = identitySchema.extend({
+  description: z.string().optional().describe('Plain text, in its vendor’s words.'),
+  link: z.string().optional(),
+  licence: z.string().optional(),
+});
+
 export const certaintySchema = z.object({
   interval: interval.describe('95% interval of the expected score.'),
   rankRange: interval.describe('95% range of the rank: best, worst.'),
@@ -98,6 +105,7 @@ export const stampSchema = z.object({
 
 export type Warning = z.output<typeof warningSchema>;
 export type Identity = z.output<typeof identitySchema>;
+export type DescribedAgent = z.output<typeof describedAgentSchema>;
 export type Certainty = z.output<typeof certaintySchema>;
 export type LeaderboardEntry = z.output<typeof entrySchema>;
 export type Pair = z.output<typeof pairSchema>;

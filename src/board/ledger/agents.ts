@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Refusal, type RefusalKind } from '../../core/errors.ts';
 import { IdIndex } from '../../rating/id-index.ts';
-import { agentId, label } from '../episodes/fields.ts';
+import { agentId, label, prose, webAddress } from '../episodes/fields.ts';
 import { lookAlikeMessage, normalizeName } from '../episodes/names.ts';
 import { LIMITS } from '../limits.ts';
 import { type Dated, valueAt } from './columns.ts';
@@ -152,6 +152,11 @@ export const profileChangesSchema = z
     model: label.nullable(),
     version: label.nullable(),
     supersedes: agentId.nullable().describe('The id of the version before this one.'),
+    description: prose
+      .nullable()
+      .describe('Plain text for its page. Like the rest, it is public and stays in the ledger.'),
+    link: webAddress.nullable().describe('Its home page. The service never fetches it.'),
+    licence: label.nullable().describe('Such as `MIT` or `Proprietary`.'),
     vendor: label.nullable().describe("Who may edit the agent and post for it. Only an operator can name another's."),
   })
   .partial();
@@ -193,13 +198,17 @@ export function planRetirement(agents: AgentRegistry, id: string, reason: string
   return agent.retired ? [] : [{ type: 'retire', agent: id, reason }];
 }
 
-function profileOf({ name, vendor, model, version, supersedes }: ProfileChanges & { name: string }): Profile {
+function profileOf(fields: ProfileChanges & { name: string }): Profile {
+  const { name, vendor, model, version, supersedes, description, link, licence } = fields;
   return {
     name,
     vendor: vendor ?? undefined,
     model: model ?? undefined,
     version: version ?? undefined,
     supersedes: supersedes ?? undefined,
+    description: description ?? undefined,
+    link: link ?? undefined,
+    licence: licence ?? undefined,
   };
 }
 

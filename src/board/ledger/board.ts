@@ -20,6 +20,7 @@ export const boardId = z
 
 export const boardKind = z.enum(['real', 'simulated', 'demo']);
 export const visibility = z.enum(['public', 'private']);
+export const applicationsSwitch = z.enum(['open', 'closed']).describe('Whether vendors may apply to it.');
 
 const between = (low: number, high: number): z.ZodNumber => {
   const message = `must be a number from ${low} to ${high}`;
@@ -107,6 +108,8 @@ const settingsSchema = z
     title: label,
     description: z.union([z.literal(''), prose]),
     visibility,
+    applications: applicationsSwitch,
+    rules: z.union([z.literal(''), prose]).describe("The operator's own rules, which applicants are shown."),
     model: modelSchema,
     assignment: assignmentSchema,
     parameters: z
@@ -135,4 +138,6 @@ export interface BoardSettings {
   description: string;
   kind: z.output<typeof boardKind>;
   visibility: z.output<typeof visibility>;
+  applications: z.output<typeof applicationsSwitch>;
+  rules: string;
 }

@@ -13,6 +13,9 @@ const profileSchema = z.object({
   model: fields.label.optional(),
   version: fields.label.optional(),
   supersedes: fields.agentId.optional(),
+  description: fields.prose.optional(),
+  link: fields.webAddress.optional(),
+  licence: fields.label.optional(),
 });
 
 const episodeNumber = z.int().positive();

@@ -5,6 +5,7 @@ import type { TaskCatalogue } from '../task-catalogue.ts';
 import { type ProfileChanges, planProfile, planRetirement } from './agents.ts';
 import { type BoardChanges, reasonFor, withRating } from './board.ts';
 import type { BoardState } from './board-state.ts';
+import type { SettledDispute } from './dispute-store.ts';
 import { Follower } from './follower.ts';
 import { type Post, planPosts, type Receipt, workerSource } from './posts.ts';
 import { changesAnything, planErasure, type Revision } from './revisions.ts';
@@ -64,6 +65,17 @@ export class Ledger {
       return { events };
     });
     return { sequence, changed: events.length };
+  }
+
+  /** Settles a dispute, in one transaction with its revision if it has one. */
+  async settleDispute(
+    planner: (state: BoardState) => { events: Revision[]; settledDispute: SettledDispute },
+  ): Promise<void> {
+    await this.#writer.write(async (state) => {
+      const plan = planner(state);
+      if (plan.events.length === 0) await this.store.disputes.settle(this.board, plan.settledDispute);
+      return plan;
+    });
   }
 
   describeAgent(source: Source, id: string, changes: ProfileChanges): Promise<number> {

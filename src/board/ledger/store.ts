@@ -1,4 +1,5 @@
 import type { BoardSettings } from './board.ts';
+import type { DisputeStore, SettledDispute } from './dispute-store.ts';
 import type { FeedStore } from './feed-store.ts';
 
 /** Who posted an episode or worker id: a vendor's name, or `OPERATOR_SOURCE`. Each source has its own ids. */
@@ -39,6 +40,7 @@ export interface PrivateRows {
   episodes?: PrivateEpisode[];
   workers?: PrivateWorker[];
   erasure?: Erasure;
+  settledDispute?: SettledDispute;
 }
 
 /** A board's columns, or its last full fit. */
@@ -47,11 +49,12 @@ export type SnapshotKind = 'state' | 'fit';
 /** Where boards live. Only a store opens transactions. */
 export interface LedgerStore {
   readonly feeds: FeedStore;
+  readonly disputes: DisputeStore;
   boards(): Promise<StoredBoard[]>;
   board(id: string): Promise<StoredBoard | undefined>;
   /** False if the id is taken. */
   createBoard(settings: BoardSettings, firstLine: string): Promise<boolean>;
-  updateBoard(id: string, changes: Partial<Pick<BoardSettings, 'title' | 'description' | 'visibility'>>): Promise<void>;
+  updateBoard(id: string, changes: Partial<Omit<BoardSettings, 'id' | 'kind'>>): Promise<void>;
 
   /** Atomic and durable. False, with nothing written, if the head is no longer `expectedHead`. */
   append(board: string, expectedHead: number, lines: string[], privateRows: PrivateRows): Promise<boolean>;

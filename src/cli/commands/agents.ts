@@ -29,14 +29,20 @@ export function addAgents(program: Command): void {
     .option('--model <text>', 'the model behind it')
     .option('--version <text>', 'its version')
     .option('--supersedes <id>', 'the version before it')
+    .option('--description <text>', 'plain text for its page')
+    .option('--link <url>', 'its home page')
+    .option('--licence <text>', 'such as MIT or Proprietary')
     .action(async (id: string, options: BoardOptions & AgentChanges) => {
-      const [vendor, model, version, supersedes] = [
+      const [vendor, model, version, supersedes, description, link, licence] = [
         options.vendor,
         options.model,
         options.version,
         options.supersedes,
+        options.description,
+        options.link,
+        options.licence,
       ].map(orCleared);
-      const changes = { name: options.name, vendor, model, version, supersedes };
+      const changes = { name: options.name, vendor, model, version, supersedes, description, link, licence };
       report(await withBoard(options, (board) => board.putAgent(id, changes)), options, agentsText);
     });
 

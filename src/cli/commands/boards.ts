@@ -12,7 +12,7 @@ import { assignmentOption, modelOption } from '../ranking-options.ts';
 interface Options
   extends ServiceOptions,
     Partial<Parameters>,
-    Pick<NewBoard, 'title' | 'description' | 'kind' | 'model' | 'assignment'> {
+    Pick<NewBoard, 'title' | 'description' | 'kind' | 'applications' | 'rules' | 'model' | 'assignment'> {
   public?: boolean;
   private?: boolean;
   reason?: string;
@@ -25,6 +25,13 @@ function withSettings(command: Command): Command {
       .option('--description <text>', 'a sentence under the heading')
       .addOption(new Option('--public', 'anyone may read it (a new board is public)').conflicts('private'))
       .option('--private', 'only key holders may read it')
+      .addOption(
+        new Option('--applications <state>', 'whether vendors may apply (a new board is open)').choices([
+          'open',
+          'closed',
+        ]),
+      )
+      .option('--rules <text>', 'your own rules, shown on its "Submit an agent" page')
       .addOption(modelOption('calibrated, for a new board'))
       .addOption(assignmentOption('chosen, for a new board')),
   );
@@ -32,8 +39,8 @@ function withSettings(command: Command): Command {
 
 function changesIn(options: Options): BoardChanges {
   const visibility = options.private ? 'private' : options.public ? 'public' : undefined;
-  const { title, description, model, assignment } = options;
-  return { title, description, visibility, model, assignment, parameters: parametersIn(options) };
+  const { title, description, applications, rules, model, assignment } = options;
+  return { title, description, visibility, applications, rules, model, assignment, parameters: parametersIn(options) };
 }
 
 const boardsText = (boards: Board | Board[]): string =>
@@ -42,6 +49,7 @@ const boardsText = (boards: Board | Board[]): string =>
     title: ({ title }) => title,
     kind: ({ kind }) => kind,
     visibility: ({ visibility }) => visibility,
+    applications: ({ applications }) => applications,
     episodes: ({ episodes }) => episodes,
     model: ({ model }) => model,
     assignment: ({ assignment }) => assignment,

@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { NewKey } from '../../client/index.ts';
 import { type ServiceOptions, serviceCommand, withClient } from '../connect.ts';
+import { jsonOption, parseUrl } from '../options.ts';
 import { report, table, tell } from '../output.ts';
 
 interface CreateOptions extends ServiceOptions, Omit<NewKey, 'boards'> {
@@ -8,7 +9,7 @@ interface CreateOptions extends ServiceOptions, Omit<NewKey, 'boards'> {
 }
 
 export function addKeys(program: Command): void {
-  const keys = program.command('keys').description('make, list and revoke API keys');
+  const keys = program.command('keys').description('make, list, replace and revoke API keys');
 
   serviceCommand(keys, 'create', 'make a key and print it, this once')
     .addOption(
@@ -48,10 +49,20 @@ export function addKeys(program: Command): void {
         boards: ({ boards }) => boards?.join(', '),
         label: ({ label }) => label,
         created: ({ createdAt }) => createdAt.slice(0, 10),
+        replaces: ({ replaces }) => replaces,
         revoked: ({ revokedAt }) => revokedAt?.slice(0, 10),
       }),
     );
   });
+
+  keys
+    .command('replace')
+    .description('print a new key for the one in COLLABSKILL_KEY, which works until the new one is first used')
+    .requiredOption('--url <url>', 'the running service', parseUrl)
+    .addOption(jsonOption())
+    .action(async (options: ServiceOptions) => {
+      report(await withClient(options, (client) => client.replaceKey()), options, ({ key }) => key);
+    });
 
   serviceCommand(keys, 'revoke <id>', 'revoke a key, named by its id or given whole').action(
     async (given: string, options: ServiceOptions) => {

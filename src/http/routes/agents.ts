@@ -3,14 +3,14 @@ import { sourceOf } from '../../board/access/caller.ts';
 import { prose } from '../../board/episodes/fields.ts';
 import { type AgentReport, agentReportSchema, answerAgent, briefAgent } from '../../board/leaderboard/answers/agent.ts';
 import { agentHistorySchema, answerHistory, USUAL_EFFECTS } from '../../board/leaderboard/answers/history.ts';
-import { identitySchema } from '../../board/leaderboard/schema.ts';
+import { describedAgentSchema } from '../../board/leaderboard/schema.ts';
 import type { BoardView } from '../../board/leaderboard/view.ts';
 import { profileChangesSchema } from '../../board/ledger/agents.ts';
 import { badgeSvg } from '../formats/badge.ts';
 import { agentParams, asOf, datesInOrder, filterQuery, flag, listOf, modelQuery, moment, pageSize } from '../query.ts';
 import { BOARD, Created, route } from '../route.ts';
 
-const changedAgentSchema = identitySchema.extend({ sequence: z.int() }).meta({ id: 'ChangedAgent' });
+const changedAgentSchema = describedAgentSchema.extend({ sequence: z.int() }).meta({ id: 'ChangedAgent' });
 
 async function changed(
   view: BoardView,
@@ -95,7 +95,7 @@ export const agentRoutes = [
     path: `${BOARD}/agents`,
     role: 'vendor',
     summary: 'The agents that this key may edit',
-    returns: z.object({ agents: z.array(identitySchema) }),
+    returns: z.object({ agents: z.array(describedAgentSchema) }),
     handle: ({ view, caller }) => ({
       agents: view.agents().filter(({ vendor }) => caller.role !== 'vendor' || vendor === caller.vendor),
     }),

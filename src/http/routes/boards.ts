@@ -34,7 +34,7 @@ export const boardRoutes = [
     method: 'patch',
     path: BOARD,
     role: 'operator',
-    summary: "Change a board's title, description, visibility, model, assignment or parameters",
+    summary: "Change a board's title, description, visibility, rules, applications, model, assignment or parameters",
     description:
       'A new model, assignment or parameters go into the ledger and apply to all episodes. Earlier boards keep theirs.',
     body: boardChangesSchema,

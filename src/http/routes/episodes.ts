@@ -26,6 +26,7 @@ export const episodeParams = z.object({ number: wholeNumber(1) });
 export const episodeFilterQuery = {
   agent: agentId.optional(),
   worker: label.optional().describe('A pseudonym.'),
+  vendor: label.optional().describe('Only episodes that this vendor posted.'),
   regraded: flag.describe('Only episodes that have been regraded.'),
   ...filterQuery,
 };

@@ -1,6 +1,8 @@
 import type { RouteGroups } from '../route.ts';
 import { agentRoutes } from './agents.ts';
+import { applicationRoutes } from './applications.ts';
 import { boardRoutes } from './boards.ts';
+import { disputeRoutes } from './disputes.ts';
 import { episodeRoutes } from './episodes.ts';
 import { exportRoutes } from './exports.ts';
 import { keyRoutes } from './keys.ts';
@@ -14,11 +16,13 @@ export const baseRoutes = {
   Leaderboard: leaderboardRoutes,
   Episodes: episodeRoutes,
   Review: reviewRoutes,
+  Disputes: disputeRoutes,
   Agents: agentRoutes,
   Exports: exportRoutes,
   Workers: workerRoutes,
   Boards: boardRoutes,
   Keys: keyRoutes,
+  Applications: applicationRoutes,
 };
 
 export function allRoutes(more: RouteGroups = {}): RouteGroups {

@@ -1,10 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import type { Hono } from 'hono';
+import { SqlApplicationStore } from '../../../db/application-store.ts';
 import { SqlAttemptStore } from '../../../db/attempt-store.ts';
 import { type ObjectStorage, openDurableObject } from '../../../db/engines/durable-object.ts';
 import { Keys } from '../../board/access/keys.ts';
 import { Boards } from '../../board/boards.ts';
 import { createDemoBoard, isMainEmpty } from '../../board/demo.ts';
+import { Applications } from '../../board/vendors/applications.ts';
 import type { Host } from '../../core/host.ts';
 import { createApp, type Log } from '../../http/app.ts';
 import type { Bindings } from './bindings.ts';
@@ -60,6 +62,7 @@ async function openApp(
   return createApp({
     boards,
     keys: new Keys(new KeyStoreWithFirstKey(database, FIRST_KEY), host),
+    applications: new Applications(new SqlApplicationStore(database), boards, host),
     attempts: new SqlAttemptStore(database),
     log,
     now,

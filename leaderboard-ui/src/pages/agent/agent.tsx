@@ -48,7 +48,15 @@ export function AgentPage(props: PageProps): JSX.Element {
                 Retired on {day(agent.retired.at)}: {agent.retired.reason}
               </p>
             )}
+            {agent.description && <p class="about typed">{agent.description}</p>}
             <p class="about links">
+              {/* The host is shown, so that a visitor knows where the link leads. */}
+              {agent.link && (
+                <a class="typed" href={agent.link} rel="nofollow ugc noreferrer">
+                  {new URL(agent.link).host}
+                </a>
+              )}
+              {agent.licence && <span class="typed">Licence: {agent.licence}</span>}
               {agent.supersedes && (
                 <span>
                   Follows <AgentLink agent={agents.byId(agent.supersedes)} />

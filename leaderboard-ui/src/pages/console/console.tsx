@@ -1,15 +1,15 @@
 import type { ComponentType, JSX } from 'preact';
-import { clientWith, type PageProps, storedKey, storeKey } from '../../api.ts';
-import { Field, Tabs } from '../../components/controls.tsx';
+import { isVendor, type PageProps, storedKey } from '../../api.ts';
+import { AgentEditor } from '../../components/agent-editor.tsx';
+import { Tabs } from '../../components/controls.tsx';
 import { Heading } from '../../components/heading.tsx';
 import { Empty, Loaded } from '../../components/loaded.tsx';
 import { ModelSetting } from '../../components/model-setting.tsx';
-import { Outcome } from '../../components/notices.tsx';
+import { SignInForm, SignOut } from '../../components/sign-in.tsx';
 import { href } from '../../location.ts';
-import { useAction } from '../../use-action.ts';
-import { forgetKept } from '../../use-kept.ts';
 import { useLoad } from '../../use-load.ts';
-import { AgentsTab } from './agents-tab.tsx';
+import { ApplicationsTab } from './applications-tab.tsx';
+import { DisputesTab } from './disputes-tab.tsx';
 import { KeysTab } from './keys-tab.tsx';
 import { LiveTab } from './live/live-tab.tsx';
 import { ReviewTab } from './review-tab.tsx';
@@ -17,7 +17,9 @@ import { TasksTab } from './tasks/tasks-tab.tsx';
 
 const TABS: Record<string, { text: string; Tab: ComponentType<PageProps>; isOfBoard?: boolean }> = {
   review: { text: 'Review', Tab: ReviewTab, isOfBoard: true },
-  agents: { text: 'Agents', Tab: AgentsTab, isOfBoard: true },
+  disputes: { text: 'Disputes', Tab: DisputesTab, isOfBoard: true },
+  applications: { text: 'Applications', Tab: ApplicationsTab, isOfBoard: true },
+  agents: { text: 'Agents', Tab: AgentEditor, isOfBoard: true },
   tasks: { text: 'Tasks', Tab: TasksTab },
   studies: { text: 'Studies', Tab: StudiesTab },
   live: { text: 'Live', Tab: LiveTab },
@@ -25,41 +27,19 @@ const TABS: Record<string, { text: string; Tab: ComponentType<PageProps>; isOfBo
 };
 
 export function ConsolePage(props: PageProps): JSX.Element {
-  return storedKey() ? <ConsoleTabs {...props} /> : <SignIn />;
+  return storedKey() && !isVendor() ? <ConsoleTabs {...props} /> : <SignIn />;
 }
 
 function SignIn(): JSX.Element {
-  const action = useAction();
-  const signIn = async ({ key }: Record<string, string>): Promise<string> => {
-    await clientWith(key).keys();
-    storeKey(key);
-    return 'Signed in.';
-  };
   return (
     <>
       <Heading title="Console">
         Run studies, review pending episodes, and manage agents and keys. Make the first key on the server with{' '}
         <code>collabskill keys create --role operator</code>.
       </Heading>
-      <form class="card panel narrow" onSubmit={action.submit(signIn)}>
-        <div class="controls snippet">
-          <Field label="Operator key">
-            <input name="key" type="password" autocomplete="off" required />
-          </Field>
-          <button type="submit" class="primary" disabled={action.isBusy}>
-            Sign in
-          </button>
-        </div>
-        <p class="about">The key stays in this tab until you close it.</p>
-        <Outcome action={action} />
-      </form>
+      <SignInForm label="Operator key" />
     </>
   );
-}
-
-async function signOut(): Promise<void> {
-  await forgetKept('console ');
-  storeKey(undefined);
 }
 
 function ConsoleTabs(props: PageProps): JSX.Element {
@@ -81,9 +61,7 @@ function ConsoleTabs(props: PageProps): JSX.Element {
       )}
       <div class="controls">
         <Tabs label="Console" tabs={tabs} />
-        <button type="button" class="filter-toggle" onClick={signOut}>
-          Sign out
-        </button>
+        <SignOut kept="console " />
       </div>
       {props.board ? <Tab {...props} /> : <Empty>There is no such board.</Empty>}
     </>

@@ -81,7 +81,10 @@ export function KeysTab({ board }: PageProps): JSX.Element {
               ['Id', (key) => [<code key="id">{key.id}</code>, isMine(key) && <small key="mine">Yours</small>]],
               ['Holder', ({ vendor }) => vendor ?? 'Operator'],
               ['Boards', ({ boards }) => boards?.join(', ') ?? 'All'],
-              ['Label', ({ label }) => label],
+              [
+                'Label',
+                ({ label, replaces }) => [label, replaces && <small key="replaces">Replaces {replaces}</small>],
+              ],
               ['Made', ({ createdAt }) => day(createdAt)],
               [
                 'Status',

@@ -4,6 +4,7 @@ import type { BoardLeaderboard, LeaderboardQuery } from '../../../../src/client/
 import { filtersIn, type PageProps, sliceIn } from '../../api.ts';
 import { Tabs } from '../../components/controls.tsx';
 import { Filters } from '../../components/filters.tsx';
+import { hrefOffDemo } from '../../components/frame.tsx';
 import { Heading } from '../../components/heading.tsx';
 import { Empty } from '../../components/loaded.tsx';
 import { offsetIn, PAGE_SIZE } from '../../components/pager.tsx';
@@ -29,7 +30,18 @@ export function LeaderboardHeader({
 
   return (
     <>
-      <Heading title={of === 'agents' ? 'Leaderboard' : 'Workers'} heading={board.title} board={board}>
+      <Heading
+        title={of === 'agents' ? 'Leaderboard' : 'Workers'}
+        heading={board.title}
+        board={board}
+        action={
+          (board.applications === 'open' || board.kind === 'demo') && (
+            <a class="button" href={hrefOffDemo('/submit', board)}>
+              Submit an agent
+            </a>
+          )
+        }
+      >
         {/* The legend says the same, so a phone can go straight to the ranks. */}
         <span class="wide-only">
           Each {of === 'agents' ? 'agent' : 'worker'} is ranked by <span class="formula">μ − {k}σ</span>:{' '}

@@ -9,7 +9,7 @@ import { effortSchema } from '../jobs/effort.ts';
 import { type EffortScaling, effortScalingSchema } from '../jobs/effort-scaling.ts';
 import { countsSchema } from '../jobs/episode-counts.ts';
 import { entryAt } from '../present.ts';
-import { entrySchema, identitySchema, type LeaderboardEntry, leaderboardSchema, stampSchema } from '../schema.ts';
+import { describedAgentSchema, entrySchema, type LeaderboardEntry, leaderboardSchema, stampSchema } from '../schema.ts';
 import type { Filter } from '../selection.ts';
 import { findRanked, type Standings } from '../standings.ts';
 import type { BoardView } from '../view.ts';
@@ -36,7 +36,7 @@ const NOT_BRIEF = 'Left out with brief=true.';
 export const agentReportSchema = z
   .object({
     ...stampSchema.shape,
-    ...identitySchema.shape,
+    ...describedAgentSchema.shape,
     ratingModel: modelSchema.describe('The model that gives its rank.'),
     k: z.number().describe('Ranks follow μ − kσ.'),
     settled: leaderboardSchema.shape.settled,

@@ -1,5 +1,12 @@
 import { z } from 'zod';
-import { assignmentSchema, boardKind, modelSchema, parametersSchema, visibility } from '../../ledger/board.ts';
+import {
+  applicationsSwitch,
+  assignmentSchema,
+  boardKind,
+  modelSchema,
+  parametersSchema,
+  visibility,
+} from '../../ledger/board.ts';
 import type { BoardView } from '../view.ts';
 
 export const boardSchema = z
@@ -9,6 +16,8 @@ export const boardSchema = z
     description: z.string(),
     kind: boardKind,
     visibility,
+    applications: applicationsSwitch,
+    rules: z.string(),
     model: modelSchema,
     assignment: assignmentSchema.optional(),
     parameters: parametersSchema,

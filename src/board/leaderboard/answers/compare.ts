@@ -3,6 +3,7 @@ import { Refusal } from '../../../core/errors.ts';
 import type { ModelName } from '../../../rating/models.ts';
 import { modelSchema } from '../../ledger/board.ts';
 import { effortScalingSchema } from '../jobs/effort-scaling.ts';
+import { identityOf } from '../present.ts';
 import { entrySchema, identitySchema, stampSchema } from '../schema.ts';
 import type { Filter } from '../selection.ts';
 import type { BoardView } from '../view.ts';
@@ -39,7 +40,7 @@ export async function answerComparison(
   filter: Filter,
   model?: ModelName,
 ): Promise<Comparison> {
-  const identities = [view.agent(a), view.agent(b)];
+  const identities = [view.agent(a), view.agent(b)].map(identityOf);
   if (a === b) throw Refusal.of('invalid', [{ field: 'b', message: 'must be another agent than a' }]);
 
   const {

@@ -58,6 +58,8 @@ export type RecordedEpisode = z.output<typeof recordedEpisodeSchema>;
 export interface EpisodeQuestion extends Filter {
   agent?: string;
   worker?: string;
+  /** Who posted them. */
+  vendor?: string;
   status?: Status | 'all';
   /** Keeps only those that have been regraded. */
   regraded?: boolean;
@@ -83,6 +85,7 @@ export function findEpisodes(view: BoardView, question: EpisodeQuestion, limit: 
   const matches = matcherFor(data, question);
   const agent = question.agent === undefined ? undefined : view.agentIndex(question.agent);
   const worker = question.worker === undefined ? undefined : (ledger.state.workers.find(question.worker) ?? Number.NaN);
+  const source = question.vendor === undefined ? undefined : data.sources.indexOf(question.vendor);
 
   const step = order === 'newest' ? -1 : 1;
   const start = step === 1 ? (after ?? 0) + 1 : Math.min(sequence, (after ?? Number.POSITIVE_INFINITY) - 1);
@@ -90,6 +93,7 @@ export function findEpisodes(view: BoardView, question: EpisodeQuestion, limit: 
   for (let number = start; number >= 1 && number <= sequence && numbers.length < limit; number += step) {
     if (agent !== undefined && columns.agent[number] !== agent) continue;
     if (worker !== undefined && columns.worker[number] !== worker) continue;
+    if (source !== undefined && columns.source[number] !== source) continue;
     if (regraded && (columns.regradedAt[number] === 0 || columns.regradedAt[number] > sequence)) continue;
     if (among?.includes(number) === false || !isEpisode(columns, number) || !matches(number)) continue;
     if (status === 'all' || statusAt(columns, number, sequence) === status) numbers.push(number);

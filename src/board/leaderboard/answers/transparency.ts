@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { isoTime } from '../../../core/time.ts';
 import { assignmentSchema, modelSchema, parametersSchema } from '../../ledger/board.ts';
 import { countsSchema, reasonsSchema } from '../jobs/episode-counts.ts';
+import { identityOf } from '../present.ts';
 import { identitySchema } from '../schema.ts';
 import type { BoardView } from '../view.ts';
 
@@ -27,7 +28,7 @@ export async function answerTransparency(view: BoardView): Promise<Transparency>
   const { columns, ratings, reasons } = view.data;
   const { value: episodeCounts } = await view.ask('episodeCounts');
   return {
-    agents: view.agents().map((agent, index) => ({ ...agent, ...episodeCounts.agents[index] })),
+    agents: view.agents().map((agent, index) => ({ ...identityOf(agent), ...episodeCounts.agents[index] })),
     parameters: ratings
       .filter(({ sequence }) => sequence <= view.sequence)
       .map(({ sequence, value: { parameters, ...rating } }) => ({
