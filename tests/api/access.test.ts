@@ -17,6 +17,13 @@ const ROUTES = [
   ['public', 'GET ~/episodes.csv'],
   ['public', 'GET ~/ledger.jsonl'],
   ['public', 'GET ~/feed.atom'],
+  ['public', 'GET ~/disputes'],
+  ['public', 'POST ~/applications', { vendor: 'Newcomer', agent: 'N', contact: 'n@example.org' }],
+  ['applicant', 'GET /api/v1/application'],
+  ['applicant', 'POST /api/v1/application/key'],
+  ['vendor', 'GET /api/v1/key'],
+  ['vendor', 'POST /api/v1/key/replace'],
+  ['vendor', 'POST ~/episodes/{number}/disputes', { reason: 'Why' }],
   ['vendor', 'GET ~/agents'],
   ['vendor', 'PUT ~/agents/{id}', { name: 'New name' }],
   ['vendor', 'POST ~/episodes', episode('V', 'h', 1)],
@@ -35,6 +42,11 @@ const ROUTES = [
   ['operator', 'GET /api/v1/keys'],
   ['operator', 'POST /api/v1/keys', { role: 'operator' }],
   ['operator', 'DELETE /api/v1/keys/{id}'],
+  ['operator', 'POST ~/disputes/{id}/settle', { action: 'void', reason: 'Why' }],
+  ['operator', 'GET /api/v1/applications'],
+  ['operator', 'POST /api/v1/applications/{id}/approve'],
+  ['operator', 'POST /api/v1/applications/{id}/reject', { reason: 'Why' }],
+  ['operator', 'DELETE /api/v1/applications/{id}'],
 ];
 
 const OK = 'ok';
@@ -45,6 +57,7 @@ const EXPECTED = {
     nobody: [OK, 404],
     unknown: [401, 401],
     revoked: [401, 401],
+    applicant: [401, 401],
     outsider: [OK, 404],
     vendor: [OK, OK],
     operator: [OK, OK],
@@ -53,6 +66,7 @@ const EXPECTED = {
     nobody: [401, 401],
     unknown: [401, 401],
     revoked: [401, 401],
+    applicant: [401, 401],
     outsider: [403, 404],
     vendor: [OK, OK],
     operator: [OK, OK],
@@ -61,9 +75,19 @@ const EXPECTED = {
     nobody: [401, 401],
     unknown: [401, 401],
     revoked: [401, 401],
+    applicant: [401, 401],
     outsider: [403, 403],
     vendor: [403, 403],
     operator: [OK, OK],
+  },
+  applicant: {
+    nobody: [401],
+    unknown: [401],
+    revoked: [401],
+    applicant: [OK],
+    outsider: [401],
+    vendor: [401],
+    operator: [401],
   },
 };
 
@@ -114,10 +138,16 @@ describe('every role against every route', () => {
       await operator.revokeKey(revoked.id);
       await operator.createBoard({ id: 'elsewhere' });
       const outsider = await addVendor('Other', [], ['elsewhere']);
+      const [approved, pending] = await Promise.all(
+        ['One', 'Two'].map((name) => board.apply({ vendor: name, agent: 'N', contact: 'n' })),
+      );
+      await operator.approveApplication(approved.id);
+      const dispute = await vendor.board.dispute(4, 'Why');
       const keys = {
         nobody: undefined,
         unknown: 'csk_0_0',
         revoked: revoked.key,
+        applicant: approved.token,
         outsider: outsider.key,
         vendor: vendor.key,
         operator: key,
@@ -127,6 +157,8 @@ describe('every role against every route', () => {
       const path = template
         .replace('~', MAIN)
         .replace('keys/{id}', `keys/${outsider.id}`)
+        .replace('applications/{id}', `applications/${pending.id}`)
+        .replace('disputes/{id}', `disputes/${dispute.id}`)
         .replace('{id}', 'V')
         .replace('{number}', '3')
         .replace('{pseudonym}', (await board.findWorker('h')).pseudonym);
@@ -135,7 +167,9 @@ describe('every role against every route', () => {
       for (const [caller, callerKey] of Object.entries(keys)) {
         const before = (await board.leaderboard()).sequence;
         const { status, headers } = await call(method, path, { key: callerKey, body });
-        expect([caller, status < 300 ? OK : status]).toEqual([caller, EXPECTED[role][caller][column]]);
+        // A key is an outsider only to a board.
+        const row = caller === 'outsider' && !template.startsWith('~') ? 'vendor' : caller;
+        expect([caller, status < 300 ? OK : status]).toEqual([caller, EXPECTED[role][row][column]]);
         if (callerKey) expect(headers.get('cache-control')).toBe('no-store');
         if (status >= 300) expect((await board.leaderboard()).sequence).toBe(before);
       }

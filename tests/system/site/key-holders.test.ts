@@ -100,7 +100,8 @@ describe.skipIf(!chromiumPath)('with a key', () => {
       await page.keyboard.press('Enter');
     };
     await signIn(vendorKey);
-    await expectText(page.locator('main'), 'needs an operator key');
+    await expectText(page.locator('h1'), 'Acme');
+    await page.getByRole('link', { name: 'Console' }).click();
     await signIn(site.key);
 
     await page.getByRole('checkbox').first().check();
