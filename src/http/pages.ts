@@ -16,7 +16,7 @@ export const PAGES = {
   '/transparency': { title: 'Transparency', description: 'What is pending, voided, regraded or retired, and why.' },
   '/method': { title: 'Method', description: 'How agents and workers are rated, and how sure the ranks are.' },
   '/submit': { title: 'Submit an agent', description: 'The rules of the board, and how to enter your agent.' },
-  '/vendor': { title: 'Your agents', description: 'A vendor’s boards, agents, pending episodes, disputes and key.' },
+  '/vendor': { title: 'Vendor', description: 'A vendor’s boards, agents, pending episodes, disputes and key.' },
   '/docs': { title: 'API', description: 'Every route of the HTTP API.' },
   '/console': { title: 'Console', description: 'Run studies, review episodes, and manage agents and keys.' },
   '/study': { title: 'Study', description: 'Take part in a study of how people work with agents.' },

@@ -176,6 +176,13 @@ describe("a vendor's name", () => {
     }
   });
 
+  it('is free if only a demo has it', async () => {
+    const { visitor, operator } = await start();
+    await operator.createBoard({ id: 'sample', kind: 'demo' });
+    await operator.board('sample').putAgent('anvil', { vendor: 'Acme' });
+    expect(await operator.approveApplication((await visitor.apply(form())).id)).toMatchObject({ status: 'approved' });
+  });
+
   it('goes to one of two applicants who are approved at the same moment', async () => {
     const one = await start();
     const two = await start({ db: one.db });

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { CollabSkillClient } from '../../src/client/index.ts';
 import { cli, cliJson, serveForTest } from '../support/cli.ts';
-import { scratchPath } from '../support/scratch.ts';
+import { scratchFile, scratchPath } from '../support/scratch.ts';
 import { episode } from '../support/service.ts';
 
 it('commands take a vendor from its application to a settled dispute', async () => {
@@ -40,6 +40,9 @@ it('commands take a vendor from its application to a settled dispute', async () 
     link: 'https://acme.example',
     licence: 'MIT',
   });
+
+  await asVendor('import', scratchFile('episodes.csv', 'agent,worker,score\nanvil,ann,80\n'));
+  expect((await visitor.episodes()).episodes).toMatchObject([{ status: 'pending', vendor: 'Acme' }]);
 
   await board.putAgent('anvil', { vendor: 'Acme' });
   const [{ number }] = (await board.post(episode('anvil', 'h', 40))).episodes;

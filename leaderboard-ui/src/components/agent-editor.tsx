@@ -44,42 +44,47 @@ export function AgentEditor({ api, board, query, vendor }: PageProps & { vendor?
   const edited = load.data?.find(({ id }) => id === query.edit);
   const { byId } = useAgents(api);
   const shared = { api, board: board.id, vendor, keptAs: vendor ? `vendor ${vendor}` : 'console', onDone: load.reload };
+  const form = edited ? <Editor key={edited.id} {...shared} agent={edited} /> : <Registration {...shared} />;
   return (
     <Loaded load={load}>
       {(agents) => (
         <>
-          {edited ? <Editor key={edited.id} {...shared} agent={edited} /> : <Registration {...shared} />}
-          <AgentTable
-            label="Agents"
-            agents={agents}
-            query={query}
-            columns={[
-              [
-                'Agent',
-                (agent) => [
-                  <AgentLink key="name" agent={agent} />,
-                  ' ',
-                  <Marks key="marks" of={{ ...(vendor && byId(agent.id)), retired: agent.retired }} />,
-                  <small key="id">{agent.id}</small>,
+          {!vendor && form}
+          {(!vendor || agents.length > 0) && (
+            <AgentTable
+              label="Agents"
+              agents={agents}
+              query={query}
+              columns={[
+                [
+                  'Agent',
+                  (agent) => [
+                    <AgentLink key="name" agent={agent} />,
+                    ' ',
+                    <Marks key="marks" of={{ ...(vendor && byId(agent.id)), retired: agent.retired }} />,
+                    <small key="id">{agent.id}</small>,
+                  ],
                 ],
-              ],
-              vendor ? ['Rank', ({ id }) => byId(id).rank ?? 'Unranked'] : ['Vendor', (agent) => agent.vendor],
-              ['Model', ({ model }) => model],
-              ['Version', ({ version }) => version],
-              [
-                'Change',
-                ({ id, name }) => (
-                  <a
-                    href={hrefWith({ edit: id, page: query.page })}
-                    aria-label={`Edit ${name}`}
-                    onClick={() => document.getElementById('agent-form')?.scrollIntoView()}
-                  >
-                    Edit
-                  </a>
-                ),
-              ],
-            ]}
-          />
+                vendor ? ['Rank', ({ id }) => byId(id).rank ?? 'Unranked'] : ['Vendor', (agent) => agent.vendor],
+                ['Model', ({ model }) => model],
+                ['Version', ({ version }) => version],
+                [
+                  'Change',
+                  ({ id, name }) => (
+                    <a
+                      href={hrefWith({ edit: id, page: query.page })}
+                      aria-label={`Edit ${name}`}
+                      onClick={() => document.getElementById('agent-form')?.scrollIntoView()}
+                    >
+                      Edit
+                    </a>
+                  ),
+                ],
+              ]}
+            />
+          )}
+          {/* A vendor has few agents, and comes to see their ranks. */}
+          {vendor && form}
         </>
       )}
     </Loaded>

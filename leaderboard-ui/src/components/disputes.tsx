@@ -61,8 +61,8 @@ export function DisputeTable(props: { api: BoardClient; filter: DisputeQuery; ve
                     <small key="vendor">{vendor}</small>,
                   ],
                 ],
-                ['Opened', ({ openedAt }) => day(openedAt), 'number'],
                 ['Outcome', outcomeOf],
+                ['Opened', ({ openedAt }) => day(openedAt), 'number'],
                 disputes.some(({ reason }) => reason) && [
                   'Vendor’s reason (private)',
                   ({ reason }) => <Reason text={reason} />,

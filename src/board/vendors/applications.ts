@@ -132,7 +132,7 @@ export class Applications {
     // Only names that anyone can see are refused here. Refusing the others would tell of a private board's vendors.
     const publicNames = await this.#vendorsOnBoards({ ...SERVICE_ACCESS, caller: PUBLIC });
     const taken = !appliedWith && lookAlikeIn(publicNames, form.vendor);
-    if (taken) throw nameTaken(taken, 'If that is you, sign in with your key and apply again');
+    if (taken) throw nameTaken(taken, 'If that is you, sign in and apply again, or ask the operator for a key');
     if (client !== undefined && !this.#buckets.memo(client).take(this.#host.now())) throw tooManyApplications();
 
     const application: StoredApplication = {
@@ -225,9 +225,9 @@ export class Applications {
     if (!(await this.#store.remove(id))) throw noSuchApplication(id);
   }
 
-  /** A vendor needs no key to own agents or episodes, and whoever got a key in its name would own them. */
+  /** A vendor needs no key to own agents or episodes, and whoever got a key in its name would own them. A demo's are invented. */
   async #vendorsOnBoards(access: Access): Promise<string[]> {
-    const views = await this.#boards.views(access);
+    const views = (await this.#boards.views(access)).filter(({ settings }) => settings.kind !== 'demo');
     const names = views.flatMap((view) => [...view.agents().map(({ vendor }) => vendor), ...view.data.sources]);
     return [...new Set(names)].flatMap((name) => name || []);
   }

@@ -38,7 +38,7 @@ const PAGES = [
   ['/method', 'Method', /arXiv:2606\.09833[\s\S]*76\.74/],
   ['/docs', 'API', /GET \/api\/v1\/boards\/\{board\}\/leaderboard/],
   ['/console', 'Console', /Operator key/],
-  ['/vendor', 'Your agents', /Vendor key/],
+  ['/vendor', 'Vendor', /Vendor key/],
   ['/nowhere', 'Not found', /no page at this address/],
 ];
 
