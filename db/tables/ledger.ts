@@ -27,6 +27,7 @@ export interface LedgerTables {
     to_rank: number;
     episodes: number;
     vendor_posted: number;
+    vendor_run: number;
   };
   /** Writes that came with an idempotency key. */
   attempts: {
@@ -47,5 +48,7 @@ export interface LedgerTables {
     label: string | null;
     created_at: string;
     revoked_at: string | null;
+    replaces: string | null;
+    awaits_first_use: number;
   };
 }

@@ -1,8 +1,10 @@
 import { Command } from 'commander';
 import { VERSION } from '../core/version.ts';
 import { addAgents } from './commands/agents.ts';
+import { addApplications } from './commands/applications.ts';
 import { addBoards } from './commands/boards.ts';
 import { addDb } from './commands/db.ts';
+import { addDisputes } from './commands/disputes.ts';
 import { addEffort } from './commands/effort.ts';
 import { addEpisodes } from './commands/episodes.ts';
 import { addEvaluate } from './commands/evaluate.ts';
@@ -21,6 +23,7 @@ import { addSimulate } from './commands/simulate.ts';
 import { addStudies } from './commands/studies.ts';
 import { addSweep } from './commands/sweep.ts';
 import { addTasks } from './commands/tasks.ts';
+import { addTrial } from './commands/trial.ts';
 import { addVerify } from './commands/verify.ts';
 import { addWorkers } from './commands/workers.ts';
 import { refuseRepeatedFlags } from './repeated-flags.ts';
@@ -31,14 +34,17 @@ const COMMANDS = [
   addImport,
   addServe,
   addKeys,
+  addApplications,
   addBoards,
   addAgents,
   addEpisodes,
+  addDisputes,
   addWorkers,
   addVerify,
   addDb,
   addSimulate,
   addSweep,
+  addTrial,
   addModels,
   addScore,
   addEvaluate,

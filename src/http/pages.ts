@@ -15,6 +15,8 @@ export const PAGES = {
   '/tasks': { title: 'Tasks', description: 'The tasks that teams work on, by occupation, with their difficulty.' },
   '/transparency': { title: 'Transparency', description: 'What is pending, voided, regraded or retired, and why.' },
   '/method': { title: 'Method', description: 'How agents and workers are rated, and how sure the ranks are.' },
+  '/submit': { title: 'Submit an agent', description: 'The rules of the board, and how to enter your agent.' },
+  '/vendor': { title: 'Vendor', description: 'A vendor’s boards, agents, pending episodes, disputes and key.' },
   '/docs': { title: 'API', description: 'Every route of the HTTP API.' },
   '/console': { title: 'Console', description: 'Run studies, review episodes, and manage agents and keys.' },
   '/study': { title: 'Study', description: 'Take part in a study of how people work with agents.' },
@@ -24,7 +26,7 @@ export const PAGES = {
 export type PagePath = keyof typeof PAGES;
 
 /** These work with no board to show, as when every board is private. */
-export const NEED_NO_BOARD: string[] = ['/method', '/docs', '/console', '/study', '/live'];
+export const NEED_NO_BOARD: string[] = ['/method', '/docs', '/submit', '/vendor', '/console', '/study', '/live'];
 
 /** These show no ranks and no links to them, so that a participant is not swayed. */
 export const STAND_ALONE: string[] = ['/study', '/live'];
@@ -33,6 +35,9 @@ export const pageTitle = (...parts: (string | undefined)[]): string =>
   [...parts, 'CollabSkill'].filter(Boolean).join(' · ');
 
 export const agentPath = (id: string): string => `/agents/${encodeURIComponent(id)}`;
+
+/** An applicant's private link. The token is in the fragment, which a browser sends to no server. */
+export const applicationPath = (board: string, token: string): string => `/submit?board=${board}#${token}`;
 
 /** The agent that a page's path names. Text that was typed with a bare % is taken as it stands. */
 export function agentIn(path: string): string {
@@ -56,6 +61,24 @@ export function selfReportedLabel(share = 0): string | undefined {
   if (share === 0) return undefined;
   return share === 1 ? 'Self-reported' : `${Math.min(99, Math.ceil(100 * share))}% self-reported`;
 }
+
+/** Marks an agent by the share of its episodes that are of a trial. */
+export function vendorRunLabel(share = 0): string | undefined {
+  if (share === 0) return undefined;
+  return share === 1 ? 'Vendor-run' : `${Math.min(99, Math.ceil(100 * share))}% vendor-run`;
+}
+
+/** The same two marks, as a badge or a feed words them. */
+export const vendorMarks = ({
+  selfReported = 0,
+  vendorRun = 0,
+}: {
+  selfReported?: number;
+  vendorRun?: number;
+}): string[] =>
+  Object.entries({ 'self-reported': selfReported, 'vendor-run': vendorRun }).flatMap(([mark, share]) =>
+    share > 0 ? `${share < 1 ? 'partly ' : ''}${mark}` : [],
+  );
 
 /** The parameters that choose a slice: which episodes are rated, at what moment, and by which model. */
 export const SLICE = ['occupation', 'sector', 'from', 'to', 'asOf', 'model'] as const;

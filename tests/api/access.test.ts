@@ -1,6 +1,8 @@
 import { describe, expect, it } from 'vitest';
+import { edit, FINISH, sit } from '../support/live.ts';
 import { episode, MAIN, refusalOf, startService } from '../support/service.ts';
 import { runSql, store } from '../support/stores.ts';
+import { startTrials } from '../support/trials.ts';
 
 /** Who may call what, written out apart from the routes' own declarations. Episodes 3 and 4 are pending. */
 const ROUTES = [
@@ -17,6 +19,13 @@ const ROUTES = [
   ['public', 'GET ~/episodes.csv'],
   ['public', 'GET ~/ledger.jsonl'],
   ['public', 'GET ~/feed.atom'],
+  ['public', 'GET ~/disputes'],
+  ['public', 'POST ~/applications', { vendor: 'Newcomer', agent: 'N', contact: 'n@example.org' }],
+  ['applicant', 'GET /api/v1/application'],
+  ['applicant', 'POST /api/v1/application/key'],
+  ['vendor', 'GET /api/v1/key'],
+  ['vendor', 'POST /api/v1/key/replace'],
+  ['vendor', 'POST ~/episodes/{number}/disputes', { reason: 'Why' }],
   ['vendor', 'GET ~/agents'],
   ['vendor', 'PUT ~/agents/{id}', { name: 'New name' }],
   ['vendor', 'POST ~/episodes', episode('V', 'h', 1)],
@@ -35,6 +44,21 @@ const ROUTES = [
   ['operator', 'GET /api/v1/keys'],
   ['operator', 'POST /api/v1/keys', { role: 'operator' }],
   ['operator', 'DELETE /api/v1/keys/{id}'],
+  ['operator', 'POST ~/disputes/{id}/settle', { action: 'void', reason: 'Why' }],
+  ['operator', 'GET /api/v1/applications'],
+  ['operator', 'POST /api/v1/applications/{id}/approve'],
+  ['operator', 'POST /api/v1/applications/{id}/reject', { reason: 'Why' }],
+  ['operator', 'DELETE /api/v1/applications/{id}'],
+];
+
+/** Of a board that is tied to a suite. Session 1 of the vendor's trial has ended with no score. */
+const TRIAL_ROUTES = [
+  ['public', 'GET ~/suite'],
+  ['public', 'GET ~/trials'],
+  ['vendor', 'POST ~/trials', { agent: 'V' }],
+  ['vendor', 'GET ~/trials/{trial}'],
+  ['vendor', 'POST ~/trials/{trial}/sessions/{position}/seats'],
+  ['operator', 'PUT ~/trials/{trial}/sessions/{position}/score', { score: 1 }],
 ];
 
 const OK = 'ok';
@@ -45,6 +69,7 @@ const EXPECTED = {
     nobody: [OK, 404],
     unknown: [401, 401],
     revoked: [401, 401],
+    applicant: [401, 401],
     outsider: [OK, 404],
     vendor: [OK, OK],
     operator: [OK, OK],
@@ -53,6 +78,7 @@ const EXPECTED = {
     nobody: [401, 401],
     unknown: [401, 401],
     revoked: [401, 401],
+    applicant: [401, 401],
     outsider: [403, 404],
     vendor: [OK, OK],
     operator: [OK, OK],
@@ -61,9 +87,19 @@ const EXPECTED = {
     nobody: [401, 401],
     unknown: [401, 401],
     revoked: [401, 401],
+    applicant: [401, 401],
     outsider: [403, 403],
     vendor: [403, 403],
     operator: [OK, OK],
+  },
+  applicant: {
+    nobody: [401],
+    unknown: [401],
+    revoked: [401],
+    applicant: [OK],
+    outsider: [401],
+    vendor: [401],
+    operator: [401],
   },
 };
 
@@ -72,8 +108,10 @@ describe('every role against every route', () => {
   it.skipIf(store === 'cloudflare')('covers the routes that are served, and those that OpenAPI lists', async () => {
     const { call, app, features } = await startService();
     const tested = [
-      ...ROUTES.map(([role, route]) => `${role} ${route.replace('~', '/api/v1/boards/{board}').replace(/\?.*/, '')}`),
-      ...Object.values(features.routes)
+      ...[...ROUTES, ...TRIAL_ROUTES].map(
+        ([role, route]) => `${role} ${route.replace('~', '/api/v1/boards/{board}').replace(/\?.*/, '')}`,
+      ),
+      ...Object.values({ ...features.routes, Trials: [] })
         .flat()
         .map(({ role, method, path }) => `${role} ${method.toUpperCase()} ${path}`),
     ].sort();
@@ -93,7 +131,7 @@ describe('every role against every route', () => {
     async () => {
       const { call, features, addVendor } = await startService();
       const vendor = await addVendor('Acme');
-      for (const { method, path } of Object.values(features.routes).flat()) {
+      for (const { method, path } of Object.values({ ...features.routes, Trials: [] }).flat()) {
         for (const key of [undefined, 'made-up', vendor.key]) {
           const { status } = await call(method.toUpperCase(), path.replace(/\{\w+\}/g, '1'), { key });
           expect([401, 403], `${method} ${path} with ${key}`).toContain(status);
@@ -114,6 +152,58 @@ describe('every role against every route', () => {
       await operator.revokeKey(revoked.id);
       await operator.createBoard({ id: 'elsewhere' });
       const outsider = await addVendor('Other', [], ['elsewhere']);
+      const [approved, pending] = await Promise.all(
+        ['One', 'Two'].map((name) => board.apply({ vendor: name, agent: 'N', contact: 'n' })),
+      );
+      await operator.approveApplication(approved.id);
+      const dispute = await vendor.board.dispute(4, 'Why');
+      const keys = {
+        nobody: undefined,
+        unknown: 'csk_0_0',
+        revoked: revoked.key,
+        applicant: approved.token,
+        outsider: outsider.key,
+        vendor: vendor.key,
+        operator: key,
+      };
+
+      const [method, template] = route.split(' ');
+      const path = template
+        .replace('~', MAIN)
+        .replace('keys/{id}', `keys/${outsider.id}`)
+        .replace('applications/{id}', `applications/${pending.id}`)
+        .replace('disputes/{id}', `disputes/${dispute.id}`)
+        .replace('{id}', 'V')
+        .replace('{number}', '3')
+        .replace('{pseudonym}', (await board.findWorker('h')).pseudonym);
+      const column = Number(visibility === 'private' && template.startsWith('~'));
+
+      for (const [caller, callerKey] of Object.entries(keys)) {
+        const before = (await board.leaderboard()).sequence;
+        const { status, headers } = await call(method, path, { key: callerKey, body });
+        // A key is an outsider only to a board.
+        const row = caller === 'outsider' && !template.startsWith('~') ? 'vendor' : caller;
+        expect([caller, status < 300 ? OK : status]).toEqual([caller, EXPECTED[role][row][column]]);
+        if (callerKey) expect(headers.get('cache-control')).toBe('no-store');
+        if (status >= 300) expect((await board.leaderboard()).sequence).toBe(before);
+      }
+    });
+  });
+});
+
+describe.skipIf(store === 'cloudflare').each(['public', 'private'])(
+  'every role against a trial on a %s board',
+  (visibility) => {
+    it.each(TRIAL_ROUTES)('%s: %s', async (role, route, body) => {
+      const { call, key, operator, addVendor, vendor: vendorOf, fetch } = await startTrials();
+      const vendor = await vendorOf('Acme');
+      const trial = await vendor.begin('V');
+      const seat = sit(await vendor.link(trial, 1), fetch);
+      for (const action of [edit('unreadable'), FINISH]) await seat.act(action);
+      await operator.board('arena').update({ visibility });
+      const revoked = await operator.createKey({ role: 'operator' });
+      await operator.revokeKey(revoked.id);
+      const outsider = await addVendor('Other');
       const keys = {
         nobody: undefined,
         unknown: 'csk_0_0',
@@ -125,23 +215,19 @@ describe('every role against every route', () => {
 
       const [method, template] = route.split(' ');
       const path = template
-        .replace('~', MAIN)
-        .replace('keys/{id}', `keys/${outsider.id}`)
-        .replace('{id}', 'V')
-        .replace('{number}', '3')
-        .replace('{pseudonym}', (await board.findWorker('h')).pseudonym);
-      const column = Number(visibility === 'private' && template.startsWith('~'));
-
+        .replace('~', '/api/v1/boards/arena')
+        .replace('{trial}', trial.id)
+        .replace('{position}', '1');
       for (const [caller, callerKey] of Object.entries(keys)) {
-        const before = (await board.leaderboard()).sequence;
-        const { status, headers } = await call(method, path, { key: callerKey, body });
-        expect([caller, status < 300 ? OK : status]).toEqual([caller, EXPECTED[role][caller][column]]);
-        if (callerKey) expect(headers.get('cache-control')).toBe('no-store');
-        if (status >= 300) expect((await board.leaderboard()).sequence).toBe(before);
+        const { status } = await call(method, path, { key: callerKey, body });
+        expect([caller, status < 300 ? OK : status]).toEqual([
+          caller,
+          EXPECTED[role][caller][Number(visibility === 'private')],
+        ]);
       }
     });
-  });
-});
+  },
+);
 
 describe('a private board', () => {
   it('looks like one that does not exist, even just after a public read', async () => {

@@ -4,6 +4,7 @@ import type { Counts } from '../../../src/board/leaderboard/jobs/episode-counts.
 import { filtersIn, type PageProps } from '../api.ts';
 import { AgentLink } from '../components/agent-name.tsx';
 import { AgentTable } from '../components/agent-table.tsx';
+import { DisputeTable } from '../components/disputes.tsx';
 import { Download } from '../components/download.tsx';
 import { Figure, Figures, Section } from '../components/figures.tsx';
 import { Heading } from '../components/heading.tsx';
@@ -11,6 +12,7 @@ import { Empty, Loaded } from '../components/loaded.tsx';
 import { ModelSetting } from '../components/model-setting.tsx';
 import { Snippet } from '../components/snippet.tsx';
 import { type Column, Table } from '../components/table.tsx';
+import { PublicTrials } from '../components/trials.tsx';
 import { count, day } from '../format.ts';
 import { href, type Query } from '../location.ts';
 import { useLoad } from '../use-load.ts';
@@ -32,8 +34,8 @@ export function TransparencyPage({ board, api, query }: PageProps): JSX.Element 
   return (
     <>
       <Heading title="Transparency" board={board}>
-        Everything here is computed from the board’s append-only ledger. A vendor cannot withdraw a score, and an
-        operator must give a public reason to change one.
+        Every score and correction here comes from the board’s append-only ledger. A vendor cannot withdraw a score, and
+        an operator must give a public reason to change one.
       </Heading>
       <Loaded load={load}>
         {({ agents: accounts, parameters, sequence, hash }) => (
@@ -52,7 +54,14 @@ export function TransparencyPage({ board, api, query }: PageProps): JSX.Element 
                 );
               })}
             </Figures>
-            <ByAgent accounts={accounts} query={query} />
+            <ByAgent accounts={accounts} query={query} hasTrials={board.suite !== undefined} />
+            {board.suite && <PublicTrials board={board} />}
+            <Section
+              title="Disputes"
+              about="A vendor may dispute an episode of its agent. The operator regrades it, voids it or upholds its score."
+            >
+              <DisputeTable api={api} filter={{ asOf }} />
+            </Section>
             <Retired accounts={accounts.filter(({ retired }) => retired)} />
             <Parameters history={parameters} />
             <Section
@@ -81,7 +90,15 @@ export function TransparencyPage({ board, api, query }: PageProps): JSX.Element 
   );
 }
 
-function ByAgent({ accounts, query }: { accounts: AgentRow[]; query: Query }): JSX.Element {
+function ByAgent({
+  accounts,
+  query,
+  hasTrials,
+}: {
+  accounts: AgentRow[];
+  query: Query;
+  hasTrials: boolean;
+}): JSX.Element {
   const notCounted = ({ counts }: AgentRow): number =>
     counts.pending + counts.rejected + counts.voided + counts.regraded;
   const rows = accounts.toSorted((a, b) => notCounted(b) - notCounted(a) || b.counts.counted - a.counts.counted);
@@ -103,7 +120,9 @@ function ByAgent({ accounts, query }: { accounts: AgentRow[]; query: Query }): J
             (account) => [<AgentLink key="name" agent={account} />, <small key="vendor">{account.vendor}</small>],
           ],
           ['Counted', ({ counts }) => count(counts.counted), 'number'],
-          ['Of them self-reported', ({ counts }) => count(counts.vendorPosted), 'number'],
+          hasTrials
+            ? ['Of them vendor-run', ({ counts }) => count(counts.vendorRun), 'number']
+            : ['Of them self-reported', ({ counts }) => count(counts.vendorPosted), 'number'],
           status('pending'),
           status('rejected'),
           status('voided'),

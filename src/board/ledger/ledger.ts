@@ -5,11 +5,13 @@ import type { TaskCatalogue } from '../task-catalogue.ts';
 import { type ProfileChanges, planProfile, planRetirement } from './agents.ts';
 import { type BoardChanges, reasonFor, withRating } from './board.ts';
 import type { BoardState } from './board-state.ts';
+import type { SettledDispute } from './dispute-store.ts';
 import { Follower } from './follower.ts';
 import { type Post, planPosts, type Receipt, workerSource } from './posts.ts';
 import { changesAnything, planErasure, type Revision } from './revisions.ts';
 import type { Snapshots } from './snapshots.ts';
 import type { LedgerStore, Source } from './store.ts';
+import { planSuite } from './suite.ts';
 import { planUpgrade, type StudyStatus } from './upgrade.ts';
 import { Writer } from './writer.ts';
 
@@ -66,6 +68,17 @@ export class Ledger {
     return { sequence, changed: events.length };
   }
 
+  /** Settles a dispute, in one transaction with its revision if it has one. */
+  async settleDispute(
+    planner: (state: BoardState) => { events: Revision[]; settledDispute: SettledDispute },
+  ): Promise<void> {
+    await this.#writer.write(async (state) => {
+      const plan = planner(state);
+      if (plan.events.length === 0) await this.store.disputes.settle(this.board, plan.settledDispute);
+      return plan;
+    });
+  }
+
   describeAgent(source: Source, id: string, changes: ProfileChanges): Promise<number> {
     return this.#writer.write(({ agents }) => ({ events: planProfile(agents, source, id, changes) }));
   }
@@ -105,6 +118,11 @@ export class Ledger {
       };
     });
     if (Object.keys(settings).length > 0) await this.store.updateBoard(this.board, settings);
+  }
+
+  /** Of several nodes, only the first writes. */
+  tieToSuite(suite: string): Promise<number> {
+    return this.#writer.write(async () => ({ events: await planSuite(this, suite) }));
   }
 
   /** Moves a board from before models were recorded to today's default. Of several nodes, only the first writes. */

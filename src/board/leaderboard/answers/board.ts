@@ -1,5 +1,12 @@
 import { z } from 'zod';
-import { assignmentSchema, boardKind, modelSchema, parametersSchema, visibility } from '../../ledger/board.ts';
+import {
+  applicationsSwitch,
+  assignmentSchema,
+  boardKind,
+  modelSchema,
+  parametersSchema,
+  visibility,
+} from '../../ledger/board.ts';
 import type { BoardView } from '../view.ts';
 
 export const boardSchema = z
@@ -9,9 +16,12 @@ export const boardSchema = z
     description: z.string(),
     kind: boardKind,
     visibility,
+    applications: applicationsSwitch,
+    rules: z.string(),
     model: modelSchema,
     assignment: assignmentSchema.optional(),
     parameters: parametersSchema,
+    suite: z.string().optional().describe('The hash of the suite that it is tied to. It then has trials.'),
     episodes: z.int().describe('The episodes that are rated.'),
     sequence: z.int(),
     hash: z.string(),
@@ -22,5 +32,12 @@ export type Board = z.output<typeof boardSchema>;
 
 export function describeBoard({ settings, ledger: { state } }: BoardView): Board {
   const { sequence, hash } = state.head;
-  return { ...settings, ...state.rating, episodes: state.rated, sequence, hash: hash as string };
+  return {
+    ...settings,
+    ...state.rating,
+    suite: state.data.suite,
+    episodes: state.rated,
+    sequence,
+    hash: hash as string,
+  };
 }
