@@ -7,7 +7,7 @@ const LAYERS = {
   occupations: ['files'],
   board: ['rating', 'files', 'occupations'],
   gym: ['files', 'llm'],
-  transcripts: ['files', 'board/episodes'],
+  transcripts: ['files', 'board/episodes', 'gym/runtime'],
   evaluation: ['rating', 'files', 'llm', 'board/episodes', 'gym'],
   'task-bank': ['files', 'llm', 'occupations', 'board'],
   queue: ['board'],

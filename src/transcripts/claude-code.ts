@@ -1,20 +1,27 @@
 import { z } from 'zod';
 import {
+  argumentsOf,
   beginsWith,
   type ContentBlock,
   content,
+  flag,
   fuller,
+  joinText,
   lenient,
   messageText,
   modelName,
+  optionalText,
+  type ReadOptions,
+  resultOf,
+  shownText,
+  spanOf,
   sumTokens,
-  type TokenCounts,
   type TranscriptFormat,
   time,
   tokenCount,
 } from './format.ts';
+import type { TokenCounts, ToolCall, TranscriptStep } from './transcript.ts';
 
-const flag = lenient(z.boolean());
 const origin = lenient(z.object({ kind: z.string() }));
 
 // A sub-agent's lines carry the id of the session that started it.
@@ -46,6 +53,7 @@ const lineSchema = z.object({
   type: z.string(),
   uuid: lenient(z.string()),
   timestamp: time,
+  version: optionalText,
   isMeta: flag,
   isCompactSummary: flag,
   isSidechain: flag,
@@ -116,39 +124,99 @@ function isHumanTurn(line: Line): boolean {
 const isAbsorbed = ({ operation, reason = 'absorbed_mid_turn', content: parts }: Line): boolean =>
   operation === 'remove' && reason === 'absorbed_mid_turn' && isPrompt(parts);
 
-/** Is shown each line in turn, and counts the prompts that a person typed. */
-class Prompts {
-  readonly #ids = new Set<string>();
+interface Queued {
+  /** By their times. */
+  absorbed: Map<unknown, TranscriptStep>;
+  attached: Set<unknown>;
+}
+
+/** Is shown each line in turn, and builds the steps. A resumed conversation repeats its history, so all is kept by id. */
+class Conversation {
+  readonly #options: ReadOptions;
+  readonly #steps: TranscriptStep[] = [];
+  readonly #lines = new Set<string>();
+  readonly #replies = new Map<string, TranscriptStep>();
+  readonly #calls = new Map<string, ToolCall>();
   /** A prompt typed while the agent works is in the queue's records, in an attachment, or in both. By its text. */
-  readonly #queued = new Map<string, { absorbed: Set<unknown>; attached: Set<unknown> }>();
+  readonly #queued = new Map<string, Queued>();
   /** The last prompt, while it is a slash command that the model has not answered. */
-  #command?: string;
+  #command?: TranscriptStep;
+
+  constructor(options: ReadOptions) {
+    this.#options = options;
+  }
 
   add(line: Line): void {
-    const { type, uuid, message, attachment } = line;
-    if (isAbsorbed(line)) this.#queuedAs(line.content).absorbed.add(line.timestamp);
+    const { type, uuid, timestamp, message, attachment } = line;
+    if (isAbsorbed(line)) this.#addAbsorbed(line);
     if (attachment) this.#queuedAs(attachment.prompt).attached.add(uuid);
 
-    const text = messageText(message?.content ?? line.content);
-    if (uuid && isHumanTurn(line)) {
-      this.#ids.add(uuid);
-      this.#command = isPromptCommand(text) ? uuid : undefined;
-    } else if (type === 'assistant' || text.startsWith('<command-')) {
+    const isNew = uuid !== undefined && !this.#lines.has(uuid);
+    if (uuid) this.#lines.add(uuid);
+    const parts = message?.content ?? attachment?.prompt ?? line.content;
+    const step: TranscriptStep = {
+      source: isHumanTurn(line) ? 'user' : 'system',
+      text: shownText(parts),
+      at: timestamp,
+    };
+    if (uuid && type === 'assistant' && message && message.model !== '<synthetic>')
+      this.#addReply(line, uuid, message, isNew);
+    else if (uuid && isNew && (step.source === 'user' || step.text)) this.#steps.push(step);
+    for (const part of parts) this.#addResult(part);
+
+    if (step.source === 'user') {
+      this.#command = isPromptCommand(step.text) ? step : undefined;
+    } else if (type === 'assistant' || step.text.startsWith('<command-')) {
       this.#command = undefined;
-    } else if (this.#command && text.startsWith('<local-command-std')) {
+    } else if (this.#command && step.text.startsWith('<local-command-std')) {
       // Claude Code answered by itself, as it does `/model NAME`.
-      this.#ids.delete(this.#command);
+      this.#command.source = 'system';
     }
   }
 
-  get size(): number {
-    const unattached = [...this.#queued.values()].map(({ absorbed, attached }) => absorbed.size - attached.size);
-    return unattached.reduce((sum, more) => sum + Math.max(0, more), this.#ids.size);
+  get steps(): TranscriptStep[] {
+    const twice = new Set(
+      [...this.#queued.values()].flatMap(({ absorbed, attached }) => [...absorbed.values()].slice(0, attached.size)),
+    );
+    return this.#steps.filter((step) => !twice.has(step));
   }
 
-  #queuedAs(parts: ContentBlock[]): { absorbed: Set<unknown>; attached: Set<unknown> } {
+  #addAbsorbed({ timestamp: at, content: parts }: Line): void {
+    const { absorbed } = this.#queuedAs(parts);
+    if (absorbed.has(at)) return;
+    const step: TranscriptStep = { source: 'user', text: shownText(parts), at };
+    absorbed.set(at, step);
+    this.#steps.push(step);
+  }
+
+  /** A reply takes a line for each block, with its usage so far. */
+  #addReply({ timestamp: at }: Line, uuid: string, message: NonNullable<Line['message']>, isNew: boolean): void {
+    const { id = uuid, model, usage, content: parts } = message;
+    const reply = this.#replies.get(id) ?? { source: 'agent', text: '', at, id };
+    if (!this.#replies.has(id)) this.#steps.push(reply);
+    this.#replies.set(id, reply);
+    reply.model = model ?? reply.model;
+    if (usage) reply.tokens = fuller(usage, reply.tokens);
+    if (isNew) reply.text = joinText(reply.text, shownText(parts));
+
+    for (const { type = '', id: callId = uuid, name = type, input, thinking } of parts) {
+      if (isNew && thinking) reply.reasoning = joinText(reply.reasoning, thinking);
+      if (!TOOL_CALL.test(type) || this.#calls.has(callId)) continue;
+      const call = { id: callId, name, arguments: argumentsOf(input, this.#options) };
+      this.#calls.set(callId, call);
+      reply.toolCalls ??= [];
+      reply.toolCalls.push(call);
+    }
+  }
+
+  #addResult({ tool_use_id: id, content: output = '', is_error: hasFailed }: ContentBlock): void {
+    const call = id && this.#calls.get(id);
+    if (call) Object.assign(call, { result: resultOf(output, this.#options) }, hasFailed && { hasFailed });
+  }
+
+  #queuedAs(parts: ContentBlock[]): Queued {
     const text = messageText(parts);
-    const records = this.#queued.get(text) ?? { absorbed: new Set(), attached: new Set() };
+    const records = this.#queued.get(text) ?? { absorbed: new Map(), attached: new Set() };
     this.#queued.set(text, records);
     return records;
   }
@@ -160,27 +228,18 @@ export const claudeCode: TranscriptFormat = {
   folder: '~/.claude/projects',
   header,
 
-  count(records) {
-    // By id: a resumed conversation repeats its history, and a reply takes a line for each block, with its usage so far.
-    const models = new Map<string, string | undefined>();
-    const tokens = new Map<string, TokenCounts>();
-    const toolCalls = new Set<string>();
-    const prompts = new Prompts();
+  read(records, _header, options) {
+    const conversation = new Conversation(options);
     const times: (number | undefined)[] = [];
+    let version: string | undefined;
 
     for (const record of records) {
       const { data: line } = lineSchema.safeParse(record);
       if (!line) continue;
-      prompts.add(line);
-      const { type, uuid, message } = line;
-      if (!uuid) continue;
-      times.push(line.timestamp);
-      if (type !== 'assistant' || !message || message.model === '<synthetic>') continue;
-      const { id = uuid, model, usage } = message;
-      models.set(id, model);
-      if (usage) tokens.set(id, fuller(usage, tokens.get(id)));
-      for (const part of message.content) if (TOOL_CALL.test(part.type ?? '')) toolCalls.add(part.id ?? uuid);
+      conversation.add(line);
+      version ??= line.version;
+      if (line.uuid) times.push(line.timestamp);
     }
-    return { models: [...models.values()], humanTurns: prompts.size, toolCalls, tokens, times };
+    return { agent: { name: 'claude-code', version }, steps: conversation.steps, ...spanOf(times) };
   },
 };

@@ -1,21 +1,27 @@
 import { z } from 'zod';
 import {
+  anything,
+  argumentsOf,
   beginsWith,
   content,
   fuller,
+  joinText,
   type LogHeader,
   lenient,
   messageText,
   modelName,
-  numbered,
+  parseJson,
+  type ReadOptions,
+  resultOf,
+  shownText,
+  spanOf,
   sumTokens,
-  type TokenCounts,
   type TranscriptFormat,
+  optionalText as text,
   time,
   tokenCount,
 } from './format.ts';
-
-const text = lenient(z.string());
+import type { TokenCounts, ToolCall, TranscriptStep } from './transcript.ts';
 
 const spawnSchema = z.object({ thread_spawn: z.object({ parent_thread_id: z.string() }) });
 const metaSchema = z
@@ -62,6 +68,12 @@ const itemSchema = z.object({
   message: text,
   name: text,
   input: text,
+  cli_version: text,
+  summary: content,
+  call_id: text,
+  arguments: anything,
+  action: anything,
+  output: anything,
   item: lenient(z.object({ type: z.string(), content })),
   info: lenient(totalsSchema),
   response_id: text,
@@ -87,8 +99,7 @@ const STRING_OR_COMMENT = /(["'`])(?:\\.|(?!\1)[^\\])*\1?|\/\/[^\n]*/gs;
 const LONGEST_SCRIPT = 200_000;
 
 /** `exec` runs a script, which may call any number of tools. */
-function callsIn({ type = '', name, input = '' }: Item): number {
-  if (!TOOL_CALL.test(type)) return 0;
+function callsIn({ name, input = '' }: Item): number {
   if (name !== 'exec') return 1;
   const code = input.slice(0, LONGEST_SCRIPT).replace(STRING_OR_COMMENT, '');
   return code.match(/(?<![\w.])tools(\.\w+|\[\])\s*\(/g)?.length ?? 1;
@@ -140,53 +151,192 @@ function copyDetector({ payload: meta, timestamp: start = 0 }: Line): (line: Lin
   };
 }
 
+type Spending = { reply: TranscriptStep; tokens: TokenCounts }[];
+
+const totalOf = (spending: Spending): TokenCounts => sumTokens(spending.map(({ tokens }) => tokens));
+
+/**
+ * Is shown each of a session's own lines, and builds the steps. Prompts, tool calls and tokens are each written in several
+ * layers. Only one layer of each may be kept, and which one is known only at the end.
+ */
+class Conversation {
+  readonly #session: string;
+  readonly #options: ReadOptions;
+  readonly #steps: TranscriptStep[] = [];
+  readonly #prompts: Record<'shown' | 'completed' | 'sent', TranscriptStep[]> = { shown: [], completed: [], sent: [] };
+  readonly #calls = new Map<string, ToolCall>();
+  /** Each run that the interface showed, with the call that came before it. */
+  readonly #runs: { name: string; reply: TranscriptStep; call?: ToolCall }[] = [];
+  readonly #increments: Spending = [];
+  readonly #responses = new Map<string, Spending[number]>();
+  #called = 0;
+  #reply?: TranscriptStep;
+  /** The model has been given something since its last reply, so what it says next is a new one. */
+  #isReplyOver = false;
+  #at?: number;
+  model?: string;
+
+  constructor(session: string, options: ReadOptions) {
+    this.#session = session;
+    this.#options = options;
+  }
+
+  /** `before` is the running total of tokens until this line. */
+  add(line: Line, before: TokenCounts | undefined): void {
+    const payload = line.payload ?? line;
+    const { type = '', role, item, info, usage, response_id } = payload;
+    this.#at = line.timestamp;
+    if (line.type === 'turn_context') this.model = payload.model ?? this.model;
+
+    if (type === 'token_count' && info) {
+      const tokens = spentSince(before, info);
+      if (tokens.input + tokens.cached + tokens.output > 0) this.#increments.push({ reply: this.#lastReply(), tokens });
+    } else if (line.type === 'token_usage_record' && usage && response_id) {
+      this.#responses.set(response_id, { reply: this.#lastReply(), tokens: usage });
+    } else if (type === 'item_completed' && item && TOOL_RUN.test(item.type)) {
+      const reply = this.#lastReply();
+      this.#runs.push({ name: item.type, reply, call: reply.toolCalls?.at(-1) });
+    } else if (TOOL_CALL.test(type)) {
+      this.#addCall(payload);
+    } else if (type.endsWith('_output')) {
+      const call = this.#calls.get(payload.call_id ?? '');
+      if (call) call.result = resultOf(payload.output, this.#options);
+      this.#isReplyOver = true;
+    } else if (type === 'reasoning') {
+      const reply = this.#openReply();
+      reply.reasoning = joinText(reply.reasoning, shownText(payload.summary)) || undefined;
+    } else if (type === 'message' && role === 'assistant') {
+      const reply = this.#openReply();
+      reply.text = joinText(reply.text, shownText(payload.content));
+    } else {
+      this.#addPrompt(payload);
+    }
+  }
+
+  /** Call it once, after the last line. */
+  finish(): TranscriptStep[] {
+    const responses = [...this.#responses.values()];
+    const reported = totalOf(this.#increments);
+    const spending = fuller(reported, totalOf(responses)) === reported ? this.#increments : responses;
+    for (const { reply, tokens } of spending)
+      reply.tokens = sumTokens(reply.tokens ? [reply.tokens, tokens] : [tokens]);
+    this.#addUncountedRuns();
+
+    const [, ...otherLayers] = Object.values(this.#prompts).filter((layer) => layer.length > 0);
+    const repeats = new Set(otherLayers.flat());
+    return this.#steps.filter((step) => !repeats.has(step));
+  }
+
+  #addPrompt({ type, role, message, item, content: parts }: Item): void {
+    const layer =
+      type === 'user_message'
+        ? 'shown'
+        : type === 'item_completed' && item?.type === 'UserMessage'
+          ? 'completed'
+          : type === 'message'
+            ? 'sent'
+            : undefined;
+    if (!layer) return;
+    const isTyped =
+      (layer !== 'sent' || role === 'user') && !INJECTED.test(message?.trim() ?? messageText(item?.content ?? parts));
+    if (!isTyped && layer !== 'sent') return;
+    const step: TranscriptStep = {
+      source: isTyped ? 'user' : 'system',
+      text: message ?? shownText(item?.content ?? parts),
+      at: this.#at,
+    };
+    this.#steps.push(step);
+    if (isTyped) this.#prompts[layer].push(step);
+    this.#reply = undefined;
+  }
+
+  #addCall(item: Item): void {
+    const { type = '', name = type, call_id: given, arguments: written, input, action } = item;
+    const id = given === undefined || this.#calls.has(given) ? `call ${this.#called}` : given;
+    const count = callsIn(item);
+    const decoded = typeof written === 'string' ? parseJson(written) : undefined;
+    const call = {
+      id,
+      name,
+      arguments: argumentsOf(decoded ?? written ?? input ?? action, this.#options),
+      ...(count > 1 && { count }),
+    };
+    this.#calls.set(given ?? id, call);
+    this.#called += count;
+    addCall(this.#openReply(), call);
+  }
+
+  /** A script's text does not show how often a loop ran. Where the log lists more runs than calls, the runs count. */
+  #addUncountedRuns(): void {
+    let missing = this.#runs.length - this.#called;
+    const runsOf = new Map<ToolCall, number>();
+    for (const { name, reply, call } of this.#runs) {
+      if (missing <= 0) return;
+      if (call) {
+        const runs = (runsOf.get(call) ?? 0) + 1;
+        runsOf.set(call, runs);
+        if (runs <= (call.count ?? 1)) continue;
+        call.count = runs;
+      } else {
+        addCall(reply, { id: `run ${missing}`, name, arguments: {} });
+      }
+      missing--;
+    }
+  }
+
+  #openReply(): TranscriptStep {
+    if (this.#isReplyOver) this.#reply = undefined;
+    return this.#lastReply();
+  }
+
+  #lastReply(): TranscriptStep {
+    if (this.#reply) return this.#reply;
+    const id = `${this.#session} ${this.#steps.length}`;
+    this.#reply = { source: 'agent', text: '', at: this.#at, id, model: this.model };
+    this.#isReplyOver = false;
+    this.#steps.push(this.#reply);
+    return this.#reply;
+  }
+}
+
+function addCall(reply: TranscriptStep, call: ToolCall): void {
+  reply.toolCalls ??= [];
+  reply.toolCalls.push(call);
+}
+
 export const codex: TranscriptFormat = {
   name: 'codex',
   title: 'Codex',
   folder: '~/.codex/sessions',
   header,
 
-  count(records, { id: session = '' }) {
-    // Prompts, tool calls and tokens are each written in several layers. Only one layer of each may be counted.
-    const prompts = { shown: 0, completed: 0, sent: 0 };
-    const tools = { called: 0, run: 0 };
-    const increments: TokenCounts[] = [];
-    const responses = new Map<string, TokenCounts>();
-    const models: (string | undefined)[] = [];
+  read(records, { id: session = '' }, options) {
+    const conversation = new Conversation(session, options);
     const times: (number | undefined)[] = [];
+    let version: string | undefined;
     let total: TokenCounts | undefined;
     let isCopy: ((line: Line) => boolean) | undefined;
 
     for (const record of records) {
       const { data: line } = lineSchema.safeParse(record);
       if (!line) continue;
-      const payload = line.payload ?? line;
-      const { type, item, info, usage, response_id } = payload;
+      const { forked_from_id, cli_version, info } = line.payload ?? line;
       // A fork's total starts from its parent's, and any other from nothing.
-      if (!isCopy && !payload.forked_from_id) total = sumTokens([]);
+      if (!isCopy && !forked_from_id) total = sumTokens([]);
       const before = total;
       total = info?.total_token_usage ?? total;
       if (isCopy?.(line)) continue;
       isCopy ??= copyDetector(line);
 
+      version ??= cli_version;
       times.push(line.timestamp);
-      if (line.type === 'turn_context') models.push(payload.model);
-      tools.called += callsIn(payload);
-      if (type === 'item_completed' && TOOL_RUN.test(item?.type ?? '')) tools.run++;
-      if (type === 'token_count' && info) increments.push(spentSince(before, info));
-      if (line.type === 'token_usage_record' && usage && response_id) responses.set(response_id, usage);
-
-      if (INJECTED.test(payload.message?.trim() ?? messageText(item?.content ?? payload.content))) continue;
-      if (type === 'user_message') prompts.shown++;
-      if (type === 'item_completed' && item?.type === 'UserMessage') prompts.completed++;
-      if (type === 'message' && payload.role === 'user') prompts.sent++;
+      conversation.add(line, before);
     }
     return {
-      models,
-      humanTurns: prompts.shown || prompts.completed || prompts.sent,
-      toolCalls: new Set(numbered(session, Math.max(tools.called, tools.run))),
-      tokens: new Map([[session, fuller(sumTokens(increments), sumTokens(responses.values()))]]),
-      times,
+      agent: { name: 'codex', version },
+      model: conversation.model,
+      steps: conversation.finish(),
+      ...spanOf(times),
     };
   },
 };

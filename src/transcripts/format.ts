@@ -1,23 +1,13 @@
 import { z } from 'zod';
 import { parseInstant } from '../core/time.ts';
+import type { TokenCounts, ToolCall, Transcript } from './transcript.ts';
 
-export interface TokenCounts {
-  /** Includes cached tokens. */
-  input: number;
-  cached: number;
-  /** Includes reasoning tokens. */
-  output: number;
-}
+/** What a format reads from a log. Its `model` and `agent` may be left to the steps and the format's name. */
+export type LogContent = Pick<Transcript, 'steps'> & Partial<Omit<Transcript, 'format'>>;
 
-export interface TranscriptCounts {
-  /** The model of each reply, where the log names it. */
-  models: (string | undefined)[];
-  humanTurns: number;
-  /** These two are by id, so that what a sub-agent's log copies from its parent's counts once. */
-  toolCalls: Set<string>;
-  tokens: Map<string, TokenCounts>;
-  /** When each record was written, in milliseconds since 1970. */
-  times: (number | undefined)[];
+export interface ReadOptions {
+  /** Leaves out tools' arguments and results, which are most of a log and are not needed to count. */
+  isCountOnly?: boolean;
 }
 
 /** Whose log it is. */
@@ -33,11 +23,11 @@ export interface TranscriptFormat {
   name: string;
   /** The agent's own name, and where it keeps its logs, for messages. */
   title: string;
-  folder: string;
+  folder?: string;
   /** Matches a record that only this agent writes. */
   header: z.ZodType<LogHeader>;
   /** Passes over the records that it does not know, since every release of an agent adds some. */
-  count(records: Iterable<unknown>, header: LogHeader): TranscriptCounts;
+  read(records: Iterable<unknown>, header: LogHeader, options: ReadOptions): LogContent;
 }
 
 /** A field that may be absent, or of a shape that a later release gave it. */
@@ -46,14 +36,23 @@ export const lenient = <Schema extends z.ZodType>(schema: Schema): z.ZodCatch<z.
 
 export const tokenCount = z.coerce.number().int().nonnegative().catch(0);
 export const modelName = lenient(z.string().min(1).max(200));
+export const optionalText = lenient(z.string());
+export const flag = lenient(z.boolean());
+export const anything = z.unknown().optional();
 export const time = lenient(z.string().transform(parseInstant));
 
 const blockSchema = z
   .object({
-    type: lenient(z.string()),
-    id: lenient(z.string()),
-    text: lenient(z.string()),
-    functionResponse: z.unknown().optional(),
+    type: optionalText,
+    id: optionalText,
+    text: optionalText,
+    thinking: optionalText,
+    name: optionalText,
+    input: anything,
+    tool_use_id: optionalText,
+    content: anything,
+    is_error: flag,
+    functionResponse: anything,
   })
   .catch({});
 
@@ -69,6 +68,60 @@ export const messageText = (parts: ContentBlock[]): string =>
     .map(({ text = '' }) => text)
     .join('\n')
     .trim();
+
+const MEDIA = /^(?:input_)?(image|audio|document)$/;
+
+/** As a reader is shown it: a picture is named, and left out. */
+export const shownText = (parts: ContentBlock[]): string =>
+  parts
+    .flatMap(({ type = '', text }) => text ?? (MEDIA.test(type) ? type.replace(MEDIA, '[$1]') : []))
+    .join('\n')
+    .trim();
+
+export const joinText = (...texts: (string | undefined)[]): string => texts.filter(Boolean).join('\n\n');
+
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** JSON of any depth can be parsed, but writing or showing it would overflow the stack. */
+const DEEPEST = 50;
+const TOO_DEEP = '[nested too deeply to show]';
+
+const isTooDeep = (value: unknown, depth = 0): boolean =>
+  typeof value === 'object' &&
+  value !== null &&
+  (depth === DEEPEST || Object.values(value).some((part) => isTooDeep(part, depth + 1)));
+
+/** A tool's input that is no object, such as a patch or a script, becomes the argument `input`. */
+export function argumentsOf(input: unknown, { isCountOnly }: ReadOptions): ToolCall['arguments'] {
+  if (isCountOnly || input === undefined || input === null) return {};
+  if (isTooDeep(input)) return { input: TOO_DEEP };
+  return typeof input === 'object' && !Array.isArray(input) ? (input as ToolCall['arguments']) : { input };
+}
+
+/** A tool's output as text, whether the log holds text, blocks or other JSON. */
+export function resultOf(output: unknown, { isCountOnly }: ReadOptions): string | undefined {
+  if (isCountOnly || output === undefined || output === null) return undefined;
+  if (typeof output === 'string') return output;
+  return shownText(content.parse(output)) || (isTooDeep(output) ? TOO_DEEP : JSON.stringify(output));
+}
+
+export function spanOf(times: (number | undefined)[]): Pick<Transcript, 'startedAt' | 'endedAt'> {
+  const known = times.filter((at) => at !== undefined);
+  if (known.length === 0) return {};
+  return { startedAt: known.reduce((a, b) => Math.min(a, b)), endedAt: known.reduce((a, b) => Math.max(a, b)) };
+}
+
+export function commonest(names: (string | undefined)[]): string | undefined {
+  const tally = new Map<string, number>();
+  for (const name of names) if (name !== undefined) tally.set(name, (tally.get(name) ?? 0) + 1);
+  return [...tally].sort(([, a], [, b]) => b - a)[0]?.[0];
+}
 
 export function sumTokens(replies: Iterable<TokenCounts>): TokenCounts {
   const sum = { input: 0, cached: 0, output: 0 };
@@ -87,7 +140,3 @@ export const fuller = (a: TokenCounts, b: TokenCounts = a): TokenCounts =>
 /** Matches a text that begins with one of the patterns. */
 export const beginsWith = (...patterns: RegExp[]): RegExp =>
   new RegExp(`^(?:${patterns.map(({ source }) => source).join('|')})`);
-
-/** Ids for things that a log only counts. */
-export const numbered = (prefix: string, length: number): string[] =>
-  Array.from({ length }, (_, at) => `${prefix} ${at}`);

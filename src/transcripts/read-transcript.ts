@@ -1,10 +1,14 @@
 import { encodingOf } from '../files/plain-text.ts';
+import { atif } from './atif.ts';
 import { claudeCode } from './claude-code.ts';
 import { codex } from './codex.ts';
-import { fuller, type LogHeader, sumTokens, type TokenCounts, type TranscriptFormat } from './format.ts';
+import { countEffort, type TranscriptEffort } from './effort.ts';
+import { commonest, fuller, type LogHeader, parseJson, type ReadOptions, type TranscriptFormat } from './format.ts';
 import { geminiCli } from './gemini-cli.ts';
+import { sessionLog } from './session-log.ts';
+import type { Transcript, TranscriptStep } from './transcript.ts';
 
-export const FORMATS = [claudeCode, codex, geminiCli];
+export const FORMATS = [claudeCode, codex, geminiCli, atif, sessionLog];
 
 /** Claude Code may open a log with many summaries and snapshots. */
 const RECORDS_TO_RECOGNISE = 1000;
@@ -14,62 +18,79 @@ const NEWLINE = 10;
 /** A log has a few lines that were cut off, at most. Past this many, the rest of the file is taken to be something else. */
 const MOST_UNREADABLE_LINES = 1000;
 
-export interface TranscriptEffort {
-  format: string;
-  /** The model that gave the most replies. Null if the log names none. */
-  model: string | null;
-  /** Prompts that a person typed. */
-  humanTurns: number;
-  toolCalls: number;
-  /** From the first record to the last, idle time included. */
-  minutes: number;
-  tokens: TokenCounts;
-  /** How many sub-agents' logs were added in, if any. */
-  subagents?: number;
-  /** Present if the log is itself a sub-agent's. */
-  isSubagent?: true;
-  /** How many lines could not be read, if any. The counts may then be too low. A last line that is cut off is normal. */
-  damagedLines?: number;
-}
-
 /**
- * Counts the effort in a log of one of the `FORMATS`, with the tokens and tool calls of its sub-agents' logs. Anything
- * else gives undefined; nothing throws.
+ * Reads a log of Claude Code, Codex or Gemini CLI, an ATIF trajectory or one of our session logs, with the logs of its
+ * sub-agents. Anything else gives undefined; nothing throws.
  *
  * @example
- * readTranscript(readFileSync('session.jsonl'))?.humanTurns;
+ * readTranscript(readFileSync('session.jsonl'))?.steps;
  */
 export function readTranscript(
   bytes: Uint8Array,
   subagentLogs: Iterable<Uint8Array> = [],
-): TranscriptEffort | undefined {
+  options: ReadOptions = {},
+): Transcript | undefined {
+  const transcript = readLog(bytes, options);
+  if (!transcript) return undefined;
+  const replies = new Map(transcript.steps.flatMap((step) => (step.id === undefined ? [] : [[step.id, step]])));
+  for (const log of subagentLogs) {
+    const subagent = readLog(log, options);
+    if (subagent?.format !== transcript.format) continue;
+    transcript.subagents.push({ ...subagent, steps: withoutCopies(subagent.steps, replies) });
+    if (subagent.damagedLines) transcript.damagedLines = (transcript.damagedLines ?? 0) + subagent.damagedLines;
+  }
+  return transcript;
+}
+
+/**
+ * The effort in what `readTranscript` reads, without holding the tools' arguments and results in memory.
+ *
+ * @example
+ * readEffort(readFileSync('session.jsonl'))?.humanTurns;
+ */
+export function readEffort(bytes: Uint8Array, subagentLogs: Iterable<Uint8Array> = []): TranscriptEffort | undefined {
+  const transcript = readTranscript(bytes, subagentLogs, { isCountOnly: true });
+  return transcript && countEffort(transcript);
+}
+
+function readLog(bytes: Uint8Array, options: ReadOptions): Transcript | undefined {
   const log = identify(bytes);
   if (!log) return undefined;
   const { format, header } = log;
-  let damagedLines = 0;
-  const onDamage = (): number => damagedLines++;
-  const { models, humanTurns, toolCalls, times, tokens } = format.count(recordsOf(bytes, onDamage), header);
-
-  let subagents = 0;
-  for (const other of subagentLogs) {
-    const subagent = identify(other);
-    if (subagent?.format !== format) continue;
-    subagents++;
-    const counts = format.count(recordsOf(other, onDamage), subagent.header);
-    for (const id of counts.toolCalls) toolCalls.add(id);
-    for (const [id, spent] of counts.tokens) tokens.set(id, fuller(spent, tokens.get(id)));
-  }
+  let unreadable = 0;
+  const content = format.read(
+    recordsOf(bytes, () => unreadable++),
+    header,
+    options,
+  );
+  const damagedLines = unreadable + (content.damagedLines ?? 0);
   return {
     format: format.name,
-    model: commonest(models),
-    humanTurns: header.isSubagent ? 0 : humanTurns,
-    toolCalls: toolCalls.size,
-    minutes: spanOf(times),
-    tokens: sumTokens(tokens.values()),
-    ...(subagents > 0 && { subagents }),
+    id: header.id,
+    agent: { name: format.name },
+    subagents: [],
+    ...content,
+    model: commonest(content.steps.map(({ model }) => model)) ?? content.model,
     ...(header.isSubagent && { isSubagent: true }),
     ...(damagedLines > 0 && { damagedLines }),
   };
+}
+
+/** A sub-agent's log may copy replies from its parent's. The first stays, and takes any figures that only its copy has. */
+function withoutCopies(steps: TranscriptStep[], replies: Map<string, TranscriptStep>): TranscriptStep[] {
+  return steps.filter((step) => {
+    if (step.id === undefined) return true;
+    const first = replies.get(step.id);
+    if (!first) {
+      replies.set(step.id, step);
+      return true;
+    }
+    const { toolCalls = [] } = first;
+    const known = new Set(toolCalls.map(({ id }) => id));
+    first.toolCalls = toolCalls.concat(step.toolCalls?.filter(({ id }) => !known.has(id)) ?? []);
+    if (step.tokens) first.tokens = fuller(step.tokens, first.tokens);
+    return false;
+  });
 }
 
 /** Which agent wrote a log, and for which session. The start of the file is enough. */
@@ -85,31 +106,12 @@ export function identify(bytes: Uint8Array): { format: TranscriptFormat; header:
   return undefined;
 }
 
-function commonest(names: (string | undefined)[]): string | null {
-  const tally = new Map<string, number>();
-  for (const name of names) if (name !== undefined) tally.set(name, (tally.get(name) ?? 0) + 1);
-  return [...tally].sort(([, a], [, b]) => b - a)[0]?.[0] ?? null;
-}
-
-function spanOf(times: (number | undefined)[]): number {
-  const known = times.filter((time) => time !== undefined).sort((a, b) => a - b);
-  return known.length === 0 ? 0 : (known[known.length - 1] - known[0]) / 60_000;
-}
-
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
 /** The values of JSON Lines, one at a time, or the one value of an indented JSON file. */
 function* recordsOf(file: Uint8Array, onDamage?: () => void): Generator<unknown> {
   const encoding = encodingOf(file);
   const bytes = encoding === 'utf-8' ? file : new TextEncoder().encode(new TextDecoder(encoding).decode(file));
   const decoder = new TextDecoder();
-  if (/^\s*\{\s*\n/.test(decoder.decode(bytes.subarray(0, 100)))) return yield parsed(decoder.decode(bytes));
+  if (/^\s*\{\s*\n/.test(decoder.decode(bytes.subarray(0, 100)))) return yield parseJson(decoder.decode(bytes));
 
   let unreadable = 0;
   let followsUnreadable = false;
@@ -117,7 +119,7 @@ function* recordsOf(file: Uint8Array, onDamage?: () => void): Generator<unknown>
     const end = bytes.indexOf(NEWLINE, start) + 1 || bytes.length;
     // Too short to be a record, as an empty line is.
     if (end - start > 4) {
-      const record = parsed(decoder.decode(bytes.subarray(start, end)));
+      const record = parseJson(decoder.decode(bytes.subarray(start, end)));
       if (followsUnreadable) onDamage?.();
       followsUnreadable = record === undefined;
       if (followsUnreadable) unreadable++;

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { readTranscript } from '../../src/transcripts/read-transcript.ts';
+import { readEffort } from '../../src/transcripts/read-transcript.ts';
 import { cli, cliJson } from '../support/cli.ts';
 import { holds, spoilt } from '../support/properties.ts';
 import { jsonLines } from '../support/runs.ts';
@@ -9,7 +9,7 @@ import { scratchFile } from '../support/scratch.ts';
 import { folderOf } from '../support/task-folders.ts';
 
 const at = (minute) => `2026-03-01T10:0${minute}:00.000Z`;
-const read = (text) => readTranscript(Buffer.from(text));
+const read = (text) => readEffort(Buffer.from(text));
 
 let serial = 0;
 const line = (type, message, more) => ({
@@ -152,7 +152,7 @@ it('warns of a damaged line, unless it is the last', async () => {
   const [head, ...rest] = jsonLines(CODEX).split('\n');
   const damaged = [head, '{"type":"event_msg","payl', ...rest].join('\n');
   expect(read(`${damaged}{"type":"cut o\n\n`)).toEqual({ ...LOGS[1][1], damagedLines: 1 });
-  expect(readTranscript(Buffer.from(jsonLines(CODEX)), [Buffer.from(damaged)]).damagedLines).toBe(1);
+  expect(readEffort(Buffer.from(jsonLines(CODEX)), [Buffer.from(damaged)]).damagedLines).toBe(1);
   expect(await cli(['effort', scratchFile('log.jsonl', damaged)])).toMatchObject({
     code: 0,
     stderr: expect.stringContaining('Damaged lines that were left out: 1.'),
@@ -167,7 +167,7 @@ it("reads Gemini's older form, and Codex's prompts where only the model's copy i
 
 it('gives whole counts or nothing, whatever a field or a file holds', () => {
   holds(fc.oneof(...LOGS.map(([records]) => spoilt(records))), fc.uint8Array(), (records, bytes) => {
-    expect(readTranscript(bytes)).toBeUndefined();
+    expect(readEffort(bytes)).toBeUndefined();
     const { humanTurns = 0, toolCalls = 0, tokens = {}, minutes = 0 } = read(jsonLines(records)) ?? {};
     expect(
       [humanTurns, toolCalls, ...Object.values(tokens), Math.floor(minutes)].every(
@@ -195,7 +195,7 @@ it.each([
 ])('counts %s, in UTF-8 and UTF-16', (name, effort) => {
   const text = readFileSync(`tests/fixtures/logs/${name}.jsonl`, 'utf8');
   expect(read(text)).toMatchObject(effort);
-  expect(readTranscript(Buffer.from(`\uFEFF${text}`, 'utf16le'))).toMatchObject(effort);
+  expect(readEffort(Buffer.from(`\uFEFF${text}`, 'utf16le'))).toMatchObject(effort);
 });
 
 const command = (name, args) => typed(`<command-name>/${name}</command-name>\n<command-args>${args}</command-args>`);

@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import type { SessionEvent, StartEvent } from '../../../src/gym/runtime/events.ts';
 import { SessionState } from '../../../src/gym/runtime/state.ts';
+import { Scrubber } from './stepping.tsx';
 import { Timeline } from './timeline.tsx';
 import { Workspace } from './workspace.tsx';
 import './viewer.css';
@@ -30,22 +31,7 @@ export function SessionViewer({ events, utility, at }: SessionViewerProps): JSX.
 
   return (
     <div class="viewer">
-      <div class="viewer-scrubber">
-        <button type="button" disabled={chosen === 0} onClick={() => choose(chosen - 1)}>
-          Back
-        </button>
-        <input
-          type="range"
-          aria-label="Event"
-          min={0}
-          max={last}
-          value={chosen}
-          onInput={({ currentTarget }) => choose(currentTarget.valueAsNumber)}
-        />
-        <button type="button" disabled={chosen === last} onClick={() => choose(chosen + 1)}>
-          Next
-        </button>
-      </div>
+      <Scrubber label="Event" last={last} chosen={chosen} onChoose={choose} />
       <Timeline events={events} utility={utility} chosen={chosen} onChoose={choose} />
       <Workspace start={start} state={state} event={events[chosen]} />
     </div>

@@ -1,10 +1,10 @@
 import { Fragment, type JSX } from 'preact';
-import { useEffect, useRef } from 'preact/hooks';
 import { FOLDER_ACTIONS } from '../../../src/gym/folder/protocol.ts';
 import type { Activity } from '../../../src/gym/runtime/activity.ts';
 import type { ActEvent, Ending, SessionEvent, StartEvent } from '../../../src/gym/runtime/events.ts';
 import { isHandOff } from '../../../src/gym/runtime/hand-off.ts';
 import { fixed, signed } from '../format.ts';
+import { clock, useScrollToChosen } from './stepping.tsx';
 
 const LONGEST_ARGUMENT = 80;
 
@@ -17,18 +17,9 @@ interface Props {
 
 export function Timeline({ events, utility, chosen, onChoose }: Props): JSX.Element {
   const start = events[0] as StartEvent;
-  const box = useRef<HTMLElement>(null);
+  const box = useScrollToChosen(chosen);
   const openings = events.flatMap((event, at) => (at === 0 || isHandOff(event, start.team) ? at : []));
   const roundAt = new Map(openings.map((at, round) => [at, round]));
-
-  // Only the timeline scrolls: scrollIntoView would move the page too.
-  useEffect(() => {
-    const [list, item] = [box.current, box.current?.querySelector<HTMLElement>('[aria-current]')];
-    if (!list || !item) return;
-    const isHidden =
-      item.offsetTop < list.scrollTop || item.offsetTop + item.offsetHeight > list.scrollTop + list.clientHeight;
-    if (isHidden) list.scrollTop = item.offsetTop - list.clientHeight / 3;
-  }, [chosen]);
 
   return (
     <section class="card" aria-label="Timeline" ref={box}>
@@ -70,11 +61,6 @@ function RoundHeading({ round, utility }: { round: number; utility?: readonly nu
       {score !== undefined && <span>ends at {fixed(score, 1)}</span>}
     </p>
   );
-}
-
-function clock(milliseconds: number): string {
-  const seconds = Math.max(0, Math.floor(milliseconds / 1000));
-  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')}`;
 }
 
 const ENDINGS: Record<Ending['reason'], string> = {

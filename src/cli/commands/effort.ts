@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { LARGEST_TEXT, readBytes } from '../../files/text-file.ts';
-import type { TranscriptEffort } from '../../transcripts/read-transcript.ts';
+import type { TranscriptEffort } from '../../transcripts/effort.ts';
 import { type JsonOption, jsonOption } from '../options.ts';
 import { count, report, tell } from '../output.ts';
 
@@ -13,12 +13,12 @@ export function addEffort(program: Command): void {
     .description('count the human turns, tool calls, tokens and time in the log of an agent such as Claude Code')
     .addOption(jsonOption())
     .action(async (path: string, options: JsonOption) => {
-      const { FORMATS, readTranscript } = await import('../../transcripts/read-transcript.ts');
+      const { FORMATS, readEffort } = await import('../../transcripts/read-transcript.ts');
       const { subagentLogs } = await import('../../transcripts/subagent-logs.ts');
-      const [titles, folders] = [FORMATS.map(({ title }) => title), FORMATS.map(({ folder }) => folder)];
+      const [titles, folders] = [FORMATS.map(({ title }) => title), FORMATS.flatMap(({ folder }) => folder ?? [])];
       const whereToGet = `Logs are kept in ${list(folders, 'conjunction')}.`;
       const bytes = readBytes(path, { mostBytes: LARGEST_TEXT, whereToGet });
-      const effort = readTranscript(bytes, subagentLogs(path, bytes));
+      const effort = readEffort(bytes, subagentLogs(path, bytes));
       if (!effort)
         throw new Error(`${path} is not a log of ${list(titles, 'disjunction')}, or is damaged. ${whereToGet}`);
       if (effort.damagedLines)

@@ -102,8 +102,8 @@ function checkRoom({ uploads, isLive }: Assignment, addedBytes: number): void {
 
 /** Nothing for a log of another format, and no figures for one that is damaged. */
 async function effortOfLog({ files }: Needs<'files'>, hash: string): Promise<Effort | undefined> {
-  const { readTranscript } = await import('../../transcripts/read-transcript.ts');
-  const log = readTranscript(await buffer(files.read(hash)));
+  const { readEffort } = await import('../../transcripts/read-transcript.ts');
+  const log = readEffort(await buffer(files.read(hash)));
   if (log?.damagedLines) return {};
   // A sub-agent works within its parent's minutes.
   return (
