@@ -15,6 +15,7 @@ await bundle({
     index: 'src/index.ts',
     client: 'src/client/index.ts',
     gym: 'src/gym/index.ts',
+    logs: 'src/transcripts/index.ts',
     cli: 'src/cli/main.ts',
     'job-thread': 'src/platform/job-thread.ts',
     'document-process': 'src/platform/document-process.ts',

@@ -21,6 +21,7 @@ import { addSimulate } from './commands/simulate.ts';
 import { addStudies } from './commands/studies.ts';
 import { addSweep } from './commands/sweep.ts';
 import { addTasks } from './commands/tasks.ts';
+import { addTrajectories } from './commands/trajectories.ts';
 import { addVerify } from './commands/verify.ts';
 import { addWorkers } from './commands/workers.ts';
 import { refuseRepeatedFlags } from './repeated-flags.ts';
@@ -43,6 +44,7 @@ const COMMANDS = [
   addScore,
   addEvaluate,
   addEffort,
+  addTrajectories,
   addOccupations,
   addTasks,
   addGrade,

@@ -1,3 +1,3 @@
 import { hash } from 'node:crypto';
 
-export const sha256 = (text: string): string => hash('sha256', text);
+export const sha256 = (content: string | Uint8Array): string => hash('sha256', content);

@@ -93,8 +93,13 @@ function withoutCopies(steps: TranscriptStep[], replies: Map<string, TranscriptS
   });
 }
 
+export interface IdentifiedLog {
+  format: TranscriptFormat;
+  header: LogHeader;
+}
+
 /** Which agent wrote a log, and for which session. The start of the file is enough. */
-export function identify(bytes: Uint8Array): { format: TranscriptFormat; header: LogHeader } | undefined {
+export function identify(bytes: Uint8Array): IdentifiedLog | undefined {
   let seen = 0;
   for (const record of recordsOf(bytes)) {
     for (const format of FORMATS) {

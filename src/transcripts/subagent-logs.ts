@@ -1,6 +1,6 @@
 import { closeSync, type Dirent, openSync, readdirSync, readSync } from 'node:fs';
 import { dirname, join, parse, resolve } from 'node:path';
-import { LARGEST_TEXT, readBytes } from '../files/text-file.ts';
+import type { LogHeader } from './format.ts';
 import { identify } from './read-transcript.ts';
 
 /** Codex's header holds all its instructions. */
@@ -9,29 +9,61 @@ const HEADER_BYTES = 256 * 1024;
 /** Codex files its logs by day. */
 const DAY_FOLDER = /[\\/]\d{4}[\\/]\d\d[\\/]\d\d$/;
 
-/** The logs of a session's sub-agents, and of theirs, one at a time. `bytes` is the session's own log, read from `path`. */
-export function* subagentLogs(path: string, bytes: Uint8Array): Generator<Uint8Array> {
-  const { id } = identify(bytes)?.header ?? {};
-  if (id === undefined) return;
-  const { dir: folder, name } = parse(resolve(path));
+/** Sub-agents' logs, by the session that started them. */
+type Children = Map<string, { file: string; id?: string }[]>;
 
-  // Claude Code and Gemini CLI keep them in a folder that is named after the session.
-  const own = entriesOf(folder).filter((entry) => entry.isDirectory() && [id, name].includes(entry.name));
-  const files = new Set(own.flatMap((entry) => logsUnder(join(folder, entry.name))));
+/** Finds the logs of sessions' sub-agents. Each folder is read once, however many sessions it holds. */
+export class SubagentLogs {
+  readonly #folders = new Map<string, Set<string>>();
+  readonly #headers = new Map<string, LogHeader | undefined>();
+  /** By the folder that was searched. Of Codex's days, only those from `since` were. */
+  readonly #searches = new Map<string, { since: string; children: Children }>();
 
-  // Codex, and Claude Code before it had that folder, leave them among the others, and name the parent inside.
-  const nearby = DAY_FOLDER.test(folder)
-    ? logsUnder(resolve(folder, '../../..')).filter((file) => dirname(file) >= folder)
-    : logsIn(folder);
-  const headers = nearby.map((file) => ({ file, ...identify(startOf(file))?.header }));
-  const family = new Set([id]);
-  for (const member of family) {
-    for (const child of headers.filter(({ isSubagent, parent }) => isSubagent && parent === member)) {
-      files.add(child.file);
-      if (child.id) family.add(child.id);
+  /** The paths of a session's sub-agents' logs, and of theirs. `path` is the session's own log. */
+  of(path: string, id: string): string[] {
+    const { dir: folder, name } = parse(resolve(path));
+
+    // Claude Code and Gemini CLI keep them in a folder that is named after the session.
+    const own = [id, name].filter((candidate) => this.#foldersIn(folder).has(candidate));
+    const files = new Set(own.flatMap((found) => logsUnder(join(folder, found))));
+
+    // Codex, and Claude Code before it had that folder, leave them among the others, and name the parent inside.
+    const children = this.#childrenNear(folder);
+    const family = new Set([id]);
+    for (const member of family) {
+      for (const child of children.get(member) ?? []) {
+        files.add(child.file);
+        if (child.id) family.add(child.id);
+      }
     }
+    return [...files];
   }
-  for (const file of files) yield readBytes(file, { mostBytes: LARGEST_TEXT });
+
+  #foldersIn(folder: string): Set<string> {
+    const names =
+      this.#folders.get(folder) ??
+      new Set(entriesOf(folder).flatMap((entry) => (entry.isDirectory() ? entry.name : [])));
+    this.#folders.set(folder, names);
+    return names;
+  }
+
+  #childrenNear(folder: string): Children {
+    const root = DAY_FOLDER.test(folder) ? resolve(folder, '../../..') : folder;
+    const key = root === folder ? folder : join(root, '**');
+    const earlier = this.#searches.get(key);
+    if (earlier && earlier.since <= folder) return earlier.children;
+
+    const children: Children = new Map();
+    for (const file of root === folder ? logsIn(folder) : logsUnder(root).filter((log) => dirname(log) >= folder)) {
+      if (!this.#headers.has(file)) this.#headers.set(file, identify(startOf(file))?.header);
+      const { isSubagent, parent, id } = this.#headers.get(file) ?? {};
+      if (!isSubagent || parent === undefined) continue;
+      if (!children.has(parent)) children.set(parent, []);
+      children.get(parent)?.push({ file, id });
+    }
+    this.#searches.set(key, { since: folder, children });
+    return children;
+  }
 }
 
 /** What cannot be listed or opened, such as another user's files in a shared folder, is not this session's. */

@@ -7,3 +7,4 @@ export const chromiumPath = inject('chromiumPath');
 export const dataFolder = process.env.COLLABSKILL_TEST_DATA;
 export const cogymFolder = process.env.COLLABSKILL_TEST_COGYM;
 export const agentsFolder = process.env.COLLABSKILL_TEST_AGENTS;
+export const pythonToolsFolder = process.env.COLLABSKILL_TEST_PYTHON_TOOLS;

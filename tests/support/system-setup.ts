@@ -22,6 +22,10 @@ export function setup({ provide }) {
     leaveOut(
       'the suites of real agents: run `.ci/install-agents FOLDER`, and set COLLABSKILL_TEST_AGENTS to the folder',
     );
+  if (!process.env.COLLABSKILL_TEST_PYTHON_TOOLS)
+    leaveOut(
+      'the suites of Python tools: run `.ci/install-python-tools FOLDER`, and set COLLABSKILL_TEST_PYTHON_TOOLS to the folder',
+    );
   if (!postgresPrograms()) leaveOut('the PostgreSQL suites: install PostgreSQL');
 
   if (!isLibreOfficeInstalled()) leaveOut('the LibreOffice suite: install LibreOffice, poppler-utils and bubblewrap');

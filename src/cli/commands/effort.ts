@@ -1,31 +1,63 @@
-import type { Command } from 'commander';
-import { LARGEST_TEXT, readBytes } from '../../files/text-file.ts';
+import { type Command, Option } from 'commander';
+import type { CsvCell } from '../../files/write-csv.ts';
 import type { TranscriptEffort } from '../../transcripts/effort.ts';
+import type { EffortRow } from '../../transcripts/find-transcripts.ts';
 import { type JsonOption, jsonOption } from '../options.ts';
-import { count, report, tell } from '../output.ts';
-
-const list = (items: string[], type: Intl.ListFormatType): string =>
-  new Intl.ListFormat('en-GB', { type }).format(items);
+import { count, report, table, tell } from '../output.ts';
 
 export function addEffort(program: Command): void {
   program
-    .command('effort <transcript>')
-    .description('count the human turns, tool calls, tokens and time in the log of an agent such as Claude Code')
+    .command('effort <transcript...>')
+    .description(
+      'count the human turns, tool calls, tokens and time in logs of agents such as Claude Code, or in folders of them',
+    )
+    .addOption(new Option('--csv', 'print a row for each session, for `import`').conflicts('json'))
     .addOption(jsonOption())
-    .action(async (path: string, options: JsonOption) => {
-      const { FORMATS, readEffort } = await import('../../transcripts/read-transcript.ts');
-      const { subagentLogs } = await import('../../transcripts/subagent-logs.ts');
-      const [titles, folders] = [FORMATS.map(({ title }) => title), FORMATS.flatMap(({ folder }) => folder ?? [])];
-      const whereToGet = `Logs are kept in ${list(folders, 'conjunction')}.`;
-      const bytes = readBytes(path, { mostBytes: LARGEST_TEXT, whereToGet });
-      const effort = readEffort(bytes, subagentLogs(path, bytes));
-      if (!effort)
-        throw new Error(`${path} is not a log of ${list(titles, 'disjunction')}, or is damaged. ${whereToGet}`);
-      if (effort.damagedLines)
-        tell(`warning: The counts may be too low. Damaged lines that were left out: ${count(effort.damagedLines)}.`);
-      report(effort, options, effortText);
+    .action(async (paths: string[], options: JsonOption & { csv?: boolean }) => {
+      const { effortRows, isFolder } = await import('../../transcripts/find-transcripts.ts');
+      const rows = effortRows(paths, { warn: (message) => tell(`warning: ${message}`) });
+      if (options.csv) {
+        const { csvText } = await import('../../files/write-csv.ts');
+        const cells = rows.map((row) => Object.values(COLUMNS).map((cellOf) => cellOf(row)));
+        // A log's text must not send escape sequences to the terminal.
+        process.stdout.write(csvText([Object.keys(COLUMNS), ...cells]).replace(/[^\P{Cc}\r\n]/gu, '\uFFFD'));
+      } else if (paths.length > 1 || isFolder(paths[0])) {
+        report(rows, options, rowsText);
+      } else {
+        const { id, date, agent, path, ...effort } = rows[0];
+        report(effort, options, effortText);
+      }
     });
 }
+
+/** None means that the log does not say. */
+const totalTokens = ({ tokens }: EffortRow): number | undefined => tokens.input + tokens.output || undefined;
+
+/** Under the names that `import` knows. Minutes have two decimals, since it could take 1.234 for a thousand. */
+const COLUMNS: Record<string, (row: EffortRow) => CsvCell> = {
+  id: ({ id }) => id,
+  date: ({ date }) => date,
+  agent: ({ agent }) => agent,
+  model: ({ model }) => model,
+  format: ({ format }) => format,
+  rounds: ({ humanTurns }) => humanTurns,
+  minutes: ({ minutes }) => minutes.toFixed(2),
+  tokens: totalTokens,
+  tool_calls: ({ toolCalls }) => toolCalls,
+  log_path: ({ path }) => path,
+};
+
+const rowsText = (rows: EffortRow[]): string =>
+  table(rows, {
+    id: ({ id }) => id,
+    date: ({ date }) => date?.slice(0, 16).replace('T', ' '),
+    format: ({ format }) => format,
+    model: ({ model }) => model,
+    'human turns': ({ humanTurns }) => count(humanTurns),
+    'tool calls': ({ toolCalls }) => count(toolCalls),
+    minutes: ({ minutes }) => minutes.toFixed(1),
+    tokens: (row) => totalTokens(row)?.toLocaleString('en'),
+  });
 
 function effortText({ format, model, humanTurns, toolCalls, minutes, tokens, subagents }: TranscriptEffort): string {
   const lines = {

@@ -1,0 +1,7 @@
+export {
+  type EffortRow,
+  effortRows,
+  type FindOptions,
+  type FoundTranscript,
+  findTranscripts,
+} from './find-transcripts.ts';
