@@ -2,7 +2,7 @@ import { OpenAPIRegistry, OpenApiGeneratorV31, type RouteConfig } from '@asteaso
 import { z } from 'zod';
 import { VERSION } from '../core/version.ts';
 import { problemSchema } from './problem.ts';
-import { ATTACHMENT, BOARD, type Route, type RouteGroups } from './route.ts';
+import { ATTACHMENT, BOARD, EVENT_STREAM, type Route, type RouteGroups } from './route.ts';
 
 const WHO = {
   public: 'Anyone may call this, on a public board.',
@@ -13,6 +13,9 @@ const WHO = {
 };
 
 const UPLOAD = { required: true, content: { [ATTACHMENT]: { schema: z.string().meta({ format: 'binary' }) } } };
+
+/** In OpenAPI 3.1, a stream's schema describes each event. */
+const EVENT = z.object({ event: z.string().optional(), id: z.string().optional(), data: z.string().describe('JSON.') });
 
 export function openApiDocument(groups: RouteGroups): Record<string, unknown> {
   const registry = new OpenAPIRegistry();
@@ -25,13 +28,56 @@ export function openApiDocument(groups: RouteGroups): Record<string, unknown> {
     info: { title: 'collabskill', version: VERSION, description: 'A Bayesian leaderboard for human–agent teams.' },
     tags: Object.keys(groups).map((name) => ({ name })),
   });
-  return { ...document };
+  return forOtherTools(document);
+}
+
+interface Schema {
+  $ref?: string;
+  type?: string | string[];
+  allOf?: Schema[];
+  prefixItems?: Schema[];
+}
+
+const SCHEMAS = '#/components/schemas/';
+
+const takesNull = ({ type }: Schema): boolean => Array.isArray(type) && type.includes('null');
+
+/**
+ * Rewrites two forms that validators and client generators misread.
+ *
+ * A named schema that may be null comes as `allOf` it and null, which no null satisfies, or is itself made nullable. Both
+ * become `anyOf` it and null. A tuple of one type, such as an interval, becomes a list of that length.
+ */
+function forOtherTools(document: { components?: { schemas?: object } }): Record<string, unknown> {
+  const nullable = new Set<string | undefined>();
+  for (const [name, schema] of Object.entries<Schema>(Object(document.components?.schemas))) {
+    if (!takesNull(schema)) continue;
+    nullable.add(SCHEMAS + name);
+    const types = [schema.type ?? []].flat().filter((type) => type !== 'null');
+    schema.type = types.length === 1 ? types[0] : types;
+  }
+  function rewrite(value: unknown): unknown {
+    if (typeof value !== 'object' || value === null) return value;
+    if (Array.isArray(value)) return value.map(rewrite);
+    const { allOf = [], $ref = allOf[0]?.$ref, ...rest } = value as Schema;
+    if ($ref && (nullable.has($ref) || allOf.some(takesNull))) {
+      const { type: _, ...more } = allOf[1] ?? {};
+      return { ...rest, ...(rewrite(more) as object), anyOf: [{ $ref }, { type: 'null' }] };
+    }
+    const { prefixItems = [], ...list } = value as Schema;
+    if (new Set(prefixItems.map((item) => JSON.stringify(item))).size === 1)
+      return { ...list, items: rewrite(prefixItems[0]), minItems: prefixItems.length, maxItems: prefixItems.length };
+    return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, rewrite(part)]));
+  }
+  return rewrite(document) as Record<string, unknown>;
 }
 
 function operationOf(route: Route, tag: string): RouteConfig {
   const { name, method, path, role, summary, description, params, query, body, returns, creates } = route;
   const content =
-    typeof returns === 'string' ? { [returns]: { schema: z.string() } } : { 'application/json': { schema: returns } };
+    typeof returns === 'string'
+      ? { [returns]: { schema: returns === EVENT_STREAM ? EVENT : z.string() } }
+      : { 'application/json': { schema: returns } };
   return {
     operationId: name,
     method,

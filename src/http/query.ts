@@ -21,12 +21,18 @@ export const flag = z
 export const pageSize = (defaultSize: number): z.ZodDefault<z.ZodCoercedNumber> =>
   wholeNumber(0, LIMITS.pageSize).default(defaultSize);
 
-export function listOf<Item extends string>(items: readonly Item[]): z.ZodDefault<z.ZodType<Item[], string>> {
+export function listOf<Item extends string>(
+  items: readonly Item[],
+): z.ZodPipe<z.ZodOptional<z.ZodType<Item[], string>>, z.ZodTransform<Item[], Item[] | undefined>> {
   const parse = (text: string): Item[] | undefined => {
     const listed = text.split(',') as Item[];
     return listed.every((item) => items.includes(item)) ? listed : undefined;
   };
-  return fields.parsedText(parse, `a comma-separated list of: ${items.join(', ')}`).default([]);
+  // A default would reach the OpenAPI document as a list, and generated clients would send the text `[]`.
+  return fields
+    .parsedText(parse, `a comma-separated list of: ${items.join(', ')}`)
+    .optional()
+    .transform((listed) => listed ?? []);
 }
 
 function parseMoment(text: string): Moment | undefined {

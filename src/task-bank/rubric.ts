@@ -38,7 +38,7 @@ export const draftRubricSchema = z.object({
 
 export const taskRubricSchema = draftRubricSchema
   .extend({ frozen: z.boolean().describe('A draft is frozen when it is approved or first used.') })
-  .meta({ id: 'TaskRubric' });
+  .meta({ id: 'GradingRubric' });
 
 export type Criterion = z.output<typeof criterionSchema>;
 export type Rubric = z.output<typeof rubricSchema>;
