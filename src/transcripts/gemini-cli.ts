@@ -78,7 +78,8 @@ function stepOf(message: z.output<typeof messageSchema>, options: ReadOptions): 
   const text = messageText(displayContent) || messageText(parts);
   // The results of tools come back as messages of the user.
   const isPrompt = type === 'user' && !parts.some(({ functionResponse }) => functionResponse) && isTyped(text);
-  if (type !== 'gemini') return { source: isPrompt ? 'user' : 'system', text, at };
+  const isReply = type === 'gemini' || (type !== 'user' && (tokens !== undefined || toolCalls.length > 0));
+  if (!isReply) return { source: isPrompt ? 'user' : 'system', text, at };
   const reasoning = thoughts.map(({ subject, description }) => joinText(subject, description)).join('\n\n');
   return {
     source: 'agent',

@@ -68,6 +68,9 @@ const eventSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('end'), at, reason: z.string() }),
 ]);
 
+/** A later release may add other kinds, which are passed over. */
+const knownKind = z.object({ type: z.enum(['act', 'activity', 'nudge', 'end']) });
+
 type Start = z.output<typeof startSchema>;
 type Act = z.output<typeof actSchema>;
 
@@ -170,9 +173,11 @@ export const sessionLog: TranscriptFormat = {
     const times: number[] = [];
     let conversation: Conversation | undefined;
     let name = '';
+    let damagedLines = 0;
 
     for (const record of records) {
       const { data: event } = eventSchema.safeParse(record);
+      if (!event && knownKind.safeParse(record).success) damagedLines++;
       if (!event) continue;
       times.push(event.at);
       if (event.type === 'start' && !conversation) {
@@ -181,6 +186,11 @@ export const sessionLog: TranscriptFormat = {
       }
       conversation?.add(event);
     }
-    return { agent: { name }, steps: conversation?.steps ?? [], ...spanOf(times) };
+    return {
+      agent: { name },
+      steps: conversation?.steps ?? [],
+      ...spanOf(times),
+      damagedLines: damagedLines || undefined,
+    };
   },
 };

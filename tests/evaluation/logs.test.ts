@@ -112,6 +112,10 @@ describe('one shape', () => {
     expect(countEffort(transcript)).toMatchObject({ humanTurns: 3, toolCalls: 3, minutes: 1 });
   });
 
+  it('warns of a broken event of ours, and passes over a kind that it does not know', () => {
+    expect(read([...OUR_LOG, act('agent', null), { type: 'new' }]).damagedLines).toBe(1);
+  });
+
   it('counts the runs of a Codex loop, and the fuller of its two accounts of tokens', () => {
     const line = (type, payload) => ({ type, payload });
     const ran = line('event_msg', { type: 'item_completed', item: { type: 'CommandExecution' } });

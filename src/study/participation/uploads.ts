@@ -123,5 +123,10 @@ export function effortIn(logs: Upload[]): Effort | undefined {
   if (efforts.length === 0 || efforts.some(({ tokens }) => tokens === undefined)) return undefined;
   const total = (key: 'rounds' | 'minutes' | 'tokens'): number =>
     efforts.reduce((sum, effort) => sum + (effort[key] ?? 0), 0);
-  return effortSchema.safeParse({ rounds: total('rounds'), minutes: total('minutes'), tokens: total('tokens') }).data;
+  // No tokens means that the log does not say, as ATIF need not.
+  return effortSchema.safeParse({
+    rounds: total('rounds'),
+    minutes: total('minutes'),
+    tokens: total('tokens') || undefined,
+  }).data;
 }
