@@ -102,8 +102,8 @@ function checkRoom({ uploads, isLive }: Assignment, addedBytes: number): void {
 
 /** Nothing for a log of another format, and no figures for one that is damaged. */
 async function effortOfLog({ files }: Needs<'files'>, hash: string): Promise<Effort | undefined> {
-  const { readTranscript } = await import('../../transcripts/read-transcript.ts');
-  const log = readTranscript(await buffer(files.read(hash)));
+  const { readEffort } = await import('../../transcripts/read-transcript.ts');
+  const log = readEffort(await buffer(files.read(hash)));
   if (log?.damagedLines) return {};
   // A sub-agent works within its parent's minutes.
   return (
@@ -123,5 +123,10 @@ export function effortIn(logs: Upload[]): Effort | undefined {
   if (efforts.length === 0 || efforts.some(({ tokens }) => tokens === undefined)) return undefined;
   const total = (key: 'rounds' | 'minutes' | 'tokens'): number =>
     efforts.reduce((sum, effort) => sum + (effort[key] ?? 0), 0);
-  return effortSchema.safeParse({ rounds: total('rounds'), minutes: total('minutes'), tokens: total('tokens') }).data;
+  // No tokens means that the log does not say, as ATIF need not.
+  return effortSchema.safeParse({
+    rounds: total('rounds'),
+    minutes: total('minutes'),
+    tokens: total('tokens') || undefined,
+  }).data;
 }
