@@ -10,10 +10,22 @@ const LAYERS = {
   transcripts: ['files', 'board/episodes'],
   evaluation: ['rating', 'files', 'llm', 'board/episodes', 'gym'],
   'task-bank': ['files', 'llm', 'occupations', 'board'],
-  queue: ['board'],
-  live: ['files', 'llm', 'board', 'gym', 'evaluation', 'task-bank/documents', 'queue'],
-  study: ['rating', 'files', 'occupations', 'board', 'transcripts', 'evaluation', 'task-bank', 'queue', 'live'],
-  http: ['rating', 'files', 'occupations', 'board', 'gym', 'task-bank', 'live', 'study'],
+  evidence: ['rating', 'files', 'board', 'gym/runtime', 'transcripts', 'task-bank/documents'],
+  queue: ['board', 'evidence'],
+  live: ['files', 'llm', 'board', 'gym', 'evaluation', 'task-bank/documents', 'evidence', 'queue'],
+  study: [
+    'rating',
+    'files',
+    'occupations',
+    'board',
+    'transcripts',
+    'evaluation',
+    'task-bank',
+    'evidence',
+    'queue',
+    'live',
+  ],
+  http: ['rating', 'files', 'occupations', 'board', 'gym', 'task-bank', 'evidence', 'live', 'study'],
 };
 
 const inSource = (folders) => `^src/(${folders.join('|')})/`;
@@ -35,7 +47,7 @@ module.exports = {
     ),
     mayImport('db-knows-only-what-it-stores', '^db/', [
       '^src/http/idempotency\\.ts$',
-      inSource(['core', 'files', 'occupations', 'board', 'gym', 'task-bank', 'queue', 'live', 'study']),
+      inSource(['core', 'files', 'occupations', 'board', 'gym', 'task-bank', 'evidence', 'queue', 'live', 'study']),
     ]),
     forbid('platform-knows-no-command', '^src/platform/', { path: '^src/cli/' }),
     forbid('episodes-know-no-ledger', '^src/board/episodes/', { path: '^src/board/(ledger|leaderboard|access)/' }),
@@ -52,7 +64,7 @@ module.exports = {
       path: '^(node:)?(child_process|https?|net)$',
     }),
     forbid('rating-uses-no-node', '^src/rating/', { dependencyTypes: ['core'] }),
-    forbid('only-the-edges-do-io', '^src/(core|board|queue|http)/', {
+    forbid('only-the-edges-do-io', '^src/(core|board|evidence|queue|http)/', {
       dependencyTypes: ['core'],
       pathNot: '^(node:)?(buffer|crypto)$',
     }),

@@ -26,14 +26,14 @@ export class SqlFileStore implements FileStore {
         await checkStillWanted(db, id);
         await db.deleteFrom('file_references').where('hash', '=', id).execute();
         const twin = await db.selectFrom('files').select('id').where('hash', '=', file.hash).executeTakeFirst();
-        if (twin) await this.#erase(db, [id]);
+        if (twin) await erase(this.#database, db, [id]);
         else await db.updateTable('files').set(file).where('id', '=', id).execute();
         await addOwner(db, owner, file.hash);
       });
       return file;
     } catch (error) {
       // If the database is what failed, the sweep of abandoned uploads clears up instead.
-      await this.#database.write(TOPIC, (db) => this.#erase(db, [id])).catch(() => {});
+      await this.#database.write(TOPIC, (db) => erase(this.#database, db, [id])).catch(() => {});
       throw error;
     }
   }
@@ -55,7 +55,9 @@ export class SqlFileStore implements FileStore {
     const { id, size } = await file.executeTakeFirstOrThrow(gone);
     const chunks = db.selectFrom('file_chunks').select('bytes').where('file', '=', id);
     for (let position = 0; position < size; ) {
-      const { bytes } = await chunks.where('position', '=', position).executeTakeFirstOrThrow(gone);
+      const { bytes: stored } = await chunks.where('position', '=', position).executeTakeFirstOrThrow(gone);
+      // A Durable Object gives an ArrayBuffer.
+      const bytes = ArrayBuffer.isView(stored) ? stored : new Uint8Array(stored);
       position += bytes.length;
       yield bytes;
     }
@@ -73,26 +75,7 @@ export class SqlFileStore implements FileStore {
   }
 
   release(owner: string, hashes?: string[]): Promise<void> {
-    const { listOf } = this.#database;
-    return this.#database.write(TOPIC, async (db) => {
-      const owned = db.deleteFrom('file_references').where('owner', '=', owner);
-      const released = await (hashes ? owned.where('hash', 'in', listOf(hashes)) : owned).returning('hash').execute();
-      const owners = db.selectFrom('file_references').select('hash');
-      const orphans = await db
-        .selectFrom('files')
-        .select('id')
-        .where('hash', 'in', listOf(released.map(({ hash }) => hash)))
-        .where(({ not, exists, ref }) =>
-          not(exists(owners.where('file_references.hash', '=', ref('files.hash').$notNull()))),
-        )
-        .execute();
-      const unfinished = await db
-        .selectFrom('files')
-        .select('id')
-        .where('id', 'in', listOf(released.map(({ hash }) => hash)))
-        .execute();
-      await this.#erase(db, idsOf([...orphans, ...unfinished]));
-    });
+    return releaseFiles(this.#database, [owner], hashes);
   }
 
   /** Until its hash is known, its id stands in for it, so that releasing the owner erases what has arrived. */
@@ -100,7 +83,7 @@ export class SqlFileStore implements FileStore {
     const [id, now] = [this.#host.randomHex(12), this.#host.now()];
     await this.#database.write(TOPIC, async (db) => {
       const unfinished = db.selectFrom('files').select('id').where('hash', 'is', null);
-      await this.#erase(db, idsOf(await unfinished.where('started_at', '<', now - ABANDONED_MS).execute()));
+      await erase(this.#database, db, idsOf(await unfinished.where('started_at', '<', now - ABANDONED_MS).execute()));
       await db.insertInto('files').values({ id, hash: null, size: 0, started_at: now }).execute();
       await addOwner(db, owner, id);
     });
@@ -123,12 +106,36 @@ export class SqlFileStore implements FileStore {
     }
     return { hash: hash.digest('hex'), size: position };
   }
+}
 
-  async #erase(db: Queries, ids: string[]): Promise<void> {
-    await db.deleteFrom('file_chunks').where('file', 'in', this.#database.listOf(ids)).execute();
-    await db.deleteFrom('file_references').where('hash', 'in', this.#database.listOf(ids)).execute();
-    await db.deleteFrom('files').where('id', 'in', this.#database.listOf(ids)).execute();
-  }
+/** Removes these owners from their files, or from those named, and erases the files that are left with none. */
+export function releaseFiles(database: Database, formerOwners: string[], hashes?: string[]): Promise<void> {
+  const { listOf } = database;
+  return database.write(TOPIC, async (db) => {
+    const owned = db.deleteFrom('file_references').where('owner', 'in', listOf(formerOwners));
+    const released = await (hashes ? owned.where('hash', 'in', listOf(hashes)) : owned).returning('hash').execute();
+    const owners = db.selectFrom('file_references').select('hash');
+    const orphans = await db
+      .selectFrom('files')
+      .select('id')
+      .where('hash', 'in', listOf(released.map(({ hash }) => hash)))
+      .where(({ not, exists, ref }) =>
+        not(exists(owners.where('file_references.hash', '=', ref('files.hash').$notNull()))),
+      )
+      .execute();
+    const unfinished = await db
+      .selectFrom('files')
+      .select('id')
+      .where('id', 'in', listOf(released.map(({ hash }) => hash)))
+      .execute();
+    await erase(database, db, idsOf([...orphans, ...unfinished]));
+  });
+}
+
+async function erase({ listOf }: Database, db: Queries, ids: string[]): Promise<void> {
+  await db.deleteFrom('file_chunks').where('file', 'in', listOf(ids)).execute();
+  await db.deleteFrom('file_references').where('hash', 'in', listOf(ids)).execute();
+  await db.deleteFrom('files').where('id', 'in', listOf(ids)).execute();
 }
 
 const idsOf = (rows: { id: string }[]): string[] => rows.map(({ id }) => id);

@@ -12,6 +12,7 @@ import type {
   StoredBoard,
 } from '../src/board/ledger/store.ts';
 import type { Database, Key, Queries } from './database.ts';
+import { SqlEvidenceStore } from './evidence-store.ts';
 import { SqlFeedStore } from './feed-store.ts';
 import type { Tables } from './tables/index.ts';
 
@@ -53,6 +54,20 @@ export class SqlLedgerStore implements LedgerStore {
   }
 
   append(board: string, expectedHead: number, lines: string[], rows: PrivateRows): Promise<boolean> {
+    const append = (): Promise<boolean> => this.#append(board, expectedHead, lines, rows);
+    return rows.erasure ? this.#erasingEvidence(board, rows.erasure.episodes, append) : append();
+  }
+
+  /** Before, so that a crash leaves none behind an erased worker. After, for a file that arrived meanwhile. */
+  async #erasingEvidence(board: string, episodes: number[], append: () => Promise<boolean>): Promise<boolean> {
+    const evidence = new SqlEvidenceStore(this.#database);
+    await evidence.erase(board, episodes);
+    const isAppended = await append();
+    await evidence.erase(board, episodes);
+    return isAppended;
+  }
+
+  #append(board: string, expectedHead: number, lines: string[], rows: PrivateRows): Promise<boolean> {
     const workers = (rows.workers ?? []).map((worker) => ({ board, ...worker }));
     const episodes = (rows.episodes ?? []).map(({ completedAt, ...row }) => ({
       board,

@@ -10,6 +10,7 @@ import * as queue from './migrations/006-queue.ts';
 import * as snapshots from './migrations/007-snapshots.ts';
 import * as feeds from './migrations/008-feeds.ts';
 import * as attempts from './migrations/009-attempts.ts';
+import * as evidence from './migrations/011-evidence.ts';
 import { schemaOf } from './schema.ts';
 
 /** What a released migration builds never changes. Add the next one. */
@@ -23,6 +24,7 @@ const STEPS = {
   '007-snapshots': snapshots,
   '008-feeds': feeds,
   '009-attempts': attempts,
+  '011-evidence': evidence,
 };
 
 export async function migrate({ read, engine }: Pick<Database, 'read' | 'engine'>): Promise<void> {

@@ -1,4 +1,4 @@
-import type { Answer, Query } from './endpoints.ts';
+import type { Answer, Body, Query } from './endpoints.ts';
 import type { Transport } from './transport.ts';
 import type * as Api from './types.ts';
 
@@ -40,6 +40,48 @@ export class BoardClient {
 
   episode(number: number, query: Query<'getEpisode'> = {}): Promise<Api.RecordedEpisode> {
     return this.#transport.call('GET /api/v1/boards/{board}/episodes/{number}', { params: { number }, query });
+  }
+
+  /** An episode's files and its points by category, as far as this key may see them. */
+  evidence(number: number): Promise<Answer<'getEvidence'>> {
+    return this.#transport.call('GET /api/v1/boards/{board}/episodes/{number}/evidence', { params: { number } });
+  }
+
+  downloadEvidence(number: number, name: string, query: Query<'downloadEvidence'> = {}): Promise<Response> {
+    const params = { number, name };
+    return this.#transport.send('GET /api/v1/boards/{board}/episodes/{number}/evidence/{name}', { params, query });
+  }
+
+  /** Safe to retry. */
+  attachEvidence(
+    number: number,
+    name: string,
+    file: Blob,
+    query: Query<'attachEvidence'> = {},
+  ): Promise<Answer<'attachEvidence'>> {
+    const input = { params: { number, name }, query, file };
+    return this.#transport.call('PUT /api/v1/boards/{board}/episodes/{number}/evidence/{name}', input);
+  }
+
+  removeEvidence(number: number, name: string): Promise<Answer<'removeEvidence'>> {
+    const params = { number, name };
+    return this.#transport.call('DELETE /api/v1/boards/{board}/episodes/{number}/evidence/{name}', { params });
+  }
+
+  /** Releases it to the agent's vendor, publishes it, or hides it again. */
+  showEvidence(number: number, body: Body<'showEvidence'>): Promise<Answer<'showEvidence'>> {
+    return this.#transport.call('PATCH /api/v1/boards/{board}/episodes/{number}/evidence', {
+      params: { number },
+      body,
+    });
+  }
+
+  listEvidence(query: Query<'listEvidence'> = {}): Promise<Answer<'listEvidence'>> {
+    return this.#transport.call('GET /api/v1/boards/{board}/evidence', { query });
+  }
+
+  weaknesses(id: string): Promise<Answer<'getWeaknesses'>> {
+    return this.#transport.call('GET /api/v1/boards/{board}/agents/{id}/weaknesses', { params: { id } });
   }
 
   accept(number: number): Promise<Api.RevisedEpisode> {

@@ -144,6 +144,11 @@ export class SeatClient {
     return this.#transport.call('PUT /api/v1/live/sessions/{session}/ratings', { body: ratings });
   }
 
+  /** Whether the operator may show the session to the agent's vendor and the public. */
+  chooseShowing(showsFiles: boolean): Promise<Answer<'getSeat'>> {
+    return this.#transport.call('PUT /api/v1/live/sessions/{session}/showing', { body: { showsFiles } });
+  }
+
   /** The team's result and an autonomous agent's, in an unknown order. */
   comparison(): Promise<Answer<'compareSession'>> {
     return this.#transport.call('POST /api/v1/live/sessions/{session}/comparison');

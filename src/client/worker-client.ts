@@ -27,6 +27,10 @@ export class WorkerClient {
     return this.#transport.call('POST /api/v1/worker/consent', { body: { version } });
   }
 
+  chooseShowing(showsFiles: boolean): Promise<Journey> {
+    return this.#transport.call('PUT /api/v1/worker/showing', { body: { showsFiles } });
+  }
+
   searchJobs(search: string): Promise<Answer<'searchJobs'>> {
     return this.#transport.call('GET /api/v1/worker/occupations', { query: { search } });
   }

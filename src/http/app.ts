@@ -27,9 +27,14 @@ export function createApp(options: AppOptions): Hono {
   const dispatcher = new Dispatcher(options);
   const idFor = requestIds();
 
-  const serve = async (c: Context, name: string, answer: () => Promise<Reply>): Promise<Response> => {
+  const serve = async (
+    c: Context,
+    name: string,
+    answer: () => Promise<Reply>,
+    path = c.req.path,
+  ): Promise<Response> => {
     const start = performance.now();
-    const { method, path } = c.req;
+    const { method } = c.req;
     const id = idFor(c.req.header('x-request-id'));
     const reply = await answer().catch((error) => {
       const err = error instanceof Refusal ? error.cause : error;
@@ -52,7 +57,8 @@ export function createApp(options: AppOptions): Hono {
   const app = new Hono();
   for (const route of Object.values(allRoutes(options.routes)).flat()) {
     const path = route.path.replace(/\{(\w+)\}/g, ':$1');
-    app.on(route.method, path, (c) => serve(c, route.name, () => dispatcher.handle(route, c)));
+    const logged = route.hasPrivatePath ? route.path : undefined;
+    app.on(route.method, path, (c) => serve(c, route.name, () => dispatcher.handle(route, c), logged));
   }
   app.options(`${API}/*`, () => new Response(null, { status: 204, headers: { ...PREFLIGHT_HEADERS } }));
   if (site) mountSite(app, site, boards, (c) => dispatcher.originOf(c));

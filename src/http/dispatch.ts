@@ -8,6 +8,7 @@ import type { Access, BoardView, Moment } from '../board/leaderboard/view.ts';
 import { LIMITS } from '../board/limits.ts';
 import { parseOrRefuse, Refusal } from '../core/errors.ts';
 import { TokenBucket } from '../core/token-bucket.ts';
+import type { Evidence } from '../evidence/evidence.ts';
 import { readJson, readSmallJson, readUpload } from './body.ts';
 import { ExportPacer } from './export-pacer.ts';
 import { type AttemptStore, checkedKey, Idempotency, type KeyedWrite } from './idempotency.ts';
@@ -17,6 +18,7 @@ import { BOARD, type Call, type Route } from './route.ts';
 export interface Services {
   boards: Boards;
   keys: Keys;
+  evidence: Evidence;
   attempts: AttemptStore;
   now(): number;
   /** Who sent the request, for rate limits. */
@@ -130,6 +132,7 @@ export class Dispatcher {
       body: route.parseBody?.(input) ?? (route.body && parseOrRefuse(route.body, input)),
       boards: this.#services.boards,
       keys: this.#services.keys,
+      evidence: this.#services.evidence,
       origin: () => this.originOf(c),
       header: (name) => c.req.header(name),
       signal: () => c.req.raw.signal,

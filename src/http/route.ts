@@ -3,6 +3,7 @@ import type { Role as KeyRole } from '../board/access/caller.ts';
 import type { Keys } from '../board/access/keys.ts';
 import type { Boards } from '../board/boards.ts';
 import type { Access, BoardView } from '../board/leaderboard/view.ts';
+import type { Evidence } from '../evidence/evidence.ts';
 
 export const API = '/api/v1';
 export const BOARD = `${API}/boards/{board}` as const;
@@ -45,6 +46,7 @@ export interface Call<Params, Query, Body, Principal = unknown> extends Access {
   body: Body;
   boards: Boards;
   keys: Keys;
+  evidence: Evidence;
   /** Where the public reaches this service, such as `https://example.org`. */
   origin(): string;
   header(name: string): string | undefined;
@@ -83,6 +85,8 @@ interface Description<Params, Query, Body, Returns, Principal = unknown> {
   keptReply?: 'anonymous' | 'none';
   /** It erases what is known of a person, so the kept replies go too. */
   erases?: boolean;
+  /** Its path can name a person, as a file's name can, so the log gets only the template. */
+  hasPrivatePath?: boolean;
   /** Offers the answer as a download, named after the board with this ending. */
   download?: string;
 }

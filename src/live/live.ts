@@ -39,6 +39,7 @@ export class Live {
   readonly folders: LiveFolders;
   readonly #services: LiveServices;
   readonly #files: FileStore;
+  readonly #evidence: RecordingOptions['evidence'];
   readonly #rooms: Rooms;
   readonly #stopping = new AbortController();
   /** A seat never changes hands, and one whose session is erased finds no session. */
@@ -48,6 +49,7 @@ export class Live {
     setMaxListeners(0, this.#stopping.signal);
     this.#services = services;
     this.#files = files;
+    this.#evidence = recording.evidence;
     this.folders = folders;
     this.catalog = services.catalog;
     this.invitations = new Invitations(services);
@@ -150,11 +152,20 @@ export class Live {
       ...(isScoreHidden && { score: null, episode: null }),
       ...(member === 'agent' && { ratings: null, preferred: null }),
       name: member,
+      showsFiles: member === 'user' && session.showsFiles === true,
       title: session.bankTask?.title ?? title,
       note,
       canCompare: member === 'user' && (await this.catalog.soloAgent(session)) !== undefined,
       returnTo: session.returnTo ?? null,
     };
+  }
+
+  /** The person's choice, which they can change at any time. */
+  async chooseShowing(id: string, showsFiles: boolean): Promise<void> {
+    await this.#services.store.change(id, ({ assignment }) => {
+      if (assignment !== undefined) throw new Refusal('conflict', "In a study, this is chosen on the study's page.");
+      return { showsFiles };
+    });
   }
 
   async room(id: string): Promise<Room> {
@@ -227,10 +238,12 @@ export class Live {
     const { store, host } = this.#services;
     await this.#rooms.suspend(id);
     await this.#files.release(ownerOf(id));
+    await this.#evidence.store.eraseSession(id);
     while (!(await store.eraseSession(id, host.now())))
       await pause(POSTING_RECHECK_MS, undefined, { signal: this.#stopping.signal });
-    // An upload may have ended meanwhile.
+    // An upload may have ended meanwhile, or the episode been posted.
     await this.#files.release(ownerOf(id));
+    await this.#evidence.store.eraseSession(id);
   }
 
   /**

@@ -5,6 +5,7 @@ import { abortable } from '../core/abortable.ts';
 import { isOutage, messageOf, Outage, Refusal } from '../core/errors.ts';
 import { buildEpisode } from '../evaluation/build-episode.ts';
 import { episodeEffort, toScore } from '../evaluation/rounds/episode-effort.ts';
+import { sessionEvidence, type WorkEvidence } from '../evidence/session-evidence.ts';
 import type { Score } from '../gym/runtime/environment.ts';
 import type { SessionEvent, StartEvent } from '../gym/runtime/events.ts';
 import { replay } from '../gym/runtime/replay.ts';
@@ -155,6 +156,16 @@ export class Results {
     throw new Outage(score.reason, isOutage(failure) && failure.lasting);
   }
 
+  /** The log, deliverables and marks of a session that has ended. Nothing, if it has been erased. */
+  async evidence(id: string): Promise<WorkEvidence | undefined> {
+    const { store } = this.#services;
+    const [session, events] = [await store.session(id), await store.events(id)];
+    if (!session || events.length === 0) return undefined;
+    const score = session.result?.score ?? { status: 'unscored', reason: 'It has no score.' };
+    const { showsVendor } = session;
+    return { ...sessionEvidence(events, score), origin: { kind: 'live', id }, session: id, showsVendor };
+  }
+
   async #recordingOf({ id, signal, save }: Attempt<LiveEntry>): Promise<Recording | undefined> {
     const session = await this.ended(id);
     if (!session || session.episode || (awaitsRating(session) && !outageOf(session))) return undefined;
@@ -175,6 +186,7 @@ export class Results {
     await save(({ lease }) => ({ posting: lease }));
     return {
       board: boardOf(session),
+      evidence: await this.evidence(id),
       episode: buildEpisode({
         id: `live-${id}`,
         agent,

@@ -56,6 +56,7 @@ export const seatSchema = sessionSchema.omit({ worker: true }).extend({
   title: z.string(),
   note: z.string().describe('What the task can and cannot reach.'),
   canCompare: z.boolean(),
+  showsFiles: z.boolean().describe('The person agrees that the operator may show the transcript and the result.'),
   returnTo: z.string().nullable().describe('Where a study carries on.'),
 });
 

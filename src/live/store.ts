@@ -8,6 +8,8 @@ import type { Invitation, LiveSession, NewLiveSession, Preference, Ratings } fro
 export interface SessionPlan extends NewLiveSession {
   /** What a shared folder plays, as its case 0. A later version of the task leaves the session as it is. */
   bankTask?: { id: string; version: number; title: string };
+  /** With a simulated user: the agent's vendor may read the transcript and deliverables without a release. */
+  showsVendor?: boolean;
 }
 
 export interface StoredSession extends SessionPlan {
@@ -27,6 +29,8 @@ export interface StoredSession extends SessionPlan {
   result?: { score: Score; effort: Effort };
   episode?: NonNullable<LiveSession['episode']>;
   ratings?: Ratings;
+  /** The person agrees that the operator may show this session. In a study, their choice there counts instead. */
+  showsFiles?: boolean;
   comparison?: { autonomous: string; isTeamFirst: boolean; preferred?: Preference };
 }
 

@@ -1,5 +1,6 @@
 import type { Effort } from '../board/episodes/episode.ts';
 import { sha256 } from '../core/hash.ts';
+import type { WorkEvidence } from '../evidence/session-evidence.ts';
 import type { Live } from './live.ts';
 import type { NewLiveSession } from './schema.ts';
 
@@ -21,6 +22,7 @@ export interface LiveTasks {
   status(assignment: string): Promise<{ hasEnded: boolean; satisfaction?: number }>;
   /** Scores a session that has ended, which may call a judge. It throws if there is no score. */
   score(assignment: string, signal: AbortSignal): Promise<{ score: number; effort: Effort; isBlank: boolean }>;
+  evidence(assignment: string): Promise<WorkEvidence | undefined>;
   /** Ends the session, and erases its log and files. */
   erase(assignment: string): Promise<void>;
 }
@@ -44,6 +46,8 @@ export const studyTasks = (live: Live): LiveTasks => ({
   },
 
   score: (assignment, signal) => live.results.score(sessionOf(assignment), signal),
+
+  evidence: (assignment) => live.results.evidence(sessionOf(assignment)),
 
   erase: (assignment) => live.erase(sessionOf(assignment)),
 });

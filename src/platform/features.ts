@@ -17,10 +17,10 @@ export interface Features extends Feature {
 /** What the service offers on Node beyond the leaderboard. */
 export async function openFeatures(installation: Installation, settings: FeatureSettings, log: Log): Promise<Features> {
   const bank = await openTaskBank(installation, settings, log);
-  const { boards, host } = installation;
+  const { boards, evidence, host } = installation;
   const onError = (err: unknown): void => log.error({ err }, 'background work failed');
   const scheduler = new Scheduler(host.now, onError);
-  const queueOptions = { boards, host, scheduler, onError };
+  const queueOptions = { boards, evidence, host, scheduler, onError };
   const notifyStudy = (assignment: string): Promise<void> => studies.collectSession(assignment);
   const live = await openLive(installation, bank, settings, log, { ...queueOptions, notifyStudy });
   const studies = openStudies(installation, bank, live.tasks, queueOptions);

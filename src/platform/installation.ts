@@ -1,5 +1,6 @@
 import { SqlAttemptStore } from '../../db/attempt-store.ts';
 import type { Database } from '../../db/database.ts';
+import { SqlEvidenceStore } from '../../db/evidence-store.ts';
 import { SqlFileStore } from '../../db/file-store.ts';
 import { SqlKeyStore } from '../../db/key-store.ts';
 import { SqlLedgerStore } from '../../db/ledger-store.ts';
@@ -10,9 +11,11 @@ import { Keys } from '../board/access/keys.ts';
 import { Boards } from '../board/boards.ts';
 import type { Runner } from '../board/leaderboard/jobs/index.ts';
 import type { Host } from '../core/host.ts';
+import { Evidence } from '../evidence/evidence.ts';
 import type { FileStore } from '../files/store.ts';
 import type { AttemptStore } from '../http/idempotency.ts';
 import { Occupations } from '../occupations/occupations.ts';
+import { secretsOf } from '../task-bank/secrets.ts';
 
 /** One database, opened and migrated. */
 export interface Installation {
@@ -20,6 +23,7 @@ export interface Installation {
   keys: Keys;
   attempts: AttemptStore;
   files: FileStore;
+  evidence: Evidence;
   occupations: Occupations;
   database: Database;
   host: Host;
@@ -46,5 +50,7 @@ export async function openInstallation(database: Database, host: Host, runner: R
     await database.close();
   };
   const attempts = new SqlAttemptStore(database);
-  return { boards, keys, attempts, files: new SqlFileStore(database, host), occupations, database, host, close };
+  const files = new SqlFileStore(database, host);
+  const evidence = new Evidence(new SqlEvidenceStore(database), files, { secretsOf: (task) => secretsOf(tasks, task) });
+  return { boards, keys, attempts, files, evidence, occupations, database, host, close };
 }

@@ -41,6 +41,7 @@ export async function openLive(
   const services = { store, catalog, host, limits: { sessions, tokens }, onError };
   const live = new Live(services, files, folders, recording);
   installation.boards.workerErasers.push((worker, board) => live.eraseWorker(worker, board));
+  installation.evidence.consentIn.live = async (id) => (await store.session(id))?.showsFiles === true;
 
   return {
     routes: liveRoutes(live),

@@ -26,6 +26,7 @@ export async function openLocalClient(
     boards,
     keys,
     attempts,
+    evidence: installation.evidence,
     log,
     routes,
     publicUrl,

@@ -79,6 +79,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
       boards,
       keys,
       attempts: installation.attempts,
+      evidence: installation.evidence,
       log,
       publicUrl,
       now: Date.now,

@@ -9,6 +9,7 @@ import {
 } from '../../tasks/shared-folder/environment.ts';
 import { Refusal } from '../core/errors.ts';
 import { sha256 } from '../core/hash.ts';
+import { pointsByCategory } from '../evidence/marks.ts';
 import type { Bytes } from '../files/store.ts';
 import type { Score, ScoreContext } from '../gym/runtime/environment.ts';
 import { differences, type FileList, type SessionBytes } from '../gym/runtime/files.ts';
@@ -102,7 +103,12 @@ async function scoreByCheck({ task, read }: PlayableTask, files: FileList, conte
     context.signal,
   );
   if (result.kind === 'broken') return { status: 'unscored', reason: "The task's check failed.", reply: result.reason };
-  return { status: 'scored', performance: result.score / 100, details: { scored_by: 'check', notes: result.notes } };
+  const details = {
+    scored_by: 'check',
+    notes: result.notes,
+    checks: [{ name: "The task's check", score: result.score }],
+  };
+  return { status: 'scored', performance: result.score / 100, details };
 }
 
 async function scoreByRubric(
@@ -126,7 +132,9 @@ async function scoreByRubric(
   });
   if (grade.kind === 'undelivered') return { status: 'undelivered' };
   if (grade.kind === 'graded') {
-    const details = { scored_by: 'rubric', verdicts: grade.verdicts, not_shown: grade.notShown };
+    const graders = grade.verdicts.flatMap((verdict) => ('marks' in verdict ? [verdict.marks] : []));
+    const categories = pointsByCategory((rubric ?? STANDARD_RUBRIC).criteria, graders);
+    const details = { scored_by: 'rubric', verdicts: grade.verdicts, not_shown: grade.notShown, categories };
     return { status: 'scored', performance: grade.score / 100, details };
   }
   return grade.kind === 'unreadable'

@@ -20,7 +20,7 @@ export interface StudiesFeature {
 }
 
 export function openStudies(
-  { database, boards, files, host }: Installation,
+  { database, boards, evidence, files, host }: Installation,
   { tasks, occupations, grader, checkUpload }: TaskBankFeature,
   live: LiveTasks,
   queueOptions: QueueOptions,
@@ -30,6 +30,7 @@ export function openStudies(
   const services = { store, boards, files, host, tasks, occupations, grader, checkUpload, live, logFailure };
   const context: StudyContext = { ...services, queue: new EpisodeQueue(submissionSource(services), queueOptions) };
   boards.workerErasers.push((worker, board) => eraseFromStudies(context, worker, board));
+  evidence.consentIn.study = async (id) => (await store.participants.get(id))?.showsFiles === true;
   scheduler.add({
     concurrency: 1,
     due: (now) => store.due('participants', now),

@@ -5,6 +5,7 @@ import { OPERATOR_SOURCE } from '../board/ledger/store.ts';
 import { isOutage, messageOf, parseOrRefuse, Refusal } from '../core/errors.ts';
 import type { Host } from '../core/host.ts';
 import type { Scheduler } from '../core/scheduler.ts';
+import type { Evidence } from '../evidence/evidence.ts';
 import { type Attempt, LeaseLost, NeedsOperator, type QueueEntry, type Recording, type WorkSource } from './work.ts';
 
 /** A node that dies holds up its work for this long. */
@@ -21,6 +22,7 @@ const RECHECK_MS = 100;
 
 export interface QueueOptions {
   boards: Pick<Boards, 'createIfAbsent' | 'view'>;
+  evidence: Pick<Evidence, 'attachWork' | 'store'>;
   scheduler: Pick<Scheduler, 'add' | 'track' | 'signal'>;
   host: Pick<Host, 'now' | 'randomHex'>;
   /** For a failure that no request is waiting for. */
@@ -33,7 +35,7 @@ export interface QueueOptions {
  * left to the operator.
  *
  * @example
- * const queue = new EpisodeQueue(submissions, { boards, scheduler, host, onError });
+ * const queue = new EpisodeQueue(submissions, { boards, evidence, scheduler, host, onError });
  * await store.save({ ...submission, ...queuedAt(host.now()) });
  * await queue.runNow(submission.id); // Or leave it to the scheduler's next poll.
  */
@@ -123,7 +125,10 @@ export class EpisodeQueue<Entry extends QueueEntry = QueueEntry> {
       throw new NeedsOperator('Grading was cut short every time that it was tried.');
     const recording = await this.#source.score(attempt);
     if (recording) {
-      const number = await record(this.#options.boards, recording);
+      const { boards, evidence } = this.#options;
+      const number = await record(boards, recording);
+      if (recording.evidence && number !== null)
+        await evidence.attachWork(await boards.view(recording.board.id, SERVICE_ACCESS), number, recording.evidence);
       await this.#source.onRecorded(attempt, { board: recording.board.id, number });
     }
     return { state: recording ? 'recorded' : 'dropped', dueAt: null, problem: undefined };

@@ -1,5 +1,6 @@
 import type { PostedEpisode } from '../board/episodes/episode.ts';
 import type { NewBoard } from '../board/ledger/board.ts';
+import type { WorkEvidence } from '../evidence/session-evidence.ts';
 
 export const QUEUE_STATES = ['queued', 'review', 'recorded', 'dropped'] as const;
 
@@ -34,6 +35,8 @@ export interface Recording {
   regradeReason?: string;
   /** The service gave out this agent, so the work counts even if the agent has been retired since. */
   wasAssigned?: boolean;
+  /** It is attached once the episode is in the ledger. */
+  evidence?: WorkEvidence;
 }
 
 export interface Attempt<Entry> {

@@ -63,7 +63,11 @@ export function tabularAnalysis(
       return scoreJudgement(judgement, ({ contextRecall, correctness, details }) => ({
         status: 'scored',
         performance: rules === 'cogym' ? contextRecall : correctness,
-        details: { rules, detailed_result: { recall_context: contextRecall, correctness, ...asked, ...details } },
+        details: {
+          rules,
+          detailed_result: { recall_context: contextRecall, correctness, ...asked, ...details },
+          checks: [{ name: 'Finds each part of the answer', score: 100 * contextRecall }],
+        },
       }));
     },
     present({ jupyter_history: cells, ...others }, reader) {

@@ -44,6 +44,23 @@ export async function readPlan(
 const asPairs = (group: Record<string, CheckResult>): Details =>
   Object.fromEntries(Object.entries(group).map(([check, { passed, reason }]) => [check, [passed, reason]]));
 
+const CHECK_TITLES: Record<string, string> = {
+  is_reasonable_visiting_city: 'A sensible route',
+  is_valid_restaurants: 'No restaurant twice',
+  is_valid_attractions: 'No attraction twice',
+  is_valid_accommodation: 'Minimum stays are met',
+  is_valid_transportation: 'Transport that fits together',
+  is_valid_information_in_current_city: "Everything is in that day's city",
+  is_valid_information_in_sandbox: 'Everything is in the tables',
+  is_not_absent: 'Nothing is missing',
+};
+
+/** The agent's vendor sees these. The wishes count as one check, since naming them would give away the user's brief. */
+const checksOf = ({ commonsense, hard }: PlanAssessment): { name: string; score: number }[] => [
+  ...Object.entries(commonsense).map(([name, { passed }]) => ({ name: CHECK_TITLES[name], score: passed ? 100 : 0 })),
+  { name: "The user's wishes", score: 100 * passRate(hard) },
+];
+
 /** Under the names of Co-Gym's `task_performance.json`. */
 export function detailsOf(
   trip: TravelCase,
@@ -63,5 +80,6 @@ export function detailsOf(
     commonsense_pass_rate: passRate(commonsense),
     preference_pass_rate: passRate(hard),
     voided: voided.length > 0 ? voided : undefined,
+    checks: checksOf(judgement),
   };
 }

@@ -17,13 +17,13 @@ async function inThisProcess(db, clock, { runner = runInline, settings = {} }) {
   const now = () => clock.time;
   const { database, onNextWrite } = unreliable(await openDatabase(db));
   const installation = await openInstallation(database, { ...nodeHost, now }, runner);
-  const { boards, keys, attempts } = installation;
+  const { boards, keys, attempts, evidence } = installation;
   const logged = [];
   const record = (fields, message) => logged.push({ ...fields, message });
   const log = { debug: record, info: record, error: record };
   const features = await openFeatures(installation, settings, log);
   const addressOf = (c) => c.req.header('test-address') ?? '';
-  const app = createApp({ boards, keys, attempts, now, log, routes: features.routes, addressOf });
+  const app = createApp({ boards, keys, attempts, evidence, now, log, routes: features.routes, addressOf });
   const { key } = await keys.create({ role: 'operator' });
   return {
     app,

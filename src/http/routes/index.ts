@@ -2,6 +2,7 @@ import type { RouteGroups } from '../route.ts';
 import { agentRoutes } from './agents.ts';
 import { boardRoutes } from './boards.ts';
 import { episodeRoutes } from './episodes.ts';
+import { evidenceRoutes } from './evidence.ts';
 import { exportRoutes } from './exports.ts';
 import { keyRoutes } from './keys.ts';
 import { leaderboardRoutes } from './leaderboard.ts';
@@ -13,6 +14,7 @@ import { workerRoutes } from './workers.ts';
 export const baseRoutes = {
   Leaderboard: leaderboardRoutes,
   Episodes: episodeRoutes,
+  Evidence: evidenceRoutes,
   Review: reviewRoutes,
   Agents: agentRoutes,
   Exports: exportRoutes,

@@ -7,6 +7,8 @@ import { Refusal } from '../../core/errors.ts';
 export const CAPACITY = {
   /** Over all boards. */
   entries: 250_000,
+  /** A release holds a file in memory several times over. */
+  evidenceFileBytes: 5 * 2 ** 20,
   cacheBytes: 8 * 2 ** 20,
   /** For the calibrated model, robustness, histories and the feed. */
   analysedEntries: 20_000,

@@ -1,11 +1,11 @@
 import { PUBLIC_HEADERS } from '../../http/headers.ts';
 import type { EdgeCache, Invocation } from './bindings.ts';
 
-const BOARD_READ = /^(\/api\/v1\/boards\/[^/]+)\/(agents\/|compare$|episodes|feed\.atom$)/;
+const BOARD_READ = /^(\/api\/v1\/boards\/[^/]+)\/(agents\/|compare$|episodes(?!\/[^/]+\/)|feed\.atom$)/;
 
 type Ask = (request: Request) => Promise<Response>;
 
-/** A leaderboard must show an episode as soon as it is acknowledged. Other public reads may lag. */
+/** A leaderboard must show an episode as soon as it is acknowledged. Nor may evidence outlast its consent. Other public reads may lag. */
 function mayLag(request: Request): boolean {
   if (request.method !== 'GET' || request.headers.has('authorization')) return false;
   return BOARD_READ.test(new URL(request.url).pathname);

@@ -2,10 +2,13 @@ import { randomBytes } from 'node:crypto';
 import type { Hono } from 'hono';
 import { SqlAttemptStore } from '../../../db/attempt-store.ts';
 import { type ObjectStorage, openDurableObject } from '../../../db/engines/durable-object.ts';
+import { SqlEvidenceStore } from '../../../db/evidence-store.ts';
+import { SqlFileStore } from '../../../db/file-store.ts';
 import { Keys } from '../../board/access/keys.ts';
 import { Boards } from '../../board/boards.ts';
 import { createDemoBoard, isMainEmpty } from '../../board/demo.ts';
 import type { Host } from '../../core/host.ts';
+import { Evidence } from '../../evidence/evidence.ts';
 import { createApp, type Log } from '../../http/app.ts';
 import type { Bindings } from './bindings.ts';
 import { BoundedStore, CAPACITY, runWithinCapacity } from './capacity.ts';
@@ -61,6 +64,9 @@ async function openApp(
     boards,
     keys: new Keys(new KeyStoreWithFirstKey(database, FIRST_KEY), host),
     attempts: new SqlAttemptStore(database),
+    evidence: new Evidence(new SqlEvidenceStore(database), new SqlFileStore(database, host), {
+      fileBytes: CAPACITY.evidenceFileBytes,
+    }),
     log,
     now,
     cacheBytes,

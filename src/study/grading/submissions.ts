@@ -5,6 +5,7 @@ import { checkForBlank } from '../participation/completion.ts';
 import { cleanUpAfterLeaving } from '../participation/departure.ts';
 import type { Needs } from '../studies/context.ts';
 import type { Assignment, Grade, Submission } from '../studies/store.ts';
+import { submissionEvidence } from './submission-evidence.ts';
 
 /** Studies' submissions as work for the queue. Each is graded once, and recorded on its study's board. */
 export function submissionSource(
@@ -30,10 +31,8 @@ export function submissionSource(
     async score(attempt) {
       const grade = attempt.entry.grade ?? (await gradeOf(context, attempt));
       await attempt.save(() => ({ grade }));
-      const { id, study, participant, agent, task, occupation, sector, endedAt, effort } = await assignmentOf(
-        context,
-        attempt.id,
-      );
+      const assignment = await assignmentOf(context, attempt.id);
+      const { id, study, participant, agent, task, occupation, sector, endedAt, effort } = assignment;
       const episode = buildEpisode({
         id,
         agent,
@@ -43,7 +42,15 @@ export function submissionSource(
         endedAt: Date.parse(endedAt as string),
         effort,
       });
-      return { board: { id: study, visibility: 'private' }, episode, regradeReason: grade.reason, wasAssigned: true };
+      const verdicts = grade.by === 'judges' ? verdictsOf((await store.submissions.get(id)) ?? attempt.entry) : [];
+      const graders = grade.marks ? [grade.marks] : verdicts.flatMap((one) => ('marks' in one ? [one.marks] : []));
+      return {
+        board: { id: study, visibility: 'private' },
+        episode,
+        regradeReason: grade.reason,
+        wasAssigned: true,
+        evidence: await submissionEvidence(context, assignment, grade, graders),
+      };
     },
 
     // If the worker left while the episode was being posted, their clean-up ran too early to void it.

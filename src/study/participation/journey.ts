@@ -59,6 +59,7 @@ export const journeySchema = z
     title: z.string(),
     quota: z.int(),
     submitted: z.int(),
+    showsFiles: z.boolean().describe('They agree that the operator may show their files and logs.'),
     step: stepSchema,
   })
   .meta({ id: 'Journey' });
@@ -74,7 +75,15 @@ export async function journeyOf(
   await collectSession(context, assignmentId(id, assigned));
   const situation = await situationOf(context.store, id);
   const { title, quota } = situation.study.definition;
-  return { worker: id, title, quota, submitted: situation.submitted, step: await stepOf(context, situation) };
+  const { showsFiles = false } = situation.worker;
+  return {
+    worker: id,
+    title,
+    quota,
+    submitted: situation.submitted,
+    showsFiles,
+    step: await stepOf(context, situation),
+  };
 }
 
 async function stepOf(

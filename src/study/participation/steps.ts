@@ -16,6 +16,13 @@ export function consent(context: Needs<'store' | 'host'>, holder: Participant, v
   );
 }
 
+/** It can be changed at any stage, also after the study has closed. */
+export function chooseShowing({ store }: Needs<'store'>, holder: Participant, showsFiles: boolean): Promise<void> {
+  return store.write(holder.study, async (records) => {
+    await records.participants.save({ ...(await situationOf(records, holder.id)).worker, showsFiles });
+  });
+}
+
 /** The occupation can be corrected until the first task is given. */
 export function chooseOccupation(context: Needs<'store'>, holder: Participant, occupation: string): Promise<void> {
   return atStage(context, holder, ['occupation', 'before', 'between'], ({ worker }, { participants }) => {

@@ -33,6 +33,8 @@ export interface Participant {
   name?: string;
   via?: 'invitation' | 'link';
   consents: { version: string; at: string }[];
+  /** They agree that the operator may show their files and logs. */
+  showsFiles?: boolean;
   occupation?: string;
   answers: Partial<Record<SurveyMoment, Answers>>;
   /** How many tasks they have been given. The ids of their assignments follow from it. */

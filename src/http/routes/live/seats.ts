@@ -112,6 +112,18 @@ export function seatRoutes(live: Live) {
     }),
     route({
       ...person,
+      name: 'chooseSessionShowing',
+      keptReply: 'none',
+      method: 'put',
+      path: `${SESSION}/showing`,
+      summary: "Say whether the operator may show the session to the agent's vendor and the public",
+      body: z.strictObject({ showsFiles: z.boolean() }),
+      returns: seatSchema,
+      handle: ({ principal: seat, body }) =>
+        live.chooseShowing(seat.session, body.showsFiles).then(() => live.seatSummary(seat)),
+    }),
+    route({
+      ...person,
       name: 'compareSession',
       keptReply: 'none',
       method: 'post',

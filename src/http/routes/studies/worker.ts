@@ -7,7 +7,15 @@ import { admitNewcomer, admitWorker, checkPlace, enrol, recruitedId } from '../.
 import { consentSchema, type Journey, journeyOf, journeySchema } from '../../../study/participation/journey.ts';
 import { collectSession, openWorkspace } from '../../../study/participation/live-sessions.ts';
 import { assignmentId, openTask } from '../../../study/participation/situation.ts';
-import { answer, chooseOccupation, consent, skip, stop, submit } from '../../../study/participation/steps.ts';
+import {
+  answer,
+  chooseOccupation,
+  chooseShowing,
+  consent,
+  skip,
+  stop,
+  submit,
+} from '../../../study/participation/steps.ts';
 import { addUpload, removeUpload, uploadName } from '../../../study/participation/uploads.ts';
 import type { StudyContext } from '../../../study/studies/context.ts';
 import { MB, STUDY_LIMITS } from '../../../study/studies/limits.ts';
@@ -101,6 +109,16 @@ export function workerRoutes(context: StudyContext) {
       summary: 'Agree to a version of the consent form',
       body: z.strictObject({ version: label }),
       handle: ({ principal: worker, body }) => after(worker, consent(context, worker, body.version)),
+    }),
+    route({
+      ...step,
+      name: 'chooseShowing',
+      keptReply: 'none',
+      method: 'put',
+      path: `${WORKER}/showing`,
+      summary: "Say whether the operator may show the worker's files to an agent's vendor and the public",
+      body: z.strictObject({ showsFiles: z.boolean() }),
+      handle: ({ principal: worker, body }) => after(worker, chooseShowing(context, worker, body.showsFiles)),
     }),
     route({
       ...asWorker,
