@@ -13,7 +13,7 @@ import { useLoad } from './use-load.ts';
 type Page = ComponentType<PageProps>;
 
 /** Only the front page is in the first download. */
-const LOADERS: Record<PagePath | '/agents/', () => Promise<Page>> = {
+const LOADERS: Record<PagePath | '/agents/' | '/episodes/', () => Promise<Page>> = {
   '/': async () => LeaderboardPage,
   '/workers': async () => WorkersPage,
   '/agents/': async () => (await import('./pages/agent/agent.tsx')).AgentPage,
@@ -21,6 +21,7 @@ const LOADERS: Record<PagePath | '/agents/', () => Promise<Page>> = {
   '/matrix': async () => (await import('./pages/matrix.tsx')).MatrixPage,
   '/robustness': async () => (await import('./pages/robustness.tsx')).RobustnessPage,
   '/episodes': async () => (await import('./pages/episodes.tsx')).EpisodesPage,
+  '/episodes/': async () => (await import('./pages/episode/episode.tsx')).EpisodePage,
   '/tasks': async () => (await import('./pages/tasks/tasks.tsx')).TasksPage,
   '/transparency': async () => (await import('./pages/transparency.tsx')).TransparencyPage,
   '/method': async () => (await import('./pages/method.tsx')).MethodPage,
@@ -57,9 +58,13 @@ export function App(): JSX.Element {
 }
 
 function Content({ path, board, query }: { path: string; board: Board | undefined; query: Query }): JSX.Element {
-  const loader = LOADERS[path.replace(/^\/agents\/[^/]+$/, '/agents/') as PagePath];
+  const loader =
+    LOADERS[
+      path.replace(/^\/agents\/[^/]+$/, '/agents/').replace(/^\/episodes\/[1-9]\d{0,8}$/, '/episodes/') as PagePath
+    ];
   const page = useLoad(async () => ({ Page: await loader?.() }), []);
-  if (!loader || path === '/agents/') return <NotFound>There is no page at this address.</NotFound>;
+  if (!loader || path === '/agents/' || path === '/episodes/')
+    return <NotFound>There is no page at this address.</NotFound>;
   if (!board && !NEED_NO_BOARD.includes(path)) return <NotFound>There is no public board here.</NotFound>;
   return (
     <Loaded load={page}>

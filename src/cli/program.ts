@@ -6,6 +6,7 @@ import { addDb } from './commands/db.ts';
 import { addEffort } from './commands/effort.ts';
 import { addEpisodes } from './commands/episodes.ts';
 import { addEvaluate } from './commands/evaluate.ts';
+import { addEvidence } from './commands/evidence.ts';
 import { addGrade } from './commands/grade.ts';
 import { addImport } from './commands/import.ts';
 import { addKeys } from './commands/keys.ts';
@@ -34,6 +35,7 @@ const COMMANDS = [
   addBoards,
   addAgents,
   addEpisodes,
+  addEvidence,
   addWorkers,
   addVerify,
   addDb,

@@ -19,6 +19,12 @@ interface Item {
   hasOwnId: boolean;
 }
 
+/** Where a row's episode is on the board. */
+export interface Recorded {
+  number: number;
+  isNew: boolean;
+}
+
 export interface Outcome {
   counted: number;
   pending: number;
@@ -30,6 +36,8 @@ export interface Outcome {
 
 /** Sends a file's episodes to a board, in batches. */
 export class Upload {
+  /** By row, once it has been sent. An episode whose worker has been erased has no entry. */
+  readonly recorded = new Map<number, Recorded>();
   readonly #board: BoardClient;
   readonly #file: Source;
   #items: Item[];
@@ -93,8 +101,9 @@ export class Upload {
         batch.map(({ episode }) => episode),
         { dryRun },
       );
-      for (const [index, { status }] of episodes.entries()) {
+      for (const [index, { status, number }] of episodes.entries()) {
         outcome[status]++;
+        if (!dryRun && number !== null) this.recorded.set(batch[index].row, { number, isNew: status !== 'duplicate' });
         if (status === 'duplicate') this.#duplicates.add(batch[index].row);
       }
       outcome.sequence = sequence;

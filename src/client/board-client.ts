@@ -52,6 +52,11 @@ export class BoardClient {
     return this.#transport.send('GET /api/v1/boards/{board}/episodes/{number}/evidence/{name}', { params, query });
   }
 
+  viewEvidence(number: number, name: string): Promise<Answer<'viewEvidence'>> {
+    const params = { number, name };
+    return this.#transport.call('GET /api/v1/boards/{board}/episodes/{number}/evidence/{name}/view', { params });
+  }
+
   /** Safe to retry. */
   attachEvidence(
     number: number,

@@ -1,6 +1,8 @@
+import { Buffer } from 'node:buffer';
 import { zipSync } from 'fflate';
 import type { PDFObject } from 'pdf-lib';
 import { type Unpacked, unpack } from '../task-bank/documents/archive.ts';
+import { textOf } from './file-view.ts';
 
 const DEEPEST_ARCHIVE = 3;
 
@@ -49,17 +51,6 @@ function cleanOfficePart(name: string, xml: string): string {
   return OFFICE_NAMES.reduce((text, [part, names]) => (part.test(name) ? text.replace(names, '$1') : text), unsigned);
 }
 
-/** Undefined unless it is UTF-8, or UTF-16 that says so. */
-export function textOf(bytes: Uint8Array): string | undefined {
-  try {
-    const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8';
-    const text = new TextDecoder(encoding, { fatal: true }).decode(bytes);
-    return text.includes('\0') || text.startsWith('%PDF') ? undefined : text;
-  } catch {
-    return undefined;
-  }
-}
-
 /**
  * A copy of a file without home paths or its authors. Undefined for a damaged file, or a format whose hidden fields we
  * do not know, which must then not be shown.
@@ -92,17 +83,6 @@ async function clean(name: string, bytes: Uint8Array, depth: number, unpacked: U
   throw new Error(`${name} is of an unknown format.`);
 }
 
-/** Joins the pieces of a file. */
-export function joined(pieces: Uint8Array[]): Uint8Array {
-  const whole = new Uint8Array(pieces.reduce((sum, { length }) => sum + length, 0));
-  let at = 0;
-  for (const piece of pieces) {
-    whole.set(piece, at);
-    at += piece.length;
-  }
-  return whole;
-}
-
 /** Keeps the chunks that draw the picture. */
 function cleanPng(bytes: Uint8Array): Uint8Array {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
@@ -113,7 +93,7 @@ function cleanPng(bytes: Uint8Array): Uint8Array {
     if (/^(?:IHDR|PLTE|IDAT|IEND|tRNS|gAMA|cHRM|sRGB|pHYs)$/.test(type)) kept.push(bytes.subarray(at, end));
     at = end;
   }
-  return joined(kept);
+  return Buffer.concat(kept);
 }
 
 /** Drops comments, and the segments where cameras and editors write. */
@@ -130,7 +110,7 @@ function cleanJpeg(bytes: Uint8Array): Uint8Array {
   }
   // Phones add more pictures, with notes of their own, after the end of the first.
   const end = bytes.findIndex((byte, index) => index > at && byte === 0xd9 && bytes[index - 1] === 0xff);
-  return joined([...kept, bytes.subarray(at, end < 0 ? undefined : end + 1)]);
+  return Buffer.concat([...kept, bytes.subarray(at, end < 0 ? undefined : end + 1)]);
 }
 
 /** Goes through every object, since a PDF that was saved twice still holds its first version. */

@@ -7,6 +7,7 @@ import { OPERATOR_SOURCE } from '../board/ledger/store.ts';
 import { parseOrRefuse, Refusal } from '../core/errors.ts';
 import { basedOn } from '../core/revision.ts';
 import type { Bytes, FileStore, StoredFile } from '../files/store.ts';
+import { textOf, wholeOf } from './file-view.ts';
 import { hideSecrets, type TaskSecrets } from './hide-secrets.ts';
 import { type Marks, marksSchema } from './marks.ts';
 import { marksText, type WorkEvidence } from './session-evidence.ts';
@@ -280,7 +281,7 @@ export class Evidence {
 
   async #cleanCopy(view: BoardView, number: number, file: EvidenceFile): Promise<Uint8Array | undefined> {
     if (file.kind === 'marks') return undefined;
-    const { cleanCopy, textOf } = await import('./clean-copy.ts');
+    const { cleanCopy } = await import('./clean-copy.ts');
     const bytes = await this.#bytesOf(file);
     const text = textOf(bytes);
     // Whatever it was attached as, a text may be a log.
@@ -299,16 +300,6 @@ export class Evidence {
 }
 
 const encode = (text: string): Uint8Array => new TextEncoder().encode(text);
-
-export async function wholeOf({ size, bytes }: { size: number; bytes: Bytes }): Promise<Uint8Array> {
-  const whole = new Uint8Array(size);
-  let at = 0;
-  for await (const chunk of bytes) {
-    whole.set(chunk, at);
-    at += chunk.length;
-  }
-  return whole;
-}
 
 const hashesIn = (record?: EvidenceRecord): string[] =>
   (record?.files ?? []).flatMap(({ hash, copy }) => (copy ? [hash, copy.hash] : hash));

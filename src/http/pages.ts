@@ -44,6 +44,11 @@ export function agentIn(path: string): string {
   }
 }
 
+export const episodePath = (number: number): string => `/episodes/${number}`;
+
+/** The episode that a page's path names, or NaN. */
+export const episodeIn = (path: string): number => Number(/^\/episodes\/(\d{1,9})$/.exec(path)?.[1]);
+
 /** What a board that is not real must say wherever it is shown. */
 export const KIND_NOTICES = {
   real: undefined,
@@ -70,7 +75,7 @@ const IGNORED: Record<string, readonly string[]> = {
 
 /** The part of an address's query that shapes the figures of the page at `path`. */
 export function sliceOn(path: string, query: Record<string, string | undefined>): Slice {
-  const ignored = NEED_NO_BOARD.includes(path) ? SLICE : (IGNORED[path] ?? []);
+  const ignored = NEED_NO_BOARD.includes(path) || episodeIn(path) ? SLICE : (IGNORED[path] ?? []);
   return Object.fromEntries(
     SLICE.filter((name) => query[name] && !ignored.includes(name)).map((name) => [name, query[name]]),
   );

@@ -5,14 +5,17 @@ import type { Boards } from '../board/boards.ts';
 import type { AgentReport } from '../board/leaderboard/answers/agent.ts';
 import { describeBoard } from '../board/leaderboard/answers/board.ts';
 import { filterTitles } from '../board/leaderboard/answers/coverage.ts';
+import { answerEpisode } from '../board/leaderboard/answers/episodes.ts';
 import type { Leaderboard, LeaderboardEntry } from '../board/leaderboard/schema.ts';
 import type { BoardView } from '../board/leaderboard/view.ts';
+import { isEpisode } from '../board/ledger/columns.ts';
 import { MODEL_NAMES, MODELS } from '../rating/models.ts';
 import { ASSET_HEADERS, PAGE_HEADERS } from './headers.ts';
 import {
   agentIn,
   agentPath,
   defaultBoard,
+  episodeIn,
   KIND_NOTICES,
   NEED_NO_BOARD,
   PAGES,
@@ -91,6 +94,7 @@ export function mountSite(app: Hono, { shell, assets }: Site, boards: Boards, or
 
   for (const path of Object.keys(PAGES)) app.get(path, page(previewPage));
   app.get('/agents/:id', page(previewAgent));
+  app.get('/episodes/:number', page(previewEpisode));
   app.get('*', async (c, next) => (/^\/(api|assets)(\/|$)/.test(c.req.path) ? next() : notFound(c)));
 }
 
@@ -157,6 +161,16 @@ async function previewAgent({ url, view, read }: PageRequest): Promise<Preview |
     ? `ranks ${rating.rank} of ${ranked}${caveatsOf(rating)}, with a score of ${rating.conservative.toFixed(2)} from ${rating.n} episodes`
     : 'is not ranked';
   return { title: name, description: `${name} ${standing}.` };
+}
+
+async function previewEpisode({ url, view }: PageRequest): Promise<Preview | undefined> {
+  const number = episodeIn(url.pathname);
+  if (!view || number > view.sequence || !isEpisode(view.data.columns, number)) return undefined;
+  const { agent, score, status } = await answerEpisode(view, number);
+  return {
+    title: `Episode ${number}`,
+    description: `${view.agent(agent).name} scored ${score.toFixed(1)} of 100. The episode is ${status}.`,
+  };
 }
 
 function headOf(title: string, description: string, url: string): string {

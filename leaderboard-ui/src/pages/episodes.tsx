@@ -4,18 +4,19 @@ import { type PageProps, sliceIn } from '../api.ts';
 import { AgentLink } from '../components/agent-name.tsx';
 import { Choice } from '../components/controls.tsx';
 import { Download } from '../components/download.tsx';
+import { EpisodeLink } from '../components/episode-link.tsx';
 import { Filters } from '../components/filters.tsx';
 import { Heading } from '../components/heading.tsx';
 import { Empty, Loaded } from '../components/loaded.tsx';
 import { PAGE_SIZE, PageLink } from '../components/pager.tsx';
 import { Table } from '../components/table.tsx';
-import { count, day, fixed } from '../format.ts';
+import { day, fixed } from '../format.ts';
 import { hrefWith } from '../location.ts';
 import { useAgents } from '../use-agents.ts';
 import { useCoverage } from '../use-coverage.ts';
 import { useLoad } from '../use-load.ts';
 
-const STATUSES = { counted: 'Counted', pending: 'Pending', rejected: 'Rejected', voided: 'Voided' };
+export const STATUSES = { counted: 'Counted', pending: 'Pending', rejected: 'Rejected', voided: 'Voided' };
 
 export function EpisodesPage({ board, api, query }: PageProps): JSX.Element {
   const { agent, worker, status = 'all', after } = query;
@@ -70,7 +71,7 @@ export function EpisodesPage({ board, api, query }: PageProps): JSX.Element {
                 label="Episodes, newest first"
                 rows={episodes}
                 columns={[
-                  ['Number', (episode) => count(episode.number), 'number'],
+                  ['Number', ({ number }) => <EpisodeLink number={number} />, 'number'],
                   ['Agent', (episode) => <AgentLink agent={agents.byId(episode.agent)} />],
                   ['Score', ({ score }) => fixed(score, 1), 'number'],
                   ['Status', (episode) => <Status episode={episode} />],

@@ -1,13 +1,16 @@
+import { dirname } from 'node:path';
 import { type Command, Option } from 'commander';
 import type { EpisodeFile } from '../../board/episodes/files/read-episodes.ts';
 import type { BoardClient } from '../../client/index.ts';
 import { type BoardOptions, boardCommand, withBoard } from '../connect.ts';
 import { badRows, type FileOptions, handleProblems, loadEpisodes, withFileOptions } from '../episode-file.ts';
+import { NamedEvidence } from '../import-evidence.ts';
 import { count, progress, report, tell } from '../output.ts';
 import { type Outcome, Upload } from '../upload.ts';
 
 interface Options extends BoardOptions, FileOptions {
   dryRun?: boolean;
+  evidenceFolder?: string;
   lookAlikes?: 'recorded' | 'new';
 }
 
@@ -18,6 +21,7 @@ export function addImport(program: Command): void {
     boardCommand(program, 'import <file>', "record a file's episodes on a board; a second run adds only new rows"),
   )
     .option('--dry-run', 'check everything and record nothing')
+    .option('--evidence-folder <folder>', "where the evidence column's files are (default: beside the file)")
     .addOption(
       new Option('--look-alikes <are>', 'what rows with no id are, if they look like recorded episodes').choices([
         'recorded',
@@ -26,19 +30,29 @@ export function addImport(program: Command): void {
     )
     .action(async (path: string, options: Options) => {
       const file = await loadEpisodes(path, options);
+      const evidence = new NamedEvidence(file, options.evidenceFolder ?? dirname(path));
+      const unattachable = evidence.problems();
+      handleProblems(unattachable, options);
       const { problems, ...outcome } = await withBoard(options, async (board) => {
         await warnOfVendorAgents(board, file);
         const upload = new Upload(board, file);
+        upload.leaveOut(new Set(unattachable.map(({ row }) => row)));
         const leftOut = await settleLookAlikes(upload, options);
-        const sent = await run(upload, file.episodes.length - leftOut, options);
-        return { ...sent, duplicate: sent.duplicate + leftOut };
+        const sent = await run(upload, file.episodes.length - badRows(unattachable) - leftOut, options);
+        const attached = file.evidence && (await evidence.attach(board, upload.recorded));
+        return { ...sent, duplicate: sent.duplicate + leftOut, attached };
       });
-      const result = { board: options.board, ...outcome, skipped: badRows([...file.problems, ...problems]) };
-      report(result, options, ({ board, counted, pending, duplicate, skipped }) =>
+      const result = {
+        board: options.board,
+        ...outcome,
+        skipped: badRows([...file.problems, ...unattachable, ...problems]),
+      };
+      report(result, options, ({ board, counted, pending, duplicate, attached, skipped }) =>
         [
           `${options.dryRun ? 'Would import' : 'Imported'} ${count(counted + pending, 'episode')} into ${board}.`,
           pending > 0 && `${count(pending)} await an operator's review.`,
           duplicate > 0 && `${count(duplicate)} ${duplicate === 1 ? 'was' : 'were'} already there.`,
+          attached && `Attached ${count(attached, 'file')}.`,
           skipped > 0 && `Skipped ${count(skipped, 'bad row')}.`,
         ]
           .filter(Boolean)

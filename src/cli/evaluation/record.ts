@@ -1,5 +1,6 @@
 import type { PostedEpisode } from '../../board/episodes/episode.ts';
 import { ApiError, type CollabSkillClient } from '../../client/index.ts';
+import { messageOf } from '../../core/errors.ts';
 import { episodeOf, type Names, type Omission } from '../../evaluation/episodes.ts';
 import type { RunEvaluation } from '../../evaluation/evaluate-run.ts';
 import type { Environment } from '../../gym/runtime/environment.ts';
@@ -8,6 +9,7 @@ import { type BoardOptions, withClient } from '../connect.ts';
 import { isBankTask } from '../gym/open-task.ts';
 import { count, tell } from '../output.ts';
 import { Upload } from '../upload.ts';
+import { attachSession } from './record-evidence.ts';
 import type { EnvironmentSources } from './scorers.ts';
 
 const REFUSALS_LISTED = 10;
@@ -35,6 +37,7 @@ export async function record(
     evaluation.sessions.map((session) => ({
       name: `${evaluation.run.name}/${session.name}`,
       environment: builtIn(session.task) ?? [own, ...loaded].find((one) => one?.name === session.task),
+      session,
       episode: episodeOf(evaluation, session, options),
     })),
   );
@@ -53,7 +56,17 @@ export async function record(
   const file = { episodes, rows: [...fit.keys()], mapping: {} };
   const { counted, pending, duplicate, problems } = await withClient(options, async (client) => {
     await ensureSimulatedBoard(client, options.board);
-    return new Upload(client.board(options.board), file).send(false, () => {});
+    const board = client.board(options.board);
+    const upload = new Upload(board, file);
+    const outcome = await upload.send(false, () => {});
+    let failed = 0;
+    for (const [row, recorded] of upload.recorded) {
+      await attachSession(board, recorded, fit[row].session).catch((error) => {
+        if (failed++ < REFUSALS_LISTED) tell(`Some evidence of ${fit[row].name} was not attached: ${messageOf(error)}`);
+        process.exitCode = 1;
+      });
+    }
+    return outcome;
   });
 
   for (const { row, cause } of problems.slice(0, REFUSALS_LISTED)) tell(`${fit[row].name} was refused: ${cause}`);

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { showingSchema } from '../../evidence/evidence.ts';
+import { fileViewSchema, viewOfFile } from '../../evidence/file-view.ts';
 import { EVIDENCE_KINDS, EVIDENCE_LIMITS, type EvidenceKind, MARKS_FILE } from '../../evidence/store.ts';
 import { evidenceSchema } from '../../evidence/visibility.ts';
 import { weaknessesOf, weaknessesSchema } from '../../evidence/weaknesses.ts';
@@ -53,6 +54,16 @@ export const evidenceRoutes = [
     async handle({ evidence, view, params: { number, name }, query }) {
       return new Attachment(name, (await evidence.read(view, number, name, query.copy)).bytes);
     },
+  }),
+  route({
+    ...ofFile,
+    name: 'viewEvidence',
+    method: 'get',
+    path: `${EVIDENCE}/{name}/view`,
+    role: 'public',
+    summary: 'Read a log of any known format as one shape, or another file as text',
+    returns: fileViewSchema,
+    handle: async ({ evidence, view, params }) => viewOfFile(await evidence.read(view, params.number, params.name)),
   }),
   route({
     ...ofFile,

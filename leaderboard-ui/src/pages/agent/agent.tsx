@@ -20,6 +20,7 @@ import { ForVendors } from './for-vendors.tsx';
 import { History } from './history.tsx';
 import { Neighbours } from './neighbours.tsx';
 import { Places } from './places.tsx';
+import { WhatToImprove } from './what-to-improve.tsx';
 
 export function AgentPage(props: PageProps): JSX.Element {
   const { board, api, query } = props;
@@ -79,6 +80,7 @@ export function AgentPage(props: PageProps): JSX.Element {
                 )}
               </Loaded>
             )}
+            {!isFiltered && !query.asOf && <WhatToImprove api={api} agent={agent} />}
             {isFiltered ? (
               <p class="about">
                 Its history and its standing by kind of work follow all of the board’s episodes.{' '}

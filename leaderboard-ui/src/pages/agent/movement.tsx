@@ -1,10 +1,11 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { AgentHistory } from '../../../../src/client/index.ts';
+import { EpisodeLink } from '../../components/episode-link.tsx';
 import { Figure, Figures } from '../../components/figures.tsx';
 import { Table } from '../../components/table.tsx';
 import { count, fixed, signed } from '../../format.ts';
-import { href, hrefWith } from '../../location.ts';
+import { hrefWith } from '../../location.ts';
 import type { Agents } from '../../use-agents.ts';
 
 type Effect = AgentHistory['movement']['effects'][number];
@@ -82,5 +83,5 @@ function describeEffect({ type, episode }: Effect, agents: Agents): ComponentChi
     void: `Voided: ${team} had scored ${score}`,
     regrade: `Regraded: ${team} now scores ${score}`,
   };
-  return <a href={href('/episodes', { after: episode.number + 1 })}>{told[type]}</a>;
+  return <EpisodeLink number={episode.number}>{told[type]}</EpisodeLink>;
 }

@@ -10,6 +10,7 @@ import { useAction } from '../../use-action.ts';
 import { forgetKept } from '../../use-kept.ts';
 import { useLoad } from '../../use-load.ts';
 import { AgentsTab } from './agents-tab.tsx';
+import { EvidenceTab } from './evidence-tab.tsx';
 import { KeysTab } from './keys-tab.tsx';
 import { LiveTab } from './live/live-tab.tsx';
 import { ReviewTab } from './review-tab.tsx';
@@ -18,6 +19,7 @@ import { TasksTab } from './tasks/tasks-tab.tsx';
 const TABS: Record<string, { text: string; Tab: ComponentType<PageProps>; isOfBoard?: boolean }> = {
   review: { text: 'Review', Tab: ReviewTab, isOfBoard: true },
   agents: { text: 'Agents', Tab: AgentsTab, isOfBoard: true },
+  evidence: { text: 'Evidence', Tab: EvidenceTab, isOfBoard: true },
   tasks: { text: 'Tasks', Tab: TasksTab },
   studies: { text: 'Studies', Tab: StudiesTab },
   live: { text: 'Live', Tab: LiveTab },

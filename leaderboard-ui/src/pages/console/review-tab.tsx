@@ -3,6 +3,7 @@ import { ApiError, type Review } from '../../../../src/client/index.ts';
 import type { PageProps } from '../../api.ts';
 import { AgentLink } from '../../components/agent-name.tsx';
 import { Choice, Field } from '../../components/controls.tsx';
+import { EpisodeLink } from '../../components/episode-link.tsx';
 import { Empty, Loaded } from '../../components/loaded.tsx';
 import { Outcome } from '../../components/notices.tsx';
 import { Pager, pageOf } from '../../components/pager.tsx';
@@ -119,6 +120,14 @@ export function ReviewTab({ api, board, query }: PageProps): JSX.Element {
                     ],
                   ],
                   ['Score', ({ score }) => fixed(score, 1), 'number'],
+                  [
+                    'Evidence',
+                    ({ number }) => (
+                      <EpisodeLink number={number} board={board.id}>
+                        Episode {number}
+                      </EpisodeLink>
+                    ),
+                  ],
                   ['Posted id', ({ posted }) => posted?.id],
                   ['Worker', ({ posted, worker }) => posted?.worker ?? worker ?? 'Solo baseline'],
                   ['Task', ({ task }) => task && titleOf(task)],

@@ -3,10 +3,12 @@ import { useEffect, useState } from 'preact/hooks';
 import type { Ending } from '../../../../src/gym/runtime/events.ts';
 import type { SeatSummary } from '../../../../src/live/schema.ts';
 import { Field } from '../../components/controls.tsx';
+import { EpisodeLink } from '../../components/episode-link.tsx';
 import { Figure, Figures } from '../../components/figures.tsx';
 import { Heading } from '../../components/heading.tsx';
 import { Markdown } from '../../components/markdown.tsx';
 import { Outcome } from '../../components/notices.tsx';
+import { ShowingChoice } from '../../components/showing-choice.tsx';
 import { saveFile } from '../../save-file.ts';
 import { useAction } from '../../use-action.ts';
 import { forgetKept, useKeptForm } from '../../use-kept.ts';
@@ -82,7 +84,15 @@ export function Review({
           {episode && (
             <Figure
               label="Recorded"
-              value={`Episode ${episode.number}`}
+              value={
+                episode.number ? (
+                  <EpisodeLink number={episode.number} board={episode.board}>
+                    Episode {episode.number}
+                  </EpisodeLink>
+                ) : (
+                  'Yes'
+                )
+              }
               note={<a href={`/?board=${episode.board}`}>See the board</a>}
             />
           )}
@@ -117,6 +127,12 @@ export function Review({
           <h2>What you delivered</h2>
           {files ? <files.Delivered connection={connection} /> : <Markdown text={result || '*Nothing.*'} />}
         </section>
+      )}
+      {ratings && !returnTo && (
+        <ShowingChoice
+          showsFiles={seat.showsFiles}
+          choose={(shows) => connection.client.chooseShowing(shows).then(setSeat)}
+        />
       )}
       {unsent.length > 0 && (
         <section class="card panel unsent-work">

@@ -4,6 +4,7 @@ import { ApiError } from '../../../../src/client/index.ts';
 import { WorkerClient } from '../../../../src/client/worker-client.ts';
 import type { Journey } from '../../../../src/study/participation/journey.ts';
 import { Heading } from '../../components/heading.tsx';
+import { ShowingChoice } from '../../components/showing-choice.tsx';
 import { explain } from '../../errors.ts';
 import { siteFetch } from '../../site-fetch.ts';
 import { forgetKept } from '../../use-kept.ts';
@@ -66,6 +67,10 @@ export function WorkerSteps({ token, onLeave }: { token: string; onLeave(how: De
             </p>
           )}
           <Step key={screenKey(journey)} journey={journey} api={api} keptAs={keptKey(journey)} follow={follow} />
+          {(['between', 'done'].includes(journey.step.kind) ||
+            (journey.showsFiles && journey.step.kind === 'excluded')) && (
+            <ShowingChoice showsFiles={journey.showsFiles} choose={(shows) => follow(api.chooseShowing(shows))} />
+          )}
           <WaysOut link={location.origin + personalPath(token)} api={api} keptAs={keptKey(journey)} onLeave={onLeave} />
         </>
       )}

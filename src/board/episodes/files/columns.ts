@@ -20,6 +20,7 @@ const USUAL_NAMES = {
   costUsd: 'cost usd, effort cost usd, cost',
   utility: 'effort utility',
   metadata: 'metadata',
+  evidence: 'evidence, evidence file, evidence files',
 } as const;
 
 export type Field = keyof typeof USUAL_NAMES;

@@ -1,7 +1,8 @@
 import { Refusal } from '../../../core/errors.ts';
+import { isMissing } from '../../../files/cells.ts';
 import { readDelimited, StrayQuote } from '../../../files/delimited.ts';
 import { decodeText } from '../../../files/plain-text.ts';
-import type { HeaderScore, Table } from '../../../files/table.ts';
+import type { Cell, HeaderScore, Table } from '../../../files/table.ts';
 import { digestOf } from '../digest.ts';
 import type { Episode } from '../episode.ts';
 import { lookAlikeFinder, lookAlikeMessage } from '../names.ts';
@@ -20,6 +21,8 @@ export interface EpisodeFile {
   episodes: Episode[];
   /** The row of each episode. */
   rows: number[];
+  /** By row, the files that its `evidence` cell names, if there is such a column. */
+  evidence?: Map<number, string[]>;
   problems: RowProblem[];
   /** The column that each field was read from. */
   mapping: Partial<Record<Field, string>>;
@@ -44,6 +47,8 @@ export async function readEpisodes(name: string, bytes: Uint8Array, options: Rea
 
   const episodes: Episode[] = [];
   const rows: number[] = [];
+  const evidenceColumn = mapping.get('evidence');
+  const evidence = new Map<number, string[]>();
   const problems: RowProblem[] = [];
   const reasons = new Map<string, number>();
   for (const row of table.rows) {
@@ -55,6 +60,7 @@ export async function readEpisodes(name: string, bytes: Uint8Array, options: Rea
     else {
       episodes.push(outcome);
       rows.push(row.number);
+      if (evidenceColumn !== undefined) evidence.set(row.number, pathsIn(row.cells[evidenceColumn]));
     }
   }
 
@@ -65,12 +71,19 @@ export async function readEpisodes(name: string, bytes: Uint8Array, options: Rea
   return {
     episodes,
     rows,
+    ...(evidenceColumn !== undefined && { evidence }),
     problems,
     mapping: Object.fromEntries([...mapping].map(([field, at]) => [field, table.header[at]])),
     unused: table.header.filter((column, at) => column && !used.has(at)),
     notes: counts ? [...table.notes, `Rows left out: ${counts}.`] : table.notes,
     warnings: [...workerSpellingWarning(episodes), ...zoneWarning(table, mapping.get('completedAt'))],
   };
+}
+
+/** A list, or text with semicolons between the paths. */
+function pathsIn(cell: Cell): string[] {
+  const paths = isMissing(cell) ? [] : Array.isArray(cell) ? cell : String(cell).split(';');
+  return paths.map((path) => String(path).trim()).filter(Boolean);
 }
 
 async function readTable(name: string, bytes: Uint8Array, { columns = {}, sheet }: ReadOptions): Promise<Table> {

@@ -26,12 +26,15 @@ const EFFORT_FIELDS: Field[] = ['rounds', 'minutes', 'tokens', 'costUsd'];
 export function rowReader(table: Table, mapping: Mapping, options: ValueOptions): (row: Row) => Episode | RowProblem[] {
   const schema = z.compile(episodeSchema);
   const readers = cellReaders(table, mapping, options);
-  const columns = [...mapping].map(([field, at]) => ({
-    field,
-    at,
-    read: readers[field] ?? readText,
-    isEffort: field === 'utility' || EFFORT_FIELDS.includes(field),
-  }));
+  // The evidence column names files, which are no part of an episode.
+  const columns = [...mapping]
+    .filter(([field]) => field !== 'evidence')
+    .map(([field, at]) => ({
+      field,
+      at,
+      read: readers[field] ?? readText,
+      isEffort: field === 'utility' || EFFORT_FIELDS.includes(field),
+    }));
 
   const problem = ({ number, cells }: Row, field: string, cause: string): RowProblem => {
     const at = mapping.get(field as Field) ?? -1;

@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import type { LiveSession } from '../../../../../src/client/index.ts';
 import { client } from '../../../api.ts';
+import { EpisodeLink } from '../../../components/episode-link.tsx';
 import { Section } from '../../../components/figures.tsx';
 import { Empty, Loaded } from '../../../components/loaded.tsx';
 import { Outcome } from '../../../components/notices.tsx';
@@ -60,6 +61,11 @@ export function Sessions({
                     ({ ratings }) => ratings && `${ratings.outcome}, ${ratings.collaboration}`,
                   ],
                   ['Preferred', ({ preferred }) => preferred],
+                  [
+                    'Episode',
+                    ({ episode }) => episode?.number && <EpisodeLink number={episode.number} board={episode.board} />,
+                    'number',
+                  ],
                   ['Score', resultOf, 'number'],
                 ]}
               />

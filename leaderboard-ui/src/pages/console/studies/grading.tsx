@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { EpisodeLink } from '../../../components/episode-link.tsx';
 import { Empty, Loaded } from '../../../components/loaded.tsx';
 import { Pager, pageOf } from '../../../components/pager.tsx';
 import { Table } from '../../../components/table.tsx';
@@ -46,6 +47,11 @@ function Submissions({ study, api, query }: StudyProps): JSX.Element {
                   ),
                 ],
                 ['Judges', ({ judgeScores }) => judgeScores.map((score) => fixed(score, 1)).join(' and '), 'number'],
+                [
+                  'Episode',
+                  ({ episode }) => episode && <EpisodeLink number={episode.number} board={study.definition.id} />,
+                  'number',
+                ],
                 ['Score', ({ episode }) => episode && fixed(episode.score, 1), 'number'],
               ]}
             />

@@ -3,6 +3,7 @@ import { useEffect, useState } from 'preact/hooks';
 import { ApiError } from '../../../../../src/client/index.ts';
 import type { SubmissionDetail, SubmissionSummary } from '../../../../../src/study/grading/review.ts';
 import type { NamedFile } from '../../../../../src/task-bank/documents/named-file.ts';
+import { EpisodeLink } from '../../../components/episode-link.tsx';
 import { FileList } from '../../../components/file-list.tsx';
 import { Disclosure } from '../../../components/form.tsx';
 import { Loaded } from '../../../components/loaded.tsx';
@@ -103,7 +104,10 @@ function Work({ study, api, submission, show }: Props): JSX.Element {
       </h3>
       {episode && (
         <p>
-          Episode {episode.number} has the score <strong>{fixed(episode.score, 1)}</strong>.
+          <EpisodeLink number={episode.number} board={study.definition.id}>
+            Episode {episode.number}
+          </EpisodeLink>{' '}
+          has the score <strong>{fixed(episode.score, 1)}</strong>.
         </p>
       )}
       {problem && <p class="notice caution">{problem}</p>}
