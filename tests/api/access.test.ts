@@ -11,6 +11,9 @@ const ROUTES = [
   ['public', 'GET ~/compare?a=V&b=A'],
   ['public', 'GET ~/episodes'],
   ['public', 'GET ~/episodes/{number}'],
+  ['public', 'GET ~/episodes/{number}/evidence'],
+  ['public', 'GET ~/episodes/{number}/evidence/{name}'],
+  ['public', 'GET ~/episodes/{number}/evidence/{name}/view'],
   ['public', 'GET ~/agents/{id}'],
   ['public', 'GET ~/agents/{id}/history'],
   ['public', 'GET ~/agents/{id}/badge.svg'],
@@ -20,6 +23,11 @@ const ROUTES = [
   ['vendor', 'GET ~/agents'],
   ['vendor', 'PUT ~/agents/{id}', { name: 'New name' }],
   ['vendor', 'POST ~/episodes', episode('V', 'h', 1)],
+  ['vendor', 'PUT ~/episodes/{number}/evidence/{name}', 'A memo'],
+  ['vendor', 'DELETE ~/episodes/{number}/evidence/{name}'],
+  ['vendor', 'GET ~/agents/{id}/weaknesses'],
+  ['operator', 'PATCH ~/episodes/{number}/evidence', { shownTo: 'operator' }],
+  ['operator', 'GET ~/evidence'],
   ['operator', 'POST ~/episodes/{number}/accept'],
   ['operator', 'POST ~/episodes/{number}/reject', { reason: 'Why' }],
   ['operator', 'POST ~/episodes/{number}/void', { reason: 'Why' }],
@@ -109,6 +117,11 @@ describe('every role against every route', () => {
       await vendor.board.post([episode('V', 'h', 1), episode('V', 'h', 2)]);
       await board.post(episode('A', 'h', 3));
       await board.putAgent('V', { vendor: 'Acme' });
+      if (route.includes('evidence')) {
+        // A published file. evidence.test.ts has the other levels of visibility.
+        await vendor.board.attachEvidence(3, 'memo.md', new Blob(['A memo']));
+        await board.showEvidence(3, { shownTo: 'public', workerAgreed: true });
+      }
       await board.update({ visibility });
       const revoked = await operator.createKey({ role: 'operator' });
       await operator.revokeKey(revoked.id);
@@ -129,6 +142,7 @@ describe('every role against every route', () => {
         .replace('keys/{id}', `keys/${outsider.id}`)
         .replace('{id}', 'V')
         .replace('{number}', '3')
+        .replace('{name}', 'memo.md')
         .replace('{pseudonym}', (await board.findWorker('h')).pseudonym);
       const column = Number(visibility === 'private' && template.startsWith('~'));
 

@@ -17,7 +17,7 @@ const READS = [
   '/feed.atom',
 ];
 
-const POSTED = ['id', 'metadata'];
+const POSTED = ['id', 'metadata', 'attachment', 'attachedname', 'marks'];
 const LIVE = ['chat', 'editor', 'comment', 'request', 'table'];
 const STUDY = ['answer', 'deliverable', 'filename', 'log', 'evidence', 'studychat'];
 const RECRUITED = ['skip', 'remark', 'closing', 'exclusion', 'verdict', 'draft'];
@@ -56,14 +56,25 @@ async function startEverything() {
   return service;
 }
 
+async function attach(board, number, mark) {
+  for (const name of ['chat.log', `${mark('attachedname')}.txt`])
+    await board.attachEvidence(number, name, new Blob([`${mark('attachment')} in /home/someone`]));
+  await board.attachEvidence(number, 'marks.json', new Blob([JSON.stringify({ notes: mark('marks') })]));
+}
+
 /** Brings one person in by every way that there is. */
 async function plant({ operator, app, clientWith, join: joinPilot, study, workerWith, runQueue }, who) {
   const mark = (what) => `MARK-${who}-${what}`;
   const worker = mark('worker');
   const fetch = (url, init) => app.request(url, init);
 
-  for (const board of ['main', 'other'])
-    await operator.board(board).post(episode('A', worker, 50, { id: mark('id'), metadata: { a: mark('metadata') } }));
+  for (const board of ['main', 'other']) {
+    const posted = episode('A', worker, 50, { id: mark('id'), metadata: { a: mark('metadata') } });
+    const [{ number }] = (await operator.board(board).post(posted)).episodes;
+    await attach(operator.board(board), number, mark);
+    // A has no vendor, so this shows nothing to anyone. It leaves a second copy to erase.
+    await operator.board(board).showEvidence(number, { shownTo: 'vendor', workerAgreed: true });
+  }
 
   const { link } = await operator.live.invite({ worker, sessions: 3 });
   const invited = clientWith(tokenIn(link)).live;
@@ -124,6 +135,7 @@ async function plantAsVendor({ operator, clientWith }, { key, vendor }, who) {
     await theirs.putAgent(agent);
     const posted = (at) => ({ id: mark(`id${at}`), metadata: { a: mark('metadata') } });
     const { episodes } = await theirs.post([1, 2, 3].map((at) => episode(agent, mark('worker'), 50, posted(at))));
+    for (const { number } of episodes) await attach(theirs, number, mark);
     await operator.board(id).accept(episodes[0].number);
     await operator.board(id).reject(episodes[1].number, 'No log');
   }
@@ -141,6 +153,11 @@ async function seenWith({ operator, call }, key) {
       const values = { board, study: board, number, session: session.id };
       return documented.map(([path]) => path.replace(/\{(\w+)\}/g, (_, name) => values[name] ?? agent));
     });
+    for (const { episode: number, files } of (await operator.board(board).listEvidence()).episodes) {
+      const folder = `/api/v1/boards/${board}/episodes/${number}/evidence`;
+      for (const { name } of files)
+        paths.push(...['', '/view'].map((end) => `${folder}/${encodeURIComponent(name)}${end}`));
+    }
     const reads = READS.map((read) => `/api/v1/boards/${board}${read}`);
     for (const path of new Set([...reads, ...paths])) {
       // From many addresses, or the limit on costly reads would hide some answers.
@@ -163,6 +180,12 @@ it.runIf(store === 'sqlite')(
     const boards = (await operator.boards()).map(({ id }) => id);
     expect(boards.toSorted()).toEqual(['crowd', 'live', 'main', 'other', 'pilot', 'trips', 'unfinished']);
     const [acme, rival] = [await addVendor('Acme', [], boards), await addVendor('Rival', [], boards)];
+    for (const [board, agent] of [
+      ['live', 'heron'],
+      ['pilot', 'orca'],
+      ['pilot', 'heron'],
+    ])
+      await operator.board(board).putAgent(agent, { vendor: 'Acme' });
     const acmes = await plantAsVendor(service, acme, 'acme');
     await plantAsVendor(service, rival, 'rival');
     const scores = () =>
