@@ -19,6 +19,8 @@ export class SqlFileStore implements FileStore {
   }
 
   async put(owner: string, bytes: Bytes): Promise<StoredFile> {
+    if (Array.isArray(bytes) && bytes.length === 1 && bytes[0].length <= CHUNK_BYTES)
+      return this.#putChunk(owner, bytes[0]);
     const id = await this.#begin(owner);
     try {
       const file = await this.#fill(id, bytes);
@@ -76,6 +78,25 @@ export class SqlFileStore implements FileStore {
 
   release(owner: string, hashes?: string[]): Promise<void> {
     return releaseFiles(this.#database, [owner], hashes);
+  }
+
+  /** A small file that is at hand takes one transaction, not three. */
+  async #putChunk(owner: string, content: Uint8Array): Promise<StoredFile> {
+    const file = { hash: createHash('sha256').update(content).digest('hex'), size: content.length };
+    const [id, now] = [this.#host.randomHex(12), this.#host.now()];
+    await this.#database.write(TOPIC, async (db) => {
+      await addOwner(db, owner, file.hash);
+      if (await db.selectFrom('files').select('id').where('hash', '=', file.hash).executeTakeFirst()) return;
+      await db
+        .insertInto('files')
+        .values({ id, ...file, started_at: now })
+        .execute();
+      await db
+        .insertInto('file_chunks')
+        .values({ file: id, position: 0, bytes: Buffer.from(content) })
+        .execute();
+    });
+    return file;
   }
 
   /** Until its hash is known, its id stands in for it, so that releasing the owner erases what has arrived. */

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { WorkerClient } from '../../../src/client/worker-client.ts';
 import { expectText, expectUsable, PHONE_IN_THE_DARK, previewOf, settled, useSite } from '../../support/browser.ts';
+import { FINISH, REMOTE_TRIP, sit } from '../../support/live.ts';
 import { chromiumPath } from '../../support/prerequisites.ts';
 import { episode } from '../../support/service.ts';
 import { ACCOUNTANT, CLAUDE_CODE_LOG, definitionOf, handIn, taskOf, tokenIn } from '../../support/study.ts';
@@ -30,7 +31,7 @@ describe.skipIf(!chromiumPath)('evidence', () => {
     await board.putAgent('orca', { vendor: 'Acme' });
     const vendor = await operator.createKey({ role: 'vendor', vendor: 'Acme', boards: ['pilot'] });
 
-    const desk = await site.open('/console?board=pilot&tab=evidence', { key: site.key });
+    const desk = await site.open('/console?board=pilot&tab=evidence', { key: site.key, ...PHONE_IN_THE_DARK });
     await expectText(desk.locator('tbody'), /Not given\s+Operator\s+3/);
     await expectUsable(desk);
     await desk.getByRole('link', { name: String(number), exact: true }).click();
@@ -74,6 +75,21 @@ describe.skipIf(!chromiumPath)('evidence', () => {
     await expectText(desk.locator('main'), /Published\./);
     await visitor.reload();
     await expectText(visitor.locator('main'), /Accuracy[\s\S]*Add it up\./);
+  });
+
+  it('a person in a live session chooses after rating it, and finds their episode', async () => {
+    const { person: link } = await site.operator.live.start(REMOTE_TRIP);
+    const person = sit(link, fetch);
+    await person.act(FINISH);
+    await person.following;
+    const { number } = (await person.client.rate({ outcome: 3, collaboration: 3 })).episode;
+    const page = await site.open(link, PHONE_IN_THE_DARK);
+    await page.getByLabel('may show my files').check();
+    await expectText(page.locator('main'), /Saved. Your work may be shown/);
+    await expectUsable(page);
+    expect((await site.operator.board('live').evidence(number)).consent).toBe('given');
+    await page.getByRole('link', { name: `Episode ${number}` }).click();
+    await expectText(page.locator('main'), /1 file is not shown/);
   });
 
   it('any episode has a page, and what to improve leads a vendor to its worst', async () => {

@@ -64,7 +64,7 @@ function Gap({ row: { behindBy, isClear } }: { row: Row }): JSX.Element {
       <span class={isClear && behindBy > 0 ? 'tag caution' : undefined}>
         {size} {behindBy > 0 ? 'behind' : 'ahead'}
       </span>
-      {!isClear && <small>The intervals overlap</small>}
+      {!isClear && <small>Intervals overlap</small>}
     </>
   );
 }

@@ -69,7 +69,6 @@ function Summary({ episode, api }: { episode: RecordedEpisode } & Pick<PageProps
           note={originalScore !== undefined && `First graded ${short(originalScore)}`}
         />
         <Figure label="Status" value={STATUSES[status]} note={vendor && `Posted by ${vendor}`} />
-        <Figure label="Completed" value={day(date)} />
       </Figures>
       <p class="about links">
         <span>
@@ -86,6 +85,7 @@ function Summary({ episode, api }: { episode: RecordedEpisode } & Pick<PageProps
           <span class="tag">Solo baseline</span>
         )}
         {task && <span>Task: {task}</span>}
+        <span>Completed: {day(date)}</span>
         {posted && <span>Posted as: {posted.id}</span>}
       </p>
     </>

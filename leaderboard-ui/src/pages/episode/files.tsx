@@ -29,6 +29,16 @@ type EvidenceFile = EvidenceAnswer['files'][number];
 const KINDS = { transcript: 'Transcript', deliverable: 'Deliverable', marks: 'Marks and notes' };
 const DOCUMENT = /\.(docx?|xls[xm]?|pptx?|od[tsp]|pdf|png|jpe?g|gif|zip)$/i;
 
+function audienceOf({ kind, shownTo = 'operator' }: EvidenceFile): JSX.Element {
+  if (kind !== 'marks') return <span>{AUDIENCE_NAMES[shownTo]}</span>;
+  return (
+    <span>
+      {AUDIENCE_NAMES.operator}
+      <small>Points: {AUDIENCE_NAMES[shownTo === 'public' ? shownTo : 'vendor'].toLowerCase()}</small>
+    </span>
+  );
+}
+
 export function Files(props: Props): JSX.Element {
   const { api, evidence, isPending, reload } = props;
   const { episode, role, files, withheld, canAttach } = evidence;
@@ -86,7 +96,7 @@ export function Files(props: Props): JSX.Element {
           rows={files}
           columns={[
             ['File', isOperator ? tick : nameOf],
-            isOperator && ['Shown to', ({ shownTo = 'operator' }) => AUDIENCE_NAMES[shownTo]],
+            isOperator && ['Shown to', audienceOf],
             [
               'Actions',
               ({ name, kind, isCopy }) => (
