@@ -188,6 +188,21 @@ describe('an upload', () => {
     expect(await runSql(db, 'select id from files')).toHaveLength(2);
   });
 
+  it("stops at a vendor's share of the board, which binds nobody else", async () => {
+    const { board, vendor, rival, db } = await start();
+    const [first, second] = (await vendor.board.post([episode('V', 'a', 1), episode('V', 'b', 1)])).episodes;
+    const [rivals] = (await rival.board.post(episode('R', 'a', 1))).episodes;
+    await vendor.board.attachEvidence(first.number, 'a', blob('Four'));
+    await runSql(
+      db,
+      `update evidence set vendor_bytes = vendor_bytes + ${2 ** 31 - 6} where vendor = 'Acme' returning number`,
+    );
+    await vendor.board.attachEvidence(second.number, 'a', blob('12'));
+    expect((await refusalOf(vendor.board.attachEvidence(second.number, 'b', blob('3')))).detail).toMatch(/2048 MB/);
+    await rival.board.attachEvidence(rivals.number, 'b', blob('3'));
+    await board.attachEvidence(second.number, 'b', blob('3'));
+  });
+
   it('can be taken back by its vendor until the episode is reviewed', async () => {
     const { board, vendor } = await start();
     const [{ number }] = (await vendor.board.post(episode('V', 'own', 90))).episodes;

@@ -41,6 +41,21 @@ async function episodesIn(db) {
   return (await client.board('simulated').episodes().finally(close)).episodes;
 }
 
+/** The first episode's evidence: what its vendor gets once it is released, and the marks that stay with the operator. */
+async function evidenceIn(db) {
+  const { client, close } = await openLocalClient(db);
+  try {
+    const board = client.board('simulated');
+    const [{ episode, files, breakdown }] = (await board.listEvidence()).episodes;
+    const read = async (name, copy) => (await board.downloadEvidence(episode, name, { copy })).text();
+    const copies = {};
+    for (const { name, kind } of files) if (kind !== 'marks') copies[name] = await read(name, true);
+    return { shown: { breakdown, copies }, marks: await read('marks.json', false) };
+  } finally {
+    await close();
+  }
+}
+
 describe.skipIf(!hasSandbox())('simulate, on a task folder', () => {
   it('plays with no key, scores each round by the check, and records the task with its curve', async () => {
     const [task, out, db, agent] = [folderOf(BY_CHECK), scratchPath('run'), scratchPath('board.db'), program()];
@@ -66,6 +81,13 @@ describe.skipIf(!hasSandbox())('simulate, on a task folder', () => {
       },
     ]);
     expect(readFileSync(join(report, 'report.html'), 'utf8')).not.toMatch(ANSWERS);
+    const { shown, marks } = await evidenceIn(db);
+    expect(shown).toMatchObject({
+      breakdown: { checks: [{ score: 75 }] },
+      copies: { 'delivered/order.txt': 'roses\nlupins\ndahlias' },
+    });
+    expect(JSON.stringify(shown)).not.toMatch(ANSWERS);
+    expect(marks).toContain('NOTES-MARK');
 
     const rescore = ['evaluate', out, '--rescore', '--task', `${task}-moved`];
     expect((await cli(rescore)).code).toBe(0);
@@ -88,6 +110,7 @@ describe.skipIf(!hasSandbox())('simulate, on a task folder', () => {
     await cliJson([...simulate, '--db', db], { env });
     expect(asked).toHaveLength(6);
     expect((await episodesIn(db))[0].effort.utility).toEqual([25, 37.5, 37.5, 50]);
+    expect((await evidenceIn(db)).shown.breakdown.categories).toEqual([{ name: 'Other', points: 5, outOf: 10 }]);
   });
 
   it('keeps what was scored before an outage, and plays nothing again', async () => {

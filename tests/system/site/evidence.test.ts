@@ -50,7 +50,7 @@ describe.skipIf(!chromiumPath)('evidence', () => {
       .setInputFiles({ name: 'note.txt', mimeType: 'text/plain', buffer: Buffer.from('Mine') });
     await desk.getByRole('checkbox', { name: 'note.txt' }).uncheck();
     await press(desk, 'Release to the vendor');
-    await expectText(desk.locator('main'), /Its vendor[\s\S]*Released\./);
+    await expectText(desk.locator('main'), /Shown to: Its vendor[\s\S]*Released\./);
     await settled(desk);
     await expectUsable(desk);
 

@@ -9,7 +9,6 @@ import { FileList } from '../../components/file-list.tsx';
 import { FilePicker } from '../../components/form.tsx';
 import { Empty } from '../../components/loaded.tsx';
 import { Outcome } from '../../components/notices.tsx';
-import { Table } from '../../components/table.tsx';
 import { explain } from '../../errors.ts';
 import { count, fileSize } from '../../format.ts';
 import { saveFile } from '../../save-file.ts';
@@ -29,12 +28,19 @@ type EvidenceFile = EvidenceAnswer['files'][number];
 const KINDS = { transcript: 'Transcript', deliverable: 'Deliverable', marks: 'Marks and notes' };
 const DOCUMENT = /\.(docx?|xls[xm]?|pptx?|od[tsp]|pdf|png|jpe?g|gif|zip)$/i;
 
-function audienceOf({ kind, shownTo = 'operator' }: EvidenceFile): JSX.Element {
-  if (kind !== 'marks') return <span>{AUDIENCE_NAMES[shownTo]}</span>;
+function audienceOf({ kind, shownTo }: EvidenceFile): string | undefined {
+  if (!shownTo) return undefined;
+  if (kind === 'marks') return `Points shown to: ${AUDIENCE_NAMES[shownTo === 'public' ? shownTo : 'vendor']}`;
+  return `Shown to: ${AUDIENCE_NAMES[shownTo]}`;
+}
+
+function FileName({ file }: { file: EvidenceFile }): JSX.Element {
+  const { name, kind, size, attachedBy } = file;
+  const facts = [KINDS[kind], fileSize(size), attachedBy && `From ${attachedBy}`, audienceOf(file)];
   return (
-    <span>
-      {AUDIENCE_NAMES.operator}
-      <small>Points: {AUDIENCE_NAMES[shownTo === 'public' ? shownTo : 'vendor'].toLowerCase()}</small>
+    <span class="file-name">
+      {name}
+      <small>{facts.filter(Boolean).join(' · ')}</small>
     </span>
   );
 }
@@ -65,12 +71,6 @@ export function Files(props: Props): JSX.Element {
       {verb}
     </button>
   );
-  const nameOf = ({ name, kind, size, attachedBy }: EvidenceFile): JSX.Element => (
-    <span class="file-name">
-      {name}
-      <small>{[KINDS[kind], fileSize(size), attachedBy && `from ${attachedBy}`].filter(Boolean).join(' · ')}</small>
-    </span>
-  );
   const tick = (file: EvidenceFile): JSX.Element => (
     <label class="tick">
       <input
@@ -80,7 +80,7 @@ export function Files(props: Props): JSX.Element {
           setUnticked((last) => (checked ? last.filter((name) => name !== file.name) : [...last, file.name]))
         }
       />
-      {nameOf(file)}
+      <FileName file={file} />
     </label>
   );
 
@@ -91,25 +91,22 @@ export function Files(props: Props): JSX.Element {
     >
       {files.length + withheld === 0 && <Empty>No files stand behind this episode.</Empty>}
       {files.length > 0 && (
-        <Table
-          label="Files behind this episode"
-          rows={files}
-          columns={[
-            ['File', isOperator ? tick : nameOf],
-            isOperator && ['Shown to', audienceOf],
-            [
-              'Actions',
-              ({ name, kind, isCopy }) => (
+        <ul class="card file-list">
+          {files.map((file) => {
+            const { name, kind, isCopy } = file;
+            return (
+              <li key={name}>
+                {isOperator ? tick(file) : <FileName file={file} />}
                 <div class="controls">
                   {kind !== 'transcript' && !DOCUMENT.test(name) && button('Read', name, () => open(name))}
                   {button('Download', name, () => download(name))}
                   {isOperator && kind !== 'marks' && button('Check copy', name, () => download(name, true))}
                   {(isOperator || (canAttach && isPending && !isCopy)) && button('Delete', name, () => remove(name))}
                 </div>
-              ),
-            ],
-          ]}
-        />
+              </li>
+            );
+          })}
+        </ul>
       )}
       {withheld > 0 && (
         <p class="notice">
