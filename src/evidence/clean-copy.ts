@@ -6,14 +6,16 @@ import { textOf } from './file-view.ts';
 
 const DEEPEST_ARCHIVE = 3;
 
-const SLASH = String.raw`(?:\\{0,7}/|\\{1,8}|%2F|%5C)`;
-const LETTER = String.raw`[^\s/\\"'\`<>|:;,*?%()[\]{}]`;
-/** A name with spaces is taken whole only if the path goes on after it. */
-const USER = String.raw`(?:${LETTER}{1,64}(?:(?: |%20)${LETTER}{1,64}){1,3}(?=/|\\[^"nrt]|%2F|%5C)|(?:${LETTER}|%(?!2F|5C)[\dA-F]{2}){1,128})`;
-/** It does not begin inside a word or a web address, but may follow an escape such as \n. */
+/* Paths turn up as they are, escaped in JSON, in JSON within JSON, and in web addresses. */
+const SLASH = String.raw`(?:\\{0,7}/|\\{1,8}|%2[Ff]|%5[Cc])`;
+const WORD = String.raw`(?:[^\s/\\"'\`<>|:;,*?%()[\]{}]|%(?!2[Ff]|5[Cc])[\dA-Fa-f]{2}){1,128}`;
+/** A path does not begin inside a word or a web address, but may follow an escape such as \n, or a colour code. */
 const START = String.raw`(?:(?<![\w.\\-])|(?<=\\[nrt])|(?<=%[\dA-F]{2})|(?<=\[[\d;]{0,12}m))`;
-const ROOT = `(?:[A-Z](?::|%3A)|(?:${SLASH}(?:mnt|cygdrive|var|export|usr))?(?:${SLASH}[A-Z])?)`;
-const HOME_PATH = new RegExp(`${START}${ROOT}${SLASH}(?:home|Users)${SLASH}${USER}`, 'gi');
+const DRIVE = `(?:[A-Za-z](?::|%3A)|(?:${SLASH}(?:mnt|cygdrive))?${SLASH}[A-Za-z])`;
+/** A name of several words is taken whole if the path goes on after it. */
+const ON_WINDOWS = String.raw`${DRIVE}${SLASH}[Uu]sers(${SLASH})${WORD}(?:(?:[ ']${WORD}){1,3}(?=\1))?`;
+const ON_UNIX = `(?:${SLASH}(?:var|export|usr))?${SLASH}(?:home|Users)${SLASH}${WORD}`;
+const HOME_PATH = new RegExp(`${START}(?:${ON_WINDOWS}|${ON_UNIX})`, 'g');
 /** Claude Code names a project's folder for its path, as in `-Users-ada-work`. */
 const HOME_AS_NAME = /(?<![\w-])(?:[A-Z]-)?-(?:home|Users)-[\w.-]+/g;
 

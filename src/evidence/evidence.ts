@@ -192,7 +192,8 @@ export class Evidence {
       const files = record.files.filter((file) => file.name !== name || !getsOriginal(view, file));
       return { ...record, files, breakdown: files.some(({ kind }) => kind === 'marks') ? record.breakdown : undefined };
     });
-    await view.ledger.store.scrub();
+    // The operator may be removing something that should never have been stored.
+    if (view.caller.role === 'operator') await view.ledger.store.scrub();
   }
 
   /** Releases, publishes or hides. Resolves to the names of the files that stay hidden, since they cannot be cleaned. */
@@ -260,6 +261,7 @@ export class Evidence {
       return { hash, size };
     };
     let saved: EvidenceRecord | undefined;
+    let isErased = false;
     try {
       const change = await prepare(
         async (bytes) => note(await this.#files.put(owner, bytes)),
@@ -269,13 +271,14 @@ export class Evidence {
         for (const hash of hashesIn(record)) touched.add(hash);
         return change(record);
       });
-      if (!saved) throw erased();
+      isErased = !saved;
+      if (isErased) throw erased();
     } finally {
       const record = saved ?? (await this.store.get(board, number));
       for (const hash of hashesIn(record)) touched.delete(hash);
       if (touched.size > 0) await this.#files.release(owner, [...touched]);
-      // It may have arrived after an erasure had cleared the disk.
-      if (touched.size > 0 && !record) await ledger.store.scrub();
+      // They arrived after the erasure had cleared the disk.
+      if (touched.size > 0 && isErased) await ledger.store.scrub();
     }
   }
 

@@ -17,6 +17,8 @@ it.each([
   ['{"cwd":"C:\\\\Users\\\\ada\\\\work"}', '{"cwd":"~\\\\work"}'],
   ['{"out":"a\\n/home/ada\\nb"}', '{"out":"a\\n~\\nb"}'],
   ['{"cwd":"\\/home\\/ada\\/w"}', '{"cwd":"~\\/w"}'],
+  ["c:\\users\\Ada O'Byron\\notes", '~\\notes'],
+  ['/home/ada has src/a.ts and GET /users/42', '~ has src/a.ts and GET /users/42'],
   ['/mnt/c/Users/ada/a', '~/a'],
   ['file:///Users/Ada%20Byron/a', 'file://~/a'],
   ['?path=%2Fhome%2Fada%2Fa', '?path=~%2Fa'],
