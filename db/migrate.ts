@@ -11,6 +11,7 @@ import * as snapshots from './migrations/007-snapshots.ts';
 import * as feeds from './migrations/008-feeds.ts';
 import * as attempts from './migrations/009-attempts.ts';
 import * as applications from './migrations/010-applications.ts';
+import * as evidence from './migrations/011-evidence.ts';
 import * as trials from './migrations/012-trials.ts';
 import { schemaOf } from './schema.ts';
 
@@ -26,6 +27,7 @@ const STEPS = {
   '008-feeds': feeds,
   '009-attempts': attempts,
   '010-applications': applications,
+  '011-evidence': evidence,
   '012-trials': trials,
 };
 

@@ -8,6 +8,7 @@ import { addDisputes } from './commands/disputes.ts';
 import { addEffort } from './commands/effort.ts';
 import { addEpisodes } from './commands/episodes.ts';
 import { addEvaluate } from './commands/evaluate.ts';
+import { addEvidence } from './commands/evidence.ts';
 import { addGrade } from './commands/grade.ts';
 import { addImport } from './commands/import.ts';
 import { addKeys } from './commands/keys.ts';
@@ -40,6 +41,7 @@ const COMMANDS = [
   addAgents,
   addEpisodes,
   addDisputes,
+  addEvidence,
   addWorkers,
   addVerify,
   addDb,

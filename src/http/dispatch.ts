@@ -9,6 +9,7 @@ import { LIMITS } from '../board/limits.ts';
 import type { Applications } from '../board/vendors/applications.ts';
 import { parseOrRefuse, Refusal } from '../core/errors.ts';
 import { TokenBucket } from '../core/token-bucket.ts';
+import type { Evidence } from '../evidence/evidence.ts';
 import { readJson, readSmallJson, readUpload } from './body.ts';
 import { ExportPacer } from './export-pacer.ts';
 import { bearerToken } from './headers.ts';
@@ -20,6 +21,7 @@ export interface Services {
   boards: Boards;
   keys: Keys;
   applications: Applications;
+  evidence: Evidence;
   attempts: AttemptStore;
   now(): number;
   /** Who sent the request, for rate limits. */
@@ -135,6 +137,7 @@ export class Dispatcher {
       boards: this.#services.boards,
       keys: this.#services.keys,
       applications: this.#services.applications,
+      evidence: this.#services.evidence,
       origin: () => this.originOf(c),
       header: (name) => c.req.header(name),
       signal: () => c.req.raw.signal,

@@ -53,6 +53,8 @@ export interface StoredSession extends SessionPlan {
   result?: { score: Score; effort: Effort };
   episode?: NonNullable<LiveSession['episode']>;
   ratings?: Ratings;
+  /** The person agrees that the operator may show this session. In a study, their choice there counts instead. */
+  showsFiles?: boolean;
   comparison?: { autonomous: string; isTeamFirst: boolean; preferred?: Preference };
 }
 
@@ -66,7 +68,9 @@ export type StoredInvitation = Invitation & { started?: string[] };
 export type LiveEntry = QueueEntry & { posting?: string | null };
 
 /** What a session in play must remember besides its log. */
-export type Progress = Partial<Pick<StoredSession, 'playedMs' | 'tokens' | 'notes' | 'outage' | 'release' | 'linesAnswered'>>;
+export type Progress = Partial<
+  Pick<StoredSession, 'playedMs' | 'tokens' | 'notes' | 'outage' | 'release' | 'linesAnswered'>
+>;
 
 /** A seat is named for its kind, since a live team has one of each. */
 export interface SeatKey {

@@ -1,5 +1,6 @@
 import type { Effort } from '../board/episodes/episode.ts';
 import { sha256 } from '../core/hash.ts';
+import type { WorkEvidence } from '../evidence/session-evidence.ts';
 import type { Live } from './live.ts';
 import type { FolderWork, GivenScore } from './results.ts';
 import type { Ratings } from './schema.ts';
@@ -22,6 +23,7 @@ export interface LiveTasks {
   score(assignment: string, signal: AbortSignal): Promise<{ score: number; effort: Effort; isBlank: boolean }>;
   /** In place of `score`, for work that the study has graded itself. Nothing, if the session has been erased. */
   giveScore(assignment: string, given: GivenScore, signal: AbortSignal): Promise<Effort | undefined>;
+  evidence(assignment: string): Promise<WorkEvidence | undefined>;
   /** Ends the session, and erases its log and files. */
   erase(assignment: string): Promise<void>;
 }
@@ -55,6 +57,8 @@ export const studyTasks = (live: Live): LiveTasks => ({
   score: (assignment, signal) => live.results.score(sessionOf(assignment), signal),
 
   giveScore: (assignment, given, signal) => live.results.giveScore(sessionOf(assignment), given, signal),
+
+  evidence: (assignment) => live.results.evidence(sessionOf(assignment)),
 
   erase: (assignment) => live.erase(sessionOf(assignment)),
 });

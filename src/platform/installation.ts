@@ -1,6 +1,7 @@
 import { SqlApplicationStore } from '../../db/application-store.ts';
 import { SqlAttemptStore } from '../../db/attempt-store.ts';
 import type { Database } from '../../db/database.ts';
+import { SqlEvidenceStore } from '../../db/evidence-store.ts';
 import { SqlFileStore } from '../../db/file-store.ts';
 import { SqlKeyStore } from '../../db/key-store.ts';
 import { SqlLedgerStore } from '../../db/ledger-store.ts';
@@ -12,9 +13,11 @@ import { Boards } from '../board/boards.ts';
 import type { Runner } from '../board/leaderboard/jobs/index.ts';
 import { Applications } from '../board/vendors/applications.ts';
 import type { Host } from '../core/host.ts';
+import { Evidence } from '../evidence/evidence.ts';
 import type { FileStore } from '../files/store.ts';
 import type { AttemptStore } from '../http/idempotency.ts';
 import { Occupations } from '../occupations/occupations.ts';
+import { secretsOf } from '../task-bank/secrets.ts';
 
 /** One database, opened and migrated. */
 export interface Installation {
@@ -23,6 +26,7 @@ export interface Installation {
   applications: Applications;
   attempts: AttemptStore;
   files: FileStore;
+  evidence: Evidence;
   occupations: Occupations;
   database: Database;
   host: Host;
@@ -50,15 +54,7 @@ export async function openInstallation(database: Database, host: Host, runner: R
     await database.close();
   };
   const attempts = new SqlAttemptStore(database);
-  return {
-    boards,
-    keys,
-    applications,
-    attempts,
-    files: new SqlFileStore(database, host),
-    occupations,
-    database,
-    host,
-    close,
-  };
+  const files = new SqlFileStore(database, host);
+  const evidence = new Evidence(new SqlEvidenceStore(database), files, { secretsOf: (task) => secretsOf(tasks, task) });
+  return { boards, keys, applications, attempts, files, evidence, occupations, database, host, close };
 }

@@ -7,10 +7,10 @@ import { LIVE_DEFAULTS } from '../live/limits.ts';
 import { Live } from '../live/live.ts';
 import type { RecordingOptions } from '../live/results.ts';
 import { type LiveTasks, studyTasks } from '../live/study-tasks.ts';
-import { removeAgentFolders } from './agents/agent-folders.ts';
 import { seededRandom } from '../rating/random.ts';
 import { type ServedSuite, Suites } from '../trials/suites.ts';
 import { Trials } from '../trials/trials.ts';
+import { removeAgentFolders } from './agents/agent-folders.ts';
 import type { Feature, Log } from './feature.ts';
 import type { Installation } from './installation.ts';
 import { openReader } from './judges.ts';
@@ -56,9 +56,18 @@ export async function openLive(
     seededRandom,
     bytesOf: (id) => folders.bytesOf(id),
   });
-  const services = { store, catalog, suites, host, limits: { sessions, sandboxes, tokens }, removeAgentFolders, onError };
+  const services = {
+    store,
+    catalog,
+    suites,
+    host,
+    limits: { sessions, sandboxes, tokens },
+    removeAgentFolders,
+    onError,
+  };
   const live = new Live(services, files, folders, recording);
   installation.boards.workerErasers.push((worker, board) => live.eraseWorker(worker, board));
+  installation.evidence.consentIn.live = async (id) => (await store.session(id))?.showsFiles === true;
 
   await suites.tieBoards(installation.boards);
   const trials = new Trials({ store: trialStore, sessions: store, live, suites, host, scheduler: recording.scheduler });

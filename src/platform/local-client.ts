@@ -27,6 +27,7 @@ export async function openLocalClient(
     keys,
     applications: installation.applications,
     attempts,
+    evidence: installation.evidence,
     log,
     routes,
     publicUrl,

@@ -80,6 +80,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
       keys,
       applications: installation.applications,
       attempts: installation.attempts,
+      evidence: installation.evidence,
       log,
       publicUrl,
       now: Date.now,

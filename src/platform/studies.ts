@@ -24,7 +24,7 @@ export interface StudiesFeature {
 }
 
 export function openStudies(
-  { database, boards, files, host }: Installation,
+  { database, boards, evidence, files, host }: Installation,
   { tasks, occupations, grader, checkUpload }: TaskBankFeature,
   live: LiveTasks,
   queueOptions: QueueOptions,
@@ -37,9 +37,23 @@ export function openStudies(
     const result = await checkWork({ task, read: (hash) => tasks.readFile(hash) }, work, signal);
     return result.kind === 'scored' ? result : { problem: `The task's check failed: ${result.reason}.` };
   };
-  const services = { store, boards, files, host, tasks, occupations, grader, checkUpload, runCheck, live, logFailure };
+  const services = {
+    store,
+    boards,
+    evidence,
+    files,
+    host,
+    tasks,
+    occupations,
+    grader,
+    checkUpload,
+    runCheck,
+    live,
+    logFailure,
+  };
   const context: StudyContext = { ...services, queue: new EpisodeQueue(submissionSource(services), queueOptions) };
   boards.workerErasers.push((worker, board) => eraseFromStudies(context, worker, board));
+  evidence.consentIn.study = async (id) => (await store.participants.get(id))?.showsFiles === true;
   scheduler.add({
     concurrency: 1,
     due: (now) => store.due('participants', now),

@@ -1,5 +1,6 @@
 import type { PostedEpisode } from '../board/episodes/episode.ts';
 import type { NewBoard } from '../board/ledger/board.ts';
+import type { WorkEvidence } from '../evidence/session-evidence.ts';
 
 export const QUEUE_STATES = ['queued', 'review', 'recorded', 'dropped'] as const;
 
@@ -36,6 +37,8 @@ export interface Recording {
   wasAssigned?: boolean;
   /** The trial that it is of, which marks it as vendor-run. */
   trial?: string;
+  /** It is attached once the episode is in the ledger. */
+  evidence?: WorkEvidence;
 }
 
 export interface Attempt<Entry> {

@@ -4,6 +4,7 @@ import { applicationRoutes } from './applications.ts';
 import { boardRoutes } from './boards.ts';
 import { disputeRoutes } from './disputes.ts';
 import { episodeRoutes } from './episodes.ts';
+import { evidenceRoutes } from './evidence.ts';
 import { exportRoutes } from './exports.ts';
 import { keyRoutes } from './keys.ts';
 import { leaderboardRoutes } from './leaderboard.ts';
@@ -15,6 +16,7 @@ import { workerRoutes } from './workers.ts';
 export const baseRoutes = {
   Leaderboard: leaderboardRoutes,
   Episodes: episodeRoutes,
+  Evidence: evidenceRoutes,
   Review: reviewRoutes,
   Disputes: disputeRoutes,
   Agents: agentRoutes,

@@ -7,11 +7,13 @@ import { checkForBlank } from '../participation/completion.ts';
 import { cleanUpAfterLeaving } from '../participation/departure.ts';
 import { findStudy, type Needs } from '../studies/context.ts';
 import { folderOfUploads, isChecked } from '../studies/scoring.ts';
+import { copyEvidence } from '../studies/standing-board.ts';
 import type { Assignment, Grade, Submission } from '../studies/store.ts';
+import { submissionEvidence } from './submission-evidence.ts';
 
 /** Studies' submissions as work for the queue. Each is graded once, and recorded on its study's board. */
 export function submissionSource(
-  context: Needs<'store' | 'boards' | 'files' | 'tasks' | 'grader' | 'runCheck' | 'live' | 'host'>,
+  context: Needs<'store' | 'boards' | 'files' | 'evidence' | 'tasks' | 'grader' | 'runCheck' | 'live' | 'host'>,
 ): WorkSource<Submission> {
   const { store } = context;
   return {
@@ -34,10 +36,8 @@ export function submissionSource(
       const grade = attempt.entry.grade ?? (await gradeOf(context, attempt));
       await attempt.save(() => ({ grade }));
       await tellWorkspace(context, grade, attempt);
-      const { id, study, participant, agent, task, occupation, sector, endedAt, effort, release } = await assignmentOf(
-        context,
-        attempt.id,
-      );
+      const assignment = await assignmentOf(context, attempt.id);
+      const { id, study, participant, agent, task, occupation, sector, endedAt, effort, release } = assignment;
       const episode = buildEpisode({
         id,
         agent,
@@ -48,11 +48,23 @@ export function submissionSource(
         effort,
         metadata: release,
       });
-      return { board: { id: study, visibility: 'private' }, episode, regradeReason: grade.reason, wasAssigned: true };
+      const verdicts = grade.by === 'judges' ? verdictsOf((await store.submissions.get(id)) ?? attempt.entry) : [];
+      const graders = grade.marks ? [grade.marks] : verdicts.flatMap((one) => ('marks' in one ? [one.marks] : []));
+      return {
+        board: { id: study, visibility: 'private' },
+        episode,
+        regradeReason: grade.reason,
+        wasAssigned: true,
+        evidence: await submissionEvidence(context, assignment, grade, graders),
+      };
     },
 
-    // If the worker left while the episode was being posted, their clean-up ran too early to void it.
-    onRecorded: ({ entry }) => cleanUpAfterLeaving(context, entry.participant),
+    async onRecorded({ entry }, { number }) {
+      // The episode may have been copied before it had its evidence.
+      if (number !== null) await copyEvidence(context, await findStudy(store, entry.study), [number]);
+      // If the worker left while the episode was being posted, their clean-up ran too early to void it.
+      await cleanUpAfterLeaving(context, entry.participant);
+    },
   };
 }
 

@@ -21,7 +21,7 @@ const VOID_REASONS = {
 
 /** Erases the worker's identity, answers and files, and voids their episodes. A random id and a count remain. */
 export async function withdraw(
-  context: Needs<'store' | 'boards' | 'files' | 'live' | 'host' | 'logFailure'>,
+  context: Needs<'store' | 'boards' | 'files' | 'evidence' | 'live' | 'host' | 'logFailure'>,
   study: string,
   id: string,
 ): Promise<void> {
@@ -31,7 +31,7 @@ export async function withdraw(
 
 /** Erases a worker, given by name or by random id, from every study or those behind one board. It voids nothing. */
 export async function eraseFromStudies(
-  context: Needs<'store' | 'boards' | 'files' | 'live' | 'host'>,
+  context: Needs<'store' | 'boards' | 'files' | 'evidence' | 'live' | 'host'>,
   worker: string,
   board?: string,
 ): Promise<{ studies: number }> {
@@ -72,7 +72,7 @@ async function deleteRecords(
 
 /** Voids the worker's episodes, and records no new ones. Their records stay. */
 export async function exclude(
-  context: Needs<'store' | 'boards' | 'files' | 'live' | 'host' | 'logFailure'>,
+  context: Needs<'store' | 'boards' | 'files' | 'evidence' | 'live' | 'host' | 'logFailure'>,
   study: string,
   id: string,
   reason: string,
@@ -96,7 +96,7 @@ function leaving({ host }: Needs<'host'>): Pick<Participant, 'leftAt' | 'dueAt'>
 
 /** Clears up after a worker who has left. For anyone else it does nothing. */
 export async function cleanUpAfterLeaving(
-  context: Needs<'store' | 'boards' | 'files' | 'live' | 'host'>,
+  context: Needs<'store' | 'boards' | 'files' | 'evidence' | 'live' | 'host'>,
   id: string,
 ): Promise<void> {
   const startedAt = context.host.now();
@@ -105,7 +105,7 @@ export async function cleanUpAfterLeaving(
 
   if (!worker.keepsScores) await voidEpisodes(context, worker, VOID_REASONS[worker.state]);
   if (worker.state === 'withdrawn') await erase(context, worker);
-  await feedStandingBoard(context, worker.study);
+  await feedStandingBoard(context, worker.study, { onlyCorrections: true });
 
   await context.store.write(worker.study, async ({ participants }) => {
     const current = await participants.get(id);
@@ -121,12 +121,16 @@ async function voidEpisodes(context: Needs<'boards'>, worker: Participant, reaso
   await view.ledger.revise(episodes.map(({ number }) => ({ type: 'void', episode: number, reason })));
 }
 
-async function erase(context: Needs<'store' | 'boards' | 'files' | 'live'>, worker: Participant): Promise<void> {
+async function erase(
+  context: Needs<'store' | 'boards' | 'files' | 'evidence' | 'live'>,
+  worker: Participant,
+): Promise<void> {
   for (const assignment of assignmentIds(worker)) {
     await context.files.release(assignment);
     if (worker.hasLiveTasks) await context.live.erase(assignment);
   }
   const view = await boardOf(context, worker.study);
   for (const pseudonym of (await pseudonymsOf(view, [worker.id])).values()) await view.ledger.eraseWorker(pseudonym);
+  await context.evidence.store.eraseSession(worker.id);
   await context.store.scrub();
 }

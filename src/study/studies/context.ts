@@ -2,6 +2,7 @@ import type { Boards } from '../../board/boards.ts';
 import { Refusal } from '../../core/errors.ts';
 import type { Host } from '../../core/host.ts';
 import { isoTime } from '../../core/time.ts';
+import type { Evidence } from '../../evidence/evidence.ts';
 import type { FileStore } from '../../files/store.ts';
 import type { LiveTasks } from '../../live/study-tasks.ts';
 import type { Occupations } from '../../occupations/occupations.ts';
@@ -17,6 +18,7 @@ export interface StudyContext {
   store: StudyStore;
   boards: Boards;
   files: FileStore;
+  evidence: Pick<Evidence, 'attachWork' | 'store'>;
   tasks: TaskBank;
   occupations: Occupations;
   grader: Grader;

@@ -4,6 +4,7 @@ import { parseLine } from '../../board/ledger/entry.ts';
 import type { Revision } from '../../board/ledger/revisions.ts';
 import { OPERATOR_SOURCE } from '../../board/ledger/store.ts';
 import { Refusal } from '../../core/errors.ts';
+import type { Marks } from '../../evidence/marks.ts';
 import { findStudy, type Needs } from './context.ts';
 import type { StudyDefinition } from './definition.ts';
 import type { Participant, Study, StudyStore } from './store.ts';
@@ -11,11 +12,11 @@ import { boardOf, episodesOf } from './study-board.ts';
 
 /*
  * A study always rates on its own board. Once that is public, its episodes are copied to the standing board that it
- * `feeds`, and its later corrections follow. A copy holds only what the study's ledger shows, and a random worker id.
+ * `feeds`, and its later corrections follow. A copy names its worker only by a random id.
  */
 
 /** The id of an episode's copy. It is made from the number, which outlasts an erasure. */
-export const copyId = (study: string, number: number): string => `study ${study} ${number}`;
+const copyId = (study: string, number: number): string => `study ${study} ${number}`;
 
 export async function studiesFeeding(store: StudyStore, board: string): Promise<Study[]> {
   return (await store.allStudies()).filter(({ definition }) => definition.feeds === board);
@@ -65,13 +66,17 @@ export async function tasksMetOnBoard(store: StudyStore, study: Study, worker: P
 }
 
 /** Brings the standing board up to date with a study's own. It is safe to repeat, on any node. */
-export async function feedStandingBoard(context: Needs<'store' | 'boards'>, id: string): Promise<void> {
+export async function feedStandingBoard(
+  context: Needs<'store' | 'boards' | 'evidence'>,
+  id: string,
+  { onlyCorrections = false } = {},
+): Promise<void> {
   const study = await findStudy(context.store, id);
   if (study.definition.feeds === undefined) return;
   const own = await boardOf(context, id);
-  const isPublished = own.settings.visibility === 'public';
+  const takesNew = own.settings.visibility === 'public' && !onlyCorrections;
   const { copied, corrected } = study.fed ?? { copied: 0, corrected: own.sequence };
-  const fed = { copied: isPublished ? own.sequence : copied, corrected: own.sequence };
+  const fed = { copied: takesNew ? own.sequence : copied, corrected: own.sequence };
   if (fed.copied === copied && fed.corrected === corrected) return;
 
   const save = (progress: Study['fed']): Promise<void> =>
@@ -80,8 +85,10 @@ export async function feedStandingBoard(context: Needs<'store' | 'boards'>, id: 
     );
   // Saved first, so that no correction is missed if the first copying is cut short.
   if (!study.fed) await save({ copied, corrected });
-  if (isPublished) await copyEpisodes(context, study, own, copied);
-  await copyCorrections(await boardOf(context, study.definition.feeds), own, corrected);
+  const revised = await copyCorrections(await boardOf(context, study.definition.feeds), own, corrected);
+  const added = takesNew ? findEpisodes(own, { status: 'counted', after: copied }, Number.POSITIVE_INFINITY) : [];
+  await copyEpisodes(context, study, own, added);
+  await copyEvidence(context, study, [...revised, ...added]);
   await save(fed);
 }
 
@@ -89,11 +96,10 @@ async function copyEpisodes(
   context: Needs<'store' | 'boards'>,
   study: Study,
   own: BoardView,
-  after: number,
+  numbers: number[],
 ): Promise<void> {
   const standing = await boardOf(context, study.definition.feeds as string);
   const { ledger } = standing;
-  const numbers = findEpisodes(own, { status: 'counted', after }, Number.POSITIVE_INFINITY);
   const copies = await episodesOf(
     standing,
     numbers.map((number) => copyId(study.id, number)),
@@ -145,8 +151,8 @@ async function standingIds(
   });
 }
 
-/** Only new corrections are copied, so one that was made on the standing board itself stays. */
-async function copyCorrections(standing: BoardView, own: BoardView, after: number): Promise<void> {
+/** Only new corrections are copied, so one that was made on the standing board itself stays. Gives their episodes. */
+async function copyCorrections(standing: BoardView, own: BoardView, after: number): Promise<number[]> {
   const latest = new Map<string, Revision & { type: 'void' | 'regrade' }>();
   for (const entry of (await own.ledger.store.lines(own.board, after, own.sequence)).map(parseLine))
     if (entry.type === 'void' || entry.type === 'regrade') latest.set(copyId(own.board, entry.episode), entry);
@@ -159,4 +165,32 @@ async function copyCorrections(standing: BoardView, own: BoardView, after: numbe
     return correction.score === copy.score ? [] : [{ ...common, type: 'regrade', score: correction.score }];
   });
   await standing.ledger.revise(revisions);
+  return [...latest.values()].map(({ episode }) => episode);
+}
+
+/** Gives the copies of these episodes their evidence. The worker's choice holds for both, and each is released by itself. */
+export async function copyEvidence(
+  context: Needs<'boards' | 'evidence'>,
+  { id, definition: { feeds } }: Study,
+  numbers: number[],
+): Promise<void> {
+  if (feeds === undefined) return;
+  const standing = await boardOf(context, feeds);
+  const copies = await episodesOf(
+    standing,
+    numbers.map((number) => copyId(id, number)),
+  );
+  for (const number of numbers) {
+    const [copy, record] = [copies.get(copyId(id, number)), await context.evidence.store.get(id, number)];
+    if (!copy || !record?.origin) continue;
+    const { score, ...marks } = record.breakdown ?? {};
+    await context.evidence.attachWork(standing, copy.number, {
+      origin: record.origin,
+      session: record.session ?? record.origin.id,
+      files: record.files.flatMap(({ name, kind, hash, size }) =>
+        kind === 'marks' ? [] : { name, kind, content: { hash, size } },
+      ),
+      marks: score === copy.score ? (marks as Marks) : undefined,
+    });
+  }
 }

@@ -38,6 +38,8 @@ export interface Participant {
   /** Their worker id on the standing board, which they share with their namesakes in its other studies. */
   standingId?: string;
   consents: { version: string; at: string }[];
+  /** They agree that the operator may show their files and logs. */
+  showsFiles?: boolean;
   occupation?: string;
   answers: Partial<Record<SurveyMoment, Answers>>;
   /** How many tasks they have been given. The ids of their assignments follow from it. */

@@ -135,7 +135,7 @@ async function describeOnBoard(context: Needs<'boards'>, definition: StudyDefini
 }
 
 export async function setStatus(
-  context: Needs<'store' | 'boards'>,
+  context: Needs<'store' | 'boards' | 'evidence'>,
   id: string,
   { closed, published }: StudyStatus,
 ): Promise<Study> {

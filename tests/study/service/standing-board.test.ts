@@ -81,6 +81,23 @@ describe('a standing board', () => {
     for (const one of [study, autumn]) expect(JSON.stringify(await one.workers())).not.toContain('Ada');
   });
 
+  it("gets each episode's evidence, and loses it with the worker", async () => {
+    const { call, key, operator, study, join, runQueue, onMain } = await startLab();
+    await handIn(await join('Ada'));
+    await runQueue();
+    await study.setStatus({ published: true });
+    const path = `/api/v1/boards/main/episodes/${(await onMain())[0].number}/evidence`;
+    expect((await call('GET', path, { key })).json).toMatchObject({
+      consent: 'not-given',
+      breakdown: { categories: [{ points: 80, outOf: 100 }], isOutdated: false },
+    });
+    expect((await call('GET', `${path}/delivered%2Fanswer.txt`, { key })).text).toBe('The total is 4,217.');
+    expect((await call('GET', path)).json).toMatchObject({ files: [], withheld: 2 });
+
+    await operator.call('POST /api/v1/erasures', { body: { id: 'Ada' } });
+    expect((await call('GET', path, { key })).json.files).toEqual([]);
+  });
+
   it('is rated as chosen once it mixes sources, and keeps its names for agents', async () => {
     const { operator, study, join, runQueue, main } = await startLab();
     await main.update({ assignment: 'random', reason: 'By lot' });

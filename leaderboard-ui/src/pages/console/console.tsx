@@ -10,6 +10,7 @@ import { href } from '../../location.ts';
 import { useLoad } from '../../use-load.ts';
 import { ApplicationsTab } from './applications-tab.tsx';
 import { DisputesTab } from './disputes-tab.tsx';
+import { EvidenceTab } from './evidence-tab.tsx';
 import { KeysTab } from './keys-tab.tsx';
 import { LiveTab } from './live/live-tab.tsx';
 import { ReviewTab } from './review-tab.tsx';
@@ -22,6 +23,7 @@ const TABS: Record<string, { text: string; Tab: ComponentType<PageProps>; isOfBo
   applications: { text: 'Applications', Tab: ApplicationsTab, isOfBoard: true },
   agents: { text: 'Agents', Tab: AgentEditor, isOfBoard: true },
   trials: { text: 'Trials', Tab: TrialsTab, isOfBoard: true },
+  evidence: { text: 'Evidence', Tab: EvidenceTab, isOfBoard: true },
   tasks: { text: 'Tasks', Tab: TasksTab },
   studies: { text: 'Studies', Tab: StudiesTab },
   live: { text: 'Live', Tab: LiveTab },
