@@ -1,14 +1,14 @@
-import type { ComponentChildren, JSX } from 'preact';
+import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Board, BoardClient, Dispute, DisputeQuery, RecordedEpisode } from '../../../src/client/index.ts';
 import { client, isVendor } from '../api.ts';
 import { count, day, fixed } from '../format.ts';
-import { href } from '../location.ts';
 import { useAction } from '../use-action.ts';
 import { useAgents } from '../use-agents.ts';
 import { useKeptForm } from '../use-kept.ts';
 import { useLoad } from '../use-load.ts';
 import { AgentLink } from './agent-name.tsx';
+import { EpisodeLink } from './episode-link.tsx';
 import { Figure, Figures } from './figures.tsx';
 import { Entry } from './form.tsx';
 import { Empty, Loaded } from './loaded.tsx';
@@ -26,10 +26,6 @@ const STATUSES: Record<Dispute['status'], string> = {
 
 export const outcomeOf = ({ status, settlement }: Dispute): string =>
   status === 'regraded' && settlement ? `Regraded to ${fixed(settlement.score, 1)}` : STATUSES[status];
-
-export function EpisodeLink({ number, children }: { number: number; children?: ComponentChildren }): JSX.Element {
-  return <a href={href(`/episodes/${number}`)}>{children ?? number}</a>;
-}
 
 /** A board's disputes that match `filter`, counted and then listed. Change `version` to load them again. */
 export function DisputeTable(props: { api: BoardClient; filter: DisputeQuery; version?: number }): JSX.Element {
