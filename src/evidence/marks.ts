@@ -3,6 +3,9 @@ import { label } from '../board/episodes/fields.ts';
 
 const MOST_PARTS = 50;
 
+/** A task's check counts as one part, since the names of its own parts can give away the answer. */
+export const TASK_CHECK = "The task's check";
+
 /** The first four are read from a log, and the rest are a judge's labels. */
 export const FAILURES = {
   undelivered: 'Delivered nothing',

@@ -9,6 +9,7 @@ import { workspaceFaults } from '../gym/runtime/shape.ts';
 import type { Workspace } from '../gym/runtime/workspace.ts';
 import { connect, type ModelConnection } from '../llm/connect.ts';
 import type { Model } from '../llm/model.ts';
+import type { SandboxedAgent } from './sandboxed-agent.ts';
 import type { LiveCatalog, NewLiveSession } from './schema.ts';
 import type { SessionPlan, StoredSession } from './store.ts';
 
@@ -24,12 +25,21 @@ export interface Player {
   create(context: { random: () => number; model?: Model; notes?: Record<string, string> }): Member;
 }
 
+/** A bank's task that has a check is scored by it, unless a study marks it `byRubric`. */
+export interface Marking {
+  byRubric?: boolean;
+}
+
 /** The task bank, as the cases of the shared folder. */
 export interface BankTasks {
   /** Those that can be started. */
   list(): Promise<{ id: string; title: string }[]>;
   /** The newest version unless one is named. Refuses a task that cannot be played. */
-  open(id: string, version?: number): Promise<{ version: number; title: string; retired: boolean; item: unknown }>;
+  open(
+    id: string,
+    version?: number,
+    marking?: Marking,
+  ): Promise<{ version: number; title: string; retired: boolean; item: unknown }>;
   /** The models that mark its rubrics. There may be none. */
   judges: Model[];
 }
@@ -41,6 +51,8 @@ export interface CatalogOptions {
   models: ModelConnection[];
   /** The operator's own programs and modules, which are offered in every environment. */
   agents: Player[];
+  /** Offered on the bank's tasks only. */
+  sandboxed: SandboxedAgent[];
   judge?: ModelConnection;
   seededRandom(seed: number): () => number;
   /** Puts a person's files where a workspace can read them. */
@@ -107,10 +119,16 @@ export class Catalog {
   /** Turns the id of a bank's task, given as the `task`, into a plan for the shared folder. Refuses a name that is neither. */
   async resolve<Plan extends Pick<SessionPlan, 'task' | 'case'>>(
     plan: Plan,
+  ): Promise<Plan & Pick<SessionPlan, 'bankTask'>> {
+    return this.find(plan.task) ? plan : this.inFolder(plan);
+  }
+
+  /** The same for a `task` that is known to be the bank's. A named version can be played even once it is retired. */
+  async inFolder<Plan extends Pick<SessionPlan, 'task' | 'case'>>(
+    plan: Plan,
     version?: number,
   ): Promise<Plan & Pick<SessionPlan, 'bankTask'>> {
     const { task: id } = plan;
-    if (this.find(id)) return plan;
     const found = await this.#options.bank.open(id, version).catch((error) => {
       if (error instanceof Refusal && error.kind === 'not-found') this.entry(id);
       throw error;
@@ -151,7 +169,7 @@ export class Catalog {
     const about = { name, title: titleOf(info), takesFiles: info.takesFiles ?? false };
     try {
       const { environment, cases } = await this.preload(name);
-      const agents = (await this.#agents(name)).map((agent) => agent.name);
+      const agents = await this.#agentNames(name);
       const takesRequests = environment.ownCase !== undefined;
       return { ...about, note: environment.note ?? '', takesRequests, cases, agents, problem: null };
     } catch (error) {
@@ -171,8 +189,8 @@ export class Catalog {
     if (request === undefined) await this.item(plan);
     else await this.#ownCaseMaker(task);
     if (simulatedUser) await this.simulatedUser(task);
-    if (!remote) await this.agent(plan);
-    else if ((await this.#agents(task)).some(({ name }) => name === plan.agent))
+    if (!remote && !this.sandboxed(plan)) await this.agent(plan);
+    if (remote && (await this.#agentNames(task)).includes(plan.agent))
       throw invalid('agent', 'is the name of a built-in agent, whose rating a remote one must not move');
   }
 
@@ -184,20 +202,30 @@ export class Catalog {
       throw invalid('agent', `${agent} cannot do ${task}. It can do ${able.join(', ')}`);
   }
 
-  async item({ task, case: number, bankTask }: Pick<SessionPlan, 'task' | 'case' | 'bankTask'>): Promise<unknown> {
+  async item(
+    { task, case: number, bankTask }: Pick<SessionPlan, 'task' | 'case' | 'bankTask'>,
+    marking?: Marking,
+  ): Promise<unknown> {
     const { environment, cases } = await this.load(task);
-    if (bankTask) return (await this.#options.bank.open(bankTask.id, bankTask.version)).item;
+    if (bankTask) return (await this.#options.bank.open(bankTask.id, bankTask.version, marking)).item;
     const position = cases.findIndex((candidate) => candidate.number === number);
     if (position >= 0) return environment.cases[position];
     throw invalid('case', `there is no case ${number}. They run from ${cases[0].number} to ${cases.at(-1)?.number}`);
   }
 
+  /** Nothing, unless the session's agent is one that runs in a sandbox here. */
+  sandboxed({ task, agent, remote }: NewLiveSession): SandboxedAgent | undefined {
+    return task === SHARED_FOLDER && !remote ? this.#options.sandboxed.find(({ name }) => name === agent) : undefined;
+  }
+
+  /** One that is not sandboxed. */
   async agent({ task, agent }: Pick<NewLiveSession, 'task' | 'agent'>): Promise<Player> {
-    const agents = await this.#agents(task);
-    const found = agents.find(({ name }) => name === agent);
+    const found = (await this.#agents(task)).find(({ name }) => name === agent);
     if (found) return found;
-    if (agents.length > 0) throw invalid('agent', `must be one of ${agents.map(({ name }) => name).join(', ')}`);
-    throw invalid('agent', `${task} has none here. Serve with --live-model, --live-agent or --agent-cmd`);
+    const names = await this.#agentNames(task);
+    if (names.length > 0) throw invalid('agent', `must be one of ${names.join(', ')}`);
+    const hosted = task === SHARED_FOLDER ? '--hosted-agent, ' : '';
+    throw invalid('agent', `${task} has none here. Serve with ${hosted}--live-model, --live-agent or --agent-cmd`);
   }
 
   async simulatedUser(task: string): Promise<Player> {
@@ -252,6 +280,11 @@ export class Catalog {
     const { environment } = await this.load(task);
     if (!environment.ownCase) throw invalid('request', `${task} takes no own requests. Give one of its cases`);
     return environment.ownCase.bind(environment);
+  }
+
+  async #agentNames(task: string): Promise<string[]> {
+    const sandboxed = task === SHARED_FOLDER ? this.#options.sandboxed : [];
+    return [...sandboxed, ...(await this.#agents(task))].map(({ name }) => name);
   }
 
   async #agents(task: string): Promise<Player[]> {

@@ -9,7 +9,7 @@ import {
 } from '../../tasks/shared-folder/environment.ts';
 import { Refusal } from '../core/errors.ts';
 import { sha256 } from '../core/hash.ts';
-import { pointsByCategory } from '../evidence/marks.ts';
+import { pointsByCategory, TASK_CHECK } from '../evidence/marks.ts';
 import type { Bytes } from '../files/store.ts';
 import type { Score, ScoreContext } from '../gym/runtime/environment.ts';
 import { differences, type FileList, type SessionBytes } from '../gym/runtime/files.ts';
@@ -20,7 +20,7 @@ import { gradeSession } from '../task-bank/grading/session-grade.ts';
 import { type Rubric, STANDARD_RUBRIC } from '../task-bank/rubric.ts';
 import type { TaskContent } from '../task-bank/task.ts';
 import { GRADING_DEFAULTS, openReader } from './judges.ts';
-import { runCheck } from './sandbox/check.ts';
+import { type CheckResult, type FileToCopy, runCheck } from './sandbox/check.ts';
 import { MirroredFolder } from './sandbox/mirrored-folder.ts';
 import { openSandbox } from './sandbox/sandbox.ts';
 
@@ -94,19 +94,25 @@ function bytesIn({ files }: ScoreContext): SessionBytes {
   return files;
 }
 
-async function scoreByCheck({ task, read }: PlayableTask, files: FileList, context: ScoreContext): Promise<Score> {
+/** Runs the task's check on `work`, once a processor is free. */
+export function checkWork(
+  { task, read }: PlayableTask,
+  work: FileToCopy[],
+  signal?: AbortSignal,
+): Promise<CheckResult> {
+  const check = (task.checkFiles ?? []).map(({ name, hash }) => ({ name, read: () => read(hash) }));
+  return checks(runCheck, check, work, signal);
+}
+
+async function scoreByCheck(playable: PlayableTask, files: FileList, context: ScoreContext): Promise<Score> {
   const bytes = bytesIn(context);
-  const result = await checks(
-    runCheck,
-    (task.checkFiles ?? []).map(({ name, hash }) => ({ name, read: () => read(hash) })),
-    Object.entries(files).map(([name, { hash }]) => ({ name, read: () => bytes.read(hash) })),
-    context.signal,
-  );
+  const work = Object.entries(files).map(([name, { hash }]) => ({ name, read: () => bytes.read(hash) }));
+  const result = await checkWork(playable, work, context.signal);
   if (result.kind === 'broken') return { status: 'unscored', reason: "The task's check failed.", reply: result.reason };
   const details = {
     scored_by: 'check',
     notes: result.notes,
-    checks: [{ name: "The task's check", score: result.score }],
+    checks: [{ name: TASK_CHECK, score: result.score }],
   };
   return { status: 'scored', performance: result.score / 100, details };
 }

@@ -1,4 +1,4 @@
-import { type Marks, pointsByCategory } from '../../evidence/marks.ts';
+import { type Marks, pointsByCategory, TASK_CHECK } from '../../evidence/marks.ts';
 import type { WorkEvidence } from '../../evidence/session-evidence.ts';
 import type { Mark } from '../../task-bank/rubric.ts';
 import type { Needs } from '../studies/context.ts';
@@ -18,8 +18,15 @@ export async function submissionEvidence(
     kind: kind === 'log' ? 'transcript' : kind,
     content: { hash, size },
   }));
-  const marks = grade.by === 'workspace' ? session?.marks : await marksOf(context, assignment, grade, graders);
-  return { files, ...session, marks, origin };
+  // A session holds the same files as were handed in from it. If the workspace scored it, it has the marks too.
+  if (session && (grade.by === 'workspace' || grade.by === 'check')) return { ...session, origin };
+  const marks = await marksOf(context, assignment, grade, graders);
+  return {
+    files,
+    ...session,
+    marks: { ...marks, failures: { ...session?.marks?.failures, ...marks.failures } },
+    origin,
+  };
 }
 
 async function marksOf(
@@ -32,7 +39,7 @@ async function marksOf(
   const fitting = graders.filter((marks) => marks.length === criteria.length);
   return {
     categories: fitting.length > 0 ? pointsByCategory(criteria, fitting) : [],
-    checks: [],
+    checks: grade.by === 'check' ? [{ name: TASK_CHECK, score: grade.score }] : [],
     failures: { undelivered: grade.by === 'undelivered' },
     details: {
       gradedBy: grade.by,
