@@ -1,5 +1,6 @@
 import { type Marks, pointsByCategory, TASK_CHECK } from '../../evidence/marks.ts';
 import type { WorkEvidence } from '../../evidence/session-evidence.ts';
+import { EVIDENCE_LIMITS } from '../../evidence/store.ts';
 import type { Mark } from '../../task-bank/rubric.ts';
 import type { Needs } from '../studies/context.ts';
 import type { Assignment, Grade } from '../studies/store.ts';
@@ -13,7 +14,9 @@ export async function submissionEvidence(
 ): Promise<WorkEvidence> {
   const origin = { kind: 'study' as const, id: assignment.participant };
   const session = assignment.isLive ? await context.live.evidence(assignment.id) : undefined;
-  const files = assignment.uploads.map(({ kind, name, hash, size }): WorkEvidence['files'][number] => ({
+  // Only a hosted agent's folder can be too large, and its log comes last. The marks need a place too.
+  const uploads = assignment.uploads.slice(1 - EVIDENCE_LIMITS.filesPerEpisode);
+  const files = uploads.map(({ kind, name, hash, size }): WorkEvidence['files'][number] => ({
     name: `${kind === 'log' ? 'logs' : 'delivered'}/${name}`,
     kind: kind === 'log' ? 'transcript' : kind,
     content: { hash, size },

@@ -67,6 +67,14 @@ describe.skipIf(!hasSandbox())('a hosted agent in a study', () => {
     expect(JSON.stringify(judges.asked)).not.toMatch(/obedient/i);
     expect(await operator.boards()).toMatchObject([{ id: 'main' }, { id: 'pilot', assignment: 'random' }]);
     expect(await operator.live.sessions()).toMatchObject([{ state: 'scored', score: 20 }]);
+    const { files, breakdown } = (await service.board.listEvidence()).episodes.find(({ agent }) => agent === 'here');
+    expect(files.map(({ name }) => name)).toEqual([
+      'transcript.jsonl',
+      'delivered/empty.txt',
+      'delivered/order.txt',
+      'marks.json',
+    ]);
+    expect(breakdown.categories).toEqual([{ name: 'Other', points: 2, outOf: 10 }]);
   });
 
   it("waits for the operator with its files, and records the agent's version, model and tokens", async () => {
@@ -118,6 +126,8 @@ describe.skipIf(!hasSandbox())('a hosted agent in a study', () => {
     await runQueue();
 
     expect((await episodes()).map(({ score }) => score)).toEqual([75, 75]);
+    const checked = { breakdown: { checks: [{ name: "The task's check", score: 75 }] } };
+    expect((await service.board.listEvidence()).episodes).toMatchObject([checked, checked]);
     expect((await episodes()).find(({ agent }) => agent === 'here').effort.utility).toEqual([0, 75]);
     const submissions = await study.submissions();
     expect([own.step.isChecked, submissions.map(({ gradedBy }) => gradedBy), judges.asked]).toEqual([
