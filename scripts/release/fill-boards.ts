@@ -39,6 +39,12 @@ export async function fillBoards(as: (key?: string) => CollabSkillClient, key: s
     .post([1, 2, 3].map((at) => ({ id: `e${at}`, agent: 'pika', worker: 'w0', score: 20 * at })));
   await board.accept(pending.episodes[0].number as number);
   await board.reject(pending.episodes[1].number as number, 'No log');
+  await as(vendor.key)
+    .board()
+    .dispute(pending.episodes[0].number as number, 'A sheet was not graded');
+  await as().board().apply({ vendor: 'Birch', agent: 'Twig', contact: 'team@birch.example' });
+  await board.attachEvidence(4, 'memo.md', new Blob(['A synthetic memo.']));
+  await board.showEvidence(4, { shownTo: 'public', workerAgreed: true });
   const revoked = await as(key).createKey({ role: 'operator', label: 'revoked' });
   await as(key).revokeKey(revoked.id);
   await as(key).createBoard({ id: 'closed', visibility: 'private', kind: 'simulated' });
@@ -51,6 +57,10 @@ export async function fillBoards(as: (key?: string) => CollabSkillClient, key: s
     { path: `${main}/episodes?status=all`, key },
     { path: `${main}/leaderboard?include=pending`, key: vendor.key },
     { path: `${main}/episodes`, key, method: 'POST', body: episodes.slice(0, 4) },
+    { path: `${main}/disputes`, key },
+    { path: `${main}/episodes/4/evidence` },
+    { path: `${main}/episodes/4/evidence/memo.md` },
+    { path: '/api/v1/applications', key },
     { path: '/api/v1/boards/closed/leaderboard', key },
     { path: '/api/v1/keys', key: revoked.key },
   ];

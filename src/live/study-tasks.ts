@@ -23,6 +23,7 @@ export interface LiveTasks {
   score(assignment: string, signal: AbortSignal): Promise<{ score: number; effort: Effort; isBlank: boolean }>;
   /** In place of `score`, for work that the study has graded itself. Nothing, if the session has been erased. */
   giveScore(assignment: string, given: GivenScore, signal: AbortSignal): Promise<Effort | undefined>;
+  /** Nothing, if the session has been erased. */
   evidence(assignment: string): Promise<WorkEvidence | undefined>;
   /** Ends the session, and erases its log and files. */
   erase(assignment: string): Promise<void>;

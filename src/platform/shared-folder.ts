@@ -9,7 +9,7 @@ import {
 } from '../../tasks/shared-folder/environment.ts';
 import { Refusal } from '../core/errors.ts';
 import { sha256 } from '../core/hash.ts';
-import { pointsByCategory } from '../evidence/marks.ts';
+import { pointsByCategory, TASK_CHECK } from '../evidence/marks.ts';
 import type { Bytes } from '../files/store.ts';
 import type { Score, ScoreContext } from '../gym/runtime/environment.ts';
 import { differences, type FileList, type SessionBytes } from '../gym/runtime/files.ts';
@@ -112,7 +112,7 @@ async function scoreByCheck(playable: PlayableTask, files: FileList, context: Sc
   const details = {
     scored_by: 'check',
     notes: result.notes,
-    checks: [{ name: "The task's check", score: result.score }],
+    checks: [{ name: TASK_CHECK, score: result.score }],
   };
   return { status: 'scored', performance: result.score / 100, details };
 }
