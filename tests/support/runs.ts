@@ -17,10 +17,10 @@ export const roundsOf = (...drafts) =>
   ]);
 
 /** Co-Gym's lines for the steps, written without the product's own code. */
-export function cogymLog(steps, members = ['agent', 'user']) {
+export function cogymLog(steps, members = ['agent', 'user'], query = 'Please.') {
   let text = '';
   const own = Object.fromEntries(members.map((name) => [name, { window: '' }]));
-  const start = { role: 'environment', action: 'START(task_description=Write a number., query=Please.)' };
+  const start = { role: 'environment', action: `START(task_description=Write a number., query=${query})` };
   return [start, ...steps].map((step, at) => {
     text = step.text ?? text;
     if (step.output) own[step.role] = { window: step.output };
@@ -55,7 +55,7 @@ export function cogymRun(sessions, { name = 'run', members, files = {} } = {}) {
     const { steps, ...own } = Array.isArray(session) ? { steps: session } : session;
     const outcome = steps.findLast(({ text }) => text !== undefined)?.text ?? '';
     writeFiles(join(folder, 'results', `env_numbers_${index}`), {
-      'event_log.jsonl': jsonLines(cogymLog(steps, members)),
+      'event_log.jsonl': jsonLines(cogymLog(steps, members, `Do case ${index}.`)),
       'task_performance.json': { outcome, task_completion: outcome ? 1 : 0, performance_rating: Number(outcome) || 0 },
       ...own,
     });
