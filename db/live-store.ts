@@ -1,6 +1,5 @@
 import { type SelectQueryBuilder, sql } from 'kysely';
 import type { SessionEvent } from '../src/gym/runtime/events.ts';
-import type { Invitation } from '../src/live/schema.ts';
 import type {
   LiveEntry,
   LiveStore,
@@ -181,13 +180,13 @@ export class SqlLiveStore implements LiveStore {
     return this.#database.read.selectFrom('live_events').select('event').where('session', '=', session);
   }
 
-  async addInvitation(hash: string, { sessionsLeft, ...rest }: Invitation): Promise<void> {
+  async addInvitation(hash: string, { sessionsLeft, started, ...rest }: StoredInvitation): Promise<void> {
     const row = {
       id: rest.id,
       hash,
       created_at: rest.createdAt,
       sessions_left: sessionsLeft,
-      data: JSON.stringify(rest),
+      data: JSON.stringify({ ...rest, started: started?.slice(0, SESSIONS_REMEMBERED) }),
     };
     await this.#database.write(INVITATIONS, (db) => db.insertInto('live_invitations').values(row).execute());
   }

@@ -23,14 +23,16 @@ export class Invitations {
 
   async create(asked: z.output<typeof newInvitationSchema>): Promise<{ invitation: Invitation; path: string }> {
     const { store, host, catalog } = this.#services;
-    const { worker, task, agent, sessions, days } = asked;
+    const { worker, task, agent, sessions, days, carriesOn } = asked;
     const environment = task && (await catalog.resolve({ task })).task;
     if (environment && agent) await catalog.checkPair(environment, agent);
     const [id, now] = [host.randomHex(6), host.now()];
     const { token, hash } = newSecret(host, 'invitation');
     const times = { createdAt: isoTime(now), expiresAt: isoTime(now + days * DAY) };
     const invitation = { id, worker: worker ?? `invitation-${id}`, task, agent, sessionsLeft: sessions, ...times };
-    await store.addInvitation(hash, invitation);
+    const earlier = carriesOn ? (await store.invitations()).filter((other) => other.worker === worker) : [];
+    const started = [...new Set(earlier.flatMap((other) => other.started ?? []))];
+    await store.addInvitation(hash, { ...invitation, started });
     return { invitation, path: `/live#invitation=${token}` };
   }
 

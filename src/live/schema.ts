@@ -125,6 +125,10 @@ export const newInvitationSchema = z.strictObject({
   agent: agentId.optional().describe('The only agent that it opens.'),
   sessions: z.int().min(1).max(1000).default(1).describe('How many it may start.'),
   days: z.int().min(1).max(365).default(7).describe('How long it lasts.'),
+  carriesOn: z
+    .boolean()
+    .optional()
+    .describe("Whether it also leads back to the sessions that this worker's earlier invitations started."),
 });
 
 export const invitationSchema = z

@@ -123,7 +123,7 @@ export interface LiveStore {
   events(session: string, page?: { after: number; limit: number }): Promise<SessionEvent[]>;
   lastEvent(session: string): Promise<SessionEvent | undefined>;
 
-  addInvitation(hash: string, invitation: Invitation): Promise<void>;
+  addInvitation(hash: string, invitation: StoredInvitation): Promise<void>;
   invitation(hash: string): Promise<StoredInvitation | undefined>;
   invitations(): Promise<StoredInvitation[]>;
   /** False if there is none. */

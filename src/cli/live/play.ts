@@ -13,7 +13,8 @@ export async function play(options: ServerOptions & { worker: string }, source?:
     const drafts = source && isFolder(source) ? readTaskFolders(source) : [];
     if (drafts.length > 0) await importTasks(taskBank, drafts);
     const task = drafts.length > 1 ? SHARED_FOLDER : (drafts[0]?.id ?? source);
-    return live.invite({ worker, task, sessions: 1000, days: 1 });
+    // Only a hash of the last link is stored, so the new one must lead to what was left unfinished.
+    return live.invite({ worker, task, sessions: 1000, days: 1, carriesOn: true });
   });
   await runServer(
     {

@@ -60,6 +60,16 @@ describe('starting', () => {
 });
 
 describe('a reopened invitation', () => {
+  it("hands its sessions on to one that carries on for the same worker, and to nobody else's", async () => {
+    const { guest, guestOf } = await invited({ worker: 'me' });
+    const { id } = await guest.startInvited(TRIP);
+    const offered = async (asked) => (await (await guestOf(asked)).invitedCatalog()).sessions;
+    expect(await offered({ worker: 'me', carriesOn: true })).toMatchObject([{ id }]);
+    expect(await offered({ worker: 'me', carriesOn: true })).toMatchObject([{ id }]);
+    for (const asked of [{ worker: 'me' }, { worker: 'ada', carriesOn: true }, { carriesOn: true }])
+      expect(await offered(asked)).toEqual([]);
+  });
+
   it('leads back to its own session, and no other', async () => {
     const { guest, guestOf, fetch } = await invited();
     const { id, person } = await guest.startInvited(TRIP);
