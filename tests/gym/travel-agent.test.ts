@@ -188,6 +188,11 @@ describe('wishes', () => {
     ['A private room, not shared', { roomType: 'private room' }],
     ['budget is 900', { budget: 900 }],
     ['no more than 1,200 dollars', { budget: 1200 }],
+    ['about a grand', { budget: 1000 }],
+    ['two thousand dollars', { budget: 2000 }],
+    ['a place to ourselves', { roomType: 'entire room' }],
+    ["No, that's all", {}],
+    ['The kids are with us', { houseRules: ['children under 10'] }],
     ['$1.5k', { budget: 1500 }],
     ['$400 each', { budget: 400, isBudgetEach: true }],
     ['$900. Forget the budget.', {}],
@@ -229,6 +234,9 @@ describe('wishes', () => {
     'We can spend $200 more',
     "We don't have $1000",
     '800 euros',
+    "The kids are at grandma's",
+    'My cat is with the neighbours',
+    'We need a pet sitter',
   ])('are asked about, and not guessed, in %j', (message) => {
     const { wishes, doubts } = understand(message);
     expect(wishes).toEqual({});
@@ -248,6 +256,22 @@ describe('wishes', () => {
     expect(understand(choice)).toMatchObject({ hasWish: true, doubts: [], unread: [] });
   });
 
+  it.each(['We want a private tour', 'We want a grand hotel'])('are not read into %j', (message) => {
+    expect(understand(message)).toMatchObject({ wishes: {}, unread: [message] });
+  });
+
+  it.each(['2, 1000', 'Two. About 1,000.', '2 people, 1k', '2 and $1000'])(
+    'may be bare answers to its questions: %j',
+    async (answer) => {
+      const { say } = await talk();
+      expect(await say(answer)).toMatch(
+        /2 people; a budget of \$1,000\. I have updated the plan\. It costs \$310\. Is/,
+      );
+      expect(await say('May 4, 2030')).not.toContain('$2,030');
+      expect(await say("What's the total?")).toMatch(/\$1,000\. The plan stays as it is\. It costs \$310\./);
+    },
+  );
+
   it('are said back and followed', async () => {
     const { say, plan } = await talk();
     await say('Italian please');
@@ -265,6 +289,8 @@ describe('wishes', () => {
     ['Thai please', /could not fit in any Thai restaurant/],
     ['We want to see 3 cities', /cannot fit 3 cities/],
     ['We want a pool', /could not act on "We want a pool"\. I can take/],
+    ['Undo that', /restore an earlier plan under History/],
+    ['Could we leave a day later?', /give me the new date/],
     ['We want to go by train', /cannot plan trains/],
     ["We'd rather fly, on May 5", /no way of flying from Harrowgate to Brinmoor on 2030-05-05/],
     ['A shared room please, and our dog is coming', /no lodging in Brinmoor that fits your wishes/],
@@ -303,6 +329,12 @@ describe('an own request', () => {
     '2 days longer',
     'We come home to Harrowgate',
   ])('is not changed by %j', (message) => expect(read(message, trip)).toEqual({ trip, unknown: [] }));
+
+  it('takes a bare number for the days, and names an answer that it cannot use', async () => {
+    const { say } = await talk('From Harrowgate to Brinmoor');
+    expect(await say('3')).toMatch(/^I understood: 3 days from Harrowgate to Brinmoor\. On what date/);
+    expect(await say('may 4th')).toMatch(/^I could not act on "may 4th"\. On what date do you leave, with the year/);
+  });
 
   it('is asked for what it lacks', async () => {
     const { opening, say, plan } = await talk('A weekend in Brinmoor with my wife');

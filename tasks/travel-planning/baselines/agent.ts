@@ -4,6 +4,8 @@ import type { Member, Seat, View } from '../../../src/gym/runtime/member.ts';
 import type { City } from '../data/rows.ts';
 import type { TripRequest } from '../request.ts';
 import type { SearchWindows } from '../searches.ts';
+import { withUnits } from './amounts.ts';
+import { normalise } from './clauses.ts';
 import { type Draft, planTrip } from './planner.ts';
 import { citiesInWords, missingFrom, type TripReading, tripReader } from './read-trip.ts';
 import { type Entries, editsTo, entriesOf, revise } from './revise.ts';
@@ -58,8 +60,12 @@ export function baselineAgent(cities: readonly City[]): Member {
 
   function hear(messages: string[], { trip, wishes }: Heard): Heard {
     return messages.reduce(
-      (sum: Heard, message) => {
-        const [reading, understood] = [readTrip(message, sum.trip), understand(message, sum.wishes)];
+      (sum: Heard, said) => {
+        // A bare number answers the question that is open: the days, and once the trip is settled, the party or budget.
+        const message = !sum.trip.days && /^\d{1,2}\.?$/.test(normalise(said)) ? said.replace(/\W*$/, ' days') : said;
+        const isAnswer = requestOf(sum) && tripInWords(readTrip(message, {}).trip) === '';
+        const reading = readTrip(message, sum.trip);
+        const understood = understand(isAnswer ? withUnits(message, sum.wishes) : message, sum.wishes);
         const isNewTrip = tripInWords(reading.trip) !== tripInWords(sum.trip);
         const isAboutTrip = (quote: string): boolean =>
           (isNewTrip && namesTrip(quote)) || reading.unknown.some((name) => quote.includes(name));
@@ -154,7 +160,9 @@ export function baselineAgent(cities: readonly City[]): Member {
     ].flat();
     const end = [
       ...doubts.slice(0, ITEMS_NAMED),
-      ...(request && quotes.length > 0 ? [`I could not act on ${listOf(quotes)}.`, ABILITIES] : []),
+      // Asking the same again with no word of the answer would leave the person stuck.
+      ...((request || !hasWish) && quotes.length > 0 ? [`I could not act on ${listOf(quotes)}.`] : []),
+      ...(request && quotes.length > 0 ? [ABILITIES] : []),
     ];
     if (!request) return [...start, ...end, ...missingFrom(trip, cities)].join(' ');
 

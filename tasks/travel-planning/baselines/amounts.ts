@@ -1,4 +1,4 @@
-import { NEGATION } from './clauses.ts';
+import { NEGATION, normalise } from './clauses.ts';
 import type { Wishes } from './wishes.ts';
 
 /** What a sentence says of one amount: a value, a question back, or nothing. */
@@ -98,6 +98,21 @@ function cityCountIn(sentence: string): Amount {
   return isNegated(clause) || /\d (more|extra)/.test(clause)
     ? 'How many cities would you like to see in all?'
     : { cityCount: Number(count.exec(clause)?.[1]) };
+}
+
+/**
+ * Gives their units to bare numbers, as answers to "How many people are going? What is the budget?"
+ *
+ * @example withUnits('2, about 1000', {}); // '2 people, $1000'
+ */
+export function withUnits(message: string, known: Wishes): string {
+  const parts = message.split(/(,(?!\d{3}\b)|;| and |[.!](?: |$))/);
+  const spelt = parts.map((part, at) => {
+    const [, amount] = /^(?:(?:about|around|max|under|up to) )?(\d{1,7}k?)(?: max)?$/.exec(normalise(part)) ?? [];
+    if (/\d{3}|k/.test(amount ?? '')) return ` $${amount}`;
+    return amount && at === 0 && !known.people ? `${amount} people` : part;
+  });
+  return spelt.join('');
 }
 
 /** The party, the budget and the number of cities in a normalised sentence. */

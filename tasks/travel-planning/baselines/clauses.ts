@@ -11,6 +11,10 @@ export const normalise = (text: string): string =>
     .replace(/\bno one\b/g, 'nobody')
     .replace(/\b[a-z]+\b/g, (word) => String(NUMBER_WORDS.indexOf(word) + 1 || word))
     .replace(/(?<=\d),(?=\d{3}\b)/g, '')
+    .replace(
+      /\b(a|\d{1,3}(?:\.\d)?) (?:thousand dollars|grand(?! [a-z]+(?<! each| max| total)\b))\b/g,
+      (_, count) => `$${count === 'a' ? 1 : count}k`,
+    )
     .trim();
 
 /** Nobody states a wish at greater length, and the patterns stay quick. */
@@ -49,7 +53,7 @@ const LEAD_IN =
 
 /** Words that ask for nothing by themselves. */
 const FILLER =
-  /\b((?:throughout|during|in|for) the (?:trip|itinerary)|(?:very|so) much|specifically|especially|a|an|the|some|any|and|or|also|too|both|either|just|only|so|then|well|oh|actually|instead|after all|sorry|wait|no|yes|ok|okay|hi|hello|hey|please|thanks?|you|pls|great|good|perfect|fine|nice|lovely|looks?|sounds|that|that's|is|all|it|i|we|me|us|go|ahead|by|take|for|food|cuisines?|restaurants?|meals?|rooms?|place|on second thoughts?|changed my mind|have nothing to add|nothing else|write|plan)\b|[^\p{L}\d]/gu;
+  /\b((?:throughout|during|in|for) the (?:trip|itinerary)|(?:very|so) much|specifically|especially|a|an|the|some|any|and|or|also|too|both|either|just|only|so|then|well|oh|actually|instead|after all|sorry|wait|no|yes|ok|okay|hi|hello|hey|please|thanks?|you|pls|great|good|perfect|fine|nice|lovely|looks?|sounds|that's|that|is|all|it|i|we|me|us|go|ahead|by|take|for|food|cuisines?|restaurants?|meals?|rooms?|place|on second thoughts?|changed my mind|have nothing to add|nothing else|write|plan)\b|[^\p{L}\d]/gu;
 
 export const isFiller = (text: string): boolean => text.replace(FILLER, '') === '';
 

@@ -55,6 +55,9 @@ const transport = (mode: Mode, words: RegExp, verb: string): Topic => ({
 
 const STAYS_HOME = /\b(?:stay\w*|leav\w+|left)\b.*\b(?:home|behind)\b/;
 
+/** "The kids are at grandma's" and "we need a pet sitter" name those who may well not be coming. */
+const ELSEWHERE = /\b(?:(?:is|are|be|stay\w*) (?:at|with)(?! (?:us|me|home)\b)|\w*sitters?|kennels?|break from|died)\b/;
+
 const houseRule = (rule: HouseRule, words: RegExp): Topic => ({
   words,
   choices: [`${rule} must be allowed`, `no ${rule}`],
@@ -62,6 +65,7 @@ const houseRule = (rule: HouseRule, words: RegExp): Topic => ({
     rule !== 'smoking' || /\b(allow|permit|friendly|areas?|(i|we) smoke)/.test(text) ? 'for' : 'unclear',
   apply(stance, { houseRules }, text) {
     if (stance === 'against' && /\b(leave|home|behind|allow\w*|ban\w*)\b/.test(text)) return undefined;
+    if (stance === 'for' && ELSEWHERE.test(text)) return undefined;
     const isAllowed = /\brestrict/.test(text) || (stance === 'for' && !STAYS_HOME.test(text));
     // "My wife doesn't smoke" leaves open whether someone else does.
     const isSmokeFree = (stance === 'against' && !isAllowed && !/\bnot smoke\b/.test(text)) || undefined;
@@ -100,8 +104,16 @@ const LODGING = [
   houseRule('children under 10', /\b(?:child|children|kids?|baby|toddlers?)\b/),
   houseRule('visitors', /\bvisitors?\b/),
   houseRule('pets', /\b(?:pets?|(?<!hot )dogs?|cats?|puppy)\b/),
-  room('entire room', /\b(?:entire|whole) (?:room|home|house|place|apartment|flat)s?\b/, 'a whole place'),
-  room('private room', /\b(?:private|own rooms?)\b/, 'a private room'),
+  room(
+    'entire room',
+    /\b(?:entire|whole) (?:room|home|house|place|apartment|flat)s?\b|\b(?:place|house|flat) to ourselves\b/,
+    'a whole place',
+  ),
+  room(
+    'private room',
+    /\b(?:private(?! (?:tour|guide|beach|pool|bath\w*|car|driver|jet))|own rooms?)\b/,
+    'a private room',
+  ),
   room('shared room', /\b(?:shar(?:e|ed|ing)|dorms?|dormitory|hostels?)\b/, 'a shared room'),
 ];
 
@@ -109,6 +121,11 @@ const TOPICS = [...FOOD, ...TRANSPORT, ...LODGING];
 const KINDS = [FOOD, TRANSPORT, LODGING].map((kind) => new RegExp(kind.map(({ words }) => words.source).join('|')));
 
 const LIMITS: [RegExp, string][] = [
+  [/\b(undo|revert)\b/, 'I cannot undo, but you can change a wish, or restore an earlier plan under History.'],
+  [
+    /\b(?:days?|weeks?) (?:later|earlier|longer|shorter)\b/,
+    'To move the trip or change its length, give me the new date or the number of days.',
+  ],
   [
     /\b(trains?|bus|buses|ferry|public transport\w*)\b/,
     'I cannot plan trains, buses or ferries: only flights, driving and taxis.',
@@ -124,10 +141,18 @@ const LIMITS: [RegExp, string][] = [
   ],
 ];
 
+/** It is answered as a repeated wish is, with the trip and what it costs. */
+const ASKS_COST =
+  /^(?:how much (?:is|does|will) (?:it|that|this|the (?:trip|plan))|what(?:'s| is) the (?:total|cost|price))(?: cost| be| now)?\W*$/;
+
 /** Applies a clause's wishes, and tells whether it named anything. */
 function readClause({ quote, text, stance }: Clause, result: Understanding): boolean {
   if (/\bany (room|lodging) (will do|is fine)/.test(text)) {
     Object.assign(result, { hasWish: true, wishes: { ...result.wishes, roomType: undefined } });
+    return true;
+  }
+  if (ASKS_COST.test(text)) {
+    result.hasWish = true;
     return true;
   }
   const topics = TOPICS.filter(({ words }) => words.test(text));
