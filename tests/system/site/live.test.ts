@@ -315,6 +315,17 @@ describe.skipIf(!chromiumPath)('the live workspace', () => {
     expect(await cell).toMatchObject({ ok: false });
   });
 
+  it('says why it cannot finish while an edit does not get through', async () => {
+    const { page, press, editor } = await open((await site.operator.live.start(REMOTE_TRIP)).person);
+    const network = gate();
+    await page.route('**/actions', (route) => network.opened.then(() => route.continue()));
+    await editor.fill('Day 1:');
+    await press('Finish');
+    await expectText(page.getByRole('dialog'), /Your last edit is not saved yet/);
+    network.open();
+    await page.getByRole('button', { name: 'Finish and rate', disabled: false }).waitFor();
+  });
+
   it('thanks the person while the judge is slow, and hands back text that came too late', async () => {
     const judge = gate();
     site.judgeAnswers = judge.opened;

@@ -77,6 +77,9 @@ export function FinishDialog(props: Props): JSX.Element {
       </p>
       <div role="status">
         <UnreadLines lines={check.data ?? []} />
+        {stage === 'asking' && isSaving && (
+          <p class="notice">Your last edit is not saved yet. If this lasts, check your connection.</p>
+        )}
         {stage === 'waiting' && <p class="notice">Waiting to finish. {waits.join(' ')}</p>}
         {stage === 'sending' && (
           <p class="notice">{connection.offline ? 'Waiting for the connection, to finish.' : 'Finishing…'}</p>
