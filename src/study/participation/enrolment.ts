@@ -52,7 +52,12 @@ export function invite(context: Needs<'store' | 'host'>, study: string, names: s
     const invitations: Invitation[] = [];
     for (const name of names) {
       if (taken.has(name.toLowerCase()))
-        throw new Refusal('conflict', `"${name}" would be in the study twice. For a lost link, make them a new one.`);
+        throw Refusal.of('conflict', [
+          {
+            field: 'names',
+            message: `"${name}" would be in the study twice. Remove that name. A lost link can be replaced`,
+          },
+        ]);
       taken.add(name.toLowerCase());
       const { token, hash: tokenHash } = newSecret(context.host, 'worker');
       const participant = newParticipant(context, study, tokenHash);
@@ -120,7 +125,7 @@ async function checkFirstEnrolment(records: Records, study: Study, id: string, p
   const isNew = await records.addEnrolment(sha256(JSON.stringify([study.id, study.createdAt, id])));
   if (isNew && !present.some(({ name }) => name?.toLowerCase() === id)) return;
   const advice = 'To carry on, use the browser that you started in, or your personal link, or ask for a new one.';
-  throw new Refusal('conflict', `That id has already joined this study. ${advice}`);
+  throw Refusal.of('conflict', [{ field: 'participant', message: `has already joined this study. ${advice}` }]);
 }
 
 export const hasConsented = ({ definition }: Study, { consents }: Participant): boolean =>

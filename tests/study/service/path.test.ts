@@ -16,6 +16,7 @@ describe("a worker's path", () => {
       completion: { code: 'C0DE' },
     });
     const worker = workerWith(tokenIn((await study.invite(['Ada']))[0].link));
+    expect((await refusalOf(study.invite(['Bo', 'ada']))).errors).toMatchObject([{ field: 'names' }]);
     expect((await worker.journey()).step).toMatchObject({ kind: 'consent', consent: { text: 'We keep your work.' } });
     expect(await statusOf(worker.startTask())).toBe(409);
     expect(await statusOf(worker.consent('0'))).toBe(409);
@@ -204,7 +205,9 @@ describe('the open link', () => {
     expect((await refusalOf(link.welcome())).detail).toBe('This study is full.');
 
     await workerWith(token).withdraw();
-    expect((await refusalOf(link.enrol('abc', '1'))).detail).toMatch(/already joined/);
+    expect((await refusalOf(link.enrol('abc', '1'))).errors).toEqual([
+      { field: 'participant', message: expect.stringMatching(/already joined/) },
+    ]);
     await link.enrol('newcomer', '1');
   });
 
