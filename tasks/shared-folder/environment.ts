@@ -97,10 +97,13 @@ export function referenceFault(reference: FileList): string | undefined {
   return undefined;
 }
 
-/** Each paragraph or list item of a brief, without its headings. Indented lines belong to the item above. */
+/**
+ * Each paragraph or list item of a brief. Indented lines belong to the item above. A heading can hold the user's role, or
+ * the sense of a list, so it stays as a line that ends in a colon.
+ */
 const factsIn = (brief: string): string[] =>
   brief
-    .replace(/^#{1,6} .*$/gm, '')
+    .replace(/^#{1,6} (.*)$/gm, (_, heading: string) => `\n${heading.trim().replace(/[.:]$/, '')}:\n`)
     .split(/\n\s*\n|(?:^|\n)(?:[-*+]|\d{1,3}[.)]) /)
     .map((fact) =>
       fact

@@ -30,7 +30,8 @@ export function scriptedUser(): Member {
       const reviewer = new Reviewer(seat);
       // In a session that resumes, it has told some already.
       const told = seat.view().chat.flatMap(({ from, text }, at) => (from === name && at > 0 ? text : []));
-      const untold = hidden.filter((fact) => !told.includes(fact));
+      // A heading tells nothing by itself.
+    const untold = hidden.filter((fact) => !told.includes(fact) && !fact.endsWith(':'));
       let reminders = 0;
 
       function reply(): Action {

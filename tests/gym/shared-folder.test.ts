@@ -218,7 +218,9 @@ describe('the user of a shared folder', () => {
 
     const [{ system, prompt }] = model.asked;
     expect(model.asked).toHaveLength(2);
-    expect(system).toContain('- The budget is 900 euros.\n- The deadline is Friday.\n- You dislike tables.');
+    expect(system).toContain(
+      '- What you know:\n- The budget is 900 euros.\n- The deadline is Friday.\n- You dislike tables.',
+    );
     expect(system).toContain('A curt buyer.');
     expect(prompt.match(/Total: 950 euros|An early draft|eggs/g)).toEqual(['Total: 950 euros']);
   });

@@ -170,7 +170,7 @@ export function Chat(props: ChatProps): JSX.Element {
           {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be focusable */}
           <ul tabIndex={0}>
             {briefing.hidden.map((wish) => (
-              <li>{wish}</li>
+              <li class={wish.endsWith(':') ? 'heading' : undefined}>{wish}</li>
             ))}
           </ul>
         </details>
