@@ -28,6 +28,7 @@ export interface LiveSettings extends CatalogSettings {
 
 export interface LiveFeature extends Omit<Feature, 'start'> {
   tasks: LiveTasks;
+  unfinished: Live['unfinished'];
 }
 
 export async function openLive(
@@ -75,6 +76,7 @@ export async function openLive(
   return {
     routes: { ...liveRoutes(live), Trials: trialRoutes(trials) },
     tasks: studyTasks(live),
+    unfinished: (worker) => live.unfinished(worker),
     stop: () => live.stop(),
   };
 }
