@@ -133,6 +133,14 @@ describe.skipIf(!hasSandbox())('simulate, on a task folder', () => {
     expect(asked).toHaveLength(4);
   });
 
+  it('refuses a description that no model would play', async () => {
+    const args = [...program().args, '--persona', 'A hurried florist.', '--out', scratchPath('run')];
+    expect(await cli(['simulate', folderOf(BY_CHECK), ...args])).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('--user-model'),
+    });
+  });
+
   it("seats a model beside a simulated user on a bank's task, and shows neither the answers", async () => {
     const actions = [
       'RUN_COMMAND(command=cat stock.txt; ls -R; echo roses > order.txt)',

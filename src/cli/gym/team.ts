@@ -31,10 +31,14 @@ export function planTeam(options: TeamOptions, external?: ExternalAgent): Member
   checkTeam(plans);
   const agentModel = options.model ?? plans.find(({ model }) => model)?.model;
   const userModel = options.userModel === null ? undefined : (options.userModel ?? agentModel);
+  const persona = personaOf(options);
+  const isScripted = (!userModel || options.user === SCRIPTED_USER) && plans.some((plan) => 'persona' in plan);
+  if (isScripted && typeof persona === 'object' && persona.description)
+    throw new Error('The scripted user cannot follow a --persona. Let a model play the user, with --user-model.');
   return plans.map((plan) => {
     const model = plan.kind === 'agent' ? (options.model ?? plan.model) : userModel;
     if ('persona' in plan && options.user === SCRIPTED_USER) return plan;
-    if ('persona' in plan) return { ...plan, model, persona: personaOf(options) ?? plan.persona };
+    if ('persona' in plan) return { ...plan, model, persona: persona ?? plan.persona };
     if ('acp' in plan) return { ...plan, model, userControl: options.userControl, tokenLimit: options.agentTokens };
     if (!('agent' in plan)) return { ...plan, model };
     const { showExample = plan.showExample, userControl = plan.userControl } = options;
