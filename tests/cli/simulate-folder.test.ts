@@ -80,7 +80,9 @@ describe.skipIf(!hasSandbox())('simulate, on a task folder', () => {
         effort: { rounds: 4, utility: [25, 50, 50, 75] },
       },
     ]);
-    expect(readFileSync(join(report, 'report.html'), 'utf8')).not.toMatch(ANSWERS);
+    const page = readFileSync(join(report, 'report.html'), 'utf8');
+    expect(page).not.toMatch(ANSWERS);
+    expect(page).toContain('"name":"env_shared_folder_0","task":"flowers"');
     const { shown, marks } = await evidenceIn(db);
     expect(shown).toMatchObject({
       breakdown: { checks: [{ score: 75 }] },

@@ -9,8 +9,8 @@ import { count, fixed } from '../format.ts';
 import { SessionViewer } from '../viewer/session-viewer.tsx';
 import { embedded } from './embedded.ts';
 
-const inBrief = ({ name, status, score, rounds, failures }: ReportSession): string =>
-  `${name}: ${status === 'scored' ? fixed(100 * (score ?? 0), 1) : status}, ${count(rounds, 'round')}${failures?.length ? `, ${count(failures.length, 'failure')}` : ''}`;
+const inBrief = ({ name, task, status, score, rounds, failures }: ReportSession): string =>
+  `${task ? `${task} (${name})` : name}: ${status === 'scored' ? fixed(100 * (score ?? 0), 1) : status}, ${count(rounds, 'round')}${failures?.length ? `, ${count(failures.length, 'failure')}` : ''}`;
 
 export function SessionList({ runs }: { runs: ReportRun[] }): JSX.Element {
   const [{ run, session }, choose] = useState({ run: 0, session: 0 });

@@ -15,6 +15,8 @@ export interface ReportAssets {
 
 export interface ReportSession {
   name: string;
+  /** The bank's task, which a session's name does not give. */
+  task?: string;
   status: MeasuredSession['result']['status'];
   score?: number;
   rounds: number;
@@ -65,6 +67,7 @@ export function reportClosing(
       summary: summaries[at],
       sessions: sessions.map((session) => ({
         name: session.name,
+        task: session.subject?.task,
         status: session.result.status,
         score: scoreOf(session),
         rounds: session.tokens.length,
