@@ -117,10 +117,16 @@ function adviceOn(field: string): string {
   const spelt = key.replace(/[-_](\w)/g, (_, letter) => letter.toUpperCase());
   if (above.length > 0 && Object.hasOwn(suiteSchema.shape, spelt))
     return `. Put ${spelt} above the first heading in brackets`;
-  const isKnown = [suiteSchema, taskSchema, agentSchema, modelSchema, trialsSchema].some(({ shape }) =>
-    Object.hasOwn(shape, spelt),
-  );
-  return isKnown && spelt !== key ? `. Write ${spelt}` : '';
+  const isKnown = [suiteSchema, taskSchema, agentSchema, modelSchema, trialsSchema].some(({ shape }) => Object.hasOwn(shape, spelt));
+  if (isKnown && spelt !== key) return `. Write ${spelt}`;
+  const tables: Record<string, z.ZodObject> = {
+    tasks: taskSchema,
+    users: userSchema,
+    agents: agentSchema,
+    models: modelSchema,
+    trials: trialsSchema,
+  };
+  return `. Choose from ${Object.keys((tables[above.at(-1) ?? ''] ?? suiteSchema).shape).join(', ')}`;
 }
 
 /**

@@ -41,6 +41,8 @@ describe('a suite file', () => {
       '[[tasks]]\ntask = "x"\nrepeats = 3',
       'task 1, repeats: is not a known field. Put repeats above the first heading',
     ],
+    ['repeat = 3\ntasks = ["x"]', /repeat: is not a known field. Choose from .*repeats/],
+    ['tasks = ["x"]\n[[agents]]\nname = "a"', 'agent 1, name: is not a known field. Choose from id, agent,'],
     ['tasks = ["x", { task = "y", range = "5:2" }]', 'task 2, range: must be "START:END"'],
     ['repeats = 0\ntasks = ["x"]', 'repeats: must be a whole number from 1 to 1000'],
   ])('refuses %j', (text, message) => expect(faultsIn(text)).toThrow(message));
