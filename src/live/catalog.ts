@@ -225,7 +225,8 @@ export class Catalog {
     const names = await this.#agentNames(task);
     if (names.length > 0) throw invalid('agent', `must be one of ${names.join(', ')}`);
     const hosted = task === SHARED_FOLDER ? '--hosted-agent, ' : '';
-    throw invalid('agent', `${task} has none here. Serve with ${hosted}--live-model, --live-agent or --agent-cmd`);
+    const advice = `Serve with ${hosted}--live-model, --live-agent or --agent-cmd. A command needs --url to know of them`;
+    throw invalid('agent', `${task} has none here. ${advice}`);
   }
 
   async simulatedUser(task: string): Promise<Player> {
