@@ -26,7 +26,8 @@ export async function downloadAll(connection: Connection, files: FileList): Prom
   const zip = new Zip((_, chunk) => chunks.push(chunk as Uint8Array<ArrayBuffer>));
   for (const [path, { hash }] of Object.entries(files)) {
     const entry = new ZipPassThrough(path);
-    zip.add(entry);
+    // Marked as from Unix, with a file's usual mode: unzip takes the names in a DOS archive for a code page's.
+    zip.add(Object.assign(entry, { os: 3, attrs: 0o644 << 16 }));
     entry.push(new Uint8Array(await (await connection.client.download(hash)).arrayBuffer()), true);
   }
   zip.end();
