@@ -22,9 +22,11 @@ export function Delivered({ connection }: { connection: Connection }): JSX.Eleme
         isBusy={action.isBusy}
         onPress={({ name, hash }) => action.run(() => download(connection, name, hash))}
       />
-      <button type="button" disabled={action.isBusy} onClick={() => action.run(() => downloadAll(connection, files))}>
-        Download the whole folder
-      </button>
+      <div class="controls">
+        <button type="button" disabled={action.isBusy} onClick={() => action.run(() => downloadAll(connection, files))}>
+          Download the whole folder
+        </button>
+      </div>
       <Outcome action={action} />
     </>
   );
