@@ -61,7 +61,8 @@ describe('collabskill trial', () => {
     const env = await keyOf('Acme');
     const practice = await cli(trial('program', '--agent-cmd', AGENT_COMMAND, '--practice'), { env });
     expect(practice.stdout).toContain('2 of 2 sessions scored, with a mean of 95.0');
-    const { stdout } = await cli(trial('program', '--agent-cmd', AGENT_COMMAND), { env });
+    const { stdout, stderr } = await cli(trial('program', '--agent-cmd', AGENT_COMMAND), { env });
+    expect(stderr).toContain(`${url}/agents/program?board=arena`);
     expect(stdout).toContain('program ranks 1 of 2 on arena, marked as vendor-run');
     expect(await cliJson(trial('module', '--agent-kind', AGENT_MODULE), { env: await keyOf('Bolt') })).toMatchObject({
       state: 'complete',

@@ -1,15 +1,25 @@
 import type { ComponentChildren, JSX } from 'preact';
 import type { Board } from '../../../src/client/index.ts';
 import { agentPath } from '../../../src/http/pages.ts';
-import type { SuiteSummary, Trial } from '../../../src/trials/schema.ts';
+import type { SuiteSummary, Trial, TrialSession } from '../../../src/trials/schema.ts';
 import { client } from '../api.ts';
 import { count, day, fixed } from '../format.ts';
 import { href } from '../location.ts';
 import { useLoad } from '../use-load.ts';
+import { EpisodeLink } from './episode-link.tsx';
 import { Section } from './figures.tsx';
 import { Empty, Loaded } from './loaded.tsx';
 import { Snippet } from './snippet.tsx';
 import { Table } from './table.tsx';
+
+const STATES: Record<TrialSession['state'], string> = {
+  waiting: 'Not begun',
+  playing: 'Not finished',
+  scoring: 'Being scored',
+  unscored: 'Unscored',
+  scored: 'Scored',
+  erased: 'Erased',
+};
 
 export const listTrials = async ({ id }: Board, mine: boolean): Promise<Trial[]> =>
   (await client.call('GET /api/v1/boards/{board}/trials', { params: { board: id }, query: { mine } })).trials;
@@ -32,7 +42,7 @@ const agentOf = ({ agent, board, practice }: Trial): ComponentChildren =>
     </a>
   );
 
-/** `linkOf` leads to a trial's sessions, for those who may see them. */
+/** `linkOf` leads to a trial's sessions, or for the public to its episodes. */
 export function TrialTable({ trials, linkOf }: { trials: Trial[]; linkOf?(trial: Trial): string }): JSX.Element {
   if (trials.length === 0) return <Empty>No trial has been begun.</Empty>;
   return (
@@ -56,6 +66,36 @@ export function TrialTable({ trials, linkOf }: { trials: Trial[]; linkOf?(trial:
   );
 }
 
+/** `logOf` leads to a session's log, for those who may read it. */
+export function SessionTable({
+  results,
+  logOf,
+}: {
+  results: TrialSession[];
+  logOf?(session: string): string;
+}): JSX.Element {
+  return (
+    <Table
+      label="The trial’s sessions"
+      rows={results}
+      columns={[
+        [
+          'Session',
+          ({ session, position }) =>
+            session && logOf ? <a href={logOf(session)}>Session {position}</a> : `Session ${position}`,
+        ],
+        ['State', ({ state, overdue }) => (overdue ? 'Missed the deadline' : STATES[state])],
+        results.some(({ episode }) => episode !== null) && [
+          'Episode',
+          ({ episode }) => episode !== null && <EpisodeLink number={episode} />,
+          'number',
+        ],
+        ['First score', ({ score }) => score !== null && fixed(score, 1), 'number'],
+      ]}
+    />
+  );
+}
+
 export function PublicTrials({ board }: { board: Board }): JSX.Element {
   const trials = useLoad(() => listTrials(board, false), [board.id]);
   return (
@@ -63,7 +103,9 @@ export function PublicTrials({ board }: { board: Board }): JSX.Element {
       title="Trials"
       about="Every trial that has been begun, as it stands now. All of its sessions count, and one that misses the deadline scores 0."
     >
-      <Loaded load={trials}>{(rows) => <TrialTable trials={rows} />}</Loaded>
+      <Loaded load={trials}>
+        {(rows) => <TrialTable trials={rows} linkOf={({ agent }) => href('/episodes', { agent })} />}
+      </Loaded>
     </Section>
   );
 }
@@ -93,13 +135,33 @@ function Terms({ board, trial, practice, hours }: SuiteSummary & { board: Board 
   );
 }
 
-/** A vendor's own trials and practice runs on a board that is tied to a suite. */
-export function VendorTrials({ board }: { board: Board }): JSX.Element {
+/** A vendor's own trials and practice runs on a board that is tied to a suite, and the sessions of the `chosen` one. */
+export function VendorTrials({ board, chosen }: { board: Board; chosen?: string }): JSX.Element {
   const trials = useLoad(() => listTrials(board, true), [board.id]);
   return (
     <Section title="Trials" about="Run the same command again to resume one that is under way.">
       <SuiteTerms board={board} />
-      <Loaded load={trials}>{(rows) => <TrialTable trials={rows} />}</Loaded>
+      <Loaded load={trials}>
+        {(rows) => <TrialTable trials={rows} linkOf={({ id }) => href('/vendor', { trial: id })} />}
+      </Loaded>
+      {chosen && <OwnSessions board={board.id} trial={chosen} />}
     </Section>
+  );
+}
+
+function OwnSessions({ board, trial }: { board: string; trial: string }): JSX.Element {
+  const params = { board, trial };
+  const load = useLoad(() => client.call('GET /api/v1/boards/{board}/trials/{trial}', { params }), [params]);
+  return (
+    <Loaded load={load}>
+      {({ agent, practice, results }) => (
+        <>
+          <h3>
+            The {practice ? 'practice run' : 'trial'} of {agent}
+          </h3>
+          <SessionTable results={results} />
+        </>
+      )}
+    </Loaded>
   );
 }

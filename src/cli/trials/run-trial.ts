@@ -3,6 +3,7 @@ import { setTimeout as pause } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import { ApiError, type CollabSkillClient } from '../../client/index.ts';
 import { isOutage, messageOf } from '../../core/errors.ts';
+import { agentPath } from '../../http/pages.ts';
 import { lightFetch } from '../../platform/light-fetch.ts';
 import type { SuiteSummary, TrialReport, TrialSession } from '../../trials/schema.ts';
 import { remoteClient } from '../connect.ts';
@@ -127,6 +128,7 @@ export async function runTrial(options: TrialOptions): Promise<void> {
   // Standard output holds the links.
   if (options.remote) tell(resultText(standing));
   else report(standing, options, resultText);
+  if (rating) tell(`Its episodes, and once you sign in what to improve: ${url}${agentPath(agent)}?board=${board}`);
   if (stopped) tell(`Stopped early. ${stopped}`);
   const { sessions, finished, scored, deadline, state } = result;
   if (state === 'playing')

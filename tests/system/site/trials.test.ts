@@ -35,6 +35,8 @@ describe.skipIf(!chromiumPath)('trials on the site', () => {
     await expectText(table, /given-up\s+Rival.*Under way.*0 of 4.*orca\s+Acme.*Complete.*4 of 4.*65\.0/s);
     expect(await table.innerText()).not.toContain('orca-next');
     await expectUsable(page);
+    await table.getByRole('link', { name: 'Complete' }).click();
+    await page.locator('a[href^="/episodes/"]').first().waitFor();
 
     const home = await site.open('/vendor?board=arena');
     await home.getByLabel('Vendor key').fill(key);
@@ -44,7 +46,12 @@ describe.skipIf(!chromiumPath)('trials on the site', () => {
       /A trial is 4 sessions of riddles.*orca-next Practice.*orca\s+Acme.*Complete/s,
     );
     expect(await home.locator('main').innerText()).not.toContain('given-up');
+    await home.getByRole('link', { name: 'Complete' }).click();
+    const sessions = home.getByRole('region', { name: 'The trial’s sessions' });
+    await expectText(sessions, /Session 4\s+Scored/);
     await expectUsable(home);
+    await sessions.getByRole('link').first().click();
+    await expectText(home.locator('h1'), /Episode \d/);
     await expectText((await site.open('/submit?board=arena')).locator('main'), /marked as vendor-run/);
   });
 

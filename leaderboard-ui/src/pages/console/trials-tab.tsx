@@ -7,22 +7,11 @@ import { Section } from '../../components/figures.tsx';
 import { Loaded } from '../../components/loaded.tsx';
 import { Outcome } from '../../components/notices.tsx';
 import { Snippet } from '../../components/snippet.tsx';
-import { Table } from '../../components/table.tsx';
-import { listTrials, SuiteTerms, TrialTable } from '../../components/trials.tsx';
-import { fixed } from '../../format.ts';
+import { listTrials, SessionTable, SuiteTerms, TrialTable } from '../../components/trials.tsx';
 import { href } from '../../location.ts';
 import { useAction } from '../../use-action.ts';
 import { useKeptForm } from '../../use-kept.ts';
 import { useLoad } from '../../use-load.ts';
-
-const STATES: Record<TrialSession['state'], string> = {
-  waiting: 'Not begun',
-  playing: 'Not finished',
-  scoring: 'Being scored',
-  unscored: 'Unscored',
-  scored: 'Scored',
-  erased: 'Erased',
-};
 
 export function TrialsTab({ board, query }: PageProps): JSX.Element {
   if (board.suite) return query.trial ? <Sessions board={board} trial={query.trial} /> : <Trials board={board} />;
@@ -62,24 +51,7 @@ function Sessions({ board, trial }: { board: Board; trial: string }): JSX.Elemen
               <Unscored key={result.position} params={params} result={result} onChange={load.reload} />
             ))}
           <Section title="Sessions">
-            <Table
-              label="The trial’s sessions"
-              rows={report.results}
-              columns={[
-                [
-                  'Session',
-                  ({ session, position }) =>
-                    session ? (
-                      <a href={href('/console', { tab: 'live', session })}>Session {position}</a>
-                    ) : (
-                      `Session ${position}`
-                    ),
-                ],
-                ['State', ({ state, overdue }) => (overdue ? 'Missed the deadline' : STATES[state])],
-                ['Episode', ({ episode }) => episode, 'number'],
-                ['Score', ({ score }) => score !== null && fixed(score, 1), 'number'],
-              ]}
-            />
+            <SessionTable results={report.results} logOf={(session) => href('/console', { tab: 'live', session })} />
           </Section>
         </>
       )}
