@@ -60,7 +60,7 @@ export function TrialTable({ trials, linkOf }: { trials: Trial[]; linkOf?(trial:
         ],
         ['Missed the deadline', ({ overdue }) => count(overdue), 'number'],
         ['Cases met before', ({ casesMetBefore, cases }) => `${count(casesMetBefore)} of ${count(cases)}`, 'number'],
-        ['Average', ({ meanScore }) => meanScore !== null && fixed(meanScore, 1), 'number'],
+        ['Average before regrades', ({ meanScore }) => meanScore !== null && fixed(meanScore, 1), 'number'],
       ]}
     />
   );
