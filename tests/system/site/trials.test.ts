@@ -51,7 +51,7 @@ describe.skipIf(!chromiumPath)('trials on the site', () => {
     await expectText(sessions, /Session 4\s+Scored/);
     await expectUsable(home);
     await sessions.getByRole('link').first().click();
-    await expectText(home.locator('h1'), /Episode \d/);
+    await expectText(home.locator('main'), /Episode \d.*Vendor-run, in a trial/s);
     await expectText((await site.open('/submit?board=arena')).locator('main'), /marked as vendor-run/);
   });
 

@@ -60,7 +60,7 @@ export function EpisodePage({ board, api }: PageProps): JSX.Element {
 }
 
 function Summary({ episode, api }: { episode: RecordedEpisode } & Pick<PageProps, 'api'>): JSX.Element {
-  const { score, originalScore, status, agent, worker, task, date, vendor, posted } = episode;
+  const { score, originalScore, status, agent, worker, task, date, vendor, trial, posted } = episode;
   const agents = useAgents(api);
   return (
     <>
@@ -70,7 +70,11 @@ function Summary({ episode, api }: { episode: RecordedEpisode } & Pick<PageProps
           value={fixed(score, 1)}
           note={originalScore !== undefined && `First graded ${short(originalScore)}`}
         />
-        <Figure label="Status" value={STATUSES[status]} note={vendor && `Posted by ${vendor}`} />
+        <Figure
+          label="Status"
+          value={STATUSES[status]}
+          note={vendor ? `Posted by ${vendor}` : trial && 'Vendor-run, in a trial'}
+        />
       </Figures>
       <p class="about links">
         <span>
