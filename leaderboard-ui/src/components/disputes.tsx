@@ -1,15 +1,16 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Board, BoardClient, Dispute, DisputeQuery, RecordedEpisode } from '../../../src/client/index.ts';
-import { client, isVendor } from '../api.ts';
+import { client, isVendor, storedKey } from '../api.ts';
 import { count, day, fixed } from '../format.ts';
+import { href } from '../location.ts';
 import { useAction } from '../use-action.ts';
 import { useAgents } from '../use-agents.ts';
 import { useKeptForm } from '../use-kept.ts';
 import { useLoad } from '../use-load.ts';
 import { AgentLink } from './agent-name.tsx';
 import { EpisodeLink } from './episode-link.tsx';
-import { Figure, Figures } from './figures.tsx';
+import { Figure, Figures, Section } from './figures.tsx';
 import { Entry } from './form.tsx';
 import { Empty, Loaded } from './loaded.tsx';
 import { Outcome } from './notices.tsx';
@@ -99,8 +100,8 @@ interface EpisodeProps {
 }
 
 /** One episode's disputes, and the form if its agent's vendor is signed in. With neither, it shows nothing. */
-export function EpisodeDisputes(props: EpisodeProps): JSX.Element {
-  const { api, board, episode, onOpened } = props;
+export function EpisodeDisputes(props: EpisodeProps & { title?: string }): JSX.Element {
+  const { api, board, episode, title, onOpened } = props;
   const load = useLoad(async () => {
     const [{ disputes }, vendor] = await Promise.all([api.disputes({ episode: episode.number }), signedInOwner(props)]);
     return { disputes, vendor };
@@ -115,16 +116,16 @@ export function EpisodeDisputes(props: EpisodeProps): JSX.Element {
       {({ disputes, vendor }) => {
         const [latest] = disputes;
         const isScoreNew = !latest || (latest.settlement && latest.settlement.score !== episode.score);
-        return (
+        const mayDispute = vendor && isScoreNew && ['counted', 'pending'].includes(episode.status);
+        const cards = (
           <>
             {disputes.toReversed().map((dispute) => (
               <DisputeCard key={dispute.id} dispute={dispute} />
             ))}
-            {vendor && isScoreNew && ['counted', 'pending'].includes(episode.status) && (
-              <DisputeForm key={episode.number} {...props} vendor={vendor} onOpened={reload} />
-            )}
+            {mayDispute && <DisputeForm key={episode.number} {...props} vendor={vendor} onOpened={reload} />}
           </>
         );
+        return title && (latest || mayDispute) ? <Section title={title}>{cards}</Section> : cards;
       }}
     </Loaded>
   );
@@ -158,7 +159,10 @@ function DisputeCard({ dispute }: { dispute: Dispute }): JSX.Element {
           {settlement.reason}
         </p>
       ) : (
-        <p class="about">The episode stays as it is until the operator decides.</p>
+        <p class="about">
+          The episode stays as it is until the operator decides.{' '}
+          {storedKey() && !isVendor() && <a href={href('/console', { tab: 'disputes' })}>Settle it in the console</a>}
+        </p>
       )}
     </div>
   );

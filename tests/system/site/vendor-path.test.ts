@@ -54,7 +54,9 @@ describe.skipIf(!chromiumPath)("a vendor's whole path", () => {
     await expectUsable(vendor);
     await press(vendor, 'Dispute episode');
     await expectText(vendor.locator('main'), 'Disputed by Acme');
-    await operator.goto('/console?board=arena&tab=disputes');
+    await vendor.getByRole('heading', { name: 'Disputes' }).waitFor();
+    await operator.goto(`/episodes/${number}?board=arena`);
+    await operator.getByRole('link', { name: 'Settle it in the console' }).click();
     await operator.getByLabel('Decision').selectOption('regrade');
     await operator.getByLabel('New score').fill('90');
     await operator.getByLabel('Public reason').fill('The scorer missed a synonym');

@@ -51,7 +51,7 @@ export function EpisodePage({ board, api }: PageProps): JSX.Element {
                 </>
               )}
             </Loaded>
-            <EpisodeDisputes api={api} board={board} episode={found} />
+            <EpisodeDisputes api={api} board={board} episode={found} title="Disputes" />
           </>
         )}
       </Loaded>
