@@ -55,7 +55,9 @@ describe.skipIf(!chromiumPath)("a vendor's whole path", () => {
     await press(vendor, 'Dispute episode');
     await expectText(vendor.locator('main'), 'Disputed by Acme');
     await vendor.getByRole('heading', { name: 'Disputes' }).waitFor();
-    await operator.goto(`/episodes/${number}?board=arena`);
+    await operator.goto('/console?tab=disputes');
+    await operator.getByRole('link', { name: '1 open dispute' }).click();
+    await operator.getByRole('link', { name: `Episode ${number}` }).click();
     await operator.getByRole('link', { name: 'Settle it in the console' }).click();
     await operator.getByLabel('Decision').selectOption('regrade');
     await operator.getByLabel('New score').fill('90');

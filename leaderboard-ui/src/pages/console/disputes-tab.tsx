@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Dispute, DisputeDecision, RecordedEpisode } from '../../../../src/client/index.ts';
-import type { PageProps } from '../../api.ts';
+import { client, type PageProps } from '../../api.ts';
 import { Field } from '../../components/controls.tsx';
 import { DisputeTable, outcomeOf } from '../../components/disputes.tsx';
 import { EpisodeLink } from '../../components/episode-link.tsx';
@@ -10,14 +10,15 @@ import { Entry } from '../../components/form.tsx';
 import { Empty, Loaded } from '../../components/loaded.tsx';
 import { Outcome } from '../../components/notices.tsx';
 import { offsetIn, Pager } from '../../components/pager.tsx';
-import { day, fixed } from '../../format.ts';
+import { count, day, fixed } from '../../format.ts';
+import { href } from '../../location.ts';
 import { useAction } from '../../use-action.ts';
 import { forgetKept, useKept, useKeptForm } from '../../use-kept.ts';
 import { useLoad } from '../../use-load.ts';
 
 const AT_A_TIME = 10;
 
-export function DisputesTab({ api, query }: PageProps): JSX.Element {
+export function DisputesTab({ board, api, query }: PageProps): JSX.Element {
   const [settled, setSettled] = useState(0);
   const open = useLoad(async () => {
     const { disputes, counts } = await api.disputes({
@@ -34,10 +35,11 @@ export function DisputesTab({ api, query }: PageProps): JSX.Element {
   return (
     <>
       <Outcome action={action} />
+      <OnOtherBoards shown={board.id} />
       <Loaded load={open}>
         {({ disputes, episodes, total }) => (
           <>
-            {total === 0 && <Empty>No dispute awaits you.</Empty>}
+            {total === 0 && <Empty>No dispute awaits you on this board.</Empty>}
             {disputes.map((dispute, at) => (
               <OpenDispute
                 key={dispute.id}
@@ -54,6 +56,25 @@ export function DisputesTab({ api, query }: PageProps): JSX.Element {
       <Section title="All disputes">
         <DisputeTable api={api} filter={{}} version={settled} />
       </Section>
+    </>
+  );
+}
+
+/** No mail tells of a dispute, so one on a board that the operator seldom opens would wait unseen. */
+function OnOtherBoards({ shown }: { shown: string }): JSX.Element {
+  const load = useLoad(async () => {
+    const others = (await client.boards()).filter(({ id }) => id !== shown);
+    const answers = await Promise.all(others.map(({ id }) => client.board(id).disputes({ status: 'open', limit: 1 })));
+    return others.map(({ id }, at) => ({ id, open: answers[at].counts.open })).filter(({ open }) => open > 0);
+  }, [shown]);
+  return (
+    <>
+      {load.data?.map(({ id, open }) => (
+        <p key={id} class="notice">
+          The board {id} has{' '}
+          <a href={href('/console', { board: id, tab: 'disputes' })}>{count(open, 'open dispute')}</a>.
+        </p>
+      ))}
     </>
   );
 }
