@@ -28,7 +28,11 @@ describe.skipIf(!chromiumPath)('trials on the site', () => {
       (await site.open('/?board=arena')).locator('main'),
       /orca\s+Vendor-run.*Vendor-run: its vendor ran it/s,
     );
-    await expectText((await site.open('/agents/orca?board=arena')).locator('h1'), 'orca Vendor-run');
+    const agent = await site.open('/agents/orca?board=arena', PHONE_IN_THE_DARK);
+    await expectText(agent.locator('h1'), 'orca Vendor-run');
+    await agent.getByRole('img', { name: /^Badge/ }).evaluate((badge: HTMLImageElement) => badge.decode());
+    expect(await agent.locator('main').innerText()).not.toContain('pending episodes');
+    await expectUsable(agent);
     expect((await previewOf(`${site.url}/agents/orca?board=arena`)).description).toContain('vendor-run');
     const page = await site.open('/transparency?board=arena', PHONE_IN_THE_DARK);
     const table = page.getByRole('region', { name: 'Trials', exact: true }).last();

@@ -15,12 +15,15 @@ interface Props {
   agent: AgentReport;
 }
 
-export function ForVendors(props: Props): JSX.Element {
+export function ForVendors(props: Props): JSX.Element | null {
+  const { visibility, suite } = props.board;
+  // Vendors cannot post to a suite's board, so nothing there is pending.
+  if (suite && visibility !== 'public') return null;
   return (
     <Section title="For its vendor">
       <div class="pair">
-        {props.board.visibility === 'public' && <Badge {...props} />}
-        <Preview {...props} />
+        {visibility === 'public' && <Badge {...props} />}
+        {!suite && <Preview {...props} />}
       </div>
     </Section>
   );
