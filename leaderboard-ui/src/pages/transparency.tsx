@@ -63,7 +63,7 @@ export function TransparencyPage({ board, api, query }: PageProps): JSX.Element 
               <DisputeTable api={api} filter={{ asOf }} />
             </Section>
             <Retired accounts={accounts.filter(({ retired }) => retired)} />
-            <Parameters history={parameters} />
+            <Parameters history={parameters} board={board} />
             <Section
               title="Check it yourself"
               about="Each entry holds the hash of the one before. Keep today’s hash, and any later rewriting of history will show. The chain cannot prove that a score is true."
@@ -162,7 +162,10 @@ function Retired({ accounts }: { accounts: AgentRow[] }): JSX.Element {
   );
 }
 
-function Parameters({ history }: { history: Transparency['parameters'] }): JSX.Element {
+function Parameters({
+  history,
+  board,
+}: { history: Transparency['parameters'] } & Pick<PageProps, 'board'>): JSX.Element {
   return (
     <Section title="Model" about="A change applies to all episodes, and can reorder the board.">
       <Table
@@ -170,7 +173,7 @@ function Parameters({ history }: { history: Transparency['parameters'] }): JSX.E
         rows={history}
         columns={[
           ['Since', ({ recordedAt, sequence }) => `${day(recordedAt)}, entry ${count(sequence)}`],
-          ['Model', (setting) => <ModelSetting {...setting} />],
+          ['Model', (setting) => <ModelSetting {...setting} kind={board.kind} />],
           ['Ranked by', ({ k }) => <span class="formula">μ − {k}σ</span>],
           ['Reason', ({ reason, sequence }) => reason ?? (sequence === 1 ? 'The board opened' : 'None given')],
         ]}

@@ -37,7 +37,7 @@ describe.skipIf(!chromiumPath)('trials on the site', () => {
     const page = await site.open('/transparency?board=arena', PHONE_IN_THE_DARK);
     const table = page.getByRole('region', { name: 'Trials', exact: true }).last();
     await expectText(table, /given-up\s+Rival.*Under way.*0 of 4.*orca\s+Acme.*Complete.*4 of 4.*65\.0/s);
-    expect(await table.innerText()).not.toContain('orca-next');
+    expect(await page.locator('main').innerText()).not.toMatch(/orca-next|may choose their agents/);
     await expectUsable(page);
     await table.getByRole('link', { name: 'Complete' }).click();
     await page.locator('a[href^="/episodes/"]').first().waitFor();
