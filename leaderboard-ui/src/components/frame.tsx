@@ -16,6 +16,9 @@ export function Header({ path, boards, board }: { path: string; boards: Board[];
   const home: PagePath = isVendor() ? '/vendor' : '/console';
   // An agent belongs to its board, so its page has no counterpart on another.
   const switchTo = (id: string): void => navigate(href(path.startsWith('/agents/') ? '/' : path, { board: id }));
+  // Studies that feed one board often share a title.
+  const nameOf = ({ id, title }: Board): string =>
+    boards.some((other) => other.id !== id && other.title === title) ? `${id}: ${title}` : title;
   return (
     <header class="masthead">
       <a class="brand" href={href('/')}>
@@ -40,9 +43,9 @@ export function Header({ path, boards, board }: { path: string; boards: Board[];
           onChange={({ currentTarget }) => switchTo(currentTarget.value)}
         >
           {!board && <option value="">Choose a board</option>}
-          {boards.map(({ id, title, visibility }) => (
-            <option key={id} value={id}>
-              {visibility === 'private' ? `${title} (private)` : title}
+          {boards.map((one) => (
+            <option key={one.id} value={one.id}>
+              {one.visibility === 'private' ? `${nameOf(one)} (private)` : nameOf(one)}
             </option>
           ))}
         </select>
