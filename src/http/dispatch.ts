@@ -1,7 +1,7 @@
 import type { Context } from 'hono';
 import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
-import { type Caller, canWrite, PUBLIC } from '../board/access/caller.ts';
+import { type Caller, canWrite, notForBoard, PUBLIC } from '../board/access/caller.ts';
 import type { Keys } from '../board/access/keys.ts';
 import type { Boards } from '../board/boards.ts';
 import type { Access, BoardView, Moment } from '../board/leaderboard/view.ts';
@@ -76,9 +76,7 @@ export class Dispatcher {
     const view = route.path.startsWith(BOARD)
       ? await this.#services.boards.view(c.req.param('board') as string, access)
       : undefined;
-    if (view && route.role !== 'public' && !canWrite(caller, view.board)) {
-      throw new Refusal('forbidden', `This key is not for the board "${view.board}".`);
-    }
+    if (view && route.role !== 'public' && !canWrite(caller, view.board)) throw notForBoard(caller, view.board);
 
     const cached = caller === PUBLIC ? this.#cache.get(c.req.url) : undefined;
     const isFresh =

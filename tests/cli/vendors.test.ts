@@ -24,6 +24,11 @@ it('commands take a vendor from its application to a settled dispute', async () 
   let { key } = await new CollabSkillClient({ url, key: acme.token }).call('POST /api/v1/application/key');
   const asVendor = (...args) => cliJson([...args, '--url', url], { env: { COLLABSKILL_KEY: key } });
   ({ key } = await asVendor('keys', 'replace'));
+  await asOperator('boards', 'create', 'spring');
+  const astray = await cli(['agents', 'set', 'anvil', '--board', 'spring', '--url', url], {
+    env: { COLLABSKILL_KEY: key },
+  });
+  expect(astray.stderr).toContain('not for the board "spring". It is for: main.');
   await asVendor(
     'agents',
     'set',

@@ -1,3 +1,4 @@
+import { Refusal } from '../../core/errors.ts';
 import type { BoardSettings } from '../ledger/board.ts';
 import { OPERATOR_SOURCE, type Source } from '../ledger/store.ts';
 
@@ -9,6 +10,12 @@ export const OPERATOR: Caller = { role: 'operator' };
 
 export function canWrite(caller: Caller, board: string): boolean {
   return caller.role === 'operator' || (caller.role === 'vendor' && caller.boards.includes(board));
+}
+
+/** It names the key's own boards, since a command assumes `main`. */
+export function notForBoard(caller: Caller, board: string): Refusal {
+  const own = caller.role === 'vendor' && caller.boards.length > 0 ? ` It is for: ${caller.boards.join(', ')}.` : '';
+  return new Refusal('forbidden', `This key is not for the board "${board}".${own}`);
 }
 
 export function canRead(caller: Caller, board: BoardSettings): boolean {

@@ -1,7 +1,7 @@
 import { Refusal } from '../../core/errors.ts';
 import type { CalibratedFit } from '../../rating/calibrated/fit.ts';
 import { type ModelName, modelNamed, PAPER_MODEL } from '../../rating/models.ts';
-import { type Caller, canWrite, OPERATOR, sourceOf } from '../access/caller.ts';
+import { type Caller, canWrite, notForBoard, OPERATOR, sourceOf } from '../access/caller.ts';
 import type { Agent } from '../ledger/agents.ts';
 import { noSuchAgent } from '../ledger/agents.ts';
 import type { BoardSettings, Rating } from '../ledger/board.ts';
@@ -149,7 +149,7 @@ export class BoardView implements AnalysisRequest {
   ownSources(asking: string): Source[] {
     const { caller } = this;
     if (caller.role === 'public') throw new Refusal('unauthenticated', `Asking by ${asking} needs a key.`);
-    if (!canWrite(caller, this.board)) throw new Refusal('forbidden', `This key is not for the board "${this.board}".`);
+    if (!canWrite(caller, this.board)) throw notForBoard(caller, this.board);
     return caller.role === 'operator' ? [...this.data.sources] : [sourceOf(caller)];
   }
 
