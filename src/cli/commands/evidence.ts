@@ -31,7 +31,8 @@ const filesText = (episodes: Evidence | Evidence[]): string =>
       file: ({ name }) => name,
       kind: ({ kind }) => kind,
       bytes: ({ size }) => size,
-      'shown to': ({ shownTo }) => shownTo,
+      // A release holds only while the worker agrees.
+      'shown to': ({ shownTo, consent }) => (consent === 'not-given' || consent === 'unknown' ? 'operator' : shownTo),
       consent: ({ consent }) => consent,
     },
   );

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { WorkerClient } from '../../../src/client/worker-client.ts';
 import { expectText, expectUsable, PHONE_IN_THE_DARK, previewOf, settled, useSite } from '../../support/browser.ts';
+import { cli } from '../../support/cli.ts';
 import { FINISH, REMOTE_TRIP, sit } from '../../support/live.ts';
 import { chromiumPath } from '../../support/prerequisites.ts';
 import { episode } from '../../support/service.ts';
@@ -75,6 +76,16 @@ describe.skipIf(!chromiumPath)('evidence', () => {
     await expectText(desk.locator('main'), /Published\./);
     await visitor.reload();
     await expectText(visitor.locator('main'), /Accuracy[\s\S]*Add it up\./);
+
+    await worker.getByLabel('may show my files').uncheck();
+    await expect.poll(async () => (await board.evidence(number)).consent).toBe('not-given');
+    await desk.reload();
+    await expectText(desk.locator('main'), /has not agreed/);
+    expect(await desk.locator('main').innerText()).not.toContain('Everyone');
+    const listing = ['evidence', 'list', '--url', site.url, '--board', 'pilot'];
+    expect((await cli(listing, { env: { COLLABSKILL_KEY: site.key } })).stdout).toMatch(
+      /answer\.txt .* operator +not-given/,
+    );
   });
 
   it('a person in a live session chooses after rating it, and finds their episode', async () => {

@@ -11,12 +11,11 @@ import { count } from '../../format.ts';
 import { hrefWith } from '../../location.ts';
 import { useAgents } from '../../use-agents.ts';
 import { useLoad } from '../../use-load.ts';
-import { AUDIENCE_NAMES, CONSENT_NOTES } from '../episode/evidence-words.ts';
+import { AUDIENCE_NAMES, audienceNow, CONSENT_NOTES } from '../episode/evidence-words.ts';
 
-/** A release holds only while the worker agrees. */
 function audienceOf({ files, consent }: EvidenceAnswer): string {
   const shownTo = (['public', 'vendor'] as const).find((audience) => files.some((file) => file.shownTo === audience));
-  return AUDIENCE_NAMES[shownTo && (consent === 'given' || consent === 'not-needed') ? shownTo : 'operator'];
+  return AUDIENCE_NAMES[audienceNow(shownTo ?? 'operator', consent)];
 }
 
 export function EvidenceTab({ board, api, query: { after } }: PageProps): JSX.Element {

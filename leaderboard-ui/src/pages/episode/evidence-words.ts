@@ -7,6 +7,10 @@ export const AUDIENCE_NAMES: Record<Audience, string> = {
   public: 'Everyone',
 };
 
+/** A release holds only while the worker agrees. */
+export const audienceNow = (shownTo: Audience, consent: Consent | undefined): Audience =>
+  consent === 'given' || consent === 'not-needed' ? shownTo : 'operator';
+
 export const CONSENT_NOTES: Record<Consent, { label: string; sentence: string }> = {
   'not-needed': { label: 'Not needed', sentence: 'No person took part, so no consent is needed.' },
   given: { label: 'Given', sentence: 'The worker has agreed that their files may be shown.' },

@@ -14,7 +14,7 @@ import { count, fileSize } from '../../format.ts';
 import { saveFile } from '../../save-file.ts';
 import { useAction } from '../../use-action.ts';
 import { useKeptFiles } from '../../use-kept.ts';
-import { AUDIENCE_NAMES, CONSENT_NOTES } from './evidence-words.ts';
+import { AUDIENCE_NAMES, audienceNow, CONSENT_NOTES } from './evidence-words.ts';
 import { FileView } from './transcripts.tsx';
 
 interface Props extends Pick<PageProps, 'board' | 'api'> {
@@ -28,15 +28,16 @@ type EvidenceFile = EvidenceAnswer['files'][number];
 const KINDS = { transcript: 'Transcript', deliverable: 'Deliverable', marks: 'Marks and notes' };
 const DOCUMENT = /\.(docx?|xls[xm]?|pptx?|od[tsp]|pdf|png|jpe?g|gif|zip)$/i;
 
-function audienceOf({ kind, shownTo }: EvidenceFile): string | undefined {
-  if (!shownTo) return undefined;
+function audienceOf({ kind, shownTo: chosen }: EvidenceFile, consent: EvidenceAnswer['consent']): string | undefined {
+  if (!chosen) return undefined;
+  const shownTo = audienceNow(chosen, consent);
   if (kind === 'marks') return `Points shown to: ${AUDIENCE_NAMES[shownTo === 'public' ? shownTo : 'vendor']}`;
   return `Shown to: ${AUDIENCE_NAMES[shownTo]}`;
 }
 
-function FileName({ file }: { file: EvidenceFile }): JSX.Element {
+function FileName({ file, consent }: { file: EvidenceFile } & Pick<EvidenceAnswer, 'consent'>): JSX.Element {
   const { name, kind, size, attachedBy } = file;
-  const facts = [KINDS[kind], fileSize(size), attachedBy && `From ${attachedBy}`, audienceOf(file)];
+  const facts = [KINDS[kind], fileSize(size), attachedBy && `From ${attachedBy}`, audienceOf(file, consent)];
   return (
     <span class="file-name">
       {name}
@@ -80,7 +81,7 @@ export function Files(props: Props): JSX.Element {
           setUnticked((last) => (checked ? last.filter((name) => name !== file.name) : [...last, file.name]))
         }
       />
-      <FileName file={file} />
+      <FileName file={file} consent={evidence.consent} />
     </label>
   );
 
