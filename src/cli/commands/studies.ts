@@ -21,7 +21,11 @@ const STATUS_COMMANDS: Record<string, [description: string, status: StudyStatus]
 const statusOf = ({ closed, published }: StudyView): string =>
   `${closed ? 'closed' : 'open'}, with a ${published ? 'public' : 'private'} board`;
 
-const statusText = (study: StudyView): string => `The study "${study.definition.id}" is ${statusOf(study)}.`;
+function statusText(study: StudyView): string {
+  const { id, feeds } = study.definition;
+  const copies = study.published ? 'Its episodes are copied' : 'Publishing copies its episodes';
+  return `The study "${id}" is ${statusOf(study)}.${feeds ? ` ${copies} to "${feeds}", for good.` : ''}`;
+}
 
 async function readStudy(client: CollabSkillClient, path: string): Promise<StudyDefinition> {
   checkFile(path);
