@@ -3,12 +3,21 @@ import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { describe, expect, it } from 'vitest';
 import { cli, cliJson } from '../support/cli.ts';
-import { scratchPath } from '../support/scratch.ts';
+import { scratchFile, scratchPath } from '../support/scratch.ts';
 import { ACCOUNTANT, handIn, startNode, taskOf, tokenIn } from '../support/study.ts';
 
 const EXAMPLE = fileURLToPath(new URL('../../examples/study.toml', import.meta.url));
 
 describe('collabskill studies', () => {
+  it('says which board a study feeds, before and after it is published', async () => {
+    const db = scratchPath('study.db');
+    await (await startNode({ db })).operator.taskBank.putTask('t1', taskOf());
+    const said = async (...args) => (await cli(['studies', ...args, '--db', db])).stdout;
+    const file = scratchFile('study.toml', `feeds = "main"\n${readFileSync(EXAMPLE, 'utf8')}`);
+    expect(await said('create', file)).toContain('Publishing copies its episodes to "main", for good.');
+    expect(await said('publish', 'pilot')).toContain('Its episodes are copied to "main"');
+  });
+
   it('runs the example study from its file to its exports', async () => {
     const db = scratchPath('study.db');
     const cwd = dirname(db);
