@@ -89,17 +89,6 @@ export class Live {
     return { id, person: await this.issueSeat(id, 'user') };
   }
 
-  /** New paths to the sessions that a worker started by any invitation, and has not ended. */
-  async unfinished(worker: string): Promise<string[]> {
-    const paths: string[] = [];
-    for (const invitation of await this.#services.store.invitations()) {
-      if (invitation.worker !== worker) continue;
-      for (const { id, ending } of await this.invitations.resumable(invitation))
-        if (!ending) paths.push(await this.issueSeat(id, 'user'));
-    }
-    return paths;
-  }
-
   add(id: string, plan: PlanToStore): Promise<void> {
     return this.#services.store.addSession(this.#newSession(id, plan));
   }

@@ -28,7 +28,6 @@ export interface LiveSettings extends CatalogSettings {
 
 export interface LiveFeature extends Omit<Feature, 'start'> {
   tasks: LiveTasks;
-  unfinished: Live['unfinished'];
 }
 
 export async function openLive(
@@ -76,7 +75,6 @@ export async function openLive(
   return {
     routes: { ...liveRoutes(live), Trials: trialRoutes(trials) },
     tasks: studyTasks(live),
-    unfinished: (worker) => live.unfinished(worker),
     stop: () => live.stop(),
   };
 }

@@ -40,8 +40,6 @@ export interface RunningServer {
   url: string;
   /** Whether `main` has yet to count an episode. */
   isEmpty: boolean;
-  /** New paths to the live sessions that a worker has left under way. */
-  unfinished(worker: string): Promise<string[]>;
   stop(): Promise<void>;
 }
 
@@ -96,7 +94,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     const metricsUrl = metricsPort === undefined ? undefined : await listen(metricsServer(metrics), metricsPort);
     await features.start();
     log.info({ url, metricsUrl, db: withoutSecrets(db) }, 'listening');
-    return { url, isEmpty, unfinished: features.live.unfinished, stop: () => stop().then(() => log.info('stopped')) };
+    return { url, isEmpty, stop: () => stop().then(() => log.info('stopped')) };
   } catch (error) {
     await stop();
     throw error;

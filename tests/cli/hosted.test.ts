@@ -12,40 +12,13 @@ import { scratchPath } from '../support/scratch.ts';
 import { tokenIn } from '../support/study.ts';
 import { folderOf } from '../support/task-folders.ts';
 
-async function play(args) {
-  const server = spawn(process.execPath, args, { env: { PATH: process.env.PATH } });
-  const stop = async () => void (server.kill() && (await once(server, 'close')));
-  onTestFinished(stop);
-  return { links: String(await once(server.stdout, 'data')).match(/http:\S+/g), stop };
-}
-
-it('`live` leads back to its own worker’s unfinished session after a restart', async () => {
-  const args = [CLI, 'live', '--db', scratchPath('live.db'), '--port', '0'];
-  const first = await play(args);
-  const [link] = first.links;
-  const { live } = new CollabSkillClient({ url: new URL(link).origin, key: tokenIn(link) });
-  const start = () => live.startInvited({ task: 'travel-planning', case: 0, agent: 'baseline' });
-  await sit((await start()).person).act({ type: 'finish' });
-  const { id, person } = await start();
-  await sit(person).act(say('We are two people.'));
-  await first.stop();
-
-  const other = await play([...args, '--worker', 'bo']);
-  expect(other.links).toHaveLength(1);
-  await other.stop();
-
-  const { links } = await play(args);
-  expect(links.slice(1)).toEqual([expect.stringContaining(id)]);
-  expect(JSON.stringify((await sit(links[1]).view()).chat)).toContain('We are two people.');
-});
-
 describe('a server with hosted agents', () => {
   it.runIf(hasSandbox())("seats a person beside the scripted agent with the manual's command, and no key", async () => {
     const [, command] = /^collabskill (live .* --hosted-agent scripted)/m.exec(readFileSync('docs/agents.md', 'utf8'));
     const args = [CLI, ...command.split(' '), '--db', scratchPath('live.db'), '--port', '0'];
-    const {
-      links: [link],
-    } = await play(args);
+    const server = spawn(process.execPath, args, { env: { PATH: process.env.PATH } });
+    onTestFinished(async () => void (server.kill() && (await once(server, 'close'))));
+    const [link] = /http:\S+/.exec(String(await once(server.stdout, 'data')));
     const { live } = new CollabSkillClient({ url: new URL(link).origin, key: tokenIn(link) });
     const [{ agents, bankTasks }] = (await live.invitedCatalog()).tasks;
     expect(agents).toEqual(['scripted-agent']);

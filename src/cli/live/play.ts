@@ -24,14 +24,10 @@ export async function play(options: ServerOptions & { worker: string }, source?:
       demo: false,
       logLevel: 'error',
     },
-    async ({ url, unfinished }) => {
-      // The invitation is new, so it does not lead back to what was begun before a restart.
-      const earlier = (await unfinished(worker)).map((path) => `  ${url}${path}\n`).join('');
-      return `Open this link to work with an agent. Ctrl-C stops the server, and loses nothing.
+    ({ url }) => `Open this link to work with an agent. Ctrl-C stops the server, and loses nothing.
 
   ${url}/live${new URL(link).hash}
 
-${earlier && `Or carry on where you left off:\n\n${earlier}\n`}`;
-    },
+`,
   );
 }
