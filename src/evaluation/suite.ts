@@ -117,7 +117,9 @@ function adviceOn(field: string): string {
   const spelt = key.replace(/[-_](\w)/g, (_, letter) => letter.toUpperCase());
   if (above.length > 0 && Object.hasOwn(suiteSchema.shape, spelt))
     return `. Put ${spelt} above the first heading in brackets`;
-  const isKnown = [suiteSchema, taskSchema, agentSchema, modelSchema, trialsSchema].some(({ shape }) => Object.hasOwn(shape, spelt));
+  const isKnown = [suiteSchema, taskSchema, agentSchema, modelSchema, trialsSchema].some(({ shape }) =>
+    Object.hasOwn(shape, spelt),
+  );
   if (isKnown && spelt !== key) return `. Write ${spelt}`;
   const tables: Record<string, z.ZodObject> = {
     tasks: taskSchema,

@@ -31,7 +31,7 @@ export function scriptedUser(): Member {
       // In a session that resumes, it has told some already.
       const told = seat.view().chat.flatMap(({ from, text }, at) => (from === name && at > 0 ? text : []));
       // A heading tells nothing by itself.
-    const untold = hidden.filter((fact) => !told.includes(fact) && !fact.endsWith(':'));
+      const untold = hidden.filter((fact) => !told.includes(fact) && !fact.endsWith(':'));
       let reminders = 0;
 
       function reply(): Action {

@@ -279,6 +279,7 @@ it("users' text stays text in URLs, spreadsheets, badges and feeds", async () =>
 it('every JSON read matches its schema, with no field left undocumented', async () => {
   const { call, key, board } = await filledService();
   await board.regrade(2, 1, 'Why');
+  await board.attachEvidence(2, 'memo.md', new Blob(['A memo.']));
   const queries = {
     leaderboard: '?pairs=true&include=confidence,robustness,transparency,coverage',
     compare: '?a=A&b=B',
@@ -289,7 +290,8 @@ it('every JSON read matches its schema, with no field left undocumented', async 
     .flat()
     .filter(({ method, returns }) => method === 'get' && typeof returns !== 'string');
   for (const { name, path, returns } of reads) {
-    const url = path.replace('{board}', 'main').replace('{id}', 'A').replace('{number}', '2') + (queries[name] ?? '');
+    const params = { board: 'main', id: 'A', number: 2, name: 'memo.md' };
+    const url = path.replace(/{(\w+)}/g, (_, param) => params[param]) + (queries[name] ?? '');
     const { json } = await call('GET', url, { key });
     expect(returns.parse(json)).toEqual(json);
   }

@@ -191,7 +191,7 @@ class PostPlanner {
       const unsuited = suiteFault(this.#context.state, source, episode);
       if (unsuited) faults.conflict.push({ index, field: 'suite', message: unsuited });
       if (!trial && !agentFaults.has(agent)) agentFaults.set(agent, agents.checkEpisode(agent, source, allowsRetired));
-      const fault = agentFaults.get(agent);
+      const fault = unsuited ? undefined : agentFaults.get(agent);
       if (fault) faults[fault.kind].push({ index, field: 'agent', message: fault.message });
 
       const number = lastNumber + added.size + 1;

@@ -53,6 +53,7 @@ function erasureText({ pseudonyms, liveSessions, invitations, studies }: Erased)
   return [
     alsoErased.length > 0 ? `Erased, with ${alsoErased.join(', ')}.` : 'Erased.',
     ...pseudonyms.map(({ board, pseudonym }) => `The scores on ${board} stay, under the pseudonym ${pseudonym}.`),
+    ...(studies > 0 ? ['Their scores in studies stay too, under pseudonyms.'] : []),
     OLD_COPIES,
   ].join('\n');
 }

@@ -224,7 +224,7 @@ function resultText(trial: TrialReport & { rank: number | null; ranked: number |
   });
   return [
     practice && `${rows}\n`,
-    `${count(scored)} of ${count(sessions, 'session')} scored${meanScore === null ? '' : `, with a mean of ${meanScore.toFixed(1)}`}.`,
+    `${count(scored)} of ${count(sessions, 'session')} scored${meanScore === null ? '' : `, with a mean of ${meanScore.toFixed(1)} before any regrade`}.`,
     overdue > 0 && `${count(overdue)} missed the deadline, and scored 0.`,
     rank !== null && `${agent} ranks ${rank} of ${ranked} on ${board}, marked as vendor-run.`,
   ]

@@ -1,4 +1,5 @@
 import type { SessionUpdate, ToolCallUpdate } from '@agentclientprotocol/sdk';
+import { structuredPatch } from 'diff';
 import { LIMITS } from '../runtime/action.ts';
 import type { Activity, ToolActivity } from '../runtime/activity.ts';
 
@@ -13,11 +14,17 @@ export function shortened(text: string, length: number): string {
   return text.length <= length ? text : `${text.slice(0, half)} […] ${text.slice(-half)}`;
 }
 
+/** As a unified diff. A new file, or one that has changed too much to compare quickly, is given whole. */
+function changedLines(before: string | null | undefined, after: string): string {
+  const patch = before && structuredPatch('', '', before, after, '', '', { context: 2, maxEditLength: 500 });
+  return patch ? patch.hunks.map(({ lines }) => lines.join('\n')).join('\n…\n') : after;
+}
+
 /** What a tool call would do or has done, as text. */
 export const contentOf = ({ content }: Pick<ToolCallUpdate, 'content'>): string =>
   (content ?? [])
     .flatMap((part) => {
-      if (part.type === 'diff') return `${part.path}\n${part.newText}`;
+      if (part.type === 'diff') return `${part.path}\n${changedLines(part.oldText, part.newText)}`;
       return part.type === 'content' && part.content.type === 'text' ? part.content.text : [];
     })
     .join('\n');
