@@ -296,6 +296,17 @@ describe.runIf(hasSandbox())('an ACP agent', () => {
     expect(await session.shared('half.md')).toBe('Half');
   });
 
+  test('asks for an edit with the lines that it would change', async () => {
+    const session = await openAcpSession({ asksFirst: true });
+    const edit = { type: 'diff', path: 'list.md', oldText: 'a\nb\nc\nd\n', newText: 'a\nb\nc\nD\n' };
+    const outcome = (await session.nextTurn()).ask({ toolCallId: 't', title: 'Edit', content: [edit] });
+    await until(() => expect(session.view().pending).toHaveLength(1));
+    const [{ id, action }] = session.view().pending;
+    expect(action.args.detail).toBe('list.md\n b\n c\n-d\n+D');
+    await session.act('user', { type: 'accept', id });
+    await outcome;
+  });
+
   test('is granted every tool once, unless the user wants to be asked', async () => {
     const tool = { toolCallId: 't', title: 'Run rm', rawInput: { command: 'rm draft' } };
     const free = await openAcpSession();
