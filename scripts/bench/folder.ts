@@ -11,6 +11,7 @@ const [FILES, ROUNDS] = [1_000, 15];
 
 /** A snapshot looks at each file's stamp, so its lead grows with the files' size. */
 export const folder: Benchmark = async () => [
+  ...(await withScratch((scratch) => snapshots(scratch, 400_000, false))),
   ...(await withScratch((scratch) => snapshots(scratch, 100_000, true))),
   ...(await withScratch((scratch) => snapshots(scratch, 4_000, false))),
 ];

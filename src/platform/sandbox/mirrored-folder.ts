@@ -1,16 +1,15 @@
 import { randomUUID } from 'node:crypto';
-import { lstatSync, renameSync, type Stats, unlinkSync } from 'node:fs';
+import { closeSync, lstatSync, renameSync, type Stats, statSync, unlinkSync, utimesSync } from 'node:fs';
 import * as fs from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Bytes } from '../../files/store.ts';
 import type { Disk, DiskEntry } from '../../gym/folder/mirror.ts';
 import { FOLDER_LIMITS } from '../../gym/folder/protocol.ts';
-import { codeOf, handOver, hold, pathOf, UntrustedFolder, unlessGone } from './untrusted-folder.ts';
+import { codeOf, handOver, holdFolder, pathOf, UntrustedFolder, unlessGone } from './untrusted-folder.ts';
 
 /** No program can set a file's ctime, so an edit that restores its mtime still shows. */
 const stampOf = ({ ino, size, mtimeMs, ctimeMs }: Stats): string => `${ino} ${size} ${mtimeMs} ${ctimeMs}`;
 
-/** Synchronous, since a thread's round trip costs several times the call. */
 const statsAt = (path: string): Stats | undefined => lstatSync(path, { throwIfNoEntry: false });
 
 function stampAt(path: string): string | undefined {
@@ -27,12 +26,12 @@ export class MirroredFolder extends UntrustedFolder implements Disk {
   async survey(skip: (name: string) => boolean): Promise<DiskEntry[]> {
     const entries: DiskEntry[] = [];
     // The disk's own clock, which may tick coarsely or differ from ours.
-    await fs.utimes(this.path, new Date(), new Date());
-    const { ctimeMs: now } = await fs.stat(this.path);
+    utimesSync(this.path, new Date(), new Date());
+    const { ctimeMs: now } = statSync(this.path);
 
     async function visit(path: string, prefix: string): Promise<void> {
-      const folder = await hold(path, 'folder').catch(unlessGone);
-      if (!folder) return;
+      const folder = holdFolder(path);
+      if (folder === undefined) return;
       try {
         for (const part of (await fs.readdir(pathOf(folder)).catch(unlessGone)) ?? []) {
           if (skip(part)) continue;
@@ -52,7 +51,7 @@ export class MirroredFolder extends UntrustedFolder implements Disk {
           else if (stats) entries.push({ name, kind: 'special' });
         }
       } finally {
-        await folder.close();
+        closeSync(folder);
       }
     }
     await visit(this.path, '');
@@ -65,7 +64,7 @@ export class MirroredFolder extends UntrustedFolder implements Disk {
       const file = await fs.open(draft, 'wx');
       try {
         await fs.writeFile(file, bytes);
-        await handOver(file);
+        await handOver(file.fd);
         const old = statsAt(path);
         await file.chmod(old?.isFile() ? old.mode & 0o777 : 0o644);
         // Dated just before now, so that a write within this tick of the clock changes the stamp too.

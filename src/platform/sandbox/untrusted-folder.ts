@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { constants, lstatSync, type Stats } from 'node:fs';
+import { chmodSync, closeSync, constants, createReadStream, fstatSync, lstatSync, openSync, type Stats } from 'node:fs';
 import * as fs from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
@@ -17,8 +17,10 @@ export interface FolderEntry {
   stats: Stats;
 }
 
-/** Leads to what the handle holds, even if a program has since moved it and put a link in its place. */
-export const pathOf = ({ fd }: fs.FileHandle): string => `/proc/self/fd/${fd}`;
+/* Calls that only look at a name are synchronous, since a thread's round trip costs several times the call. */
+
+/** Leads to what the descriptor holds, even if a program has since moved it and put a link in its place. */
+export const pathOf = (fd: number): string => `/proc/self/fd/${fd}`;
 
 export const codeOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException).code;
 
@@ -28,41 +30,49 @@ export function unlessGone(error: unknown): undefined {
 }
 
 /** Holds a real file or folder, and gives back the rights to it that a program may have taken from us. */
-export async function hold(path: string | Buffer, kind: 'file' | 'folder'): Promise<fs.FileHandle> {
-  const handle = await fs.open(path, O_PATH | constants.O_NOFOLLOW | (kind === 'folder' ? constants.O_DIRECTORY : 0));
+function hold(path: string | Buffer, kind: 'file' | 'folder'): number {
+  const fd = openSync(path, O_PATH | constants.O_NOFOLLOW | (kind === 'folder' ? constants.O_DIRECTORY : 0));
   try {
-    const stats = await handle.stat();
+    const stats = fstatSync(fd);
     if (kind === 'file' && !stats.isFile())
       throw Object.assign(new Error('It is not a plain file.'), { code: 'ENOENT' });
     const rights = kind === 'folder' ? 0o700 : 0o400;
-    if ((stats.mode & rights) !== rights) await fs.chmod(pathOf(handle), stats.mode | rights);
-    return handle;
+    if ((stats.mode & rights) !== rights) chmodSync(pathOf(fd), stats.mode | rights);
+    return fd;
   } catch (error) {
-    await handle.close();
+    closeSync(fd);
     throw error;
   }
 }
 
+/** Holds a folder, unless it has gone. */
+export function holdFolder(path: string | Buffer): number | undefined {
+  try {
+    return hold(path, 'folder');
+  } catch (error) {
+    return unlessGone(error);
+  }
+}
+
 async function* walk(path: string | Buffer, prefix = ''): AsyncGenerator<FolderEntry> {
-  const folder = await hold(path, 'folder').catch(unlessGone);
-  if (!folder) return;
+  const folder = holdFolder(path);
+  if (folder === undefined) return;
   try {
     // As bytes, since a name need not be UTF-8.
     for (const part of (await fs.readdir(pathOf(folder), 'buffer').catch(unlessGone)) ?? []) {
       const [name, path] = [prefix + part, Buffer.concat([Buffer.from(`${pathOf(folder)}/`), part])];
-      // Synchronous, since a thread's round trip costs several times the call.
       const stats = lstatSync(path, { throwIfNoEntry: false });
       if (stats) yield { name, stats };
       if (stats?.isDirectory()) yield* walk(path, `${name}/`);
     }
   } finally {
-    await folder.close();
+    closeSync(folder);
   }
 }
 
 /** As root, we run programs as `nobody`, who must be able to change what we write. */
-export const handOver = async (handle: fs.FileHandle): Promise<void> =>
-  isRoot() ? fs.chown(pathOf(handle), NOBODY, NOBODY) : undefined;
+export const handOver = async (fd: number): Promise<void> =>
+  isRoot() ? fs.chown(pathOf(fd), NOBODY, NOBODY) : undefined;
 
 /**
  * A folder that sandboxed programs write to, perhaps at this moment. No method follows a link, in any part of a name.
@@ -93,11 +103,11 @@ export class UntrustedFolder {
 
   /** Fails with ENOENT or ENOTDIR unless `name` is a plain file, within real folders. */
   async *read(name: string): AsyncGenerator<Uint8Array> {
-    const file = await this.at(name, false, (path) => hold(path, 'file'));
+    const file = await this.at(name, false, async (path) => hold(path, 'file'));
     try {
-      yield* (await fs.open(pathOf(file))).createReadStream();
+      yield* createReadStream('', { fd: openSync(pathOf(file), 'r'), highWaterMark: 2 ** 18 });
     } finally {
-      await file.close();
+      closeSync(file);
     }
   }
 
@@ -108,7 +118,7 @@ export class UntrustedFolder {
       const file = await fs.open(draft, 'wx', mode);
       try {
         await fs.writeFile(file, bytes);
-        await handOver(file);
+        await handOver(file.fd);
         await fs.rename(draft, path);
       } catch (error) {
         await fs.unlink(draft).catch(unlessGone);
@@ -137,7 +147,7 @@ export class UntrustedFolder {
     const parts = name.split('/');
     if (parts.some((part) => ['', '.', '..'].includes(part)))
       throw new Error(`${JSON.stringify(name)} is not a path within the folder.`);
-    let folder = await hold(this.path, 'folder');
+    let folder = hold(this.path, 'folder');
     try {
       for (const part of parts.slice(0, -1)) {
         const [parent, path] = [folder, `${pathOf(folder)}/${part}`];
@@ -145,13 +155,13 @@ export class UntrustedFolder {
           await fs.mkdir(path).catch((error) => {
             if (codeOf(error) !== 'EEXIST') throw error;
           });
-        folder = await hold(path, 'folder');
-        await parent.close();
+        folder = hold(path, 'folder');
+        closeSync(parent);
         if (makesFolders) await handOver(folder);
       }
       return await use(`${pathOf(folder)}/${parts.at(-1)}`);
     } finally {
-      await folder.close();
+      closeSync(folder);
     }
   }
 }
