@@ -280,6 +280,7 @@ it('every JSON read matches its schema, with no field left undocumented', async 
   const { call, key, board } = await filledService();
   await board.regrade(2, 1, 'Why');
   await board.attachEvidence(2, 'memo.md', new Blob(['A memo.']));
+  const { token } = await board.apply({ vendor: 'Birch', agent: 'Twig', contact: 'team@birch.example' });
   const queries = {
     leaderboard: '?pairs=true&include=confidence,robustness,transparency,coverage',
     compare: '?a=A&b=B',
@@ -289,10 +290,10 @@ it('every JSON read matches its schema, with no field left undocumented', async 
   const reads = Object.values(allRoutes())
     .flat()
     .filter(({ method, returns }) => method === 'get' && typeof returns !== 'string');
-  for (const { name, path, returns } of reads) {
+  for (const { name, path, role, returns } of reads) {
     const params = { board: 'main', id: 'A', number: 2, name: 'memo.md' };
     const url = path.replace(/{(\w+)}/g, (_, param) => params[param]) + (queries[name] ?? '');
-    const { json } = await call('GET', url, { key });
+    const { json } = await call('GET', url, { key: role === 'applicant' ? token : key });
     expect(returns.parse(json)).toEqual(json);
   }
 });

@@ -224,7 +224,7 @@ describe('judging and reporting', () => {
       {
         global_step: 0,
         user_step: 0,
-        user_action: 'START(task_description=Write a number., query=Do case 0.)',
+        user_action: 'START(task_description=Write a number., query=Case 0)',
         agent_actions: ['EDITOR_UPDATE(text=0.11)'],
         has_result_updates: true,
         last_result_update_content: 'EDITOR_UPDATE(text=0.11)',

@@ -55,7 +55,7 @@ export function cogymRun(sessions, { name = 'run', members, files = {} } = {}) {
     const { steps, ...own } = Array.isArray(session) ? { steps: session } : session;
     const outcome = steps.findLast(({ text }) => text !== undefined)?.text ?? '';
     writeFiles(join(folder, 'results', `env_numbers_${index}`), {
-      'event_log.jsonl': jsonLines(cogymLog(steps, members, `Do case ${index}.`)),
+      'event_log.jsonl': jsonLines(cogymLog(steps, members, `Case ${index}`)),
       'task_performance.json': { outcome, task_completion: outcome ? 1 : 0, performance_rating: Number(outcome) || 0 },
       ...own,
     });
