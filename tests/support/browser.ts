@@ -82,8 +82,12 @@ export const expectNames = (page, names) =>
 export async function expectUsable(page) {
   if (!(await page.evaluate(() => 'axe' in window))) await page.evaluate(`${AXE}; undefined`);
   // Every rule runs. Describing what passes would take longer than checking it.
-  const violations = await page.evaluate(async () => (await axe.run({ resultTypes: ['violations'] })).violations);
-  expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
+  const violations = () =>
+    page.evaluate(async () =>
+      (await axe.run({ resultTypes: ['violations'] })).violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
+    );
+  // A part that is being loaded again is dimmed for a moment.
+  await expect.poll(violations).toEqual([]);
   expect(await page.evaluate(() => document.documentElement.scrollWidth - innerWidth)).toBeLessThanOrEqual(0);
 }
 

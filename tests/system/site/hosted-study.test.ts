@@ -139,7 +139,7 @@ describe.skipIf(!chromiumPath || !hasSandbox())('a study with a hosted agent, in
 
     await expect.poll(async () => (await study.progress()).submissions.recorded).toBe(1);
     await goTo(desk, 'Grading');
-    await desk.getByRole('row', { name: "Scored by the task's check" }).getByRole('link').click();
+    await desk.getByRole('row', { name: "Scored by the task's check" }).getByRole('link', { name: 'Flowers' }).click();
     await expectText(desk.locator('main'), /has the score 50\.0/);
     await expectUsable(desk);
     expect(await desk.locator('main').innerText()).not.toContain('RUBRIC-MARK');

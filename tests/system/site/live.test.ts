@@ -397,7 +397,7 @@ describe.skipIf(!chromiumPath)('the live workspace', () => {
     expect(await lastEpisode('live')).toMatchObject({ agent: AGENT, task: expect.stringMatching(/^related-work-0/) });
 
     await desk.press('Refresh');
-    await desk.page.getByRole('link', { name: /related.work.*, case 0/i }).click();
+    await desk.page.getByRole('link', { name: 'Write related work, case 0' }).first().click();
     await expectText(desk.page.locator('.viewer'), /Be brief/);
     await expectUsable(desk.page);
     const [download] = await Promise.all([desk.page.waitForEvent('download'), desk.press('Download')]);

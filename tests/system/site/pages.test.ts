@@ -93,7 +93,7 @@ describe.skipIf(!chromiumPath)('every page', () => {
   });
 
   it('names what is wrong in a URL', async () => {
-    await expectText((await site.open('/?sector=99')).getByRole('alert'), 'sector: must be a NAICS sector');
+    await expectText((await site.open('/?sector=99')).getByRole('alert'), '“Sector” must be a NAICS sector');
     await expectText((await site.open('/agents/nobody')).getByRole('alert'), 'There is no agent "nobody"');
     expect((await fetch(`${site.url}/agents/nobody`)).status).toBe(404);
     await expectText((await site.open('/agents/100%')).getByRole('alert'), 'There is no agent "100%"');

@@ -38,7 +38,7 @@ it.concurrent.each([
   [
     'too many agents',
     'at most 2000',
-    () => rank('e.csv', ['agent,worker,score', ...times(50_000, (at) => `a${at},h,1`)]),
+    () => rank('e.csv', ['agent,worker,score', ...times(50_000, (at) => `a${at},h,50`)]),
   ],
   ['a ledger of 8 GB with no line break', 'a line of more than 1 MB', () => ['verify', huge('ledger.jsonl')]],
   ['plans of 8 GB', '500 MB', () => ['score', 'travel-planning', huge('plans.jsonl')]],

@@ -22,7 +22,8 @@ const actWith = async (body) => (await newSeat()).send('POST actions', body);
 const invite = (fields) => service.operator.live.invite(fields);
 
 describe('a session', () => {
-  const request = (id) => ({ type: 'request', id, action: edit('Mine.') });
+  // Not an edit, since a newer one replaces the older.
+  const request = (id) => ({ type: 'request', id, action: run('CITY_SEARCH', { state: 'Any' }) });
   const addPapers = run('ADD_PAPER_TO_LIBRARY', { titles: names(101), links: names(101) });
 
   it.each([
@@ -80,8 +81,8 @@ describe.runIf(hasSandbox())('an own analysis', () => {
 
 refusesEach([
   ['a long request', 422, '20000 characters', () => newSeat({ case: undefined, request: letters(20_001) })],
-  ['an invitation to too many sessions', 422, '<=1000$', () => invite({ sessions: 1_001 })],
-  ['an invitation for too long', 422, '<=365$', () => invite({ days: 366 })],
+  ['an invitation to too many sessions', 422, 'at most 1000$', () => invite({ sessions: 1_001 })],
+  ['an invitation for too long', 422, 'at most 365$', () => invite({ days: 366 })],
   ['a page of sessions that is too long', 422, '1000$', () => service.operator.live.sessions({ limit: 1_001 })],
   ['an action with no end', 413, 'larger than 2 MB', () => actWith(endless)],
   ['an action that is all nesting', 422, 'nested more than 32 ', () => actWith(`{"seen":0,"action":${nested(1e6)}}`)],
