@@ -55,7 +55,7 @@ export async function expectSameWorkAfterBreaks(site, { seed = 1, ...path }) {
       throw new Error(`${when}: ${cause.message}`, { cause });
     });
     expect(writes.length, `${when}: the path never made that write`).toBeGreaterThan(plan.at);
-    expect(work, when).toEqual(unbroken.work);
+    expect.soft(work, when).toEqual(unbroken.work);
   }
   return unbroken.work;
 }

@@ -62,8 +62,10 @@ export function useUploads(props: StepProps<'task'>, kind: UploadKey['kind']): U
         held = names;
         await forget(file);
       } catch (error) {
-        if (isUnfit(error)) await forget(file);
         faults.push(`${file.name} ${isUnfit(error) ? 'was not added' : 'is not sent yet'}. ${explain(error)}`);
+        // The rest wait behind it, since files of one name are numbered in the order that they arrive.
+        if (!isUnfit(error)) break;
+        await forget(file);
       }
     }
     setSending(undefined);
