@@ -10,6 +10,8 @@ const BREAKS = [
 ];
 /** Generous, so that a busy machine fails no test. */
 const STUCK_MS = 100_000;
+/** What a step looks for may have gone with its page. After this long the person looks again. */
+const LOOK_AGAIN_MS = 5_000;
 const MOST_WRITES = 200;
 const isExhaustive = process.env.COLLABSKILL_TEST_BREAKS === 'all';
 
@@ -63,14 +65,16 @@ export async function expectSameWorkAfterBreaks(site, { seed = 1, ...path }) {
 async function walk(site, { prepare, step, stored }, run, plan?) {
   const scene = await prepare(run);
   const context = await site.newContext({ key: scene.key });
-  context.setDefaultTimeout(STUCK_MS);
+  context.setDefaultNavigationTimeout(STUCK_MS);
+  context.setDefaultTimeout(LOOK_AGAIN_MS);
 
   const entered = new Set();
   let entering = Promise.resolve();
   const once = async (name, enter) => {
     if (entered.has(name)) return;
     entered.add(name);
-    entering = enter();
+    context.setDefaultTimeout(STUCK_MS);
+    entering = enter().finally(() => context.setDefaultTimeout(LOOK_AGAIN_MS));
     await entering;
   };
 
@@ -80,7 +84,9 @@ async function walk(site, { prepare, step, stored }, run, plan?) {
   for (;;) {
     if (writes.length > MOST_WRITES || Date.now() - lastWriteAt > STUCK_MS)
       throw new Error(`The person is stuck at:\n${await tab.page.innerText('main')}`);
-    const isFinished = await takeStep(tab).catch((error) => (tab.closing ? false : Promise.reject(error)));
+    const isFinished = await takeStep(tab).catch((error) =>
+      tab.closing || error.name === 'TimeoutError' ? false : Promise.reject(error),
+    );
     if (tab.closing) {
       await tab.closing;
       tab = await openTab();
