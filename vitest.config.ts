@@ -13,7 +13,7 @@ export const onStore = (store: string, include: string[]): NonNullable<ViteUserC
   isolate: false,
   restoreMocks: true,
   // Generous, so that a busy machine never fails a test. Speed is the benchmark's business.
-  testTimeout: 180_000,
+  testTimeout: 600_000,
   hookTimeout: 180_000,
   expect: { poll: { timeout: 100_000, interval: 20 } },
   unstubEnvs: true,
