@@ -46,3 +46,14 @@ export function PageLink({ to, children }: { to: string | false; children: strin
     </a>
   );
 }
+
+/** For a list that runs from newest to oldest, and whose address continues it `after` a number. */
+export function OlderPages({ after, next }: { after?: string | number; next: number | null }): JSX.Element | null {
+  if (!after && !next) return null;
+  return (
+    <nav class="pager" aria-label="Pages">
+      <PageLink to={after !== undefined && hrefWith({})}>Newest</PageLink>
+      <PageLink to={next !== null && hrefWith({ after: next })}>Older</PageLink>
+    </nav>
+  );
+}

@@ -8,7 +8,7 @@ import { EpisodeLink } from '../components/episode-link.tsx';
 import { Filters } from '../components/filters.tsx';
 import { Heading } from '../components/heading.tsx';
 import { Empty, Loaded } from '../components/loaded.tsx';
-import { PAGE_SIZE, PageLink } from '../components/pager.tsx';
+import { OlderPages, PAGE_SIZE } from '../components/pager.tsx';
 import { Table } from '../components/table.tsx';
 import { day, fixed } from '../format.ts';
 import { hrefWith } from '../location.ts';
@@ -85,12 +85,7 @@ export function EpisodesPage({ board, api, query }: PageProps): JSX.Element {
                 ]}
               />
             )}
-            {(after || next) && (
-              <nav class="pager" aria-label="Pages">
-                <PageLink to={after !== undefined && hrefWith({})}>Newest</PageLink>
-                <PageLink to={next !== null && hrefWith({ after: next })}>Older</PageLink>
-              </nav>
-            )}
+            <OlderPages after={after} next={next} />
           </>
         )}
       </Loaded>

@@ -5,10 +5,9 @@ import { AgentLink } from '../../components/agent-name.tsx';
 import { EpisodeLink } from '../../components/episode-link.tsx';
 import { Section } from '../../components/figures.tsx';
 import { Empty, Loaded } from '../../components/loaded.tsx';
-import { PageLink } from '../../components/pager.tsx';
+import { OlderPages } from '../../components/pager.tsx';
 import { Table } from '../../components/table.tsx';
 import { count } from '../../format.ts';
-import { hrefWith } from '../../location.ts';
 import { useAgents } from '../../use-agents.ts';
 import { useLoad } from '../../use-load.ts';
 import { AUDIENCE_NAMES, audienceNow, CONSENT_NOTES } from '../episode/evidence-words.ts';
@@ -41,12 +40,7 @@ export function EvidenceTab({ board, api, query: { after } }: PageProps): JSX.El
                 ]}
               />
             )}
-            {(after || next) && (
-              <nav class="pager" aria-label="Pages">
-                <PageLink to={after !== undefined && hrefWith({})}>Newest</PageLink>
-                <PageLink to={next !== null && hrefWith({ after: next })}>Older</PageLink>
-              </nav>
-            )}
+            <OlderPages after={after} next={next} />
           </>
         )}
       </Loaded>
