@@ -243,7 +243,7 @@ function placeOf(trial: StoredTrial, position: number, { hash, settings }: Serve
     case: cases[play % cases.length],
     user: users[(position - 1) % users.length],
     repeat: Math.floor(play / cases.length) + 1,
-    showsTranscript: isPractice || settings.trials.showTranscripts,
+    showsTranscript: settings.trials.showTranscripts,
   };
 }
 
