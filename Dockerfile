@@ -1,4 +1,4 @@
-# This file has not been built by the project. See docs/deploying.md.
+# This file has not been built by the project. See docs/reference/deploying.md.
 FROM node:24-bookworm AS build
 WORKDIR /source
 COPY . .

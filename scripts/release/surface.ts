@@ -45,7 +45,9 @@ const textsIn = (folder: string, extension: string): string[] =>
 
 /** The words that the manual sets as code, and those of its examples. The pages for contributors promise nothing. */
 function wordsInManual(): Set<string> {
-  const pages = readdirSync('docs').filter((name) => /(?<!architecture|testing|performance)\.md$/.test(name));
+  const pages = readdirSync('docs', { recursive: true, encoding: 'utf8' }).filter((name) =>
+    /(?<!architecture|testing|performance)\.md$/.test(name),
+  );
   const manual = ['README.md', ...pages.map((name) => `docs/${name}`)].map((path) => readFileSync(path, 'utf8'));
   const code = manual.flatMap((page) => page.match(/```.+?```|`[^`]+`/gs) ?? []);
   return new Set([...code, ...textsIn('examples', '.mjs')].join(' ').match(/\w+/g));

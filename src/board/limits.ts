@@ -1,7 +1,7 @@
 const KB = 1024;
 const MB = 1024 * KB;
 
-/** Input past one of these is refused. docs/limits.md states them to users, and a test keeps the two alike. */
+/** Input past one of these is refused. docs/reference/limits.md states them to users, and a test keeps the two alike. */
 export const LIMITS = {
   bodyBytes: 10 * MB,
   /** For requests with no key, or with a worker's or a seat's token, which is easier to obtain. */

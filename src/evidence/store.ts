@@ -4,7 +4,7 @@ import type { Marks } from './marks.ts';
 
 const MB = 2 ** 20;
 
-/** docs/evidence.md states these to users. */
+/** docs/reference/evidence.md states these to users. */
 export const EVIDENCE_LIMITS = {
   fileBytes: 100 * MB,
   marksBytes: 2 * MB,

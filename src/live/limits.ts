@@ -1,6 +1,6 @@
 const MB = 2 ** 20;
 
-/** docs/live.md states these to users. The runtime's own limits on messages and actions hold too. */
+/** docs/reference/live.md states these to users. The runtime's own limits on messages and actions hold too. */
 export const LIVE_LIMITS = {
   /** For a person, whose saves count, and for their agent. */
   steps: 2_000,

@@ -177,7 +177,7 @@ describe('limits', () => {
   });
 
   it('are all in the manual', () => {
-    const manual = readFileSync('docs/limits.md', 'utf8');
+    const manual = readFileSync('docs/reference/limits.md', 'utf8');
     for (const [name, value] of Object.entries(LIMITS)) {
       const bytes = value >= 2 ** 20 ? `${value / 2 ** 20} MB` : `${value / 2 ** 10} kB`;
       expect(manual, name).toContain(`| ${name.endsWith('Bytes') ? bytes : value.toLocaleString('en-US')} `);

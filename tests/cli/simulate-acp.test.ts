@@ -12,7 +12,7 @@ const TASK = 'tasks/study-samples/proration-bug';
 
 describe.runIf(hasSandbox())('simulate, with an ACP agent', { timeout: 60_000 }, () => {
   test("plays the manual's first command with no key, and records a rising curve", async () => {
-    const [, command] = /^collabskill (simulate .*) --out \S+$/m.exec(readFileSync('docs/agents.md', 'utf8'));
+    const [, command] = /^collabskill (simulate .*) --out \S+$/m.exec(readFileSync('docs/reference/agents.md', 'utf8'));
     const db = scratchPath('board.db');
     await cliJson([...command.split(' '), '--out', scratchPath('run'), '--db', db]);
     const { client, close } = await openLocalClient(db);

@@ -78,7 +78,7 @@ describe('a suite file', () => {
 it('plays the example as its manual says, gives the scores of simulate, and records each session once', async () => {
   const [out, db] = [scratchPath('sweep'), scratchPath('board.db')];
   const dry = await cli(sweep('examples/suite.toml', out, '--dry-run'));
-  expect(dry.stdout).toContain(/```\n(Sessions .*\n.*)\n/.exec(readFileSync('docs/sweeps.md', 'utf8'))[1]);
+  expect(dry.stdout).toContain(/```\n(Sessions .*\n.*)\n/.exec(readFileSync('docs/reference/sweeps.md', 'utf8'))[1]);
   expect(existsSync(out)).toBe(false);
 
   const { suite, runs, report } = await cliJson(sweep('examples/suite.toml', out, '--db', db));

@@ -282,7 +282,7 @@ describe('trajectories', () => {
 });
 
 it("the manual's program runs on the built package", () => {
-  const [, code] = /```ts\n(.+?)```/s.exec(readFileSync('docs/logs.md', 'utf8'));
+  const [, code] = /```ts\n(.+?)```/s.exec(readFileSync('docs/reference/logs.md', 'utf8'));
   const folder = folderOf({
     'logs/session.jsonl': jsonLines(claude),
     'node_modules/.keep': '',

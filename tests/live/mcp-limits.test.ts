@@ -159,7 +159,7 @@ describe("a user's own environment over MCP", () => {
 });
 
 describe('the MCP lines of the manual', () => {
-  const manual = readFileSync('docs/live-agents.md', 'utf8');
+  const manual = readFileSync('docs/reference/live-agents.md', 'utf8');
   const block = (language) => new RegExp(`\`\`\`${language}\\n(.*?)\`\`\``, 's').exec(manual)[1];
   const codex = parseToml(block('toml')).mcp_servers.collabskill;
   const gemini = JSON.parse(block('json')).mcpServers.collabskill;

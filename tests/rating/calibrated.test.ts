@@ -33,7 +33,7 @@ const ranksOf = (ids, { mu, sigma }) =>
   ).rank;
 const IMPROVING = 'workers improve, and one agent comes later';
 
-/** The noise's posterior and the log density of the SD ratios, as docs/calibrated-model.md states them. */
+/** The noise's posterior and the log density of the SD ratios, as docs/reference/calibrated-model.md states them. */
 function posteriorAt(design, ratios, prior) {
   const model = textbookModel(design, ratios);
   const worth = prior ? 3 / design.score.length : 0;

@@ -47,7 +47,7 @@ export const onPaper = (ratings) =>
   Object.fromEntries(Object.entries(ratings).map(([id, [mu, variance]]) => [id, { mu, sigma: Math.sqrt(variance) }]));
 
 /**
- * The calibrated model as docs/calibrated-model.md states it: every effect in one dense matrix, the shares as centred
+ * The calibrated model as docs/reference/calibrated-model.md states it: every effect in one dense matrix, the shares as centred
  * columns of it, and nothing integrated out. `sdRatios` are in the order agents, workers, tasks, workers' choice,
  * tasks' choice, practice; a term whose ratio is 0 or absent is left out.
  */

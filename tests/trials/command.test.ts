@@ -177,7 +177,7 @@ tasks = [{ task = "travel-planning", range = "0:2" }]`,
   });
 
   it("plays the manual's example", async () => {
-    const manual = readFileSync('docs/trials.md', 'utf8');
+    const manual = readFileSync('docs/reference/trials.md', 'utf8');
     const [, suite] = /--suite trials=(\S+)/.exec(manual);
     const [, module] = /--agent-kind (examples\S+)/.exec(manual);
     const { trial, keyOf } = await serveSuite(suite);

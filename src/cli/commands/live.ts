@@ -30,7 +30,7 @@ export function addLive(program: Command): void {
   withSettings(play, {
     'Options:': LOCATION,
     'Live sessions:': LIVE,
-    'Hosted agents (docs/agents.md):': HOSTED,
+    'Hosted agents (docs/reference/agents.md):': HOSTED,
   }).action(async (task: string | undefined, options: ServerOptions & { worker: string }) => {
     const isOwn = task !== undefined && isModule(task);
     const environment = [isOwn ? task : [], options.environment ?? []].flat();

@@ -100,7 +100,7 @@ export function addSimulate(program: Command): void {
     .option('--deadline <seconds>', 'for one session', parseSeconds, 3600)
     .option('--idle <seconds>', 'how long everyone may wait before a nudge', parseSeconds, 1)
     .option('--turn-taking', 'one member acts at a time')
-    .optionsGroup('An agent in any language (docs/live-agents.md):')
+    .optionsGroup('An agent in any language (docs/reference/live-agents.md):')
     .addOption(
       new Option('--agent-cmd <command>', 'a shell command that speaks JSON lines on stdio').conflicts([
         'agent',
@@ -108,7 +108,7 @@ export function addSimulate(program: Command): void {
       ]),
     )
     .option('--agent-name <name>', 'its name in results (default: that of its script)')
-    .optionsGroup('A real agent, in a shared folder and the sandbox (docs/agents.md):')
+    .optionsGroup('A real agent, in a shared folder and the sandbox (docs/reference/agents.md):')
     .addOption(
       new Option('--agent-acp <command>', 'a shell command that speaks the Agent Client Protocol').conflicts([
         'agent',

@@ -10,7 +10,7 @@ export function addSweep(program: Command): void {
   const command = program
     .command('sweep')
     .description("play a suite's agents × tasks × users × repeats, and evaluate them; run it again to resume")
-    .argument('<suite>', 'a TOML file (docs/sweeps.md)')
+    .argument('<suite>', 'a TOML file (docs/reference/sweeps.md)')
     .requiredOption('--out <dir>', 'the folder of the runs and the report', parsePath)
     .option('--dry-run', 'check the suite, say how many sessions it has, and play none')
     .option('--concurrency <n>', 'sessions at a time', parseConcurrency, 4)

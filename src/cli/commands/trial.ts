@@ -17,7 +17,7 @@ function way(flags: string, description: string): Option {
 export function addTrial(program: Command): void {
   const command = program
     .command('trial')
-    .description("play your agent through a board's suite, for a rank; run it again to resume (docs/trials.md)")
+    .description("play your agent through a board's suite, for a rank; run it again to resume (docs/reference/trials.md)")
     .requiredOption('--url <url>', "the service, with your vendor's key in COLLABSKILL_KEY", parseUrl)
     .requiredOption('--board <id>', 'a board that is tied to a suite')
     .requiredOption('--agent <id>', "the agent's id on the board, which has one trial")

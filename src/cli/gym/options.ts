@@ -95,7 +95,7 @@ export function withCallOptions(command: Command): Command {
 
 export const withRubricOptions = (command: Command): Command =>
   command
-    .optionsGroup("Marking a task's rubric (docs/folders.md):")
+    .optionsGroup("Marking a task's rubric (docs/reference/folders.md):")
     .option('--second-judge <model>', 'marks it beside --judge-model, and the mean counts')
     .addOption(judgeBudgetOption());
 

@@ -65,7 +65,7 @@ export async function prepareSimulation(
 
   claimRunFolder(options.out, conditions, isBankTask(source) ? lastingName(source) : undefined);
   if (task.environment.isSample)
-    tell('These are synthetic sample cases. See docs/gym-tasks.md for the public data sets.');
+    tell('These are synthetic sample cases. See docs/reference/gym-tasks.md for the public data sets.');
   return { simulation, cases: task.cases, budget };
 }
 

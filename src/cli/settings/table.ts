@@ -186,13 +186,13 @@ export const HOSTED: Setting[] = [
   },
 ];
 
-/** Everything that `serve` can be told, by heading. A test keeps docs/deploying.md alike. */
+/** Everything that `serve` can be told, by heading. A test keeps docs/reference/deploying.md alike. */
 export const SETTINGS = {
   'Options:': SERVER,
   'Judges (openai/NAME, anthropic/NAME or compatible/NAME):': GRADING,
   'Live sessions:': LIVE,
-  'Hosted agents (docs/agents.md):': HOSTED,
-  'Trials (docs/trials.md):': [
+  'Hosted agents (docs/reference/agents.md):': HOSTED,
+  'Trials (docs/reference/trials.md):': [
     {
       flag: '--suite <board=file>',
       about: "tie a simulated board to a suite for good, and serve vendors' trials of it",

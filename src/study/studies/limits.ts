@@ -1,6 +1,6 @@
 export const MB = 2 ** 20;
 
-/** Input past one of these is refused. docs/studies.md states them to users. */
+/** Input past one of these is refused. docs/reference/studies.md states them to users. */
 export const STUDY_LIMITS = {
   agents: 20,
   tasks: 5_000,

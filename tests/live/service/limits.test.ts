@@ -213,7 +213,7 @@ describe('access and limits', () => {
   });
 
   it('states its limits in the manual', () => {
-    const manual = readFileSync('docs/live.md', 'utf8').split('## Limits')[1].replaceAll(',', '');
+    const manual = readFileSync('docs/reference/live.md', 'utf8').split('## Limits')[1].replaceAll(',', '');
     for (const [name, value] of Object.entries({ ...LIVE_LIMITS, ...LIVE_DEFAULTS }))
       expect(manual, name).toMatch(new RegExp(`\\b${name.endsWith('Bytes') ? `${value / 2 ** 20} MB` : value}\\b`));
   });

@@ -14,7 +14,7 @@ import { scratchFile } from '../../support/scratch.ts';
 
 const PLAN = 'Day 1:\nAccommodation: Old ferry house, Brinmoor';
 
-const MANUAL = readFileSync('docs/live-agents.md', 'utf8');
+const MANUAL = readFileSync('docs/reference/live-agents.md', 'utf8');
 
 /** What the manual prints, in a block or in a line of text. */
 function printed(start) {

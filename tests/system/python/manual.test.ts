@@ -7,7 +7,7 @@ import { pythonToolsFolder } from '../../support/prerequisites.ts';
 import { pythonTool } from '../../support/python.ts';
 import { scratchPath } from '../../support/scratch.ts';
 
-const SECTIONS = readFileSync('docs/python.md', 'utf8').split('\n## ');
+const SECTIONS = readFileSync('docs/reference/python.md', 'utf8').split('\n## ');
 
 /** A server, and the manual's code with that server's address in it. */
 async function start() {
@@ -29,7 +29,7 @@ async function start() {
   return { ...server, cwd, codeOf, python };
 }
 
-describe.runIf(pythonToolsFolder)('docs/python.md', () => {
+describe.runIf(pythonToolsFolder)('docs/reference/python.md', () => {
   it("posts an episode with a vendor's key, and reads its rank with none", async () => {
     const { client, board, codeOf, python } = await start();
     const { key } = await client.createKey({ role: 'vendor', vendor: 'acme', boards: ['main'] });

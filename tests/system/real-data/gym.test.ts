@@ -87,7 +87,7 @@ describe.runIf(dataFolder)('travel planning', () => {
     expect(scores).toEqual(Array(102).fill(0));
   });
 
-  it("differs from TravelPlanner's checker only as docs/travel-scoring.md lists", () => {
+  it("differs from TravelPlanner's checker only as docs/reference/travel-scoring.md lists", () => {
     // By the reason of the side that fails.
     const stricter = {
       'invented things': /is not in the tables/,

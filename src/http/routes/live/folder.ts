@@ -21,7 +21,7 @@ export function folderRoutes(live: Live) {
       method: 'post',
       path: CONTENTS,
       summary: 'Store bytes for the shared folder',
-      description: 'The action `SAVE_FILES` then gives them a name. See docs/folders.md.',
+      description: 'The action `SAVE_FILES` then gives them a name. See docs/reference/folders.md.',
       keptReply: 'none',
       uploadBytes: FOLDER_LIMITS.fileBytes,
       returns: z.object({ hash: z.string(), size: z.int() }),

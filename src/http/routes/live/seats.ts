@@ -51,7 +51,7 @@ export function seatRoutes(live: Live) {
       path: `${SESSION}/events`,
       summary: "Follow the session's events, as this seat may see them",
       description:
-        'Server-sent events named `briefing`, `event` and, for the person, `status`. See docs/live-agents.md.',
+        'Server-sent events named `briefing`, `event` and, for the person, `status`. See docs/reference/live-agents.md.',
       query: z.strictObject({ after: index.optional().describe('Skips up to this index, as Last-Event-ID does.') }),
       returns: EVENT_STREAM,
       handle: ({ principal: seat, query, header, signal }) =>
