@@ -1,7 +1,6 @@
 import type { ComponentType, JSX } from 'preact';
 import { isVendor, type PageProps, storedKey } from '../../api.ts';
 import { AgentEditor } from '../../components/agent-editor.tsx';
-import { Tabs } from '../../components/controls.tsx';
 import { Heading } from '../../components/heading.tsx';
 import { Empty, Loaded } from '../../components/loaded.tsx';
 import { ModelSetting } from '../../components/model-setting.tsx';
@@ -16,19 +15,60 @@ import { LiveTab } from './live/live-tab.tsx';
 import { ReviewTab } from './review-tab.tsx';
 import { TasksTab } from './tasks/tasks-tab.tsx';
 import { TrialsTab } from './trials-tab.tsx';
+import './console.css';
 
-const TABS: Record<string, { text: string; Tab: ComponentType<PageProps>; isOfBoard?: boolean }> = {
-  review: { text: 'Review', Tab: ReviewTab, isOfBoard: true },
-  disputes: { text: 'Disputes', Tab: DisputesTab, isOfBoard: true },
-  applications: { text: 'Applications', Tab: ApplicationsTab, isOfBoard: true },
-  agents: { text: 'Agents', Tab: AgentEditor, isOfBoard: true },
-  trials: { text: 'Trials', Tab: TrialsTab, isOfBoard: true },
-  evidence: { text: 'Evidence', Tab: EvidenceTab, isOfBoard: true },
-  tasks: { text: 'Tasks', Tab: TasksTab },
-  studies: { text: 'Studies', Tab: StudiesTab },
-  live: { text: 'Live', Tab: LiveTab },
-  keys: { text: 'Keys', Tab: KeysTab },
-};
+interface ConsoleTab {
+  text: string;
+  Tab: ComponentType<PageProps>;
+}
+
+/** For a tab that is large, to keep the rest of the console small. */
+function lazy(load: () => Promise<ComponentType<PageProps>>): ComponentType<PageProps> {
+  return (props) => {
+    const loaded = useLoad(async () => ({ Tab: await load() }), []);
+    return <Loaded load={loaded}>{({ Tab }) => <Tab {...props} />}</Loaded>;
+  };
+}
+
+/** A tab's key is its address, `/console?tab=KEY`. A group that `isOfBoard` works on the board that is chosen. */
+const GROUPS: { title: string; isOfBoard?: boolean; tabs: Record<string, ConsoleTab> }[] = [
+  {
+    title: 'This board',
+    isOfBoard: true,
+    tabs: {
+      agents: { text: 'Agents', Tab: AgentEditor },
+      evidence: { text: 'Evidence', Tab: EvidenceTab },
+    },
+  },
+  {
+    title: 'Its vendors',
+    isOfBoard: true,
+    tabs: {
+      review: { text: 'Review', Tab: ReviewTab },
+      disputes: { text: 'Disputes', Tab: DisputesTab },
+      applications: { text: 'Applications', Tab: ApplicationsTab },
+      trials: { text: 'Trials', Tab: TrialsTab },
+    },
+  },
+  {
+    title: 'Collecting episodes',
+    tabs: {
+      tasks: { text: 'Tasks', Tab: TasksTab },
+      studies: { text: 'Studies', Tab: lazy(async () => (await import('./studies/studies.tsx')).Studies) },
+      live: { text: 'Live', Tab: LiveTab },
+    },
+  },
+  {
+    title: 'The whole site',
+    tabs: {
+      keys: { text: 'Keys', Tab: KeysTab },
+    },
+  },
+];
+
+const TABS = new Map(
+  GROUPS.flatMap(({ isOfBoard, tabs }) => Object.entries(tabs).map(([name, { Tab }]) => [name, { Tab, isOfBoard }])),
+);
 
 export function ConsolePage(props: PageProps): JSX.Element {
   return storedKey() && !isVendor() ? <ConsoleTabs {...props} /> : <SignIn />;
@@ -47,33 +87,41 @@ function SignIn(): JSX.Element {
 }
 
 function ConsoleTabs(props: PageProps): JSX.Element {
-  const current = Object.hasOwn(TABS, props.query.tab ?? '') ? (props.query.tab as string) : 'review';
-  const { Tab, isOfBoard } = TABS[current];
+  const current = TABS.has(props.query.tab ?? '') ? (props.query.tab as string) : 'review';
+  const { Tab, isOfBoard } = TABS.get(current) as { Tab: ConsoleTab['Tab']; isOfBoard?: boolean };
   const board = isOfBoard ? props.board : undefined;
-  const tabs = Object.entries(TABS).map(([tab, { text }]) => ({
-    text,
-    to: href('/console', { tab }),
-    isCurrent: tab === current,
-  }));
   return (
     <>
-      <Heading title="Console" board={board} />
+      <div class="console-heading">
+        <Heading title="Console" board={board} />
+        <SignOut kept="console " />
+      </div>
       {board && (
         <p class="about">
           Model: <ModelSetting {...board} {...board.parameters} />
         </p>
       )}
-      <div class="controls">
-        <Tabs label="Console" tabs={tabs} />
-        <SignOut kept="console " />
-      </div>
+      <Menu current={current} />
       {props.board ? <Tab {...props} /> : <Empty>There is no such board.</Empty>}
     </>
   );
 }
 
-/** Loaded lazily, to keep the rest of the console small. */
-function StudiesTab({ query }: PageProps): JSX.Element {
-  const page = useLoad(() => import('./studies/studies.tsx'), []);
-  return <Loaded load={page}>{({ Studies }) => <Studies query={query} />}</Loaded>;
+function Menu({ current }: { current: string }): JSX.Element {
+  return (
+    <nav class="console-menu" aria-label="Console">
+      {GROUPS.map(({ title, tabs }) => (
+        <div key={title}>
+          <p class="eyebrow">{title}</p>
+          <div class="tabs">
+            {Object.entries(tabs).map(([tab, { text }]) => (
+              <a key={tab} href={href('/console', { tab })} aria-current={tab === current ? 'true' : undefined}>
+                {text}
+              </a>
+            ))}
+          </div>
+        </div>
+      ))}
+    </nav>
+  );
 }
