@@ -73,6 +73,11 @@ export async function settled(page) {
   );
 }
 
+/** Clicks these links of the header in turn, such as a question and then one of its pages. */
+export async function followMenu(page, ...names) {
+  for (const name of names) await page.getByRole('banner').getByRole('link', { name, exact: true }).click();
+}
+
 /** Waits for the text, since pages fill in as their answers arrive. */
 export const expectText = (locator, text) => expect.poll(() => locator.innerText()).toMatch(text);
 

@@ -1,18 +1,33 @@
 import type { JSX } from 'preact';
+import { useEffect, useRef } from 'preact/hooks';
 import type { Board } from '../../../src/client/index.ts';
 import { PAGES, type PagePath } from '../../../src/http/pages.ts';
 import { feedPath, isVendor, storedKey } from '../api.ts';
 import { href, navigate } from '../location.ts';
 import logo from '../logo.svg';
 
-const MENU: PagePath[] = ['/', '/compare', '/matrix', '/robustness', '/tasks', '/episodes', '/transparency', '/method'];
+interface Section {
+  question: string;
+  /** The question's link opens the first. */
+  pages: PagePath[];
+}
+
+/** The navigation follows a visitor's three questions. */
+const SECTIONS: Section[] = [
+  { question: 'Who is best?', pages: ['/', '/compare', '/matrix', '/workers'] },
+  { question: 'For my kind of work', pages: ['/tasks'] },
+  { question: 'Can I trust it?', pages: ['/method', '/robustness', '/episodes', '/transparency'] },
+];
+
+/** The listed page that `path` is, or lies under: an episode under Episodes, and an agent under the leaderboard. */
+const listedPageOf = (path: string): string => (path.startsWith('/agents/') ? '/' : `/${path.split('/')[1]}`);
 
 /** Nobody administers or joins the demo, so from there these pages open on the main board. */
 export const hrefOffDemo = (path: PagePath, board?: Board): string =>
   href(path, board?.kind === 'demo' ? { board: undefined } : {});
 
 export function Header({ path, boards, board }: { path: string; boards: Board[]; board?: Board }): JSX.Element {
-  const section = path === '/workers' ? '/' : path;
+  const section = SECTIONS.find(({ pages }) => pages.some((page) => page === listedPageOf(path)));
   const home: PagePath = isVendor() ? '/vendor' : '/console';
   // An agent belongs to its board, so its page has no counterpart on another.
   const switchTo = (id: string): void => navigate(href(path.startsWith('/agents/') ? '/' : path, { board: id }));
@@ -23,19 +38,21 @@ export function Header({ path, boards, board }: { path: string; boards: Board[];
     <header class="masthead">
       <a class="brand" href={href('/')}>
         <img src={logo} alt="" width="26" height="26" />
-        CollabSkill
+        <span>CollabSkill</span>
       </a>
-      <nav aria-label="Site">
-        {[...MENU, ...(storedKey() ? [home] : [])].map((page) => (
-          <a
-            key={page}
-            href={page === home ? hrefOffDemo(home, board) : href(page)}
-            aria-current={page === section ? 'page' : undefined}
-          >
-            {PAGES[page].title}
+      <nav class="questions" aria-label="Site">
+        {SECTIONS.map(({ question, pages }) => (
+          <a key={question} href={href(pages[0])} aria-current={question === section?.question ? 'true' : undefined}>
+            {question}
           </a>
         ))}
+        {storedKey() && (
+          <a href={hrefOffDemo(home, board)} aria-current={path === home ? 'page' : undefined}>
+            {PAGES[home].title}
+          </a>
+        )}
       </nav>
+      {section && <SectionPages section={section} path={path} />}
       {boards.length > (board ? 1 : 0) && (
         <select
           aria-label="Board"
@@ -54,12 +71,30 @@ export function Header({ path, boards, board }: { path: string; boards: Board[];
   );
 }
 
+function SectionPages({ section: { question, pages }, path }: { section: Section; path: string }): JSX.Element {
+  const row = useRef<HTMLElement>(null);
+  // On a phone the row scrolls sideways, and the current page can lie past its edge.
+  useEffect(() => {
+    const current = row.current?.querySelector<HTMLElement>('[aria-current]');
+    row.current?.scrollTo({ left: current ? current.offsetLeft + (current.offsetWidth - innerWidth) / 2 : 0 });
+  }, [path]);
+  return (
+    <nav ref={row} class="section-pages" aria-label={question}>
+      {pages.map((page) => (
+        <a key={page} href={href(page)} aria-current={page === path ? 'page' : undefined}>
+          {PAGES[page].title}
+        </a>
+      ))}
+    </nav>
+  );
+}
+
 export function PlainHeader(): JSX.Element {
   return (
     <header class="masthead">
       <span class="brand">
         <img src={logo} alt="" width="26" height="26" />
-        CollabSkill
+        <span>CollabSkill</span>
       </span>
     </header>
   );

@@ -4,6 +4,7 @@ import {
   DESKTOP,
   expectText,
   expectUsable,
+  followMenu,
   PHONE_IN_THE_DARK,
   previewOf,
   settled,
@@ -72,8 +73,15 @@ describe.skipIf(!chromiumPath)('every page', () => {
 
   it('has an empty state', async () => {
     const page = await site.open('/?board=main');
-    for (const link of ['Leaderboard', 'Compare', 'Head to head', 'Robustness', 'Episodes', 'Transparency']) {
-      await page.getByRole('link', { name: link, exact: true }).click();
+    for (const links of [
+      ['Leaderboard'],
+      ['Compare'],
+      ['Head to head'],
+      ['Can I trust it?', 'Robustness'],
+      ['Episodes'],
+      ['Transparency'],
+    ]) {
+      await followMenu(page, ...links);
       await expectText(page.locator('main:has([aria-busy=false]) .empty').first(), /\w/);
       expect(page.url()).toContain('board=main');
     }
@@ -83,7 +91,7 @@ describe.skipIf(!chromiumPath)('every page', () => {
     const page = await site.open('/method');
     const { opened, open } = gate();
     await page.route('**/leaderboard*', (route) => opened.then(() => route.abort()));
-    await page.getByRole('link', { name: 'Leaderboard', exact: true }).click();
+    await followMenu(page, 'Who is best?');
     await expectText(page.getByRole('status'), 'Rating the episodes');
     open();
     await expectText(page.getByRole('alert'), 'could not be reached');
@@ -113,7 +121,7 @@ describe.skipIf(!chromiumPath)('every page', () => {
     await settled(page);
     expect(await page.title()).toBe(`${id} · </title><script>alert(1)</script> · CollabSkill`);
     await expectUsable(page);
-    await page.getByRole('link', { name: 'Transparency' }).click();
+    await followMenu(page, 'Can I trust it?', 'Transparency');
     await expectText(page.locator('main'), '1 voided: <b>bold</b>');
 
     const feed = await (await fetch(`${site.url}/api/v1/boards/odd/feed.atom`)).text();

@@ -1,6 +1,15 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { expectNames, expectText, expectUsable, PHONE_IN_THE_DARK, previewOf, useSite } from '../../support/browser.ts';
+import {
+  DESKTOP,
+  expectNames,
+  expectText,
+  expectUsable,
+  followMenu,
+  PHONE_IN_THE_DARK,
+  previewOf,
+  useSite,
+} from '../../support/browser.ts';
 import { cli } from '../../support/cli.ts';
 import { chromiumPath } from '../../support/prerequisites.ts';
 import { episode } from '../../support/service.ts';
@@ -41,6 +50,37 @@ describe.skipIf(!chromiumPath)('a visitor', () => {
       // The padding and the arrow.
       expect(spare).toBeGreaterThan(36);
     }
+  });
+
+  it('keeps a header of the same height, and the leader in sight, under a long site name and board title', async () => {
+    await site.operator.createBoard({
+      id: 'wordy',
+      title: 'Agents at work in the county’s offices, '.repeat(5).trim(),
+    });
+    for (const device of [DESKTOP, PHONE_IN_THE_DARK]) {
+      const page = await site.open('/?board=demo', device);
+      const { height } = await page.getByRole('banner').boundingBox();
+      await page.locator('.brand span').evaluate((name) => name.append(' of the Institute for Work'.repeat(4)));
+      const leader = await page.locator('.bars tbody tr').first().boundingBox();
+      expect(leader.y + leader.height).toBeLessThan(device.viewport.height);
+      await page.getByLabel('Board', { exact: true }).selectOption('wordy');
+      await expectText(page.locator('h1'), 'Agents at work');
+      expect((await page.getByRole('banner').boundingBox()).height).toBe(height);
+      await expectUsable(page);
+    }
+  });
+
+  it('is shown where a page belongs, and goes through the navigation by keyboard', async () => {
+    const page = await site.open('/agents/orca-2?board=demo', PHONE_IN_THE_DARK);
+    const current = () => page.getByRole('banner').locator('[aria-current]').allInnerTexts();
+    expect(await current()).toEqual(['Who is best?']);
+    await page.locator('.brand').focus();
+    for (const key of ['Tab', 'Tab', 'Tab', 'Enter']) await page.keyboard.press(key);
+    await expect.poll(current).toEqual(['Can I trust it?', 'Method']);
+
+    await page.goto('/transparency?board=demo');
+    const rightEdge = () => page.locator('[aria-current=page]').evaluate((link) => link.getBoundingClientRect().right);
+    await expect.poll(rightEdge).toBeLessThan(PHONE_IN_THE_DARK.viewport.width);
   });
 
   it('is not promised that the demo will give way, when main is private', async () => {
@@ -87,14 +127,15 @@ describe.skipIf(!chromiumPath)('a visitor', () => {
     const score = await page.locator('.bars tr:has-text("Marmot") .score').innerText();
     await page.getByRole('link', { name: 'Marmot' }).click();
     await expectText(page.locator('.figures'), score);
-    const stops = {
-      Compare: name,
-      Robustness: name,
-      Episodes: 'Legal, as of entry 305',
-      Transparency: 'as of entry 305',
-    };
-    for (const [item, expected] of [...Object.entries(stops), ['Leaderboard', name]]) {
-      await page.getByLabel('Site').getByRole('link', { name: item }).click();
+    const stops = [
+      ['Who is best?', 'Compare', name],
+      ['Can I trust it?', 'Robustness', name],
+      ['Can I trust it?', 'Episodes', 'Legal, as of entry 305'],
+      ['Can I trust it?', 'Transparency', 'as of entry 305'],
+      ['Who is best?', 'Leaderboard', name],
+    ];
+    for (const [question, item, expected] of stops) {
+      await followMenu(page, question, item);
       await expect.poll(() => page.title()).toMatch(new RegExp(`^${item} · Demo board · ${expected} · `));
       await expectText(page.locator('.slice strong'), expected);
       expect((await previewOf(page.url())).title).toBe(await page.title());
@@ -243,7 +284,7 @@ describe.skipIf(!chromiumPath)('a visitor', () => {
     }
     const page = await site.open('/workers?board=large&page=2000', PHONE_IN_THE_DARK);
     await expectText(page.locator('.pager'), '99,951–100,000 of 100,000');
-    await page.getByRole('link', { name: 'Agents', exact: true }).click();
+    await followMenu(page, 'Leaderboard');
     await expectText(page.locator('.pager'), '1–50 of 1,128');
     expect(await page.locator('.bars tbody tr').count()).toBe(50);
     await page.getByRole('button', { name: 'Filters' }).click();

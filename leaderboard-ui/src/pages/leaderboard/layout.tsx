@@ -2,7 +2,6 @@ import type { JSX } from 'preact';
 import type { Side } from '../../../../src/board/leaderboard/schema.ts';
 import type { BoardLeaderboard, LeaderboardQuery } from '../../../../src/client/index.ts';
 import { filtersIn, type PageProps, sliceIn } from '../../api.ts';
-import { Tabs } from '../../components/controls.tsx';
 import { Filters } from '../../components/filters.tsx';
 import { hrefOffDemo } from '../../components/frame.tsx';
 import { Heading } from '../../components/heading.tsx';
@@ -13,7 +12,7 @@ import { count } from '../../format.ts';
 import { href, type Query } from '../../location.ts';
 import { modelNamed } from '../../models.ts';
 
-/* What the agents' tab and the workers' tab share. */
+/* What the agents' page and the workers' page share. */
 
 export function questionIn(query: Query, of: Side): LeaderboardQuery {
   return { of, ...sliceIn(query), search: query.search?.trim(), offset: offsetIn(query), limit: PAGE_SIZE };
@@ -50,15 +49,7 @@ export function LeaderboardHeader({
       </Heading>
       {/* The demo's notice already says all there is to say of it. */}
       {board.description && board.id !== 'demo' && <p class="about">{board.description}</p>}
-      <Filters {...props} model={model?.name} hasSearch>
-        <Tabs
-          label="Who is ranked"
-          tabs={[
-            { text: 'Agents', to: href('/'), isCurrent: of === 'agents' },
-            { text: 'Workers', to: href('/workers'), isCurrent: of === 'workers' },
-          ]}
-        />
-      </Filters>
+      <Filters {...props} model={model?.name} hasSearch />
     </>
   );
 }
