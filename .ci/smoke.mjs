@@ -50,6 +50,12 @@ test('imports a file, takes a post, and serves the leaderboard and the site', { 
   assert.equal((await fetch(url + /\/assets\/[^"]+\.js/.exec(page)[0])).status, 200);
 });
 
+test('plays a task folder in the sandbox, and scores it by its check', () => {
+  const task = 'node_modules/collabskill/tasks/study-samples/proration-bug';
+  // The scripted agent earns all of the check's 100 points but the 20 for tests.
+  assert.equal(run('simulate', task, '--agent', 'scripted', '--out', 'folder-run').taskPerformance, 0.8);
+});
+
 test('runs a simulation', () => {
   assert.equal(run('simulate', 'travel-planning', '--out', 'run').taskPerformance, 1);
 });
