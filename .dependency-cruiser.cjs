@@ -87,7 +87,7 @@ module.exports = {
       {
         path: '^(src|db)/',
         pathNot:
-          '^src/(client/|http/pages|gym/runtime/(state|files|merge|hand-off|activity)|gym/folder/protocol|live/(limits|file-name)|occupations/sectors|evaluation/output/measures)',
+          '^src/(client/|http/(pages|wording)|gym/runtime/(state|files|merge|hand-off|activity)|gym/folder/protocol|live/(limits|file-name)|occupations/sectors|evaluation/output/measures)',
         dependencyTypesNot: ['type-only'],
       },
     ),

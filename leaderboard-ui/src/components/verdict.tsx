@@ -2,9 +2,9 @@ import type { ComponentChildren, JSX } from 'preact';
 import type { Estimate, Gap } from '../../../src/board/leaderboard/answers/confidence.ts';
 import type { LeaderboardEntry, Warning } from '../../../src/board/leaderboard/schema.ts';
 import type { BoardLeaderboard } from '../../../src/client/index.ts';
-import { selfReportedLabel, vendorRunLabel } from '../../../src/http/pages.ts';
+import { FINDINGS, paperWords, tieLabel, verdictWords } from '../../../src/http/wording.ts';
 import { client, sliceIn } from '../api.ts';
-import { chance, count, fixed, roughly, span } from '../format.ts';
+import { count, fixed, roughly, span } from '../format.ts';
 import { currentQuery, href, hrefWith } from '../location.ts';
 import { isPaper, MODELS } from '../models.ts';
 import { useLoad } from '../use-load.ts';
@@ -15,12 +15,6 @@ import { useLoad } from '../use-load.ts';
 const NOTABLE_POINTS = 1;
 
 export const UNSETTLED = 'The newest episodes have only just come in, so the figures may still shift a little.';
-
-const FINDINGS = {
-  clear: 'the lead is real',
-  tied: 'the lead is not settled',
-  outscored: 'there is a real gap in favour of another agent than the first',
-};
 
 /** The warnings that the verdict does not already give. */
 export const besideVerdict = (warnings: Warning[]): Warning[] => warnings.filter(({ code }) => code !== 'ceiling');
@@ -37,20 +31,13 @@ export function Verdict({ leaderboard }: { leaderboard: BoardLeaderboard }): JSX
 }
 
 function Lead({ leaderboard }: { leaderboard: BoardLeaderboard }): JSX.Element | null {
-  const { confidence, entries, warnings } = leaderboard;
-  if (!confidence?.verdict) return null;
-  const { message, leader, rival, pFirst } = confidence.verdict;
-  const [, headline, reasons] = /^(.*?\.)((?: .*)?)$/s.exec(message) ?? [];
-  const { selfReported, vendorRun } = entries.find(({ id }) => id === leader) ?? {};
-  const mark = selfReportedLabel(selfReported) ?? vendorRunLabel(vendorRun);
-  const groups = warnings.find(({ code }) => code === 'disconnected')?.groups;
+  const verdict = leaderboard.confidence?.verdict;
+  if (!verdict) return null;
+  const { headline, reasons } = verdictWords(verdict, leaderboard);
   return (
     <p class="verdict">
-      <strong>{headline}</strong>
-      {reasons} The leader’s chance of being the best is {chance(pFirst)}.{' '}
-      {mark && `Its scores are ${mark.toLowerCase()}. `}
-      {groups && `No worker links ${groups.length} groups of these agents, so a gap may be between their workers. `}
-      <a href={href('/compare', { a: leader, b: rival })}>Compare</a>
+      <strong>{headline}</strong> {reasons}{' '}
+      <a href={href('/compare', { a: verdict.leader, b: verdict.rival })}>Compare</a>
     </p>
   );
 }
@@ -65,11 +52,10 @@ function PaperLead({ board }: { board: string }): JSX.Element {
 
 /** Heads the paper's figures. The calibrated model's `finding` is given in words, to keep to one set of figures. */
 export function PaperNote({ finding }: { finding?: string }): JSX.Element {
+  const { headline, reasons } = paperWords(finding);
   return (
     <p class="verdict">
-      <strong>These figures use the paper’s parameters,</strong> whose σ is too small to say whether a gap is real.{' '}
-      {finding && `By the calibrated model, ${finding}. `}
-      <a href={hrefWith({ model: MODELS[0].name })}>See how sure the ranks are</a>
+      <strong>{headline}</strong> {reasons} <a href={hrefWith({ model: MODELS[0].name })}>See how sure the ranks are</a>
     </p>
   );
 }
@@ -105,9 +91,8 @@ export function TieMark({
   entry: LeaderboardEntry;
   leaderboard: BoardLeaderboard;
 }): ComponentChildren {
-  const { leader, above, below } = leaderboard.confidence?.entries.find(({ id }) => id === entry.id)?.tied ?? {};
-  const withWhom = leader && entry.rank > 1 ? '#1' : above ? 'previous' : below && 'next';
-  return withWhom && <span class="tag tie">Tied with {withWhom}</span>;
+  const label = tieLabel(entry, leaderboard);
+  return label && <span class="tag tie">{label}</span>;
 }
 
 interface GapProps {

@@ -1,22 +1,11 @@
 import type { JSX } from 'preact';
 import type { LeaderboardEntry } from '../../../../src/board/leaderboard/schema.ts';
 import type { BoardLeaderboard } from '../../../../src/client/index.ts';
+import { ticksFor } from '../../../../src/http/wording.ts';
 import { AgentLink, Marks, makerOf } from '../../components/agent-name.tsx';
 import { TieMark } from '../../components/verdict.tsx';
 import { count, fixed, rankRange } from '../../format.ts';
 import { href } from '../../location.ts';
-
-/** Round axis ticks that span every bar. They start at 0 unless a score is below it. */
-function ticksFor(entries: LeaderboardEntry[]): number[] {
-  const lowest = Math.min(...entries.map(({ conservative }) => conservative));
-  const highest = Math.max(0, ...entries.map(({ mu }) => mu));
-  const rough = Math.max(highest - Math.min(0, lowest), 1) / 5;
-  const unit = 10 ** Math.floor(Math.log10(rough));
-  const step = unit * ([1, 2, 5].find((multiple) => multiple * unit >= rough) ?? 10);
-  const first = lowest > 0 ? 0 : Math.ceil(lowest / step) - 1;
-  const last = Math.max(first + 1, Math.ceil(highest / step));
-  return Array.from({ length: last - first + 1 }, (_, index) => Number(((first + index) * step).toPrecision(3)));
-}
 
 export function Bars({ leaderboard }: { leaderboard: BoardLeaderboard }): JSX.Element {
   const { of, entries, parameters } = leaderboard;

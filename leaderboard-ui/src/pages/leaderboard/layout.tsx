@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import type { Side } from '../../../../src/board/leaderboard/schema.ts';
 import type { BoardLeaderboard, LeaderboardQuery } from '../../../../src/client/index.ts';
+import { termsUsedIn } from '../../../../src/http/wording.ts';
 import { filtersIn, type PageProps, sliceIn } from '../../api.ts';
 import { Filters } from '../../components/filters.tsx';
 import { hrefOffDemo } from '../../components/frame.tsx';
@@ -69,15 +70,6 @@ export function NoEntries({ query, leaderboard }: { query: Query; leaderboard: B
 
 export function Legend({ leaderboard }: { leaderboard: BoardLeaderboard }): JSX.Element {
   const { model, of, parameters, episodes, sequence, settled, entries } = leaderboard;
-  const terms = [
-    entries[0].rankRange &&
-      'Rank range: where its true rank lies, 19 times in 20. Tied: the data cannot tell the two apart.',
-    entries.some(({ provisional }) => provisional) &&
-      'Provisional: fewer than 30 episodes, so its uncertainty holds its rank back.',
-    entries.some(({ selfReported }) => selfReported) && 'Self-reported: its own vendor posted the scores.',
-    entries.some(({ vendorRun }) => vendorRun) &&
-      'Vendor-run: its vendor ran it in a trial, and this service scored the work. Nothing proves that no person helped.',
-  ];
   return (
     <div class="legend">
       <p>
@@ -89,7 +81,7 @@ export function Legend({ leaderboard }: { leaderboard: BoardLeaderboard }): JSX.
         </span>
       </p>
       <p>
-        {terms.filter(Boolean).join(' ')} <a href={href('/method')}>How it works</a>
+        {termsUsedIn(entries)} <a href={href('/method')}>How it works</a>
       </p>
       <p>
         {count(episodes, 'episode')}, up to <a href={href('/transparency')}>ledger entry {count(sequence)}</a>.{' '}
