@@ -6,6 +6,7 @@ const LAYERS = {
   llm: [],
   occupations: ['files'],
   board: ['rating', 'files', 'occupations'],
+  site: ['files', 'board/episodes'],
   gym: ['files', 'llm'],
   transcripts: ['files', 'board/episodes', 'gym/runtime'],
   evaluation: ['rating', 'files', 'llm', 'board/episodes', 'gym'],
@@ -26,7 +27,7 @@ const LAYERS = {
     'queue',
     'live',
   ],
-  http: ['rating', 'files', 'occupations', 'board', 'gym', 'task-bank', 'evidence', 'live', 'trials', 'study'],
+  http: ['rating', 'files', 'occupations', 'board', 'site', 'gym', 'task-bank', 'evidence', 'live', 'trials', 'study'],
 };
 
 const inSource = (folders) => `^src/(${folders.join('|')})/`;
@@ -53,6 +54,7 @@ module.exports = {
         'files',
         'occupations',
         'board',
+        'site',
         'gym',
         'task-bank',
         'evidence',
@@ -77,7 +79,7 @@ module.exports = {
       path: '^(node:)?(child_process|https?|net)$',
     }),
     forbid('rating-uses-no-node', '^src/rating/', { dependencyTypes: ['core'] }),
-    forbid('only-the-edges-do-io', '^src/(core|board|evidence|queue|http)/', {
+    forbid('only-the-edges-do-io', '^src/(core|board|site|evidence|queue|http)/', {
       dependencyTypes: ['core'],
       pathNot: '^(node:)?(buffer|crypto)$',
     }),
@@ -87,7 +89,7 @@ module.exports = {
       {
         path: '^(src|db)/',
         pathNot:
-          '^src/(client/|http/(pages|wording)|gym/runtime/(state|files|merge|hand-off|activity)|gym/folder/protocol|live/(limits|file-name)|occupations/sectors|evaluation/output/measures)',
+          '^src/(client/|http/(pages|wording)|site/branding|gym/runtime/(state|files|merge|hand-off|activity)|gym/folder/protocol|live/(limits|file-name)|occupations/sectors|evaluation/output/measures)',
         dependencyTypesNot: ['type-only'],
       },
     ),

@@ -13,6 +13,7 @@ import * as attempts from './migrations/009-attempts.ts';
 import * as applications from './migrations/010-applications.ts';
 import * as evidence from './migrations/011-evidence.ts';
 import * as trials from './migrations/012-trials.ts';
+import * as site from './migrations/013-site.ts';
 import { schemaOf } from './schema.ts';
 
 /** What a released migration builds never changes. Add the next one. */
@@ -29,6 +30,7 @@ const STEPS = {
   '010-applications': applications,
   '011-evidence': evidence,
   '012-trials': trials,
+  '013-site': site,
 };
 
 export async function migrate({ read, engine }: Pick<Database, 'read' | 'engine'>): Promise<void> {

@@ -9,7 +9,7 @@ rmSync('dist', { recursive: true, force: true });
 
 // Dependencies stay outside, but for those whose hundreds of small files would slow the start of every command.
 // mathjs is no dependency: it takes over a second to load, so the little that we use is bundled too.
-// So is pdf-lib, which loads only when a PDF is released.
+// So are culori, and pdf-lib, which loads only when a PDF is released.
 const BUNDLED = ['kysely', 'diff'];
 await bundle({
   entryPoints: {
@@ -57,6 +57,7 @@ const NOTICES = [
   '@pdf-lib/standard-fonts/LICENSE.md',
   '@pdf-lib/upng/LICENSE',
   'pako/LICENSE',
+  'culori/LICENSE',
   '@fontsource-variable/inter/LICENSE',
 ];
 writeFileSync(

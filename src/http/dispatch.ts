@@ -10,11 +10,12 @@ import type { Applications } from '../board/vendors/applications.ts';
 import { parseOrRefuse, Refusal } from '../core/errors.ts';
 import { TokenBucket } from '../core/token-bucket.ts';
 import type { Evidence } from '../evidence/evidence.ts';
+import type { SiteSettings } from '../site/settings.ts';
 import { readJson, readSmallJson, readUpload } from './body.ts';
 import { ExportPacer } from './export-pacer.ts';
 import { bearerToken } from './headers.ts';
 import { type AttemptStore, checkedKey, Idempotency, type KeyedWrite } from './idempotency.ts';
-import { type Reply, replyTo } from './reply.ts';
+import { isStreamed, type Reply, replyTo } from './reply.ts';
 import { BOARD, type Call, type Route } from './route.ts';
 
 export interface Services {
@@ -22,6 +23,7 @@ export interface Services {
   keys: Keys;
   applications: Applications;
   evidence: Evidence;
+  siteSettings: SiteSettings;
   attempts: AttemptStore;
   now(): number;
   /** Who sent the request, for rate limits. */
@@ -37,6 +39,7 @@ interface CachedReply {
   sequence: number;
   fitRevision: number;
   title: string;
+  siteRevision?: string;
   reply: Reply;
 }
 
@@ -78,13 +81,15 @@ export class Dispatcher {
       : undefined;
     if (view && route.role !== 'public' && !canWrite(caller, view.board)) throw notForBoard(caller, view.board);
 
+    const siteRevision = route.showsSiteSettings ? (await this.#services.siteSettings.get()).revision : undefined;
     const cached = caller === PUBLIC ? this.#cache.get(c.req.url) : undefined;
     const isFresh =
       cached &&
       cached.sequence === view?.sequence &&
       cached.fitRevision === view.fitRevision &&
-      cached.title === view.settings.title;
-    return isFresh ? cached.reply : this.#answer(route, c, access, view);
+      cached.title === view.settings.title &&
+      cached.siteRevision === siteRevision;
+    return isFresh ? cached.reply : this.#answer(route, c, access, view, siteRevision);
   }
 
   originOf(c: Context): string {
@@ -136,6 +141,7 @@ export class Dispatcher {
       keys: this.#services.keys,
       applications: this.#services.applications,
       evidence: this.#services.evidence,
+      siteSettings: this.#services.siteSettings,
       origin: () => this.originOf(c),
       header: (name) => c.req.header(name),
       signal: () => c.req.raw.signal,
@@ -143,7 +149,13 @@ export class Dispatcher {
     };
   }
 
-  async #answer(route: Route, c: Context, access: Access, latest: BoardView | undefined): Promise<Reply> {
+  async #answer(
+    route: Route,
+    c: Context,
+    access: Access,
+    latest: BoardView | undefined,
+    siteRevision?: string,
+  ): Promise<Reply> {
     const call = await this.#parseRequest(route, c, access);
     const view = latest?.asOf(call.query.asOf);
     if (route.method !== 'get') return this.#answerPrivately(route, c, { ...call, view });
@@ -155,9 +167,10 @@ export class Dispatcher {
     const version = isPublic && view && route.download ? (await view.stamp()).hash : '';
     const reply = replyTo(route, result, { isPublic, version, board: view?.board });
     if (isPublic && latest && !view?.isBehind && typeof reply.body === 'string') {
-      this.#cache.set(c.req.url, { sequence: latest.sequence, fitRevision, title: latest.settings.title, reply });
+      const { sequence, settings } = latest;
+      this.#cache.set(c.req.url, { sequence, fitRevision, title: settings.title, siteRevision, reply });
     }
-    if (!view || !route.download || typeof reply.body === 'string') return reply;
+    if (!view || !route.download || !isStreamed(reply.body)) return reply;
     return { ...reply, body: this.#exports.pace(reply.body, view.ledger.host) };
   }
 

@@ -45,3 +45,10 @@ export const PAGE_HEADERS = {
 };
 
 export const ASSET_HEADERS = { ...ALWAYS, 'cache-control': 'public, max-age=31536000, immutable' };
+
+/** For an uploaded image. Opened by itself, an SVG is a document, in which this policy lets no script run. */
+export const IMAGE_HEADERS = {
+  ...ASSET_HEADERS,
+  'access-control-allow-origin': '*',
+  'content-security-policy': "default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:; sandbox",
+};

@@ -49,6 +49,8 @@ export function agentIn(path: string): string {
   }
 }
 
+export const logoPath = (hash: string): string => `/api/v1/site/logos/${hash}`;
+
 export const episodePath = (number: number): string => `/episodes/${number}`;
 
 /** The episode that a page's path names, or NaN. */

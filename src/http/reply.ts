@@ -1,13 +1,13 @@
 import contentDisposition from 'content-disposition';
 import { sha256 } from '../core/hash.ts';
-import { PRIVATE_HEADERS, PUBLIC_HEADERS } from './headers.ts';
-import { ATTACHMENT, Attachment, Created, EVENT_STREAM, type Route, type Text } from './route.ts';
+import { IMAGE_HEADERS, PRIVATE_HEADERS, PUBLIC_HEADERS } from './headers.ts';
+import { ATTACHMENT, Attachment, Created, EVENT_STREAM, HashedImage, type Route, type Text } from './route.ts';
 
 /** A response that can be sent many times, unless its body is a stream. */
 export interface Reply {
   status: number;
   headers: Record<string, string>;
-  body: Attachment['content'];
+  body: Attachment['content'] | HashedImage['bytes'];
 }
 
 /** A streamed body cannot be hashed before it is sent, so its ETag comes from `version`. */
@@ -17,6 +17,8 @@ export function replyTo(
   options: { isPublic: boolean; version: string; board?: string },
 ): Reply {
   if (result instanceof Attachment) return attach(result);
+  if (result instanceof HashedImage)
+    return { status: 200, headers: { ...IMAGE_HEADERS, 'content-type': result.type }, body: result.bytes };
   const mediaType = typeof route.returns === 'string' ? route.returns : undefined;
   const body = mediaType ? (result as Text) : JSON.stringify(result instanceof Created ? result.body : result);
   const headers: Record<string, string> = {
@@ -40,8 +42,11 @@ export function send({ status, body, ...reply }: Reply, ifNoneMatch: string | un
   if (headers.etag && (ifNoneMatch?.includes(headers.etag) || ifNoneMatch === '*')) {
     return new Response(null, { status: 304, headers });
   }
-  return new Response(typeof body === 'string' ? body : streamOf(body), { status, headers });
+  return new Response(isStreamed(body) ? streamOf(body) : body, { status, headers });
 }
+
+export const isStreamed = (body: Reply['body']): body is AsyncIterable<string | Uint8Array> =>
+  typeof body !== 'string' && Symbol.asyncIterator in body;
 
 /** With backpressure: a page is read only when the client has taken the one before. */
 function streamOf(pages: AsyncIterable<string | Uint8Array>): ReadableStream<Uint8Array> {

@@ -5,6 +5,7 @@ import type { Boards } from '../board/boards.ts';
 import type { Access, BoardView } from '../board/leaderboard/view.ts';
 import type { Applications } from '../board/vendors/applications.ts';
 import type { Evidence } from '../evidence/evidence.ts';
+import type { SiteSettings } from '../site/settings.ts';
 
 export const API = '/api/v1';
 export const BOARD = `${API}/boards/{board}` as const;
@@ -13,6 +14,7 @@ export const BOARD = `${API}/boards/{board}` as const;
 export type Role = KeyRole | 'worker' | 'seat' | 'applicant';
 
 export const ATTACHMENT = 'application/octet-stream';
+export const IMAGE = 'image/*';
 export const EVENT_STREAM = 'text/event-stream';
 
 type Value<Schema> = Schema extends z.ZodType ? z.output<Schema> : undefined;
@@ -28,6 +30,14 @@ export class Attachment {
   ) {}
 }
 
+/** What a route that returns `IMAGE` answers. Its address holds a hash of its content, so any cache may keep it. */
+export class HashedImage {
+  constructor(
+    readonly type: string,
+    readonly bytes: Uint8Array<ArrayBuffer>,
+  ) {}
+}
+
 /** A JSON answer with status 201. */
 export class Created<Body> {
   constructor(readonly body: Body) {}
@@ -37,7 +47,9 @@ type Result<Returns> = Returns extends z.ZodType
   ? z.output<Returns> | Created<z.output<Returns>>
   : Returns extends typeof ATTACHMENT
     ? Attachment
-    : Text;
+    : Returns extends typeof IMAGE
+      ? HashedImage
+      : Text;
 
 export interface Call<Params, Query, Body, Principal = unknown> extends Access {
   /** Whose token it is: what the route's `authenticate` returned. */
@@ -51,6 +63,7 @@ export interface Call<Params, Query, Body, Principal = unknown> extends Access {
   /** Who is calling, for a rate limit: a vendor or an address. An operator has no limits. */
   client(): string | undefined;
   evidence: Evidence;
+  siteSettings: SiteSettings;
   /** Where the public reaches this service, such as `https://example.org`. */
   origin(): string;
   header(name: string): string | undefined;
@@ -95,6 +108,8 @@ interface Description<Params, Query, Body, Returns, Principal = unknown> {
   erases?: boolean;
   /** Its path can name a person, as a file's name can, so the log gets only the template. */
   hasPrivatePath?: boolean;
+  /** Its answer shows the site's name or accent, so a cached one lasts only until the site's settings change. */
+  showsSiteSettings?: boolean;
   /** Offers the answer as a download, named after the board with this ending. */
   download?: string;
 }

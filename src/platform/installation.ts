@@ -6,6 +6,7 @@ import { SqlFileStore } from '../../db/file-store.ts';
 import { SqlKeyStore } from '../../db/key-store.ts';
 import { SqlLedgerStore } from '../../db/ledger-store.ts';
 import { SqlOccupationStore } from '../../db/occupation-store.ts';
+import { SqlSiteStore } from '../../db/site-store.ts';
 import { sqlStudyStore } from '../../db/study-store.ts';
 import { SqlTaskStore } from '../../db/task-store.ts';
 import { Keys } from '../board/access/keys.ts';
@@ -17,6 +18,7 @@ import { Evidence } from '../evidence/evidence.ts';
 import type { FileStore } from '../files/store.ts';
 import type { AttemptStore } from '../http/idempotency.ts';
 import { Occupations } from '../occupations/occupations.ts';
+import { SiteSettings } from '../site/settings.ts';
 import { secretsOf } from '../task-bank/secrets.ts';
 
 /** One database, opened and migrated. */
@@ -28,6 +30,7 @@ export interface Installation {
   files: FileStore;
   evidence: Evidence;
   occupations: Occupations;
+  siteSettings: SiteSettings;
   database: Database;
   host: Host;
   close(): Promise<void>;
@@ -56,5 +59,6 @@ export async function openInstallation(database: Database, host: Host, runner: R
   const attempts = new SqlAttemptStore(database);
   const files = new SqlFileStore(database, host);
   const evidence = new Evidence(new SqlEvidenceStore(database), files, { secretsOf: (task) => secretsOf(tasks, task) });
-  return { boards, keys, applications, attempts, files, evidence, occupations, database, host, close };
+  const siteSettings = new SiteSettings(new SqlSiteStore(database));
+  return { boards, keys, applications, attempts, files, evidence, occupations, siteSettings, database, host, close };
 }

@@ -28,6 +28,7 @@ export async function openLocalClient(
     applications: installation.applications,
     attempts,
     evidence: installation.evidence,
+    siteSettings: installation.siteSettings,
     log,
     routes,
     publicUrl,

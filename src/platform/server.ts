@@ -81,6 +81,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
       applications: installation.applications,
       attempts: installation.attempts,
       evidence: installation.evidence,
+      siteSettings: installation.siteSettings,
       log,
       publicUrl,
       now: Date.now,

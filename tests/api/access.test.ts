@@ -9,6 +9,8 @@ const ROUTES = [
   ['public', 'GET /healthz'],
   ['public', 'GET /api/v1/openapi.json'],
   ['public', 'GET /api/v1/boards'],
+  ['public', 'GET /api/v1/site'],
+  ['public', 'GET /api/v1/site/logos/{hash}'],
   ['public', 'GET ~/leaderboard'],
   ['public', 'GET ~/compare?a=V&b=A'],
   ['public', 'GET ~/episodes'],
@@ -49,6 +51,8 @@ const ROUTES = [
   ['operator', 'POST /api/v1/erasures', { id: 'h' }],
   ['operator', 'PATCH ~', { title: 'New title' }],
   ['operator', 'POST /api/v1/boards', { id: 'new' }],
+  ['operator', 'PATCH /api/v1/site', { name: 'Heron Lab' }],
+  ['operator', 'POST /api/v1/site/preview', { name: 'Heron Lab' }],
   ['operator', 'GET /api/v1/keys'],
   ['operator', 'POST /api/v1/keys', { role: 'operator' }],
   ['operator', 'DELETE /api/v1/keys/{id}'],
@@ -180,8 +184,12 @@ describe('every role against every route', () => {
         operator: key,
       };
 
+      const logo = btoa('<svg xmlns="http://www.w3.org/2000/svg"/>');
+      const site = route.includes('logos') && (await operator.call('PATCH /api/v1/site', { body: { logo } }));
+
       const [method, template] = route.split(' ');
       const path = template
+        .replace('{hash}', site.logo?.hash)
         .replace('~', MAIN)
         .replace('keys/{id}', `keys/${outsider.id}`)
         .replace('applications/{id}', `applications/${pending.id}`)
@@ -198,7 +206,8 @@ describe('every role against every route', () => {
         // A key is an outsider only to a board.
         const row = caller === 'outsider' && !template.startsWith('~') ? 'vendor' : caller;
         expect([caller, status < 300 ? OK : status]).toEqual([caller, EXPECTED[role][row][column]]);
-        if (callerKey) expect(headers.get('cache-control')).toBe('no-store');
+        // The logo is the same for everyone.
+        if (callerKey && !site) expect(headers.get('cache-control')).toBe('no-store');
         if (status >= 300) expect((await board.leaderboard()).sequence).toBe(before);
       }
     });

@@ -17,7 +17,7 @@ async function inThisProcess(db, clock, { runner = runInline, settings = {} }) {
   const now = () => clock.time;
   const { database, onNextWrite } = unreliable(await openDatabase(db));
   const installation = await openInstallation(database, { ...nodeHost, now }, runner);
-  const { boards, keys, applications, attempts, evidence } = installation;
+  const { boards, keys, applications, attempts, evidence, siteSettings } = installation;
   const logged = [];
   const record = (fields, message) => logged.push({ ...fields, message });
   const log = { debug: record, info: record, error: record };
@@ -29,6 +29,7 @@ async function inThisProcess(db, clock, { runner = runInline, settings = {} }) {
     applications,
     attempts,
     evidence,
+    siteSettings,
     now,
     log,
     routes: features.routes,

@@ -21,6 +21,8 @@ export function parsedText<T>(parse: (text: string) => T | undefined, what: stri
 const LINE = /^[^\p{Cc}\p{Cs}\uFFFE\uFFFF]*$/u;
 const PARAGRAPHS = /^(?:[^\p{Cc}\p{Cs}\uFFFE\uFFFF]|[\t\n\r])*$/u;
 
+export const isParagraphs = (text: string): boolean => PARAGRAPHS.test(text);
+
 /** Text that is trimmed and Unicode-normalized. Only its first fault is reported. */
 function tidyText(maxLength: number, faultOf: (text: string) => string | false): z.ZodString {
   const check = (payload: z.core.ParsePayload<string>): void => {
@@ -38,7 +40,7 @@ export const label = tidyText(LIMITS.idLength, (text) =>
   LINE.test(text) ? !/[^\s\p{Cf}]/u.test(text) && 'is invisible' : 'holds a control character',
 );
 
-export const prose = tidyText(LIMITS.textLength, (text) => !PARAGRAPHS.test(text) && 'holds a control character');
+export const prose = tidyText(LIMITS.textLength, (text) => !isParagraphs(text) && 'holds a control character');
 
 export const agentId = label.refine((id) => id !== '.' && id !== '..', 'cannot be "." or "..", which URLs swallow');
 

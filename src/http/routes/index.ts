@@ -10,6 +10,7 @@ import { keyRoutes } from './keys.ts';
 import { leaderboardRoutes } from './leaderboard.ts';
 import { reviewRoutes } from './reviews.ts';
 import { serviceRoutes } from './service.ts';
+import { siteRoutes } from './site.ts';
 import { workerRoutes } from './workers.ts';
 
 /** The routes that every platform serves. */
@@ -23,6 +24,7 @@ export const baseRoutes = {
   Exports: exportRoutes,
   Workers: workerRoutes,
   Boards: boardRoutes,
+  Site: siteRoutes,
   Keys: keyRoutes,
   Applications: applicationRoutes,
 };

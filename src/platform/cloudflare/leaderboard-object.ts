@@ -5,6 +5,7 @@ import { SqlAttemptStore } from '../../../db/attempt-store.ts';
 import { type ObjectStorage, openDurableObject } from '../../../db/engines/durable-object.ts';
 import { SqlEvidenceStore } from '../../../db/evidence-store.ts';
 import { SqlFileStore } from '../../../db/file-store.ts';
+import { SqlSiteStore } from '../../../db/site-store.ts';
 import { Keys } from '../../board/access/keys.ts';
 import { Boards } from '../../board/boards.ts';
 import { createDemoBoard, isMainEmpty } from '../../board/demo.ts';
@@ -12,6 +13,7 @@ import { Applications } from '../../board/vendors/applications.ts';
 import type { Host } from '../../core/host.ts';
 import { Evidence } from '../../evidence/evidence.ts';
 import { createApp, type Log } from '../../http/app.ts';
+import { SiteSettings } from '../../site/settings.ts';
 import type { Bindings } from './bindings.ts';
 import { BoundedStore, CAPACITY, runWithinCapacity } from './capacity.ts';
 import { KeyStoreWithFirstKey } from './first-key.ts';
@@ -70,6 +72,7 @@ async function openApp(
     evidence: new Evidence(new SqlEvidenceStore(database), new SqlFileStore(database, host), {
       fileBytes: CAPACITY.evidenceFileBytes,
     }),
+    siteSettings: new SiteSettings(new SqlSiteStore(database)),
     log,
     now,
     cacheBytes,
