@@ -63,7 +63,7 @@ describe.runIf(pythonToolsFolder)('docs/reference/python.md', () => {
 
   it('generates a client with every schema, which posts and reads', async () => {
     const { key, cwd, board, codeOf, python } = await start();
-    const [program, ...args] = codeOf('A typed client', 'sh').trim().split(' ');
+    const [program, ...args] = codeOf('A typed client', 'sh').match(/[^\s\\]+/g);
     const { code, stdout, stderr } = await pythonTool(program, args, { cwd });
     const warnings = (stdout + stderr)
       .split('\n')
