@@ -17,8 +17,18 @@ const AGENTS = [
   { id: 'marmot', name: 'Marmot', model: 'burrow-70', vendor: 'Alpine Works', skill: 0, price: 0.3 },
   { id: 'kestrel-mini', name: 'Kestrel Mini', model: 'kestrel-8', vendor: 'Saltmarsh Labs', skill: -3, price: 0.1 },
   { id: 'orca-1', name: 'Orca 1', model: 'orca-1', vendor: 'Tidewater', skill: -10, price: 0.7 },
-  { id: 'pika-preview', name: 'Pika Preview', model: 'burrow-90', vendor: 'Alpine Works', skill: 5, price: 0.5 },
+  { id: 'pika-preview', name: 'Pika Preview', model: 'burrow-90', vendor: 'Alpine Works', skill: 5, price: 2.4 },
 ];
+
+/** By agent: how long its episodes take against the usual, and the tokens that it uses in a minute. */
+const PACES: Record<string, [duration: number, tokens: number]> = {
+  'heron-3': [1.15, 2_600],
+  'orca-2': [0.8, 5_200],
+  marmot: [1, 1_900],
+  'kestrel-mini': [0.6, 1_100],
+  'orca-1': [1.35, 2_300],
+  'pika-preview': [0.9, 3_400],
+};
 
 const JOBS = [
   { slug: 'audit', occupation: '13-2011.00', sector: '52' },
@@ -76,9 +86,11 @@ function syntheticEpisodes(random: Random): PostedEpisode[] {
     const agent = AGENTS[randomIndex(random, AGENTS.length - (index < 0.75 * EPISODES ? 1 : 0))];
     const worker = randomIndex(random, workerSkills.length);
     const { tags, ease } = tasks[randomIndex(random, tasks.length)];
-    const minutes = Math.round(60 * Math.exp(0.45 * randomNormal(random)));
+    const usualMinutes = Math.round(60 * Math.exp(0.45 * randomNormal(random)));
+    const [duration, tokensAMinute] = PACES[agent.id];
+    const minutes = Math.round(duration * usualMinutes);
     const score = scoreAround(agent.skill + workerSkills[worker] + ease);
-    const utility = syntheticCurve(score, 0.9 - 0.3 * agent.price, 2 + (index % 7));
+    const utility = syntheticCurve(score, Math.max(0.45, 0.9 - 0.3 * agent.price), 2 + (index % 7));
     return {
       id: `team-${index}`,
       agent: agent.id,
@@ -89,7 +101,8 @@ function syntheticEpisodes(random: Random): PostedEpisode[] {
       effort: {
         rounds: utility.length,
         minutes,
-        costUsd: Math.round(agent.price * minutes * (1.2 + random())) / 100,
+        tokens: tokensAMinute * minutes,
+        costUsd: Math.round(agent.price * usualMinutes * (1.2 + random())) / 100,
         utility,
       },
     };

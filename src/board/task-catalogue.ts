@@ -21,4 +21,6 @@ export interface TaskCatalogue {
   tagsOf(ids: string[]): Promise<Map<string, TaskTags>>;
   list(): Promise<ListedTask[]>;
   occupationTitle(code: string): Promise<string>;
+  /** The codes of the occupations that a job title may mean, best first. */
+  searchOccupations(text: string): Promise<string[]>;
 }

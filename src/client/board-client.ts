@@ -25,6 +25,16 @@ export class BoardClient {
     return this.#transport.call('GET /api/v1/boards/{board}/compare', { query: { a, b, ...filters } });
   }
 
+  /** Each ranked agent's rating, with its mean cost, time and tokens per episode. */
+  cost(filters: Query<'costAndTime'> = {}): Promise<Answer<'costAndTime'>> {
+    return this.#transport.call('GET /api/v1/boards/{board}/cost', { query: filters });
+  }
+
+  /** The leaderboard within each occupation group, or each occupation that the query picks. */
+  occupations(query: Query<'agentsByOccupation'> = {}): Promise<Answer<'agentsByOccupation'>> {
+    return this.#transport.call('GET /api/v1/boards/{board}/occupations', { query });
+  }
+
   update(changes: Api.BoardChanges): Promise<Api.Board> {
     return this.#transport.call('PATCH /api/v1/boards/{board}', { body: changes });
   }

@@ -44,6 +44,7 @@ export async function openInstallation(database: Database, host: Host, runner: R
       tagsOf: (ids) => tasks.tagsOf(ids),
       list: () => tasks.list(),
       occupationTitle: (code) => occupations.titleOf(code),
+      searchOccupations: async (text) => (await occupations.search(text)).map(({ code }) => code),
     },
     async studyOn(board) {
       const study = await sqlStudyStore(database).studies.get(board);

@@ -13,6 +13,8 @@ const ROUTES = [
   ['public', 'GET /api/v1/site/logos/{hash}'],
   ['public', 'GET ~/leaderboard'],
   ['public', 'GET ~/compare?a=V&b=A'],
+  ['public', 'GET ~/cost'],
+  ['public', 'GET ~/occupations'],
   ['public', 'GET ~/episodes'],
   ['public', 'GET ~/episodes/{number}'],
   ['public', 'GET ~/episodes/{number}/evidence'],

@@ -182,6 +182,7 @@ export class BoardState {
     columns.day[number] = dayOf(this.#parseDate(event.date));
     columns.minutes[number] = event.effort?.minutes ?? Number.NaN;
     columns.costUsd[number] = event.effort?.costUsd ?? Number.NaN;
+    columns.tokens[number] = event.effort?.tokens ?? Number.NaN;
     if (event.effort?.utility) this.data.curves = this.#curves.add(number, event.effort.utility);
     if (event.vendor === undefined) columns.countedAt[number] = number;
     this.#count(number, number, 1);

@@ -31,6 +31,7 @@ const LAYOUT = {
   /** NaN if unknown. */
   minutes: Float32Array,
   costUsd: Float32Array,
+  tokens: Float32Array,
 
   /** The sequence from which the episode counts, or 0. */
   countedAt: Int32Array,

@@ -1,7 +1,13 @@
 import { z } from 'zod';
 import { agentId, label } from '../../board/episodes/fields.ts';
 import { answerComparison, comparisonSchema } from '../../board/leaderboard/answers/compare.ts';
+import { answerCost, costSchema } from '../../board/leaderboard/answers/cost.ts';
 import { answerLeaderboard, boardLeaderboardSchema, EXTRAS } from '../../board/leaderboard/answers/leaderboard.ts';
+import {
+  answerOccupations,
+  byOccupationSchema,
+  OCCUPATIONS_ON_PAGE,
+} from '../../board/leaderboard/answers/occupations.ts';
 import { SIDES } from '../../board/leaderboard/schema.ts';
 import { LIMITS } from '../../board/limits.ts';
 import { datesInOrder, filterQuery, flag, listOf, modelQuery, pageSize, wholeNumber } from '../query.ts';
@@ -42,5 +48,39 @@ export const leaderboardRoutes = [
     returns: comparisonSchema,
     handle: ({ view, query: { a, b, model, occupation, sector, from, to } }) =>
       answerComparison(view, a, b, { occupation, sector, from, to }, model),
+  }),
+  route({
+    name: 'costAndTime',
+    method: 'get',
+    path: `${BOARD}/cost`,
+    role: 'public',
+    summary: 'Ratings against mean cost, time and tokens',
+    description: "The means are of the `effort` that an agent's rated episodes carry.",
+    query: z.strictObject({ model: modelQuery, ...filterQuery }).check(datesInOrder),
+    returns: costSchema,
+    handle: ({ view, query: { model, occupation, sector, from, to } }) =>
+      answerCost(view, { occupation, sector, from, to }, model),
+  }),
+  route({
+    name: 'agentsByOccupation',
+    method: 'get',
+    path: `${BOARD}/occupations`,
+    role: 'public',
+    summary: 'Rank agents within each occupation',
+    description:
+      'Lists the major groups that have episodes, largest first. With `occupation` it lists that, and then each single occupation within it. Each has the figures of the leaderboard with that filter.',
+    query: z
+      .strictObject({
+        model: modelQuery,
+        ...filterQuery,
+        search: label.optional().describe('A job title or a code. Lists the occupations that match, and their groups.'),
+        top: wholeNumber(1, LIMITS.agentsPerBoard).default(10).describe('How many agents to list for each.'),
+        agent: agentId.optional().describe('Lists this agent too, wherever it is ranked.'),
+        limit: wholeNumber(0, OCCUPATIONS_ON_PAGE).default(OCCUPATIONS_ON_PAGE),
+        offset: wholeNumber(0).default(0),
+      })
+      .check(datesInOrder),
+    returns: byOccupationSchema,
+    handle: ({ view, query }) => answerOccupations(view, query),
   }),
 ];

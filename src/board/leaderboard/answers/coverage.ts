@@ -38,7 +38,7 @@ export async function filterTitles(view: BoardView, { occupation, sector }: Filt
 }
 
 /** `prefix` is a group, an occupation, or something between them, such as 13-2. */
-async function occupationTitle({ ledger }: BoardView, prefix: string): Promise<string> {
+export async function occupationTitle({ ledger }: BoardView, prefix: string): Promise<string> {
   const code = parseOccupation(prefix);
   if (code) return (await ledger.catalogue?.occupationTitle(code)) ?? builtInTitle(code);
   const group = OCCUPATION_GROUPS.get(groupOf(prefix)) as string;

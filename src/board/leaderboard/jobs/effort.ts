@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { isRatedAt, type LedgerData, scoreAt } from '../../ledger/columns.ts';
+import { type Filter, selectEpisodes } from '../selection.ts';
 
 const POINTS = 300;
 
@@ -35,6 +36,30 @@ export function measureEffort({ columns }: LedgerData, sequence: number, agent: 
     return n === 0 ? null : { n, mean: significant(total / n), meanScore: totalScore / n, points };
   };
   return { costUsd: against(columns.costUsd), minutes: against(columns.minutes) };
+}
+
+export const MEASURES = ['costUsd', 'minutes', 'tokens'] as const;
+export type Measure = (typeof MEASURES)[number];
+
+/** By agent index: how many of its rated episodes under the filter carry each measure, and their mean. */
+export function averageEffort(
+  data: LedgerData,
+  sequence: number,
+  filter: Filter,
+): Record<Measure, { n: number; mean: number }[]> {
+  const episodes = selectEpisodes(data, sequence, filter);
+  const average = (column: Float32Array): { n: number; mean: number }[] => {
+    const sums = data.agents.map(() => ({ n: 0, total: 0 }));
+    for (const number of episodes) {
+      if (Number.isNaN(column[number])) continue;
+      const sum = sums[data.columns.agent[number]];
+      sum.n++;
+      sum.total += column[number];
+    }
+    return sums.map(({ n, total }) => ({ n, mean: significant(total / n) }));
+  };
+  const { costUsd, minutes, tokens } = data.columns;
+  return { costUsd: average(costUsd), minutes: average(minutes), tokens: average(tokens) };
 }
 
 /** Rounds to the six digits of single precision, in which the columns store effort. The ledger has the exact values. */

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { groupOf, OCCUPATION_GROUPS } from '../../../occupations/groups.ts';
 import { SECTORS } from '../../../occupations/sectors.ts';
 import { isEpisode, type LedgerData, NONE, statusAt, typeOf } from '../../ledger/columns.ts';
+import { type Filter, selectEpisodes } from '../selection.ts';
 
 const REASONS_LISTED = 20;
 
@@ -83,6 +84,16 @@ export function countEpisodes(data: LedgerData, sequence: number): EpisodeCounts
     occupations: facets(OCCUPATION_GROUPS, data.occupations.map(groupOf), byOccupation),
     sectors: facets(SECTORS, data.sectors, bySector),
   };
+}
+
+/** The rated episodes under the filter, by full O*NET code. Those with no occupation are under `undefined`. */
+export function countByOccupation(data: LedgerData, sequence: number, filter: Filter): Map<string | undefined, number> {
+  const counts = new Map<string | undefined, number>();
+  for (const number of selectEpisodes(data, sequence, filter)) {
+    const code = data.occupations[data.columns.occupation[number]];
+    counts.set(code, (counts.get(code) ?? 0) + 1);
+  }
+  return counts;
 }
 
 function reasonsByAgent({ columns, agents, reasons }: LedgerData, sequence: number): Reasons[] {

@@ -7,9 +7,9 @@ import type { Side } from '../schema.ts';
 import { designOf, type Filter, selectEpisodes, selectSolo, termsFor } from '../selection.ts';
 import { type Standings, type StandingsRequest, standingsOf } from '../standings.ts';
 import { breakDown } from './breakdown.ts';
-import { measureEffort } from './effort.ts';
+import { averageEffort, measureEffort } from './effort.ts';
 import { measureEffortScaling } from './effort-scaling.ts';
-import { countEpisodes } from './episode-counts.ts';
+import { countByOccupation, countEpisodes } from './episode-counts.ts';
 import { traceHistories } from './history.ts';
 import { traceOwnEntries } from './own-entries.ts';
 import { findRankChanges } from './rank-changes.ts';
@@ -55,6 +55,8 @@ export const JOBS = {
   followFit: { lane: 'live', run: followFit },
   quickFit: { lane: 'quick', run: quickFit },
   episodeCounts: { lane: 'quick', run: countEpisodes },
+  occupationCounts: { lane: 'quick', run: countByOccupation },
+  averageEffort: { lane: 'quick', run: averageEffort },
   effort: { lane: 'quick', run: measureEffort },
   effortScaling: { lane: 'quick', run: measureEffortScaling },
   slowFit: { lane: 'slow', run: slowFit },
