@@ -10,6 +10,11 @@ export const PAGES = {
   },
   '/compare': { title: 'Compare', description: 'The chance that one agent is better than another.' },
   '/matrix': { title: 'Head to head', description: 'The chance that each agent is better than each other one.' },
+  '/cost': { title: 'Cost and time', description: 'Each agent’s rating against what an episode with it takes.' },
+  '/occupations': {
+    title: 'By occupation',
+    description: 'Which agent leads in each kind of work, and whether the lead is real.',
+  },
   '/robustness': { title: 'Robustness', description: 'How far the ranking survives other luck, workers and tasks.' },
   '/episodes': { title: 'Episodes', description: 'Every episode behind the ranking, to browse and download.' },
   '/tasks': { title: 'Tasks', description: 'The tasks that teams work on, by occupation, with their difficulty.' },

@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import type { Agent } from '../../../src/client/index.ts';
 import { agentPath, selfReportedLabel, vendorRunLabel } from '../../../src/http/pages.ts';
+import { count } from '../format.ts';
 import { href } from '../location.ts';
 
 export function AgentLink({ agent }: { agent: Pick<Agent, 'id' | 'name'> }): JSX.Element {
@@ -8,6 +9,20 @@ export function AgentLink({ agent }: { agent: Pick<Agent, 'id' | 'name'> }): JSX
     <a class="name" href={href(agentPath(agent.id))}>
       {agent.name}
     </a>
+  );
+}
+
+const MOST_NAMED = 30;
+
+/** A list within a sentence. A long one ends in a count of the rest. */
+export function AgentLinks({ agents }: { agents: Pick<Agent, 'id' | 'name'>[] }): JSX.Element {
+  return (
+    <>
+      {agents
+        .slice(0, MOST_NAMED)
+        .map((agent, index) => [index > 0 && ', ', <AgentLink key={agent.id} agent={agent} />])}
+      {agents.length > MOST_NAMED && ` and ${count(agents.length - MOST_NAMED)} more`}
+    </>
   );
 }
 

@@ -5,7 +5,7 @@ import { Loaded } from './loaded.tsx';
 import type * as PlotModule from './plot.ts';
 
 export type Plot = typeof PlotModule;
-type Draw = (plot: Plot) => PlotModule.PlotOptions;
+type Draw = (plot: Plot, width: number) => PlotModule.PlotOptions;
 
 interface ChartProps {
   title: string;
@@ -44,7 +44,7 @@ function Canvas({ plot, description, draw }: { plot: Plot; description: string; 
       marginTop: 26,
       marginBottom: 38,
       style: { font: 'inherit', fontSize: '12px' },
-      ...draw(plot),
+      ...draw(plot, width),
     });
     // The wrapper has the accessible name. Plot labels its groups without giving them a role, which ARIA forbids.
     for (const part of svg.querySelectorAll('[aria-label]')) part.removeAttribute('aria-label');

@@ -56,16 +56,17 @@ export function DateField({ label, name, query }: Props): JSX.Element {
   );
 }
 
-export function Search({ label, name, query }: Props): JSX.Element {
+/** `clears` names a parameter that a search takes the place of. */
+export function Search({ label, name, query, clears }: Props & { clears?: string }): JSX.Element {
   const [typed, setTyped] = useState<string>();
   useEffect(() => {
     if (typed === undefined) return;
     const timer = setTimeout(() => {
-      navigate(hrefWith({ [name]: typed }), { replace: true });
+      navigate(hrefWith({ ...(clears && { [clears]: undefined }), [name]: typed }), { replace: true });
       setTyped(undefined);
     }, 200);
     return () => clearTimeout(timer);
-  }, [typed, name]);
+  }, [typed, name, clears]);
   return (
     <Field label={label}>
       <input

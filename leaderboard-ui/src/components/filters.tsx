@@ -17,7 +17,7 @@ interface Props extends PageProps {
   children?: ComponentChildren;
 }
 
-/** Chooses the slice. On a phone all but the page's own controls fold away, so that the ranks come first. */
+/** Chooses the slice. On a phone all but the search and the page's own controls fold away, so that the ranks come first. */
 export function Filters({ board, api, query, model, hasSearch, children }: Props): JSX.Element {
   const [isOpen, setOpen] = useState(false);
   const active = Object.values(filtersIn(query)).filter(Boolean).length;
@@ -41,7 +41,7 @@ export function Filters({ board, api, query, model, hasSearch, children }: Props
           </div>
         )}
         {hasSearch && (
-          <div class={query.search ? 'search' : 'search folded'}>
+          <div class="search">
             <Search label="Search" name="search" query={query} />
           </div>
         )}

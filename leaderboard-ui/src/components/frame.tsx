@@ -14,8 +14,8 @@ interface Section {
 
 /** The navigation follows a visitor's three questions. */
 const SECTIONS: Section[] = [
-  { question: 'Who is best?', pages: ['/', '/compare', '/matrix', '/workers'] },
-  { question: 'For my kind of work', pages: ['/tasks'] },
+  { question: 'Who is best?', pages: ['/', '/compare', '/matrix', '/cost', '/workers'] },
+  { question: 'For my kind of work', pages: ['/occupations', '/tasks'] },
   { question: 'Can I trust it?', pages: ['/method', '/robustness', '/episodes', '/transparency'] },
 ];
 

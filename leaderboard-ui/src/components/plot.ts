@@ -1,2 +1,13 @@
 // Named one by one, so that the bundler leaves out the rest.
-export { areaY, dot, line, type Markish, type PlotOptions, plot, ruleX, ruleY } from '@observablehq/plot';
+export {
+  areaY,
+  dot,
+  line,
+  type Markish,
+  type PlotOptions,
+  plot,
+  type RenderFunction,
+  ruleX,
+  ruleY,
+  text,
+} from '@observablehq/plot';

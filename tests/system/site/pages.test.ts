@@ -1,5 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
+import { PAGES } from '../../../src/http/pages.ts';
 import {
   DESKTOP,
   expectText,
@@ -14,7 +15,8 @@ import { gate } from '../../support/gate.ts';
 import { chromiumPath } from '../../support/prerequisites.ts';
 import { episode } from '../../support/service.ts';
 
-const PAGES = [
+/** An address, with the title and content that it has on the demo board. */
+const DESCRIBED = [
   ['/', 'Leaderboard · Demo board', /Synthetic data[\s\S]*ranks first, but the lead is not settled/],
   ['/workers', 'Workers · Demo board', /not for hiring decisions[\s\S]*1–50 of/],
   [
@@ -28,6 +30,9 @@ const PAGES = [
     /better than Heron 3 is <1% A real gap: Heron 3 is better/,
   ],
   ['/matrix', 'Head to head · Demo board', />99%/],
+  ['/cost', 'Cost and time · Demo board', /ranks highest here[\s\S]*log scale[\s\S]*Frontier/],
+  ['/occupations', 'By occupation · Demo board', /Business and Financial Operations[\s\S]*ranks first[\s\S]*Legal/],
+  ['/episodes/200', 'Episode 200 · Demo board', /Score/],
   ['/robustness', 'Robustness · Demo board', / draws, seed[\s\S]*Which worker[\s\S]*Top quarter/],
   [
     '/agents/orca-2?model=collabskill',
@@ -43,23 +48,36 @@ const PAGES = [
   ['/nowhere', 'Not found', /no page at this address/],
 ];
 
+/** Every page of the site is checked, whether or not it is described above. */
+const ADDRESSES = [
+  ...DESCRIBED,
+  ...Object.keys(PAGES)
+    .filter((path) => !DESCRIBED.some(([address]) => address.split('?')[0] === path))
+    .map((path) => [path]),
+];
+
 describe.skipIf(!chromiumPath)('every page', () => {
   const site = useSite();
 
-  it.each(PAGES)(
-    '%s has its title and content, and passes axe on a desktop and on a phone in the dark',
+  it.each(ADDRESSES)(
+    '%s has its title and content, and passes axe in light and dark, on a desktop and a phone',
     async (path, title, content) => {
       const page = await site.open(path, DESKTOP);
-      await expectText(page.locator('main'), content);
-      expect([await page.title(), (await previewOf(site.url + path)).title]).toEqual(
-        Array(2).fill(`${title} · CollabSkill`),
-      );
+      if (title) {
+        await expectText(page.locator('main'), content);
+        expect([await page.title(), (await previewOf(site.url + path)).title]).toEqual(
+          Array(2).fill(`${title} · CollabSkill`),
+        );
+      } else expect(await page.title()).not.toMatch(/^Not found/);
       await page.evaluate(() => document.querySelector('details')?.setAttribute('open', ''));
-      await expectUsable(page);
 
-      await page.setViewportSize(PHONE_IN_THE_DARK.viewport);
-      await page.emulateMedia({ colorScheme: 'dark' });
-      await expectUsable(page);
+      for (const { viewport } of [DESKTOP, PHONE_IN_THE_DARK]) {
+        await page.setViewportSize(viewport);
+        for (const colorScheme of ['light', 'dark']) {
+          await page.emulateMedia({ colorScheme });
+          await expectUsable(page);
+        }
+      }
     },
   );
 
@@ -77,6 +95,8 @@ describe.skipIf(!chromiumPath)('every page', () => {
       ['Leaderboard'],
       ['Compare'],
       ['Head to head'],
+      ['Cost and time'],
+      ['For my kind of work'],
       ['Can I trust it?', 'Robustness'],
       ['Episodes'],
       ['Transparency'],

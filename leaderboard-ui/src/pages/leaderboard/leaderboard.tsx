@@ -1,18 +1,16 @@
 import type { JSX } from 'preact';
 import type { Agent, BoardLeaderboard } from '../../../../src/client/index.ts';
 import type { PageProps } from '../../api.ts';
-import { AgentLink } from '../../components/agent-name.tsx';
+import { AgentLinks } from '../../components/agent-name.tsx';
 import { Loaded } from '../../components/loaded.tsx';
 import { Warnings } from '../../components/notices.tsx';
 import { Pager } from '../../components/pager.tsx';
 import { allowances, besideVerdict, Verdict } from '../../components/verdict.tsx';
-import { count } from '../../format.ts';
 import { isPaper } from '../../models.ts';
 import { useRanking } from '../../use-ranking.ts';
 import { Bars } from './bars.tsx';
 import { LeaderboardHeader, Legend, NoEntries, questionIn } from './layout.tsx';
 
-const UNRANKED_NAMED = 30;
 const ALLOWANCES_LISTED = 4;
 
 export function LeaderboardPage(props: PageProps): JSX.Element {
@@ -69,11 +67,7 @@ function Unranked({ agents }: { agents: Agent[] }): JSX.Element | null {
   if (agents.length === 0) return null;
   return (
     <p class="about">
-      Unranked, with no counted episode:{' '}
-      {agents
-        .slice(0, UNRANKED_NAMED)
-        .map((agent, index) => [index > 0 && ', ', <AgentLink key={agent.id} agent={agent} />])}
-      {agents.length > UNRANKED_NAMED && ` and ${count(agents.length - UNRANKED_NAMED)} more`}.
+      Unranked, with no counted episode: <AgentLinks agents={agents} />.
     </p>
   );
 }
