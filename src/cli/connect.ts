@@ -38,6 +38,9 @@ export const linkCommand: typeof serviceCommand = (...definition) =>
       .argParser(parseUrl),
   );
 
+export const boardLinkCommand: typeof serviceCommand = (...definition) =>
+  linkCommand(...definition).addOption(boardOption());
+
 export async function withClient<Result>(
   { db, url, publicUrl, environment }: ServiceOptions,
   use: (client: CollabSkillClient) => Promise<Result>,

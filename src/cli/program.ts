@@ -17,6 +17,7 @@ import { addMcp } from './commands/mcp.ts';
 import { addModels } from './commands/models.ts';
 import { addOccupations } from './commands/occupations.ts';
 import { addRank } from './commands/rank.ts';
+import { addReleases } from './commands/releases.ts';
 import { addRobustness } from './commands/robustness.ts';
 import { addScore } from './commands/score.ts';
 import { addServe } from './commands/serve.ts';
@@ -38,6 +39,7 @@ const COMMANDS = [
   addKeys,
   addApplications,
   addBoards,
+  addReleases,
   addAgents,
   addEpisodes,
   addDisputes,

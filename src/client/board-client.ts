@@ -39,6 +39,25 @@ export class BoardClient {
     return this.#transport.call('PATCH /api/v1/boards/{board}', { body: changes });
   }
 
+  /** Newest first. */
+  async releases(): Promise<Answer<'listReleases'>['releases']> {
+    return (await this.#transport.call('GET /api/v1/boards/{board}/releases')).releases;
+  }
+
+  /** Its notes, citation and changes. For its ranks, call `leaderboard({ release: name })`. */
+  release(name: string): Promise<Api.Release> {
+    return this.#transport.call('GET /api/v1/boards/{board}/releases/{name}', { params: { name } });
+  }
+
+  previewRelease(query: Api.AsOf = {}): Promise<Answer<'previewRelease'>> {
+    return this.#transport.call('GET /api/v1/boards/{board}/release-preview', { query });
+  }
+
+  /** It cannot be undone. With `asOf` it is safe to retry, even after the board has moved on. */
+  createRelease(release: Api.NewRelease): Promise<Api.Release> {
+    return this.#transport.call('POST /api/v1/boards/{board}/releases', { body: release });
+  }
+
   /** All or nothing, and safe to retry. */
   post(episodes: Api.NewEpisode | Api.NewEpisode[], query: Query<'postEpisodes'> = {}): Promise<Api.Receipt> {
     return this.#transport.call('POST /api/v1/boards/{board}/episodes', { query, body: episodes });

@@ -13,8 +13,11 @@ export type LeaderboardQuery = Query<'leaderboard'>;
 export type Comparison = Answer<'compare'>;
 /** `occupation` is an O*NET code or the start of one. `from` and `to` are completion dates, both included. */
 export type Filters = Omit<Query<'compare'>, 'a' | 'b'>;
-/** A ledger sequence, or an ISO 8601 recording time. */
-export type AsOf = Pick<Filters, 'asOf'>;
+/** A ledger sequence or an ISO 8601 recording time, or else the name of a release. */
+export type AsOf = Pick<Filters, 'asOf' | 'release'>;
+
+export type Release = Answer<'getRelease'>;
+export type NewRelease = Body<'createRelease'>;
 
 export type NewEpisode = Exclude<Body<'postEpisodes'>, unknown[]>;
 export type Receipt = Answer<'postEpisodes'>;

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { type Caller, canWrite, notForBoard, PUBLIC } from '../board/access/caller.ts';
 import type { Keys } from '../board/access/keys.ts';
 import type { Boards } from '../board/boards.ts';
-import type { Access, BoardView, Moment } from '../board/leaderboard/view.ts';
+import type { Access, BoardView, PastBoard } from '../board/leaderboard/view.ts';
 import { LIMITS } from '../board/limits.ts';
 import type { Applications } from '../board/vendors/applications.ts';
 import { parseOrRefuse, Refusal } from '../core/errors.ts';
@@ -125,7 +125,7 @@ export class Dispatcher {
     c: Context,
     access: Access,
     principal?: unknown,
-  ): Promise<Call<unknown, { asOf?: Moment }, unknown>> {
+  ): Promise<Call<unknown, PastBoard, unknown>> {
     const params = route.params && parseOrRefuse(route.params, c.req.param());
     const query = parseOrRefuse(route.query ?? NO_QUERY, queryOf(c));
     const input = route.body && (await (access.caller === PUBLIC ? readSmallJson(c) : readJson(c, LIMITS.bodyBytes)));
@@ -157,7 +157,7 @@ export class Dispatcher {
     siteRevision?: string,
   ): Promise<Reply> {
     const call = await this.#parseRequest(route, c, access);
-    const view = latest?.asOf(call.query.asOf);
+    const view = latest?.asOf(call.query);
     if (route.method !== 'get') return this.#answerPrivately(route, c, { ...call, view });
     // Read first, so that a fit which ends meanwhile makes the reply stale.
     const fitRevision = latest?.fitRevision ?? 0;

@@ -56,6 +56,9 @@ export function agentIn(path: string): string {
 
 export const logoPath = (hash: string): string => `/api/v1/site/logos/${hash}`;
 
+/** A release's permanent address. It names its board, so that a change of the default board cannot alter it. */
+export const releasePath = (board: string, name: string): string => `/releases/${board}/${name}`;
+
 export const episodePath = (number: number): string => `/episodes/${number}`;
 
 /** The episode that a page's path names, or NaN. */

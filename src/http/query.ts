@@ -46,7 +46,14 @@ export const moment: z.ZodType<Moment, number | string> = fields.parsedText(
   'a sequence, or an ISO 8601 time such as 2026-03-01T10:00:00Z',
 );
 
-export const asOf = moment.optional().describe('The board as it stood at this sequence or recording time.');
+/** Any text, so that a name which no release could have is not found, like any other. */
+export const askedRelease = fields.label;
+
+/** A route whose query has these is handed its board as it stood then. */
+export const momentQuery = {
+  asOf: moment.optional().describe('The board as it stood at this sequence or recording time.'),
+  release: askedRelease.optional().describe('The board as of this release, in place of `asOf`.'),
+};
 
 const day = fields.instant.transform(dayOf).optional();
 
@@ -58,7 +65,7 @@ export const filterQuery = {
   sector: fields.sector.optional().describe('A NAICS sector, such as 52.'),
   from: day.describe('The first completion date, in UTC.'),
   to: day.describe('The last completion date, in UTC.'),
-  asOf,
+  ...momentQuery,
 };
 
 export const modelQuery = modelSchema

@@ -118,7 +118,7 @@ type OptionalObject = z.ZodObject | undefined;
 
 /** One route: the single source of its access rule, its validation and its OpenAPI entry. */
 export interface Route extends Description<OptionalObject, OptionalObject, z.ZodType | undefined, z.ZodType | string> {
-  /** A route under `BOARD` is handed a view of that board, at `asOf` if its query has one. */
+  /** A route under `BOARD` is handed a view of that board, at `asOf` or `release` if its query has one. */
   handle(call: Call<unknown, unknown, unknown> & { view?: BoardView }): unknown;
 }
 

@@ -27,6 +27,8 @@ const ROUTES = [
   ['public', 'GET ~/ledger.jsonl'],
   ['public', 'GET ~/feed.atom'],
   ['public', 'GET ~/disputes'],
+  ['public', 'GET ~/releases'],
+  ['public', 'GET ~/releases/{name}'],
   ['public', 'POST ~/applications', { vendor: 'Newcomer', agent: 'N', contact: 'n@example.org' }],
   ['applicant', 'GET /api/v1/application'],
   ['applicant', 'POST /api/v1/application/key'],
@@ -51,6 +53,8 @@ const ROUTES = [
   ['operator', 'GET ~/workers?id=h'],
   ['operator', 'DELETE ~/workers/{pseudonym}'],
   ['operator', 'POST /api/v1/erasures', { id: 'h' }],
+  ['operator', 'GET ~/release-preview'],
+  ['operator', 'POST ~/releases', { name: 'v2' }],
   ['operator', 'PATCH ~', { title: 'New title' }],
   ['operator', 'POST /api/v1/boards', { id: 'new' }],
   ['operator', 'PATCH /api/v1/site', { name: 'Heron Lab' }],
@@ -166,6 +170,7 @@ describe('every role against every route', () => {
         await vendor.board.attachEvidence(3, 'memo.md', new Blob(['A memo']));
         await board.showEvidence(3, { shownTo: 'public', workerAgreed: true });
       }
+      if (route.includes('releases')) await board.createRelease({ name: 'v1' });
       await board.update({ visibility });
       const revoked = await operator.createKey({ role: 'operator' });
       await operator.revokeKey(revoked.id);
@@ -196,6 +201,7 @@ describe('every role against every route', () => {
         .replace('keys/{id}', `keys/${outsider.id}`)
         .replace('applications/{id}', `applications/${pending.id}`)
         .replace('disputes/{id}', `disputes/${dispute.id}`)
+        .replace('releases/{name}', 'releases/v1')
         .replace('{id}', 'V')
         .replace('{number}', '3')
         .replace('{name}', 'memo.md')

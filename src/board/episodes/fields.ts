@@ -40,7 +40,10 @@ export const label = tidyText(LIMITS.idLength, (text) =>
   LINE.test(text) ? !/[^\s\p{Cf}]/u.test(text) && 'is invisible' : 'holds a control character',
 );
 
-export const prose = tidyText(LIMITS.textLength, (text) => !isParagraphs(text) && 'holds a control character');
+const paragraphs = (maxLength: number): z.ZodString =>
+  tidyText(maxLength, (text) => !isParagraphs(text) && 'holds a control character');
+
+export const prose = paragraphs(LIMITS.textLength);
 
 export const agentId = label.refine((id) => id !== '.' && id !== '..', 'cannot be "." or "..", which URLs swallow');
 
@@ -49,6 +52,18 @@ export const webAddress = label.refine(
   (text) => /^https?:\/\/[^\s/\\@?#]+([/?#]\S*)?$/i.test(text) && URL.canParse(text),
   'must be a web address that starts with https:// or http://, with no user name',
 );
+
+/** Safe as it stands in a URL, a file name and a BibTeX key. */
+export const releaseName = z
+  .string(expecting('text'))
+  .regex(
+    /^[A-Za-z0-9]([A-Za-z0-9._-]{0,62}[A-Za-z0-9])?$/,
+    'must be up to 64 letters and digits, with dots, hyphens or underscores between them, such as v1.0 or spring-2027',
+  );
+
+export const releaseNotes = paragraphs(20_000);
+
+export const releaseAuthors = z.array(label).min(1).max(50);
 
 const SCORE = 'a number from 0 to 100';
 export const score = z.number(expecting(SCORE)).min(0, `must be ${SCORE}`).max(100, `must be ${SCORE}`);

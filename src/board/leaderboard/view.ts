@@ -7,6 +7,7 @@ import { noSuchAgent } from '../ledger/agents.ts';
 import type { BoardSettings, Rating } from '../ledger/board.ts';
 import { type Dated, type LedgerData, ratingAt, sequenceAtTime } from '../ledger/columns.ts';
 import type { Ledger } from '../ledger/ledger.ts';
+import { type Release, releaseNamed } from '../ledger/releases.ts';
 import type { Source } from '../ledger/store.ts';
 import type { Analyses, AnalysisRequest, Waiter } from './analyses.ts';
 import type { JobArguments, JobName, JobResult } from './jobs/index.ts';
@@ -18,6 +19,12 @@ import type { Standings, StandingsRequest } from './standings.ts';
 
 /** A point in a ledger. */
 export type Moment = { sequence: number } | { instant: number };
+
+/** What a request asks for in place of the present board: a moment, or a release by its name. */
+export interface PastBoard {
+  asOf?: Moment;
+  release?: string;
+}
 
 export interface OpenBoard {
   ledger: Ledger;
@@ -95,15 +102,22 @@ export class BoardView implements AnalysisRequest {
     return this.#access.waiter?.() ?? {};
   }
 
-  asOf(moment: Moment | undefined): BoardView {
-    if (!moment) return this;
-    return this.pinnedTo(this.sequenceOf(moment, 'asOf'));
+  /** A release's view has the title that the board had then. */
+  asOf({ asOf, release: name }: PastBoard): BoardView {
+    if (name === undefined) return asOf ? this.pinnedTo(this.sequenceOf(asOf, 'asOf')) : this;
+    if (asOf) throw Refusal.of('invalid', [{ field: 'release', message: 'cannot be given together with asOf' }]);
+    const { sequence, title } = this.releaseNamed(name);
+    return this.pinnedTo(sequence, { ...this.settings, title });
+  }
+
+  releaseNamed(name: string): Release {
+    return releaseNamed(this.ledger.state.releases, name);
   }
 
   /** A view whose answers are all settled, and of exactly this sequence. */
-  pinnedTo(sequence: number): BoardView {
+  pinnedTo(sequence: number, settings = this.settings): BoardView {
     const access = { ...this.#access, checkRateLimit: () => this.checkRateLimit() };
-    return new BoardView(this.settings, this.#open, access, sequence, false);
+    return new BoardView(settings, this.#open, access, sequence, false);
   }
 
   /** Standings can be a little ahead of a view, or behind it. This is the view in which to ask for the rest of their answer. */

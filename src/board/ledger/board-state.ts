@@ -19,6 +19,7 @@ import {
 } from './columns.ts';
 import type { Entry, EventOf } from './entry.ts';
 import { EMPTY_HEAD, type Head } from './entry.ts';
+import { type Release, releaseOf } from './releases.ts';
 import { OPERATOR_SOURCE, type Source } from './store.ts';
 
 /** The part of a snapshot that is JSON: everything but the typed arrays. */
@@ -26,6 +27,7 @@ export interface SavedState extends Pick<BoardState, 'head' | 'rated' | 'hasEras
   data: Omit<LedgerData, 'columns' | 'curves'>;
   agents: AgentRegistry['histories'];
   unapproved?: string[];
+  releases?: Release[];
   pending: [Source, number][];
 }
 
@@ -33,6 +35,8 @@ export interface SavedState extends Pick<BoardState, 'head' | 'rated' | 'hasEras
 export class BoardState {
   readonly agents = new AgentRegistry();
   readonly workers = new IdIndex();
+  /** In the order in which they were recorded. */
+  readonly releases: Release[] = [];
   readonly #tasks = new IdIndex();
   readonly #occupations = new IdIndex();
   readonly #sectors = new IdIndex();
@@ -84,17 +88,19 @@ export class BoardState {
       hasErasures,
       agents: this.agents.histories,
       unapproved: [...this.agents.unapproved],
+      releases: this.releases,
       pending: [...this.#pending],
     };
   }
 
   /** Fills an empty state. */
   load(
-    { data, agents, unapproved = [], pending, head, rated, hasErasures }: SavedState,
+    { data, agents, unapproved = [], releases = [], pending, head, rated, hasErasures }: SavedState,
     columns: Columns,
     curves: Curves,
   ): void {
     this.agents.load(agents);
+    this.releases.push(...releases);
     for (const id of unapproved) this.agents.unapproved.add(id);
     for (const { episode, utility } of curvesAt(curves, head.sequence, () => true))
       this.data.curves = this.#curves.add(episode, utility);
@@ -162,6 +168,9 @@ export class BoardState {
         this.agents.change(event.agent, sequence, (agent) => ({ ...agent, retired }));
         break;
       }
+      case 'release':
+        this.releases.push(releaseOf(event));
+        break;
       case 'erase':
         this.hasErasures = true;
         break;

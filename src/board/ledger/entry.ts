@@ -58,6 +58,15 @@ export const eventSchema = z.discriminatedUnion('type', [
   }),
   z.object({ type: z.literal('retire'), agent: fields.agentId, reason }),
   z.object({ type: z.literal('reinstate'), agent: fields.agentId }),
+  /** Names the board as it stood at the earlier entry `asOf`. The title is a setting that can change, so it is copied. */
+  z.object({
+    type: z.literal('release'),
+    name: fields.releaseName,
+    asOf: z.int().positive(),
+    title: fields.label,
+    authors: fields.releaseAuthors,
+    notes: fields.releaseNotes.optional(),
+  }),
   /** A worker's identity was erased. The entry does not say whose. */
   z.object({ type: z.literal('erase') }),
 ]);

@@ -6,8 +6,10 @@ import { type ProfileChanges, planProfile, planRetirement } from './agents.ts';
 import { type BoardChanges, reasonFor, withRating } from './board.ts';
 import type { BoardState } from './board-state.ts';
 import type { SettledDispute } from './dispute-store.ts';
+import type { EventOf } from './entry.ts';
 import { Follower } from './follower.ts';
 import { type Post, planPosts, type Receipt, workerSource } from './posts.ts';
+import { planRelease } from './releases.ts';
 import { changesAnything, planErasure, type Revision } from './revisions.ts';
 import type { Snapshots } from './snapshots.ts';
 import type { LedgerStore, Source } from './store.ts';
@@ -118,6 +120,16 @@ export class Ledger {
       };
     });
     if (Object.keys(settings).length > 0) await this.store.updateBoard(this.board, settings);
+  }
+
+  /** False if it repeats a release that has been made. */
+  async release(release: Omit<EventOf<'release'>, 'type'>): Promise<boolean> {
+    let events: EventOf<'release'>[] = [];
+    await this.#writer.write((state) => {
+      events = planRelease(state, { type: 'release', ...release });
+      return { events };
+    });
+    return events.length > 0;
   }
 
   /** Of several nodes, only the first writes. */

@@ -4,6 +4,7 @@ import { withParameters } from './board.ts';
 import { BoardState } from './board-state.ts';
 import { timeToRecord } from './columns.ts';
 import { type Entry, envelopeSchema, eventSchema, parseLine } from './entry.ts';
+import { checkRelease } from './releases.ts';
 import { changesAnything } from './revisions.ts';
 
 export interface Verified {
@@ -68,5 +69,6 @@ function checkEntry(line: string, state: BoardState): Entry {
     throw new Error('The first entry, and no other, opens the board.');
   if ('parameters' in entry) withParameters(entry.parameters);
   if ('episode' in entry && !changesAnything(state, entry)) throw new Error(`It repeats an earlier ${entry.type}.`);
+  if (entry.type === 'release') checkRelease(state, entry);
   return entry;
 }

@@ -93,9 +93,11 @@ export function addBoards(program: Command): void {
 
   serviceCommand(boards, 'export <id>', "print a board's ledger, for `verify`")
     .option('--csv', 'print its counted episodes instead')
-    .action((id: string, options: ServiceOptions & { csv?: boolean }) =>
+    .option('--release <name>', 'only up to this release')
+    .action((id: string, options: ServiceOptions & { csv?: boolean; release?: string }) =>
       withClient(options, async (client) => {
-        const { body } = await (options.csv ? client.board(id).exportEpisodes() : client.board(id).exportLedger());
+        const [board, query] = [client.board(id), { release: options.release }];
+        const { body } = await (options.csv ? board.exportEpisodes(query) : board.exportLedger(query));
         await pipeline(body as AsyncIterable<Uint8Array>, process.stdout, { end: false });
       }),
     );

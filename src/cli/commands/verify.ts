@@ -3,15 +3,18 @@ import { rateEpisodes } from '../../board/leaderboard/ledger-fit.ts';
 import { present } from '../../board/leaderboard/present.ts';
 import type { Side } from '../../board/leaderboard/schema.ts';
 import { selectEpisodes } from '../../board/leaderboard/selection.ts';
+import { ratingAt } from '../../board/ledger/columns.ts';
+import { newestFirst, type Release, releaseNamed } from '../../board/ledger/releases.ts';
 import { checkFile, readLines } from '../../files/text-file.ts';
 import type { ModelName } from '../../rating/models.ts';
 import { leaderboardText } from '../leaderboard-text.ts';
 import { type JsonOption, jsonOption } from '../options.ts';
-import { count, report } from '../output.ts';
+import { count, report, table } from '../output.ts';
 import { modelOption, sideOption } from '../ranking-options.ts';
 
 interface Options extends JsonOption {
   hash?: string;
+  release?: string;
   model?: ModelName;
   of: Side;
 }
@@ -21,11 +24,20 @@ function parseHash(text: string): string {
   return text.toLowerCase();
 }
 
+const releasesText = (releases: Release[]): string =>
+  table(releases, {
+    release: ({ name }) => name,
+    date: ({ recordedAt }) => recordedAt.slice(0, 10),
+    entry: ({ sequence }) => sequence,
+    title: ({ title }) => title,
+  });
+
 export function addVerify(program: Command): void {
   program
     .command('verify <ledger>')
     .description("check an exported ledger's chain, and recompute its board offline")
     .option('--hash <sha256>', 'a published hash, of now or earlier, that the ledger must lead to', parseHash)
+    .option('--release <name>', 'recompute the board of this release instead of the latest')
     .addOption(modelOption("the board's own"))
     .addOption(sideOption())
     .addOption(jsonOption())
@@ -34,18 +46,29 @@ export function addVerify(program: Command): void {
       checkFile(path);
       const { board, state, trustedUntil } = await verifyLedger(readLines(path), options.hash);
       const { sequence, hash } = state.head;
+      const releases = newestFirst(state.releases);
+      const release = options.release === undefined ? undefined : releaseNamed(releases, options.release);
+      const ratedAt = release?.sequence ?? sequence;
 
-      const { model = state.rating.model, of } = options;
-      const standings = rateEpisodes(state.data, sequence, selectEpisodes(state.data, sequence, {}), { model, of });
+      const { model = ratingAt(state.data, ratedAt).model, of } = options;
+      const standings = rateEpisodes(state.data, ratedAt, selectEpisodes(state.data, ratedAt, {}), { model, of });
       const leaderboard = {
         board,
         sequence,
         hash,
         trustedUntil,
-        ...present(standings, { agents: state.agents.list() }),
+        releases: releases.length > 0 ? releases : undefined,
+        release: release?.name,
+        ...present(standings, { agents: state.agents.list(ratedAt) }),
       };
       const verdict = `The chain of "${board}" is whole, up to entry ${count(sequence)}.\nIts hash is ${hash}`;
       const trust = trustedUntil ? `\nThe hash that you gave vouches for it up to entry ${count(trustedUntil)}.` : '';
-      report(leaderboard, options, () => `${verdict}${trust}\n\n${leaderboardText(leaderboard)}`);
+      const heading = release ? `Release ${release.name}, at entry ${count(ratedAt)}: ` : '';
+      const parts = [
+        verdict + trust,
+        releases.length > 0 && releasesText(releases),
+        heading + leaderboardText(leaderboard),
+      ];
+      report(leaderboard, options, () => parts.filter(Boolean).join('\n\n'));
     });
 }

@@ -8,7 +8,17 @@ import type { BoardView } from '../../board/leaderboard/view.ts';
 import { profileChangesSchema } from '../../board/ledger/agents.ts';
 import { badgeSvg } from '../formats/badge.ts';
 import { vendorMarks } from '../pages.ts';
-import { agentParams, asOf, datesInOrder, filterQuery, flag, listOf, modelQuery, moment, pageSize } from '../query.ts';
+import {
+  agentParams,
+  datesInOrder,
+  filterQuery,
+  flag,
+  listOf,
+  modelQuery,
+  moment,
+  momentQuery,
+  pageSize,
+} from '../query.ts';
 import { BOARD, Created, route } from '../route.ts';
 
 const changedAgentSchema = describedAgentSchema.extend({ sequence: z.int() }).meta({ id: 'ChangedAgent' });
@@ -70,7 +80,7 @@ export const agentRoutes = [
     params: agentParams,
     query: z.strictObject({
       since: moment.optional().describe("A sequence or a recording time. Default: the board's opening."),
-      asOf,
+      ...momentQuery,
       model: modelQuery,
       limit: pageSize(USUAL_EFFECTS).describe('How many effects to list.'),
     }),

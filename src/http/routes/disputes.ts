@@ -9,7 +9,7 @@ import {
   openDispute,
   settleDispute,
 } from '../../board/vendors/disputes.ts';
-import { asOf, pageSize, wholeNumber } from '../query.ts';
+import { momentQuery, pageSize, wholeNumber } from '../query.ts';
 import { BOARD, Created, route } from '../route.ts';
 import { episodeParams } from './episodes.ts';
 
@@ -47,12 +47,12 @@ export const disputeRoutes = [
       agent: agentId.optional(),
       vendor: label.optional(),
       status: disputeStatus.optional(),
-      asOf,
+      ...momentQuery,
       limit: pageSize(DEFAULT_PAGE_SIZE),
       offset: wholeNumber(0).default(0),
     }),
     returns: disputePageSchema,
-    handle({ view, query: { asOf: _asOf, ...question } }) {
+    handle({ view, query: { asOf: _asOf, release: _release, ...question } }) {
       if (question.limit > DEFAULT_PAGE_SIZE) view.checkRateLimit();
       return listDisputes(view, question);
     },

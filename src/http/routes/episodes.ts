@@ -15,7 +15,7 @@ import { STATUSES } from '../../board/ledger/columns.ts';
 import { type Post, receiptSchema } from '../../board/ledger/posts.ts';
 import { LIMITS } from '../../board/limits.ts';
 import { FAULTS_LISTED, type Fault, faultsOf, parseOrRefuse, Refusal } from '../../core/errors.ts';
-import { asOf, datesInOrder, filterQuery, flag, wholeNumber } from '../query.ts';
+import { datesInOrder, filterQuery, flag, momentQuery, wholeNumber } from '../query.ts';
 import { BOARD, Created, route } from '../route.ts';
 
 /** A larger page than this counts towards the rate limit. */
@@ -125,7 +125,7 @@ export const episodeRoutes = [
     role: 'public',
     summary: 'One episode, with every grade that it has had',
     params: episodeParams,
-    query: z.strictObject({ asOf }),
+    query: z.strictObject(momentQuery),
     returns: recordedEpisodeSchema,
     handle: ({ view, params }) => answerEpisode(view, params.number),
   }),

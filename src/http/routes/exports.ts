@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { agentId } from '../../board/episodes/fields.ts';
 import { episodesCsv } from '../formats/episodes-csv.ts';
 import { rankFeed } from '../formats/rank-feed.ts';
-import { asOf, datesInOrder } from '../query.ts';
+import { datesInOrder, momentQuery } from '../query.ts';
 import { BOARD, route } from '../route.ts';
 import { episodeFilterQuery, statusQuery } from './episodes.ts';
 
@@ -31,7 +31,7 @@ export const exportRoutes = [
     role: 'public',
     summary: 'Download the hash-chained ledger',
     description: '`collabskill verify` checks it and recomputes the board offline.',
-    query: z.strictObject({ asOf }),
+    query: z.strictObject(momentQuery),
     returns: 'application/x-ndjson',
     download: 'ledger.jsonl',
     handle({ view }) {

@@ -77,7 +77,8 @@ export const trialRoutes = (trials: Trials) => [
     path: `${TRIAL}/sessions/{position}/seats`,
     role: 'vendor',
     summary: "Get a link to the agent's seat in one of a trial's sessions",
-    description: 'Asking again gives another link to the same session. See docs/reference/live-agents.md for the protocol.',
+    description:
+      'Asking again gives another link to the same session. See docs/reference/live-agents.md for the protocol.',
     params: sessionParams,
     returns: z.object({ link: z.string().nullable().describe('Null if the session is over.') }),
     async handle({ view, params, origin }) {

@@ -8,6 +8,7 @@ import {
   visibility,
 } from '../../ledger/board.ts';
 import type { BoardView } from '../view.ts';
+import { listReleases, releaseSummarySchema } from './releases.ts';
 
 export const boardSchema = z
   .object({
@@ -22,6 +23,7 @@ export const boardSchema = z
     assignment: assignmentSchema.optional(),
     parameters: parametersSchema,
     suite: z.string().optional().describe('The hash of the suite that it is tied to. It then has trials.'),
+    releases: z.array(releaseSummarySchema).optional().describe('Newest first, if it has any.'),
     episodes: z.int().describe('The episodes that are rated.'),
     sequence: z.int(),
     hash: z.string(),
@@ -30,12 +32,14 @@ export const boardSchema = z
 
 export type Board = z.output<typeof boardSchema>;
 
-export function describeBoard({ settings, ledger: { state } }: BoardView): Board {
+export function describeBoard(view: BoardView): Board {
+  const { state } = view.ledger;
   const { sequence, hash } = state.head;
   return {
-    ...settings,
+    ...view.settings,
     ...state.rating,
     suite: state.data.suite,
+    releases: state.releases.length > 0 ? listReleases(view) : undefined,
     episodes: state.rated,
     sequence,
     hash: hash as string,

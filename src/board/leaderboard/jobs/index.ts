@@ -9,7 +9,8 @@ import { type Standings, type StandingsRequest, standingsOf } from '../standings
 import { breakDown } from './breakdown.ts';
 import { averageEffort, measureEffort } from './effort.ts';
 import { measureEffortScaling } from './effort-scaling.ts';
-import { countByOccupation, countEpisodes } from './episode-counts.ts';
+import { countEpisodeChanges } from './episode-changes.ts';
+import { countByOccupation, countEpisodes, countEpisodes } from './episode-counts.ts';
 import { traceHistories } from './history.ts';
 import { traceOwnEntries } from './own-entries.ts';
 import { findRankChanges } from './rank-changes.ts';
@@ -57,6 +58,7 @@ export const JOBS = {
   episodeCounts: { lane: 'quick', run: countEpisodes },
   occupationCounts: { lane: 'quick', run: countByOccupation },
   averageEffort: { lane: 'quick', run: averageEffort },
+  episodeChanges: { lane: 'quick', run: countEpisodeChanges },
   effort: { lane: 'quick', run: measureEffort },
   effortScaling: { lane: 'quick', run: measureEffortScaling },
   slowFit: { lane: 'slow', run: slowFit },

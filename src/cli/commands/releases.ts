@@ -1,0 +1,71 @@
+import { type Command, Option } from 'commander';
+import type { Answer, Release } from '../../client/index.ts';
+import { readTextFile } from '../../files/text-file.ts';
+import { type BoardOptions, boardLinkCommand, withBoard } from '../connect.ts';
+import { leaderboardText } from '../leaderboard-text.ts';
+import { parsePath } from '../options.ts';
+import { count, report, table, tell } from '../output.ts';
+
+interface CreateOptions extends BoardOptions {
+  notes?: string;
+  notesFile?: string;
+  author?: string[];
+  asOf?: string;
+}
+
+function changesText({ changes }: Release): string | undefined {
+  if (!changes) return undefined;
+  const { since, agents, episodes, rating } = changes;
+  const moved = agents.filter(({ from, to }) => from && to && from.rank !== to.rank).length;
+  return [
+    `Since ${since}: ${count(episodes.added, 'episode')} added, ${count(episodes.voided)} voided and ${count(episodes.regraded)} regraded.`,
+    `${count(agents.filter(({ from }) => !from).length, 'agent')} entered, and ${count(moved)} changed rank.`,
+    ...(rating ? ['The model or its parameters changed.'] : []),
+  ].join(' ');
+}
+
+function tellUndecided({ pendingEpisodes, openDisputes }: Answer<'previewRelease'>): void {
+  if (pendingEpisodes > 0) tell(`The release leaves out ${count(pendingEpisodes, 'pending episode')}.`);
+  if (openDisputes > 0)
+    tell(`The release keeps the scores that are in question in ${count(openDisputes, 'open dispute')}.`);
+}
+
+export function addReleases(program: Command): void {
+  const releases = program.command('releases').description('make and list permanent, citable releases of a board');
+
+  boardLinkCommand(releases, 'create <name>', 'release the board under a name such as v1.0; this cannot be undone')
+    .addOption(new Option('--notes <markdown>', 'public and permanent').conflicts('notesFile'))
+    .option('--notes-file <file>', 'read the notes from a Markdown file', parsePath)
+    .option(
+      '--author <name>',
+      "whom the citation credits; repeat it for several (default: the site's name)",
+      (name: string, earlier: string[] = []) => [...earlier, name],
+    )
+    .option('--as-of <moment>', 'an earlier ledger sequence or recording time (default: the last entry)')
+    .action(async (name: string, options: CreateOptions) => {
+      const { notesFile, author: authors, asOf } = options;
+      const notes = (notesFile === undefined ? options.notes : readTextFile(notesFile))?.trim() || undefined;
+      await withBoard(options, async (board) => {
+        const preview = await board.previewRelease({ asOf });
+        const release = await board.createRelease({ name, notes, authors, asOf: preview.sequence });
+        const ranks = leaderboardText(await board.leaderboard({ release: name }));
+        const heading = `Release ${release.name} is "${release.title}" at entry ${count(release.sequence)}.\n${release.url}`;
+        report(release, options, () =>
+          [heading, ranks, changesText(release), release.citation.bibtex].filter(Boolean).join('\n\n'),
+        );
+        tellUndecided(preview);
+      });
+    });
+
+  boardLinkCommand(releases, 'list', "list a board's releases, newest first").action(async (options: BoardOptions) => {
+    report(await withBoard(options, (board) => board.releases()), options, (listed) =>
+      table(listed, {
+        name: ({ name }) => name,
+        date: ({ recordedAt }) => recordedAt.slice(0, 10),
+        entry: ({ sequence }) => sequence,
+        title: ({ title }) => title,
+        address: ({ url }) => url,
+      }),
+    );
+  });
+}
