@@ -10,7 +10,7 @@ import { breakDown } from './breakdown.ts';
 import { averageEffort, measureEffort } from './effort.ts';
 import { measureEffortScaling } from './effort-scaling.ts';
 import { countEpisodeChanges } from './episode-changes.ts';
-import { countByOccupation, countEpisodes, countEpisodes } from './episode-counts.ts';
+import { countByOccupation, countEpisodes } from './episode-counts.ts';
 import { traceHistories } from './history.ts';
 import { traceOwnEntries } from './own-entries.ts';
 import { findRankChanges } from './rank-changes.ts';
