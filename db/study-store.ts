@@ -11,19 +11,39 @@ const TABLES = {
   submissions: 'study_submissions',
 } as const;
 const COLUMNS = { study: 'study', participant: 'participant', tokenHash: 'token_hash' } as const;
+/** Their assignments take a few milliseconds to read, at most. */
+const WORKERS_PER_PAGE = 50;
 
 export function sqlStudyStore(database: Database): StudyStore {
-  const { studies, participants, assignments, submissions } = recordsIn(database.read);
+  const { studies, participants, assignments, submissions, countAssignments } = recordsIn(database.read);
   return {
     studies,
     participants,
     assignments,
     submissions,
+    countAssignments,
+    assignedEpisodes: (study) => assignedEpisodes(database, study),
     allStudies: async () => parsed(await database.read.selectFrom('studies').select('record').orderBy('id').execute()),
     due: (name, now) => dueIds(database.read, TABLES[name], now),
     write: (study, work) => database.write(`study ${study}`, (db) => work(recordsIn(db))),
     scrub: () => database.scrub(),
   };
+}
+
+async function* assignedEpisodes(
+  { read, listOf }: Database,
+  study: string,
+): ReturnType<StudyStore['assignedEpisodes']> {
+  const participants = await read.selectFrom('study_participants').select('id').where('study', '=', study).execute();
+  for (let from = 0; from < participants.length; from += WORKERS_PER_PAGE) {
+    const ids = participants.slice(from, from + WORKERS_PER_PAGE).map(({ id }) => id);
+    yield await read
+      .selectFrom('study_assignments')
+      .select(['agent', 'participant as worker', 'task'])
+      .where('participant', 'in', listOf(ids))
+      .where('counts', '=', 1)
+      .execute();
+  }
 }
 
 const parsed = <Item>(rows: { record: string }[]): Item[] => rows.map(({ record }) => JSON.parse(record));
@@ -48,14 +68,10 @@ function recordsIn(db: Queries): Records {
       participant,
       due_at: dueAt,
     })),
-    assignedEpisodes: (study) =>
-      db
-        .selectFrom('study_assignments')
-        .select(['agent', 'participant as worker', 'task'])
-        .where('study', '=', study)
-        .where('counts', '=', 1)
-        .orderBy('id')
-        .execute(),
+    async countAssignments(study) {
+      const counting = db.selectFrom('study_assignments').select(db.fn.countAll().as('count'));
+      return Number((await counting.where('study', '=', study).executeTakeFirstOrThrow()).count);
+    },
     async addEnrolment(mark) {
       const insert = db.insertInto('study_enrolments').values({ mark });
       const added = await insert

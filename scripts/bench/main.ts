@@ -16,6 +16,7 @@ const BENCHMARKS: Record<string, () => Promise<Benchmark>> = {
   agents: async () => (await import('./agents.ts')).agents,
   evaluation: async () => (await import('./evaluation.ts')).evaluation,
   trial: async () => (await import('./trial.ts')).trial,
+  pairing: async () => (await import('./pairing.ts')).pairing,
   live: async () => (await import('./live.ts')).live,
 };
 

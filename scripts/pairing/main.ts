@@ -1,5 +1,5 @@
 import { parseArgs } from 'node:util';
-import type { PairingQuestion } from '../../src/study/pairing/choose-agent.ts';
+import type { PairingQuestion } from '../../src/rating/pairing/choose-agent.ts';
 import { printRow } from '../print-row.ts';
 import { average, simulateStudy, type Uncertainty } from './simulate-study.ts';
 

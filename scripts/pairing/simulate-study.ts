@@ -1,9 +1,10 @@
 import { compareAgents } from '../../src/rating/calibrated/compare.ts';
 import { fitCalibrated, fitParameters } from '../../src/rating/calibrated/fit.ts';
+import type { Spread } from '../../src/rating/calibrated/result.ts';
 import { DesignBuilder } from '../../src/rating/design.ts';
+import { chooseAgent, EPISODES_TO_FIT, type PairingQuestion } from '../../src/rating/pairing/choose-agent.ts';
+import type { AssignedEpisode } from '../../src/rating/pairing/information.ts';
 import { randomIndex, randomNormal, seededRandom } from '../../src/rating/random.ts';
-import { chooseAgent, EPISODES_TO_FIT, type PairingQuestion } from '../../src/study/pairing/choose-agent.ts';
-import type { AssignedEpisode, Spread } from '../../src/study/pairing/information.ts';
 import { TRUTH } from '../synthetic-board.ts';
 
 /** The paper's study: 5 agents, 165 tasks, and about 4.15 tasks a worker. */

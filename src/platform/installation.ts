@@ -33,6 +33,7 @@ export interface Installation {
   siteSettings: SiteSettings;
   database: Database;
   host: Host;
+  runner: Runner;
   close(): Promise<void>;
 }
 
@@ -61,5 +62,18 @@ export async function openInstallation(database: Database, host: Host, runner: R
   const files = new SqlFileStore(database, host);
   const evidence = new Evidence(new SqlEvidenceStore(database), files, { secretsOf: (task) => secretsOf(tasks, task) });
   const siteSettings = new SiteSettings(new SqlSiteStore(database));
-  return { boards, keys, applications, attempts, files, evidence, occupations, siteSettings, database, host, close };
+  return {
+    boards,
+    keys,
+    applications,
+    attempts,
+    files,
+    evidence,
+    occupations,
+    siteSettings,
+    database,
+    host,
+    runner,
+    close,
+  };
 }

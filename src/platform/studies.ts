@@ -24,7 +24,7 @@ export interface StudiesFeature {
 }
 
 export function openStudies(
-  { database, boards, evidence, files, host }: Installation,
+  { database, boards, evidence, files, host, runner }: Installation,
   { tasks, occupations, grader, checkUpload }: TaskBankFeature,
   live: LiveTasks,
   queueOptions: QueueOptions,
@@ -43,6 +43,8 @@ export function openStudies(
     evidence,
     files,
     host,
+    runner,
+    assignmentQueues: new Map(),
     tasks,
     occupations,
     grader,

@@ -3,9 +3,9 @@ import { inv } from 'mathjs';
 import { describe, expect, it } from 'vitest';
 import { average, simulateStudy } from '../../scripts/pairing/simulate-study.ts';
 import { rank } from '../../src/index.ts';
+import { chooseAgent } from '../../src/rating/pairing/choose-agent.ts';
+import { informationGains } from '../../src/rating/pairing/information.ts';
 import { seededRandom } from '../../src/rating/random.ts';
-import { chooseAgent } from '../../src/study/pairing/choose-agent.ts';
-import { informationGains } from '../../src/study/pairing/information.ts';
 
 const AGENTS = ['A', 'B', 'C', 'D'];
 const [WORKERS, TASKS] = [

@@ -61,13 +61,13 @@ export async function handIn(worker, work = 'The total is 4,217.', { name = 'ans
 }
 
 /** A service with a study. With `mark`, it has judges on the loopback server. */
-export async function startStudy({ mark, tasks = { t1: {}, t2: {}, t3: {} }, ...definition } = {}) {
+export async function startStudy({ mark, runner, tasks = { t1: {}, t2: {}, t3: {} }, ...definition } = {}) {
   const judges = mark && (await startJudges(mark));
   if (judges) onTestFinished(judges.close);
   for (const [name, value] of Object.entries(judges?.env ?? {})) vi.stubEnv(name, value);
   const settings = judges ? { judge: JUDGES } : {};
 
-  const first = await startNode({ settings });
+  const first = await startNode({ settings, runner });
   for (const [id, task] of Object.entries(tasks)) await first.operator.taskBank.putTask(id, taskOf(task));
   const named = Object.values(tasks).some((task) => task.live) && { tasks: Object.keys(tasks) };
   await first.operator.studies.create(definitionOf({ ...named, ...definition }));

@@ -1,5 +1,5 @@
 import { SqlLedgerStore } from '../../../db/ledger-store.ts';
-import { JOBS, type Runner, runInline } from '../../board/leaderboard/jobs/index.ts';
+import { JOBS, type LedgerInputs, type Runner, runInline } from '../../board/leaderboard/jobs/index.ts';
 import type { PrivateRows } from '../../board/ledger/store.ts';
 import { Refusal } from '../../core/errors.ts';
 
@@ -30,7 +30,8 @@ export class BoundedStore extends SqlLedgerStore {
 }
 
 export const runWithinCapacity: Runner = async (name, inputs) => {
-  const [{ agents, tasks }, sequence] = inputs;
+  // There are no studies here, so every job is of a ledger.
+  const [{ agents, tasks }, sequence] = inputs as LedgerInputs;
   const { analysedEntries, analysedAgentsAndTasks } = CAPACITY;
   if (
     (JOBS[name].lane === 'slow' || name === 'followFit') &&

@@ -41,6 +41,12 @@ export interface CalibratedParameters {
   noiseSd: number;
 }
 
+/** The model's four SDs, in points. */
+export type Spread = Omit<CalibratedParameters, 'intercept'>;
+
+/** What to assume until there are scores to fit. These are round figures, and not a measurement. */
+export const TYPICAL_SPREAD: Spread = { agentSd: 5, workerSd: 10, taskSd: 12, noiseSd: 16 };
+
 export interface CalibratedAgents {
   /** The expected score with the board's average worker on its average task. */
   mu: Float64Array;

@@ -1,4 +1,6 @@
+import type { LimitFunction } from 'p-limit';
 import type { Boards } from '../../board/boards.ts';
+import type { Runner } from '../../board/leaderboard/jobs/index.ts';
 import { Refusal } from '../../core/errors.ts';
 import type { Host } from '../../core/host.ts';
 import { isoTime } from '../../core/time.ts';
@@ -25,6 +27,9 @@ export interface StudyContext {
   live: LiveTasks;
   queue: Pick<EpisodeQueue, 'runNow'>;
   host: Host;
+  runner: Runner;
+  /** By study: the requests for a task that wait on this node. */
+  assignmentQueues: Map<string, LimitFunction>;
   /** Refuses a stored file that unpacks to too much, or to names outside its folder. */
   checkUpload(file: NamedFile): Promise<void>;
   /** Runs the task's check on a folder of stored files. Resolves to a score from 0 to 100, or to why there is none. */

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { agentId, label } from '../../board/episodes/fields.ts';
 import { boardId } from '../../board/ledger/board.ts';
-import { PAIRINGS } from '../pairing/choose-agent.ts';
+import { PAIRINGS } from '../../rating/pairing/choose-agent.ts';
 import { STUDY_LIMITS } from './limits.ts';
 import { STANDARD_SURVEY, surveySchema } from './surveys.ts';
 

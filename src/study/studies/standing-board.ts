@@ -44,10 +44,10 @@ export async function checkStandingBoard(
   }
 }
 
-/** The participants of all the studies that feed one board, as a list for each person's name. */
-async function peopleOn(store: StudyStore, board: string): Promise<(participant: Participant) => Participant[]> {
+/** The participants of some studies, as a list for each person's name. */
+async function peopleIn(store: StudyStore, studies: Study[]): Promise<(participant: Participant) => Participant[]> {
   const byName = new Map<string | undefined, Participant[]>();
-  for (const { id } of await studiesFeeding(store, board)) {
+  for (const { id } of studies) {
     for (const participant of await store.participants.where('study', id)) {
       // Enrolment ignores letter case too.
       const name = participant.name?.toLowerCase();
@@ -57,10 +57,12 @@ async function peopleOn(store: StudyStore, board: string): Promise<(participant:
   return (participant) => byName.get(participant.name?.toLowerCase()) ?? [participant];
 }
 
-/** The tasks that a worker has been given by any study that feeds the same board. */
+/** The tasks that a worker has been given by the other studies that feed the same board. */
 export async function tasksMetOnBoard(store: StudyStore, study: Study, worker: Participant): Promise<string[]> {
   const { feeds } = study.definition;
-  const selves = feeds === undefined ? [] : (await peopleOn(store, feeds))(worker);
+  if (feeds === undefined) return [];
+  const others = (await studiesFeeding(store, feeds)).filter(({ id }) => id !== study.id);
+  const selves = (await peopleIn(store, others))(worker);
   const assignments = await Promise.all(selves.map(({ id }) => store.assignments.where('participant', id)));
   return assignments.flat().map(({ task }) => task);
 }
@@ -135,7 +137,7 @@ async function standingIds(
 ): Promise<Map<string, string>> {
   const pseudonyms = [...new Set(episodes.flatMap(({ worker }) => worker ?? []))];
   const workers = await own.ledger.store.workersByPseudonym(own.board, pseudonyms);
-  const selvesOf = await peopleOn(store, board);
+  const selvesOf = await peopleIn(store, await studiesFeeding(store, board));
   return store.write(own.board, async ({ participants }) => {
     const ids = new Map<string, string>();
     for (const { id, pseudonym } of workers) {

@@ -1,10 +1,10 @@
 import type { Effort } from '../../board/episodes/episode.ts';
 import type { AgentRelease } from '../../live/store.ts';
 import type { QueueEntry } from '../../queue/work.ts';
+import type { AssignedEpisode } from '../../rating/pairing/information.ts';
 import type { NamedFile } from '../../task-bank/documents/named-file.ts';
 import type { Verdict } from '../../task-bank/grading/outcome.ts';
 import type { Mark } from '../../task-bank/rubric.ts';
-import type { AssignedEpisode } from '../pairing/information.ts';
 import type { StudyDefinition } from './definition.ts';
 import type { Answers, SurveyMoment } from './surveys.ts';
 
@@ -141,11 +141,12 @@ export type Readers = { [Name in keyof Items]: Reader<Items[Name]> };
 export type Records = { [Name in keyof Items]: Collection<Items[Name]> } & {
   /** Stores the hash of a recruited worker's id, or gives false if it is there already. It is kept after a withdrawal. */
   addEnrolment(mark: string): Promise<boolean>;
-  /** The assignments that have given an episode, or still may. */
-  assignedEpisodes(study: string): Promise<AssignedEpisode[]>;
+  countAssignments(study: string): Promise<number>;
 };
 
-export interface StudyStore extends Readers {
+export interface StudyStore extends Readers, Pick<Records, 'countAssignments'> {
+  /** The assignments that have given an episode, or still may, a few workers' at a time. */
+  assignedEpisodes(study: string): AsyncIterable<AssignedEpisode[]>;
   allStudies(): Promise<Study[]>;
   /** The ids of those that have been due for longest. */
   due(name: 'participants' | 'submissions', now: number): Promise<string[]>;

@@ -1,4 +1,5 @@
 import { type LiveFilter, type ModelName, modelNamed } from '../../../rating/models.ts';
+import { type PairingJob, runPairing } from '../../../rating/pairing/choose-agent.ts';
 import { assessRobustness, type Robustness } from '../../../rating/robustness/robustness.ts';
 import { type LedgerData, parametersAt } from '../../ledger/columns.ts';
 import { fitEpisodes, followFit, rateEpisodes } from '../ledger-fit.ts';
@@ -47,7 +48,8 @@ function robustness(data: LedgerData, sequence: number, filter: Filter, model: M
 }
 
 /**
- * Work too heavy for the main thread. Each job is a pure function of a ledger and a sequence.
+ * Work too heavy for the main thread. Each job is a pure function of a ledger and a sequence,
+ * except `pairing`, which is handed a study's assignments.
  * Each lane has its own threads, so a slow job never holds up a quick one.
  * With `takesFit`, the last argument is a full fit, which its sequence is enough to identify.
  */
@@ -68,6 +70,7 @@ export const JOBS = {
   ownEntries: { lane: 'slow', run: traceOwnEntries },
   rankChanges: { lane: 'slow', run: findRankChanges },
   tasks: { lane: 'quick', run: rateTasks, takesFit: true },
+  pairing: { lane: 'pairing', run: runPairing },
 } as const;
 
 export type JobName = keyof typeof JOBS;
@@ -77,12 +80,14 @@ export type JobArguments<Name extends JobName> =
   Parameters<(typeof JOBS)[Name]['run']> extends [LedgerData, number, ...infer Rest] ? Rest : never;
 
 /** How many jobs of each lane run at once. */
-export const THREADS: Record<Lane, number> = { live: 2, quick: 2, slow: 3 };
+export const THREADS: Record<Lane, number> = { live: 2, quick: 2, slow: 3, pairing: 2 };
+
+export type LedgerInputs = [LedgerData, number, ...unknown[]];
 
 /** Where jobs run: on threads, or inline where there are none. Only a job on a thread can be aborted. */
 export type Runner = <Name extends JobName>(
   name: Name,
-  inputs: [LedgerData, number, ...unknown[]],
+  inputs: LedgerInputs | [PairingJob],
   signal?: AbortSignal,
 ) => Promise<JobResult<Name>>;
 

@@ -1,7 +1,7 @@
-import type { CalibratedParameters } from '../../rating/calibrated/result.ts';
-import { conjugateGradients, type LinearMap } from '../../rating/conjugate-gradients.ts';
-import { IdIndex } from '../../rating/id-index.ts';
-import { dot, mean } from '../../rating/vectors.ts';
+import type { Spread } from '../calibrated/result.ts';
+import { conjugateGradients, type LinearMap } from '../conjugate-gradients.ts';
+import { IdIndex } from '../id-index.ts';
+import { dot, mean } from '../vectors.ts';
 
 /** An episode that has been assigned. Its information does not depend on its score, so it counts before it is graded. */
 export interface AssignedEpisode {
@@ -9,9 +9,6 @@ export interface AssignedEpisode {
   worker: string;
   task: string;
 }
-
-/** The calibrated model's SDs. Only their ratios matter. */
-export type Spread = Omit<CalibratedParameters, 'intercept'>;
 
 const INTERCEPT = 0;
 const TOLERANCE = 1e-6;

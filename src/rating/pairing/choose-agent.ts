@@ -1,11 +1,11 @@
-import { type Random, randomIndex } from '../../rating/random.ts';
-import { type AssignedEpisode, informationGains, type Spread } from './information.ts';
+import { type Spread, TYPICAL_SPREAD } from '../calibrated/result.ts';
+import { type Random, randomIndex, seededRandom } from '../random.ts';
+import { type AssignedEpisode, informationGains } from './information.ts';
 
 export const PAIRINGS = ['random', 'informative'] as const;
 
 /** With fewer graded episodes than this, a study goes by `TYPICAL_SPREAD` and not by its own fit. */
 export const EPISODES_TO_FIT = 30;
-const TYPICAL_SPREAD: Spread = { agentSd: 5, workerSd: 10, taskSd: 12, noiseSd: 16 };
 /** Gains this close to the best are a tie, broken at random. */
 const TIE = 0.999;
 
@@ -15,6 +15,13 @@ export interface PairingQuestion extends Omit<AssignedEpisode, 'agent'> {
   agents: string[];
   history: AssignedEpisode[];
   spread?: Spread;
+}
+
+/** An informative pairing, in a form that is cheap to send to a thread. */
+export interface PairingJob extends Omit<PairingQuestion, 'pairing' | 'history'> {
+  /** Lists of assigned episodes as JSON, since copying thousands of objects at once would stall the sender. */
+  pages: string[];
+  seed: number;
 }
 
 export const pick = <T>(items: T[], random: Random): T => items[randomIndex(random, items.length)];
@@ -34,6 +41,11 @@ export function chooseAgent(question: PairingQuestion, random: Random): string {
     candidates.filter((agent) => gainOf(agent) >= TIE * best),
     random,
   );
+}
+
+export function runPairing({ pages, seed, ...question }: PairingJob): { agent: string } {
+  const history = pages.flatMap((page): AssignedEpisode[] => JSON.parse(page));
+  return { agent: chooseAgent({ ...question, pairing: 'informative', history }, seededRandom(seed)) };
 }
 
 /** The agents that are connected to this worker's through shared workers. */
