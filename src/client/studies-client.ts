@@ -28,6 +28,11 @@ export class StudiesClient {
     return this.#transport.call('POST /api/v1/study-files', { file });
   }
 
+  /** How many workers it takes to detect a gap, or which gap some workers can detect. */
+  plan(query: Query<'planStudy'>): Promise<Answer<'planStudy'>> {
+    return this.#transport.call('GET /api/v1/study-plan', { query });
+  }
+
   create(definition: Body<'createStudy'>): Promise<Study> {
     return this.#transport.call('POST /api/v1/studies', { body: definition });
   }

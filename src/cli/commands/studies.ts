@@ -7,6 +7,7 @@ import type { StudyStatus, StudyView } from '../../study/studies/studies.ts';
 import { type ServiceOptions, serviceCommand, withClient, withStudy } from '../connect.ts';
 import { report, table } from '../output.ts';
 import { environmentOption } from '../settings/table.ts';
+import { addPlanCommand } from '../study/plan-command.ts';
 import { progressText, surveysText } from '../study/study-text.ts';
 import { addSubmissionCommands } from '../study/submission-commands.ts';
 import { addWorkerCommands } from '../study/worker-commands.ts';
@@ -34,6 +35,8 @@ async function readStudy(client: CollabSkillClient, path: string): Promise<Study
 
 export function addStudies(program: Command): void {
   const studies = program.command('studies').description('run a study with real workers');
+
+  addPlanCommand(studies);
 
   serviceCommand(studies, 'create <file>', 'create a study from a study file')
     .addOption(environmentOption())

@@ -1,6 +1,9 @@
 import { z } from 'zod';
 import { boardId } from '../../../board/ledger/board.ts';
 import { basedOn } from '../../../core/revision.ts';
+import { planSchema, planStudy } from '../../../study/planning/plan.ts';
+import { planRequestSchema } from '../../../study/planning/request.ts';
+import { boardSpreadOf } from '../../../study/planning/spread.ts';
 import { progressSchema, reportProgress } from '../../../study/reports/progress.ts';
 import { snapshotOf } from '../../../study/reports/snapshot.ts';
 import { reportSurveys, surveyReportSchema } from '../../../study/reports/survey-report.ts';
@@ -15,6 +18,7 @@ import {
   studyStatusSchema,
   updateStudy,
 } from '../../../study/studies/studies.ts';
+import { boardOf } from '../../../study/studies/study-board.ts';
 import { API, ATTACHMENT, Attachment, Created, route } from '../../route.ts';
 
 export const STUDY = `${API}/studies/{study}` as const;
@@ -48,6 +52,20 @@ export function studyRoutes(context: StudyContext) {
       uploadBytes: STUDY_LIMITS.studyFileMegabytes * MB,
       returns: studyDefinitionSchema,
       handle: async ({ upload }) => (await import('../../../study/studies/study-file.ts')).readStudyFile(upload()),
+    }),
+    route({
+      name: 'planStudy',
+      method: 'get',
+      path: `${API}/study-plan`,
+      role: 'operator',
+      summary: 'How many workers and episodes it takes to detect a gap between two agents',
+      description: 'Give `gap` to learn the workers, `workers` to learn the gap, or both to learn the power.',
+      query: planRequestSchema,
+      returns: planSchema,
+      async handle({ query }) {
+        const fitted = query.board === undefined ? undefined : await boardSpreadOf(await boardOf(context, query.board));
+        return planStudy(query, fitted);
+      },
     }),
     route({
       name: 'createStudy',

@@ -7,6 +7,7 @@ import { useAction } from '../../../use-action.ts';
 import type { Edit } from '../../../use-edit.ts';
 import { useLoad } from '../../../use-load.ts';
 import { List, Select, Text } from './draft.tsx';
+import { Planner } from './planner.tsx';
 import { SurveyEditor } from './survey-editor.tsx';
 import { TaskPicker } from './task-picker.tsx';
 
@@ -191,6 +192,8 @@ export function StudyForm({ edit, existing, save, onDiscard }: Props): JSX.Eleme
           onChange={(scoring) => change({ scoring })}
         />
       </section>
+
+      <Planner study={draft} onCap={(cap) => change({ cap })} />
 
       <section class="card panel">
         <h2>Consent, surveys and completion</h2>
