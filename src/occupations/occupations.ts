@@ -19,6 +19,8 @@ interface Loaded {
   index?: Promise<TitleIndex>;
 }
 
+const MATCHES = 10;
+
 const GROUPS: Occupation[] = [...OCCUPATION_GROUPS.keys()]
   .map(groupCodeOf)
   .map((code) => ({ code, title: builtInTitle(code) }));
@@ -50,12 +52,11 @@ export class Occupations {
   }
 
   /** By job title, or by a code or its start. Best first. With no text, the 23 groups. */
-  async search(typed: string, limit = 10): Promise<Occupation[]> {
+  async search(typed: string, limit = MATCHES): Promise<Occupation[]> {
     const text = typed.trim();
     if (text === '') return GROUPS;
     const loaded = await this.#load();
-    const codes = codesLike(text, loaded) ?? (await indexOf(loaded)).search(text);
-    return codes.slice(0, limit).map((code) => ({ code, title: titleIn(loaded, code) }));
+    return (await codesFor(text, loaded, limit)).map((code) => ({ code, title: titleIn(loaded, code) }));
   }
 
   /** That of its group, if the code's own is not known. */
@@ -79,13 +80,27 @@ export class Occupations {
   async #load(): Promise<Loaded> {
     const revision = await this.#store.revision();
     if (!this.#cache || this.#cache.revision !== revision) {
-      const { version = null, occupations = builtInEntries() } = (await this.#store.read()) ?? {};
-      const entries = new Map(occupations.map((entry) => [entry.code, entry]));
-      this.#cache = { revision, loaded: { version, entries } };
+      this.#cache = { revision, loaded: load(await this.#store.read()) };
     }
     return this.#cache.loaded;
   }
 }
+
+let builtIn: Loaded | undefined;
+
+/** For a host with no task bank, and so no import of O*NET. Codes, best first. */
+export function searchBuiltIn(text: string): Promise<string[]> {
+  builtIn ??= load(undefined);
+  return codesFor(text, builtIn, MATCHES);
+}
+
+function load(release: Release | undefined): Loaded {
+  const { version = null, occupations = builtInEntries() } = release ?? {};
+  return { version, entries: new Map(occupations.map((entry) => [entry.code, entry])) };
+}
+
+const codesFor = async (text: string, loaded: Loaded, limit: number): Promise<string[]> =>
+  (codesLike(text, loaded) ?? (await indexOf(loaded)).search(text)).slice(0, limit);
 
 const titleIn = ({ entries }: Loaded, code: string): string => entries.get(code)?.title ?? builtInTitle(code);
 

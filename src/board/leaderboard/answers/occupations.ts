@@ -2,6 +2,7 @@ import pLimit from 'p-limit';
 import { z } from 'zod';
 import { ONET_CREDIT } from '../../../occupations/built-in.ts';
 import { groupOf, OCCUPATION_GROUPS, parseOccupationPrefix } from '../../../occupations/groups.ts';
+import { searchBuiltIn } from '../../../occupations/occupations.ts';
 import type { ModelName } from '../../../rating/models.ts';
 import { present } from '../present.ts';
 import { entrySchema, leaderboardSchema, stampSchema } from '../schema.ts';
@@ -103,7 +104,7 @@ async function matchesOf(view: BoardView, search: string): Promise<string[]> {
   view.checkRateLimit();
   // The titles come from outside the ledger, and an import of O*NET changes them.
   view.isBehind = true;
-  const codes = (await view.ledger.catalogue?.searchOccupations(search)) ?? [];
+  const codes = await (view.ledger.catalogue?.searchOccupations(search) ?? searchBuiltIn(search));
   const groups = [...OCCUPATION_GROUPS].filter(([, title]) => title.toLowerCase().includes(search.toLowerCase()));
   return [
     ...codes.map((code) => parseOccupationPrefix(code) ?? code),
