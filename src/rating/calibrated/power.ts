@@ -34,7 +34,7 @@ const GRID = Array.from({ length: 65 }, (_, step) => {
 /**
  * @example
  * const spread = { agentSd: 5, workerSd: 10, taskSd: 12, noiseSd: 16 };
- * powerOf({ agents: 2, tasksPerWorker: 5, tasks: 20, spread }, 80, 5); // about 0.78
+ * powerOf({ agents: 2, tasksPerWorker: 5, tasks: 20, spread }, 80, 5); // about 0.79
  */
 export const powerOf = (shape: StudyShape, workers: number, gap: number): number => powerCurve(shape, workers)(gap);
 
