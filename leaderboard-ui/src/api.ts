@@ -55,3 +55,8 @@ type SliceQuery = Pick<LeaderboardQuery, keyof ReturnType<typeof sliceOn>>;
 export const sliceIn = (query: Query): SliceQuery => sliceOn(location.pathname, query) as SliceQuery;
 
 export const filtersIn = ({ occupation, sector, from, to }: Query): Query => ({ occupation, sector, from, to });
+
+/** The moment or release that the visitor is looking at. */
+export const momentIn = ({ asOf, release }: Query): Query => ({ asOf, release });
+
+export const isPast = ({ asOf, release }: Query): boolean => Boolean(asOf || release);

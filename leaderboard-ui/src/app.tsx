@@ -1,6 +1,6 @@
 import type { ComponentType, JSX } from 'preact';
 import type { Board } from '../../src/client/index.ts';
-import { defaultBoard, NEED_NO_BOARD, type PagePath, STAND_ALONE } from '../../src/http/pages.ts';
+import { defaultBoard, NEED_NO_BOARD, type PagePath, releaseIn, STAND_ALONE, sliceOn } from '../../src/http/pages.ts';
 import { client, type PageProps } from './api.ts';
 import { Footer, Header, PlainHeader } from './components/frame.tsx';
 import { Heading } from './components/heading.tsx';
@@ -13,7 +13,7 @@ import { useLoad } from './use-load.ts';
 type Page = ComponentType<PageProps>;
 
 /** Only the front page is in the first download. */
-const LOADERS: Record<PagePath | '/agents/' | '/episodes/', () => Promise<Page>> = {
+const LOADERS: Record<PagePath | '/agents/' | '/episodes/' | '/releases/', () => Promise<Page>> = {
   '/': async () => LeaderboardPage,
   '/workers': async () => WorkersPage,
   '/agents/': async () => (await import('./pages/agent/agent.tsx')).AgentPage,
@@ -26,6 +26,8 @@ const LOADERS: Record<PagePath | '/agents/' | '/episodes/', () => Promise<Page>>
   '/episodes/': async () => (await import('./pages/episode/episode.tsx')).EpisodePage,
   '/tasks': async () => (await import('./pages/tasks/tasks.tsx')).TasksPage,
   '/transparency': async () => (await import('./pages/transparency.tsx')).TransparencyPage,
+  '/releases': async () => (await import('./pages/releases/releases.tsx')).ReleasesPage,
+  '/releases/': async () => (await import('./pages/releases/release.tsx')).ReleasePage,
   '/method': async () => (await import('./pages/method.tsx')).MethodPage,
   '/submit': async () => (await import('./pages/vendor/submit.tsx')).SubmitPage,
   '/vendor': async () => (await import('./pages/vendor/vendor.tsx')).VendorPage,
@@ -62,19 +64,29 @@ export function App(): JSX.Element {
 }
 
 function Content({ path, board, query }: { path: string; board: Board | undefined; query: Query }): JSX.Element {
-  const loader =
-    LOADERS[
-      path.replace(/^\/agents\/[^/]+$/, '/agents/').replace(/^\/episodes\/[1-9]\d{0,8}$/, '/episodes/') as PagePath
-    ];
+  const kind = path.replace(/^\/agents\/[^/]+$/, '/agents/').replace(/^\/episodes\/[1-9]\d{0,8}$/, '/episodes/');
+  const loader = LOADERS[releaseIn(path) ? '/releases/' : (kind as PagePath)];
   const page = useLoad(async () => ({ Page: await loader?.() }), []);
-  if (!loader || path === '/agents/' || path === '/episodes/')
+  if (!loader || ['/agents/', '/episodes/', '/releases/'].includes(path))
     return <NotFound>There is no page at this address.</NotFound>;
   if (!board && !NEED_NO_BOARD.includes(path)) return <NotFound>There is no public board here.</NotFound>;
   return (
     <Loaded load={page}>
-      {({ Page }) => <Page board={board as Board} api={client.board(board?.id)} query={query} />}
+      {({ Page }) => (
+        <Page
+          board={asReleased(board, sliceOn(path, query).release) as Board}
+          api={client.board(board?.id)}
+          query={query}
+        />
+      )}
     </Loaded>
   );
+}
+
+/** A release keeps the title that the board had. The description can have changed too, and is not kept. */
+function asReleased(board: Board | undefined, name: string | undefined): Board | undefined {
+  const release = board?.releases?.find((one) => one.name.toLowerCase() === name?.toLowerCase());
+  return board && release ? { ...board, title: release.title, description: '' } : board;
 }
 
 function NotFound({ children }: { children: string }): JSX.Element {

@@ -1,12 +1,13 @@
 import { useEffect, useState } from 'preact/hooks';
-import { SLICE } from '../../src/http/pages.ts';
+import { releaseIn, SLICE } from '../../src/http/pages.ts';
 
 /** Query parameters. An absent or empty one is not in the URL. */
 export type Query = Record<string, string | undefined>;
 type Changes = Record<string, string | number | undefined>;
 
 export function currentQuery(): Query {
-  return Object.fromEntries([...new URLSearchParams(location.search)].filter(([, value]) => value !== ''));
+  const given = [...new URLSearchParams(location.search)].filter(([, value]) => value !== '');
+  return { ...Object.fromEntries(given), ...releaseIn(location.pathname) };
 }
 
 /** A link within the site. It keeps the board and the visitor's slice of it, unless it names another board. */
@@ -22,7 +23,9 @@ export function href(path: string, query: Changes = {}): string {
 
 /** This page with some parameters changed. Any change goes back to the first page of a list. */
 export function hrefWith(changes: Changes): string {
-  return href(location.pathname, { ...currentQuery(), page: undefined, after: undefined, ...changes });
+  // A release's own page is fixed, so its variations are on the leaderboard.
+  const path = releaseIn(location.pathname) ? '/' : location.pathname;
+  return href(path, { ...currentQuery(), page: undefined, after: undefined, ...changes });
 }
 
 export function navigate(url: string, { replace = false } = {}): void {

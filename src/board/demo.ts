@@ -7,6 +7,7 @@ import { MAIN_BOARD } from './ledger/board.ts';
 import { OPERATOR_SOURCE } from './ledger/store.ts';
 
 const DEMO_BOARD = 'demo';
+const TITLE = 'Demo board';
 const EPISODES = 420;
 const FIRST_DAY = Date.UTC(2026, 0, 12);
 
@@ -47,7 +48,7 @@ export async function createDemoBoard(boards: Boards): Promise<void> {
   const isNew = await boards.createIfAbsent({
     id: DEMO_BOARD,
     kind: 'demo',
-    title: 'Demo board',
+    title: TITLE,
     description: 'Synthetic episodes, to show what a board looks like.',
   });
   if (!isNew) return;
@@ -70,6 +71,16 @@ export async function createDemoBoard(boards: Boards): Promise<void> {
       reason: 'Synthetic example: a criterion was missed.',
     },
   ]);
+  const releases = [
+    { name: 'v1', asOf: episodes[400].number as number, notes: 'The first release of this **synthetic** board.' },
+    {
+      name: 'v2',
+      asOf: ledger.state.head.sequence,
+      notes:
+        'Everything here is **synthetic**.\n\n- Pika Preview joins, and is provisional.\n- One episode was voided, and one was regraded.',
+    },
+  ];
+  for (const release of releases) await ledger.release({ ...release, title: TITLE, authors: ['CollabSkill'] });
 }
 
 function syntheticEpisodes(random: Random): PostedEpisode[] {

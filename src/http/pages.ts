@@ -19,6 +19,7 @@ export const PAGES = {
   '/episodes': { title: 'Episodes', description: 'Every episode behind the ranking, to browse and download.' },
   '/tasks': { title: 'Tasks', description: 'The tasks that teams work on, by occupation, with their difficulty.' },
   '/transparency': { title: 'Transparency', description: 'What is pending, voided, regraded or retired, and why.' },
+  '/releases': { title: 'Releases', description: 'Named moments of the board, which never change and can be cited.' },
   '/method': { title: 'Method', description: 'How agents and workers are rated, and how sure the ranks are.' },
   '/submit': { title: 'Submit an agent', description: 'The rules of the board, and how to enter your agent.' },
   '/vendor': { title: 'Vendor', description: 'A vendor’s boards, agents, pending episodes, disputes and key.' },
@@ -59,6 +60,12 @@ export const logoPath = (hash: string): string => `/api/v1/site/logos/${hash}`;
 /** A release's permanent address. It names its board, so that a change of the default board cannot alter it. */
 export const releasePath = (board: string, name: string): string => `/releases/${board}/${name}`;
 
+/** The board and the release that a page's path names. They take the place of any in its query. */
+export function releaseIn(path: string): { board: string; release: string } | undefined {
+  const match = /^\/releases\/([\w-]+)\/([\w.-]+)$/.exec(path);
+  return match ? { board: match[1], release: match[2] } : undefined;
+}
+
 export const episodePath = (number: number): string => `/episodes/${number}`;
 
 /** The episode that a page's path names, or NaN. */
@@ -96,19 +103,24 @@ export const vendorMarks = ({
   );
 
 /** The parameters that choose a slice: which episodes are rated, at what moment, and by which model. */
-export const SLICE = ['occupation', 'sector', 'from', 'to', 'asOf', 'model'] as const;
+export const SLICE = ['occupation', 'sector', 'from', 'to', 'asOf', 'release', 'model'] as const;
 export type Slice = Partial<Record<(typeof SLICE)[number], string>>;
+
+const ALL_BUT_THE_MOMENT = SLICE.filter((name) => name !== 'asOf' && name !== 'release');
 
 /** A page keeps these parts of the slice in its links, but its figures do not depend on them. */
 const IGNORED: Record<string, readonly string[]> = {
   '/episodes': ['model'],
   '/tasks': ['model'],
-  '/transparency': ['occupation', 'sector', 'from', 'to', 'model'],
+  '/transparency': ALL_BUT_THE_MOMENT,
+  '/releases': SLICE,
 };
 
 /** The part of an address's query that shapes the figures of the page at `path`. */
 export function sliceOn(path: string, query: Record<string, string | undefined>): Slice {
-  const ignored = NEED_NO_BOARD.includes(path) || episodeIn(path) ? SLICE : (IGNORED[path] ?? []);
+  const release = releaseIn(path)?.release;
+  if (release) return { release };
+  const ignored = NEED_NO_BOARD.includes(path) ? SLICE : episodeIn(path) ? ALL_BUT_THE_MOMENT : (IGNORED[path] ?? []);
   return Object.fromEntries(
     SLICE.filter((name) => query[name] && !ignored.includes(name)).map((name) => [name, query[name]]),
   );
@@ -120,12 +132,13 @@ export function sliceOn(path: string, query: Record<string, string | undefined>)
  * @example
  * sliceName({ occupation: '23', asOf: '305' }, { occupation: 'Legal' }); // 'Legal, as of entry 305'
  */
-export function sliceName({ occupation, sector, from, to, asOf, model }: Slice, titles: Slice): string {
+export function sliceName({ occupation, sector, from, to, asOf, release, model }: Slice, titles: Slice): string {
   const parts = [
     occupation && (titles.occupation ?? occupation),
     sector && `${titles.sector ?? sector} sector`,
     (from || to) && ['completed', from && `from ${from}`, to && `to ${to}`].filter(Boolean).join(' '),
     asOf && `as of ${/^\d+$/.test(asOf) ? 'entry ' : ''}${asOf}`,
+    release && `release ${release}`,
     model && (titles.model ?? model).toLowerCase(),
   ];
   return parts.filter(Boolean).join(', ');

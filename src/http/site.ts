@@ -1,5 +1,6 @@
 import type { Context, Hono, MiddlewareHandler } from 'hono';
 import { html } from 'hono/html';
+import { z } from 'zod';
 import { PUBLIC } from '../board/access/caller.ts';
 import type { Boards } from '../board/boards.ts';
 import type { AgentReport } from '../board/leaderboard/answers/agent.ts';
@@ -9,6 +10,7 @@ import { answerEpisode } from '../board/leaderboard/answers/episodes.ts';
 import type { Leaderboard, LeaderboardEntry } from '../board/leaderboard/schema.ts';
 import type { BoardView } from '../board/leaderboard/view.ts';
 import { isEpisode } from '../board/ledger/columns.ts';
+import { parseOrRefuse, Refusal } from '../core/errors.ts';
 import { MODEL_NAMES, MODELS } from '../rating/models.ts';
 import { ASSET_HEADERS, PAGE_HEADERS } from './headers.ts';
 import {
@@ -21,13 +23,14 @@ import {
   PAGES,
   type PagePath,
   pageTitle,
+  releaseIn,
   type Slice,
   selfReportedLabel,
   sliceName,
   sliceOn,
   vendorRunLabel,
 } from './pages.ts';
-import { filterQuery } from './query.ts';
+import { filterQuery, momentQuery } from './query.ts';
 import { API } from './route.ts';
 
 /** The built site. */
@@ -76,8 +79,12 @@ export function mountSite(app: Hono, { shell, assets }: Site, boards: Boards, or
     (previewOf: (request: PageRequest) => Promise<Preview | undefined>) =>
     async (c: Context): Promise<Response> => {
       const url = new URL(c.req.url);
-      const view = NEED_NO_BOARD.includes(url.pathname) ? undefined : await publicBoard(boards, c.req.query('board'));
+      const permanent = releaseIn(url.pathname);
+      const board = permanent?.board ?? c.req.query('board');
+      const latest = NEED_NO_BOARD.includes(url.pathname) ? undefined : await publicBoard(boards, board);
       const slice = sliceOn(url.pathname, c.req.query());
+      const view = latest && atMomentOf(slice, latest);
+      if (latest && !view) return notFound(c);
       const preview = await previewOf({
         url,
         view,
@@ -85,9 +92,9 @@ export function mountSite(app: Hono, { shell, assets }: Site, boards: Boards, or
           readAsVisitor(app, c, `${API}/boards/${view?.board}${path}?${new URLSearchParams({ ...slice, ...query })}`),
       });
       if (!preview) return notFound(c);
-      if (view) url.searchParams.set('board', view.board);
+      if (view && !permanent) url.searchParams.set('board', view.board);
       return respond(
-        view ? await onBoard(preview, view, slice) : preview,
+        view ? await onBoard(preview, view, permanent ? {} : slice) : preview,
         originOf(c) + url.pathname + url.search,
         200,
       );
@@ -96,6 +103,7 @@ export function mountSite(app: Hono, { shell, assets }: Site, boards: Boards, or
   for (const path of Object.keys(PAGES)) app.get(path, page(previewPage));
   app.get('/agents/:id', page(previewAgent));
   app.get('/episodes/:number', page(previewEpisode));
+  app.get('/releases/:board/:name', page(previewRelease));
   app.get('*', async (c, next) => (/^\/(api|assets)(\/|$)/.test(c.req.path) ? next() : notFound(c)));
 }
 
@@ -103,6 +111,16 @@ async function publicBoard(boards: Boards, asked: string | undefined): Promise<B
   const views = await boards.views({ caller: PUBLIC, checkRateLimit: () => {} });
   const id = asked || defaultBoard(views.map(describeBoard))?.id;
   return views.find(({ board }) => board === id);
+}
+
+/** The board as it stood at the slice's moment or release. Undefined if there is no such. */
+function atMomentOf(slice: Slice, latest: BoardView): BoardView | undefined {
+  try {
+    return latest.asOf(parseOrRefuse(z.object(momentQuery), slice));
+  } catch (error) {
+    if (error instanceof Refusal) return undefined;
+    throw error;
+  }
 }
 
 /** Goes through the API, so that a preview is checked, cached and rate-limited like the page's own request. */
@@ -146,9 +164,20 @@ async function previewPage({ url, view, read }: PageRequest): Promise<Preview> {
   if (url.pathname === '/compare' && a && b) return { title: `${a} against ${b}`, description };
   if (url.pathname !== '/' || !view) return { title, description };
 
+  return { title, description: [description, ...(await leadersOf(read))].join(' ') };
+}
+
+async function leadersOf(read: PageRequest['read']): Promise<string[]> {
   const { entries = [] } = (await read<Leaderboard>('/leaderboard', { limit: '3' })) ?? {};
-  const leaders = entries.map((entry) => `${entry.rank}. ${entry.name}${caveatsOf(entry)}`);
-  return { title, description: [description, ...leaders].join(' ') };
+  return entries.map((entry) => `${entry.rank}. ${entry.name}${caveatsOf(entry)}`);
+}
+
+async function previewRelease({ url, view, read }: PageRequest): Promise<Preview | undefined> {
+  const asked = releaseIn(url.pathname);
+  if (!view || !asked) return undefined;
+  const { name, recordedAt } = view.releaseNamed(asked.release);
+  const description = [`Published on ${recordedAt.slice(0, 10)}.`, ...(await leadersOf(read))].join(' ');
+  return { title: `Release ${name}`, description };
 }
 
 async function previewAgent({ url, view, read }: PageRequest): Promise<Preview | undefined> {

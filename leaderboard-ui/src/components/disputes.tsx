@@ -1,8 +1,9 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Board, BoardClient, Dispute, DisputeQuery, RecordedEpisode } from '../../../src/client/index.ts';
-import { client, isVendor, storedKey } from '../api.ts';
+import { client, isPast, isVendor, storedKey } from '../api.ts';
 import { count, day, fixed } from '../format.ts';
+import type { Query } from '../location.ts';
 import { href } from '../location.ts';
 import { useAction } from '../use-action.ts';
 import { useAgents } from '../use-agents.ts';
@@ -100,12 +101,15 @@ interface EpisodeProps {
 }
 
 /** One episode's disputes, and the form if its agent's vendor is signed in. With neither, it shows nothing. */
-export function EpisodeDisputes(props: EpisodeProps & { title?: string }): JSX.Element {
-  const { api, board, episode, title, onOpened } = props;
+export function EpisodeDisputes(props: EpisodeProps & { title?: string; moment?: Query }): JSX.Element {
+  const { api, board, episode, title, moment = {}, onOpened } = props;
   const load = useLoad(async () => {
-    const [{ disputes }, vendor] = await Promise.all([api.disputes({ episode: episode.number }), signedInOwner(props)]);
+    const [{ disputes }, vendor] = await Promise.all([
+      api.disputes({ episode: episode.number, ...moment }),
+      signedInOwner(props),
+    ]);
     return { disputes, vendor };
-  }, [board.id, episode.number]);
+  }, [board.id, episode.number, moment]);
   const reload = (): void => {
     load.reload();
     onOpened?.();
@@ -116,7 +120,7 @@ export function EpisodeDisputes(props: EpisodeProps & { title?: string }): JSX.E
       {({ disputes, vendor }) => {
         const [latest] = disputes;
         const isScoreNew = !latest || (latest.settlement && latest.settlement.score !== episode.score);
-        const mayDispute = vendor && isScoreNew && ['counted', 'pending'].includes(episode.status);
+        const mayDispute = vendor && !isPast(moment) && isScoreNew && ['counted', 'pending'].includes(episode.status);
         const cards = (
           <>
             {disputes.toReversed().map((dispute) => (

@@ -2,12 +2,12 @@ import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Facet } from '../../../src/board/leaderboard/jobs/episode-counts.ts';
 import type { ModelName } from '../../../src/rating/models.ts';
-import { filtersIn, type PageProps } from '../api.ts';
+import { filtersIn, isPast, type PageProps } from '../api.ts';
 import { count } from '../format.ts';
 import { hrefWith, setQuery } from '../location.ts';
 import { MODELS } from '../models.ts';
 import { useCoverage } from '../use-coverage.ts';
-import { DateField, Field, Search, Tabs } from './controls.tsx';
+import { Choice, DateField, Field, Search, Tabs } from './controls.tsx';
 
 interface Props extends PageProps {
   /** The model of the figures on the page, which gives the page a switch. */
@@ -22,7 +22,7 @@ export function Filters({ board, api, query, model, hasSearch, children }: Props
   const [isOpen, setOpen] = useState(false);
   const active = Object.values(filtersIn(query)).filter(Boolean).length;
   // A board's model can have been another at an earlier moment.
-  const usual = query.asOf ? undefined : board.model;
+  const usual = isPast(query) ? undefined : board.model;
 
   return (
     <div class={isOpen ? 'filters open' : 'filters'}>
@@ -49,12 +49,12 @@ export function Filters({ board, api, query, model, hasSearch, children }: Props
           Filters{active > 0 && ` (${active})`}
         </button>
       </div>
-      {isOpen && <FilterFields api={api} query={query} />}
+      {isOpen && <FilterFields board={board} api={api} query={query} />}
     </div>
   );
 }
 
-function FilterFields({ api, query }: Omit<PageProps, 'board'>): JSX.Element {
+function FilterFields({ board, api, query }: PageProps): JSX.Element {
   const { occupations = [], sectors = [], filter } = useCoverage(api, query).data ?? {};
   const option = ({ code, title, episodes }: Facet): JSX.Element => (
     <option key={code} value={code}>
@@ -92,6 +92,15 @@ function FilterFields({ api, query }: Omit<PageProps, 'board'>): JSX.Element {
       {facet('Sector', 'sector', sectors, sectors.map(option))}
       <DateField label="Completed from" name="from" query={query} />
       <DateField label="Completed to" name="to" query={query} />
+      {board.releases && (
+        <Choice
+          label="Release"
+          name="release"
+          query={query}
+          options={[['', 'None'], ...board.releases.map(({ name }): [string, string] => [name, name])]}
+          keep={{ asOf: undefined }}
+        />
+      )}
       {Object.values(filtersIn(query)).some(Boolean) && (
         <a class="button" href={hrefWith(filtersIn({}))}>
           Clear filters

@@ -16,7 +16,7 @@ interface Section {
 const SECTIONS: Section[] = [
   { question: 'Who is best?', pages: ['/', '/compare', '/matrix', '/cost', '/workers'] },
   { question: 'For my kind of work', pages: ['/occupations', '/tasks'] },
-  { question: 'Can I trust it?', pages: ['/method', '/robustness', '/episodes', '/transparency'] },
+  { question: 'Can I trust it?', pages: ['/method', '/robustness', '/episodes', '/transparency', '/releases'] },
 ];
 
 /** The listed page that `path` is, or lies under: an episode under Episodes, and an agent under the leaderboard. */
@@ -29,8 +29,9 @@ export const hrefOffDemo = (path: PagePath, board?: Board): string =>
 export function Header({ path, boards, board }: { path: string; boards: Board[]; board?: Board }): JSX.Element {
   const section = SECTIONS.find(({ pages }) => pages.some((page) => page === listedPageOf(path)));
   const home: PagePath = isVendor() ? '/vendor' : '/console';
-  // An agent belongs to its board, so its page has no counterpart on another.
-  const switchTo = (id: string): void => navigate(href(path.startsWith('/agents/') ? '/' : path, { board: id }));
+  // An agent or a release belongs to its board, so its page has no counterpart on another.
+  const switchTo = (id: string): void =>
+    navigate(href(/^\/(agents|releases)\//.test(path) ? listedPageOf(path) : path, { board: id }));
   // Studies that feed one board often share a title.
   const nameOf = ({ id, title }: Board): string =>
     boards.some((other) => other.id !== id && other.title === title) ? `${id}: ${title}` : title;

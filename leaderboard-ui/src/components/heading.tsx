@@ -1,7 +1,7 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
 import type { Board } from '../../../src/client/index.ts';
-import { KIND_NOTICES, pageTitle, sliceName, sliceOn } from '../../../src/http/pages.ts';
+import { KIND_NOTICES, pageTitle, releaseIn, sliceName, sliceOn } from '../../../src/http/pages.ts';
 import { client } from '../api.ts';
 import { currentQuery, hrefWith } from '../location.ts';
 import { modelNamed } from '../models.ts';
@@ -19,7 +19,8 @@ interface Props {
 
 /** The top of every page. It names the visitor's slice of the board, and says so if the board is not real. */
 export function Heading({ title, heading, board, action, children }: Props): JSX.Element {
-  const slice = board ? sliceOn(location.pathname, currentQuery()) : {};
+  // A release's own page is headed with its name already.
+  const slice = board && !releaseIn(location.pathname) ? sliceOn(location.pathname, currentQuery()) : {};
   const coverage = useCoverage(slice.occupation || slice.sector ? client.board(board?.id) : undefined, slice);
   const titles = coverage.isLoading ? { occupation: '…', sector: '…' } : coverage.data?.filter;
   const name = sliceName(slice, { ...titles, model: modelNamed(slice.model)?.title });

@@ -3,7 +3,8 @@ import { useRef, useState } from 'preact/hooks';
 import { Field } from './controls.tsx';
 
 export function Snippet({ label, text }: { label: string; text: string }): JSX.Element {
-  const input = useRef<HTMLInputElement>(null);
+  const input = useRef<HTMLInputElement & HTMLTextAreaElement>(null);
+  const lines = text.split('\n').length;
   const [result, setResult] = useState('Copy');
   const copy = async (): Promise<void> => {
     input.current?.select();
@@ -18,7 +19,11 @@ export function Snippet({ label, text }: { label: string; text: string }): JSX.E
   return (
     <div class="controls snippet">
       <Field label={label}>
-        <input ref={input} readOnly value={text} />
+        {lines > 1 ? (
+          <textarea ref={input} readOnly rows={lines + 1} wrap="off" value={text} />
+        ) : (
+          <input ref={input} readOnly value={text} />
+        )}
       </Field>
       <button type="button" onClick={copy} aria-label={`${result}: ${label}`}>
         {result}

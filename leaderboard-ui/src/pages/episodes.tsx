@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import type { EpisodeFilters, RecordedEpisode } from '../../../src/client/index.ts';
-import { type PageProps, sliceIn } from '../api.ts';
+import { momentIn, type PageProps, sliceIn } from '../api.ts';
 import { AgentLink } from '../components/agent-name.tsx';
 import { Choice } from '../components/controls.tsx';
 import { Download } from '../components/download.tsx';
@@ -42,7 +42,7 @@ export function EpisodesPage({ board, api, query }: PageProps): JSX.Element {
         <Download board={board} file="episodes.csv" query={filters}>
           Download these as CSV
         </Download>
-        <Download board={board} file="ledger.jsonl" query={{ asOf: query.asOf }}>
+        <Download board={board} file="ledger.jsonl" query={momentIn(query)}>
           Download the ledger
         </Download>
       </div>

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import type { Transparency } from '../../../src/board/leaderboard/answers/transparency.ts';
 import type { Counts } from '../../../src/board/leaderboard/jobs/episode-counts.ts';
-import { filtersIn, type PageProps } from '../api.ts';
+import { filtersIn, isPast, momentIn, type PageProps } from '../api.ts';
 import { AgentLink } from '../components/agent-name.tsx';
 import { AgentTable } from '../components/agent-table.tsx';
 import { DisputeTable } from '../components/disputes.tsx';
@@ -26,11 +26,11 @@ const ACTIONS = { reject: 'rejected', void: 'voided', regrade: 'regraded' };
 const episodesHref = (status: string, agent?: string): string => href('/episodes', { ...filtersIn({}), agent, status });
 
 export function TransparencyPage({ board, api, query }: PageProps): JSX.Element {
-  const { asOf } = query;
+  const moment = momentIn(query);
   const load = useLoad(async () => {
-    const { transparency, sequence, hash } = await api.leaderboard({ asOf, limit: 0, include: ['transparency'] });
+    const { transparency, sequence, hash } = await api.leaderboard({ ...moment, limit: 0, include: ['transparency'] });
     return { ...(transparency as Transparency), sequence, hash };
-  }, [asOf]);
+  }, [moment]);
   return (
     <>
       <Heading title="Transparency" board={board}>
@@ -55,12 +55,12 @@ export function TransparencyPage({ board, api, query }: PageProps): JSX.Element 
               })}
             </Figures>
             <ByAgent accounts={accounts} query={query} hasTrials={board.suite !== undefined} />
-            {board.suite && <PublicTrials board={board} />}
+            {board.suite && !isPast(query) && <PublicTrials board={board} />}
             <Section
               title="Disputes"
               about="A vendor may dispute an episode of its agent. The operator regrades it, voids it or upholds its score."
             >
-              <DisputeTable api={api} filter={{ asOf }} />
+              <DisputeTable api={api} filter={moment} />
             </Section>
             <Retired accounts={accounts.filter(({ retired }) => retired)} />
             <Parameters history={parameters} board={board} />

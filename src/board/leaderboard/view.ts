@@ -193,14 +193,15 @@ export class BoardView implements AnalysisRequest {
     return answer as Promise<Dated<Standings<Name>>>;
   }
 
-  /** A board keeps its front page when its own model cannot be fitted. */
+  /** A board keeps its front page when its own model cannot be fitted. A past board's ranks must not depend on a passing fault. */
   async #fallBack(error: unknown, request: Omit<StandingsRequest, 'model'>, filter: Filter): Promise<Dated<Standings>> {
-    const isBusy = error instanceof Refusal && error.kind !== 'conflict';
-    if (isBusy || (error as Error).name === 'AbortError' || this.rating.model === PAPER_MODEL) throw error;
+    const isTooLarge = error instanceof Refusal && error.kind === 'conflict';
+    const isFault = !(error instanceof Refusal) && (error as Error).name !== 'AbortError';
+    if (!(isTooLarge || (isFault && this.isLatest)) || this.rating.model === PAPER_MODEL) throw error;
     const { sequence, value } = await this.#standings({ ...request, model: PAPER_MODEL }, filter);
     // A board that is too large stays so, whereas a fit that failed is tried again.
-    this.isBehind ||= !(error instanceof Refusal);
-    const cause = error instanceof Refusal ? error.message : 'The calibrated model could not be fitted just now.';
+    this.isBehind ||= isFault;
+    const cause = isTooLarge ? error.message : 'The calibrated model could not be fitted just now.';
     const warning = { code: 'paper-model', message: `${cause} These figures are from the paper’s model.` };
     return { sequence, value: { ...value, warnings: [warning, ...value.warnings] } };
   }

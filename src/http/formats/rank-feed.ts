@@ -1,10 +1,11 @@
 import { answerRankChanges } from '../../board/leaderboard/answers/feed.ts';
+import { FEED_ENTRIES } from '../../board/leaderboard/jobs/rank-changes.ts';
 import type { BoardView } from '../../board/leaderboard/view.ts';
 import { changesModel, ratingAt } from '../../board/ledger/columns.ts';
 import type { RankMove } from '../../board/ledger/feed-store.ts';
 import { isoTime } from '../../core/time.ts';
 import { PAPER_MODEL } from '../../rating/models.ts';
-import { agentPath, KIND_NOTICES, vendorMarks } from '../pages.ts';
+import { agentPath, KIND_NOTICES, releasePath, vendorMarks } from '../pages.ts';
 import { API } from '../route.ts';
 import { atomXml, type FeedEntry } from './atom.ts';
 
@@ -31,7 +32,7 @@ export async function rankFeed(view: BoardView, origin: string, agent: string | 
       : `${name} ${to < from ? 'rises' : 'falls'} from #${from} to #${to}${mark}`;
   };
   const changes = await answerRankChanges(view, agent);
-  const entries = changes.map(({ sequence, moves }): FeedEntry => {
+  const rankEntries = changes.map(({ sequence, moves }): FeedEntry & { sequence: number } => {
     const lines = moves.slice(0, MOVES_LISTED).map(describe);
     const more = (shown: number): string => (moves.length > shown ? `, and ${moves.length - shown} more` : '');
     const { model } = ratingAt(view.data, sequence);
@@ -39,6 +40,7 @@ export async function rankFeed(view: BoardView, origin: string, agent: string | 
       ? `Now ranked by the ${model === PAPER_MODEL ? 'paper’s' : model} model: `
       : '';
     return {
+      sequence,
       id: `${id}:${sequence}`,
       title: (kind ? `${kind}: ` : '') + cause + lines.slice(0, 2).join('; ') + more(2),
       updated: timeOf(sequence),
@@ -46,10 +48,20 @@ export async function rankFeed(view: BoardView, origin: string, agent: string | 
       text: `${cause}${lines.join('; ')}${more(MOVES_LISTED)}. Ledger entry ${sequence}.`,
     };
   });
+  const releases = agent === undefined ? view.ledger.state.releases.slice(-FEED_ENTRIES) : [];
+  const releaseEntries = releases.map(({ name, title, notes, sequence, entry, recordedAt }) => ({
+    sequence: entry,
+    id: `${id}/releases/${name}`,
+    title: `${kind ? `${kind}: ` : ''}Release ${name} of ${title}`,
+    updated: recordedAt,
+    link: origin + releasePath(board, name),
+    text: [`Release ${name} covers the ledger up to entry ${sequence}.`, notes].filter(Boolean).join('\n\n'),
+  }));
+  const entries = [...releaseEntries, ...rankEntries].sort((a, b) => b.sequence - a.sequence);
   return atomXml({
     id,
     title: `Rank changes: ${subject}${kind ? ` (${kind.toLowerCase()})` : ''}`,
-    updated: timeOf(changes[0]?.sequence ?? 1),
+    updated: timeOf(entries[0]?.sequence ?? 1),
     link,
     self: `${origin}${API}/boards/${board}/feed.atom${query}`,
     entries,

@@ -33,7 +33,7 @@ async function changed(
 }
 
 /** A badge is embedded in other sites, so it must show its own caveats. */
-function badgeOf({ settings }: BoardView, { rating, ranked, retired }: AgentReport): string {
+function badgeOf({ settings }: BoardView, { rating, ranked, retired }: AgentReport, release?: string): string {
   const scope = [
     settings.id !== 'main' && settings.id,
     settings.kind !== 'real' && settings.kind !== settings.id && settings.kind,
@@ -43,7 +43,7 @@ function badgeOf({ settings }: BoardView, { rating, ranked, retired }: AgentRepo
   const caveat = [status, ...vendorMarks(rating ?? {})].join(', ');
   return badgeSvg(
     label,
-    `${rating ? `#${rating.rank} of ${ranked}` : 'unranked'}${caveat}`,
+    `${rating ? `#${rating.rank} of ${ranked}` : 'unranked'}${release ? ` in release ${release}` : ''}${caveat}`,
     rating && !caveat ? '#2457c5' : '#667085',
   );
 }
@@ -92,12 +92,12 @@ export const agentRoutes = [
     method: 'get',
     path: `${BOARD}/agents/{id}/badge.svg`,
     role: 'public',
-    summary: "A badge with an agent's current rank",
+    summary: "A badge with an agent's current rank, or its rank in a release",
     params: agentParams,
     // Image proxies add parameters of their own.
-    query: z.object({}),
+    query: z.object({ release: momentQuery.release.describe('Its rank in this release.') }),
     returns: 'image/svg+xml',
-    handle: async ({ view, params }) => badgeOf(view, await briefAgent(view, params.id)),
+    handle: async ({ view, params, query }) => badgeOf(view, await briefAgent(view, params.id), query.release),
   }),
   route({
     name: 'listAgents',

@@ -44,7 +44,7 @@ export const exportRoutes = [
     method: 'get',
     path: `${BOARD}/feed.atom`,
     role: 'public',
-    summary: 'An Atom feed of rank changes',
+    summary: 'An Atom feed of rank changes and releases',
     // Feed readers add parameters of their own.
     query: z.object({ agent: agentId.optional().describe("Only this agent's changes.") }),
     returns: 'application/atom+xml',

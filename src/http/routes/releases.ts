@@ -100,8 +100,9 @@ export const releaseRoutes = [
     async handle({ view, body, siteSettings, origin }) {
       const { name, notes, asOf, authors = [(await siteSettings.get()).name] } = body;
       const sequence = asOf ? view.sequenceOf(asOf, 'asOf') : view.sequence;
-      // If the fit fails, it does so before anything permanent is written.
-      await view.pinnedTo(sequence).standings();
+      // The board's own model must be able to rank it, before anything permanent is written.
+      const released = view.pinnedTo(sequence);
+      await released.standings({ model: released.rating.model });
       const isNew = await view.ledger.release({ name, asOf: sequence, title: view.settings.title, authors, notes });
       const release = await citedRelease(view, name, origin());
       return isNew ? new Created(release) : release;

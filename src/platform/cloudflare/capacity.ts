@@ -1,5 +1,7 @@
 import { SqlLedgerStore } from '../../../db/ledger-store.ts';
-import { JOBS, type LedgerInputs, type Runner, runInline } from '../../board/leaderboard/jobs/index.ts';
+import { JOBS, type JobName, type LedgerInputs, type Runner, runInline } from '../../board/leaderboard/jobs/index.ts';
+import { selectDesign } from '../../board/leaderboard/selection.ts';
+import type { LedgerData } from '../../board/ledger/columns.ts';
 import type { PrivateRows } from '../../board/ledger/store.ts';
 import { Refusal } from '../../core/errors.ts';
 
@@ -29,13 +31,19 @@ export class BoundedStore extends SqlLedgerStore {
   }
 }
 
+/** A fit holds only those of its own time, so later ones cannot put a release out of reach. */
+function agentsAndTasksIn(job: JobName, data: LedgerData, sequence: number): number {
+  const { agents, tasks } = job === 'slowFit' ? selectDesign(data, sequence, {}) : data;
+  return agents.length + tasks.length;
+}
+
 export const runWithinCapacity: Runner = async (name, inputs) => {
   // There are no studies here, so every job is of a ledger.
-  const [{ agents, tasks }, sequence] = inputs as LedgerInputs;
+  const [data, sequence] = inputs as LedgerInputs;
   const { analysedEntries, analysedAgentsAndTasks } = CAPACITY;
   if (
     (JOBS[name].lane === 'slow' || name === 'followFit') &&
-    (sequence > analysedEntries || agents.length + tasks.length > analysedAgentsAndTasks)
+    (sequence > analysedEntries || agentsAndTasksIn(name, data, sequence) > analysedAgentsAndTasks)
   ) {
     const limit = `${figure(analysedEntries)} entries and ${analysedAgentsAndTasks} agents and tasks`;
     throw new Refusal(

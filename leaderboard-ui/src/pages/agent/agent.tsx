@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import type { AgentReport } from '../../../../src/client/index.ts';
 import { agentIn } from '../../../../src/http/pages.ts';
-import { filtersIn, type PageProps, sliceIn } from '../../api.ts';
+import { filtersIn, isPast, type PageProps, sliceIn } from '../../api.ts';
 import { AgentLink, Marks, makerOf } from '../../components/agent-name.tsx';
 import { EffortScalingSection } from '../../components/effort-scaling.tsx';
 import { Figure, Figures } from '../../components/figures.tsx';
@@ -88,7 +88,7 @@ export function AgentPage(props: PageProps): JSX.Element {
                 )}
               </Loaded>
             )}
-            {!isFiltered && !query.asOf && <WhatToImprove api={api} agent={agent} />}
+            {!isFiltered && !isPast(query) && <WhatToImprove api={api} agent={agent} />}
             {isFiltered ? (
               <p class="about">
                 Its history and its standing by kind of work follow all of the board’s episodes.{' '}
@@ -102,9 +102,9 @@ export function AgentPage(props: PageProps): JSX.Element {
             )}
             <EffortScalingSection agents={[agent]} />
             {!isFiltered && <Effort agent={agent} />}
-            {/* A badge shows today's rank on the whole board, by its own model. */}
-            {!isFiltered && !query.asOf && (query.model ?? board.model) === board.model && (
-              <ForVendors board={board} agent={agent} />
+            {/* A badge shows today's rank or a release's, on the whole board and by its own model. */}
+            {!isFiltered && !query.asOf && (!query.model || (query.model === board.model && !query.release)) && (
+              <ForVendors board={board} agent={agent} release={query.release} />
             )}
           </>
         )}

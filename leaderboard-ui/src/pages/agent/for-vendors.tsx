@@ -8,33 +8,36 @@ import { Section } from '../../components/figures.tsx';
 import { Outcome } from '../../components/notices.tsx';
 import { Snippet } from '../../components/snippet.tsx';
 import { count, fixed } from '../../format.ts';
+import { href } from '../../location.ts';
 import { useAction } from '../../use-action.ts';
 
 interface Props {
   board: Board;
   agent: AgentReport;
+  release?: string;
 }
 
 export function ForVendors(props: Props): JSX.Element | null {
   const { visibility, suite } = props.board;
-  // Vendors cannot post to a suite's board, so nothing there is pending.
-  if (suite && visibility !== 'public') return null;
+  // Vendors cannot post to a suite's board, and nothing can join a release.
+  const hasPreview = !suite && !props.release;
+  if (!hasPreview && visibility !== 'public') return null;
   return (
     <Section title="For its vendor">
       <div class="pair">
         {visibility === 'public' && <Badge {...props} />}
-        {!suite && <Preview {...props} />}
+        {hasPreview && <Preview {...props} />}
       </div>
     </Section>
   );
 }
 
-function Badge({ board, agent }: Props): JSX.Element {
+function Badge({ board, agent, release }: Props): JSX.Element {
   // Brackets would end a Markdown link early.
   const urlOf = (path: string): string => location.origin + path.replaceAll('(', '%28').replaceAll(')', '%29');
   const params = { board: board.id, id: agent.id };
-  const badge = urlOf(pathOf('GET /api/v1/boards/{board}/agents/{id}/badge.svg', { params }));
-  const page = urlOf(`${agentPath(agent.id)}?board=${board.id}`);
+  const badge = urlOf(pathOf('GET /api/v1/boards/{board}/agents/{id}/badge.svg', { params, query: { release } }));
+  const page = urlOf(href(agentPath(agent.id), { board: board.id, model: undefined }));
   return (
     <div class="card panel">
       <h3>Badge and feed</h3>
@@ -42,7 +45,10 @@ function Badge({ board, agent }: Props): JSX.Element {
         <img src={badge} alt={`Badge with the rank of ${agent.name}`} height="20" />
       </p>
       <Snippet label="Markdown" text={`[![CollabSkill rank](${badge})](${page})`} />
-      <Snippet label="HTML" text={`<a href="${page}"><img src="${badge}" alt="CollabSkill rank"></a>`} />
+      <Snippet
+        label="HTML"
+        text={`<a href="${page.replaceAll('&', '&amp;')}"><img src="${badge}" alt="CollabSkill rank"></a>`}
+      />
       <p>
         <a href={feedPath(board, agent.id)}>Atom feed of its rank changes</a>
       </p>

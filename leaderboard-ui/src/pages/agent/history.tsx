@@ -1,6 +1,6 @@
 import type { JSX, TargetedSubmitEvent } from 'preact';
 import type { AgentHistory, AgentReport } from '../../../../src/client/index.ts';
-import type { PageProps } from '../../api.ts';
+import { momentIn, type PageProps } from '../../api.ts';
 import { Chart } from '../../components/chart.tsx';
 import { Field } from '../../components/controls.tsx';
 import { Section } from '../../components/figures.tsx';
@@ -25,8 +25,8 @@ export function History({
   agent,
   agents,
 }: PageProps & { agent: AgentReport; agents: Agents }): JSX.Element {
-  const { since, until, asOf } = query;
-  const question = { since, asOf: until ?? asOf, model: agent.ratingModel, limit: 10 };
+  const { since, until } = query;
+  const question = { since, ...(until ? { asOf: until } : momentIn(query)), model: agent.ratingModel, limit: 10 };
   const history = useLoad(() => api.history(agent.id, question), [question]);
   const submit = (event: TargetedSubmitEvent<HTMLFormElement>): void => {
     event.preventDefault();

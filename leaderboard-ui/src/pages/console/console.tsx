@@ -37,6 +37,7 @@ const GROUPS: { title: string; isOfBoard?: boolean; tabs: Record<string, Console
     isOfBoard: true,
     tabs: {
       agents: { text: 'Agents', Tab: AgentEditor },
+      releases: { text: 'Releases', Tab: lazy(async () => (await import('./releases-tab.tsx')).ReleasesTab) },
       evidence: { text: 'Evidence', Tab: EvidenceTab },
     },
   },

@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import type { RecordedEpisode } from '../../../../src/client/index.ts';
 import type { EvidenceAnswer } from '../../../../src/evidence/visibility.ts';
 import { episodeIn } from '../../../../src/http/pages.ts';
-import type { PageProps } from '../../api.ts';
+import { momentIn, type PageProps } from '../../api.ts';
 import { AgentLink } from '../../components/agent-name.tsx';
 import { Chart } from '../../components/chart.tsx';
 import { EpisodeDisputes } from '../../components/disputes.tsx';
@@ -23,9 +23,10 @@ const REVISIONS = { accept: 'Accepted', reject: 'Rejected', void: 'Voided', regr
 
 const short = (value: number): string => String(Number(value.toFixed(1))).replace('-', '−');
 
-export function EpisodePage({ board, api }: PageProps): JSX.Element {
+export function EpisodePage({ board, api, query }: PageProps): JSX.Element {
   const number = episodeIn(location.pathname);
-  const episode = useLoad(() => api.episode(number), []);
+  const moment = momentIn(query);
+  const episode = useLoad(() => api.episode(number, moment), [moment]);
   const evidence = useLoad(() => api.evidence(number), []);
   return (
     <div class="episode">
@@ -51,7 +52,7 @@ export function EpisodePage({ board, api }: PageProps): JSX.Element {
                 </>
               )}
             </Loaded>
-            <EpisodeDisputes api={api} board={board} episode={found} title="Disputes" />
+            <EpisodeDisputes api={api} board={board} episode={found} title="Disputes" moment={moment} />
           </>
         )}
       </Loaded>

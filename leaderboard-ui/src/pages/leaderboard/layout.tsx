@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import type { Side } from '../../../../src/board/leaderboard/schema.ts';
 import type { BoardLeaderboard, LeaderboardQuery } from '../../../../src/client/index.ts';
 import { termsUsedIn } from '../../../../src/http/wording.ts';
-import { filtersIn, type PageProps, sliceIn } from '../../api.ts';
+import { filtersIn, isPast, type PageProps, sliceIn } from '../../api.ts';
 import { Filters } from '../../components/filters.tsx';
 import { hrefOffDemo } from '../../components/frame.tsx';
 import { Heading } from '../../components/heading.tsx';
@@ -58,7 +58,7 @@ export function LeaderboardHeader({
 export function NoEntries({ query, leaderboard }: { query: Query; leaderboard: BoardLeaderboard }): JSX.Element {
   if (leaderboard.total > 0) return <Empty>There is nothing on this page.</Empty>;
   if (query.search && leaderboard.episodes > 0) return <Empty>No ranked entry matches “{query.search}”.</Empty>;
-  if (query.asOf || Object.values(filtersIn(query)).some(Boolean))
+  if (isPast(query) || Object.values(filtersIn(query)).some(Boolean))
     return <Empty>No episode matches these filters.</Empty>;
   return (
     <Empty>

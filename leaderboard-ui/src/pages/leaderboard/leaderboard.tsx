@@ -1,11 +1,14 @@
 import type { JSX } from 'preact';
 import type { Agent, BoardLeaderboard } from '../../../../src/client/index.ts';
+import { releasePath } from '../../../../src/http/pages.ts';
 import type { PageProps } from '../../api.ts';
 import { AgentLinks } from '../../components/agent-name.tsx';
 import { Loaded } from '../../components/loaded.tsx';
 import { Warnings } from '../../components/notices.tsx';
 import { Pager } from '../../components/pager.tsx';
 import { allowances, besideVerdict, Verdict } from '../../components/verdict.tsx';
+import { day } from '../../format.ts';
+import type { Query } from '../../location.ts';
 import { isPaper } from '../../models.ts';
 import { useRanking } from '../../use-ranking.ts';
 import { Bars } from './bars.tsx';
@@ -21,25 +24,46 @@ export function LeaderboardPage(props: PageProps): JSX.Element {
     <>
       <LeaderboardHeader {...props} of="agents" shown={ranks.data} />
       <Loaded load={ranks} waiting="Rating the episodes…">
-        {(leaderboard) => (
-          <>
-            {leaderboard.entries.length === 0 ? (
-              <NoEntries query={query} leaderboard={leaderboard} />
-            ) : (
-              <>
-                <Verdict leaderboard={leaderboard} />
-                <Bars leaderboard={leaderboard} />
-              </>
-            )}
-            <Pager query={query} total={leaderboard.total} />
-            {leaderboard.entries.length > 0 && <Legend leaderboard={leaderboard} />}
-            <Allowances leaderboard={leaderboard} />
-            <Warnings warnings={besideVerdict(leaderboard.warnings)} />
-            <Unranked agents={leaderboard.unranked} />
-          </>
-        )}
+        {(leaderboard) => <RankedAgents leaderboard={leaderboard} query={query} />}
       </Loaded>
+      <ReleaseLine {...props} />
     </>
+  );
+}
+
+export function RankedAgents({ leaderboard, query }: { leaderboard: BoardLeaderboard; query: Query }): JSX.Element {
+  return (
+    <>
+      {leaderboard.entries.length === 0 ? (
+        <NoEntries query={query} leaderboard={leaderboard} />
+      ) : (
+        <>
+          <Verdict leaderboard={leaderboard} />
+          <Bars leaderboard={leaderboard} />
+        </>
+      )}
+      <Pager query={query} total={leaderboard.total} />
+      {leaderboard.entries.length > 0 && <Legend leaderboard={leaderboard} />}
+      <Allowances leaderboard={leaderboard} />
+      <Warnings warnings={besideVerdict(leaderboard.warnings)} />
+      <Unranked agents={leaderboard.unranked} />
+    </>
+  );
+}
+
+/** Leads to the release that is shown, or else to the latest. */
+function ReleaseLine({ board: { id, releases = [] }, query }: PageProps): JSX.Element | null {
+  const shown = releases.find(({ name }) => name.toLowerCase() === query.release?.toLowerCase());
+  const release = shown ?? releases[0];
+  if (!release) return null;
+  return (
+    <p class="about">
+      {shown ? 'For its notes, changes and citation, see' : 'To cite results that will not change, use the latest'}{' '}
+      <a href={releasePath(id, release.name)}>
+        release{shown ? '' : ','} {release.name}
+      </a>
+      , published on {day(release.recordedAt)}.
+    </p>
   );
 }
 

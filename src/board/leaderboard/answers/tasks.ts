@@ -44,9 +44,15 @@ export async function answerTasks(view: BoardView, sequence: number, filter: Fil
     view.isBehind = true;
     view.checkRateLimit();
     const seesBank = view.caller.role === 'operator';
-    for (const task of await catalogue.list())
-      if (rated.has(task.id) || ((seesBank || task.published) && !task.retired && matches(task, filter)))
+    for (const task of await catalogue.list()) {
+      const inLedger = tasks.get(task.id);
+      // The bank keeps no history, so it only labels the tasks that a past board had.
+      if (!view.isLatest) {
+        if (inLedger) Object.assign(inLedger, { title: task.title, synthetic: task.synthetic });
+      } else if (inLedger || ((seesBank || task.published) && !task.retired && matches(task, filter))) {
         tasks.set(task.id, task);
+      }
+    }
   }
 
   const episodesOf = ({ id }: ListedTask): number => rated.get(id)?.n ?? 0;
