@@ -7,8 +7,9 @@ export const modelOption = (otherwise: string): Option =>
   new Option('--model <model>', `${MODEL_CHOICES} (default: ${otherwise})`).choices(MODEL_NAMES);
 
 export const assignmentOption = (otherwise: string): Option =>
-  new Option('--assignment <how>', `how agents came to their workers and tasks (default: ${otherwise})`).choices(
+  new Option('--assignment <how>', `how agents were matched with workers and tasks (default: ${otherwise})`).choices(
     ASSIGNMENTS,
   );
 
-export const sideOption = (): Option => new Option('--of <side>', 'whom to rank').choices(SIDES).default('agents');
+export const sideOption = (): Option =>
+  new Option('--of <side>', 'which side to rank').choices(SIDES).default('agents');

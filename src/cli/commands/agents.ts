@@ -25,13 +25,13 @@ export function addAgents(program: Command): void {
 
   boardCommand(agents, 'set <id>', 'register, rename or describe an agent; an empty value clears a field')
     .option('--name <text>', 'the display name')
-    .option('--vendor <name>', 'who may edit it and post for it')
-    .option('--model <text>', 'the model behind it')
-    .option('--version <text>', 'its version')
-    .option('--supersedes <id>', 'the version before it')
-    .option('--description <text>', 'plain text for its page')
-    .option('--link <url>', 'its home page')
-    .option('--licence <text>', 'such as MIT or Proprietary')
+    .option('--vendor <name>', 'the vendor that can edit the agent and post its episodes')
+    .option('--model <text>', 'the model that the agent uses')
+    .option('--version <text>', "the agent's version")
+    .option('--supersedes <id>', "the id of the agent's previous version")
+    .option('--description <text>', "plain text for the agent's page")
+    .option('--link <url>', "the agent's home page")
+    .option('--licence <text>', "the agent's licence, such as MIT or Proprietary")
     .action(async (id: string, options: BoardOptions & AgentChanges) => {
       const [vendor, model, version, supersedes, description, link, licence] = [
         options.vendor,
@@ -46,13 +46,15 @@ export function addAgents(program: Command): void {
       report(await withBoard(options, (board) => board.putAgent(id, changes)), options, agentsText);
     });
 
-  boardCommand(agents, 'retire <id>', 'take no more episodes for an agent; its rank and history stay')
-    .requiredOption('--reason <text>', 'shown in public')
+  boardCommand(agents, 'retire <id>', "stop accepting an agent's episodes; its rank and history are kept")
+    .requiredOption('--reason <text>', 'the reason, which is public')
     .action(async (id: string, options: BoardOptions & { reason: string }) => {
       report(await withBoard(options, (board) => board.retireAgent(id, options.reason)), options, agentsText);
     });
 
-  boardCommand(agents, 'reinstate <id>', 'take back a retirement').action(async (id: string, options: BoardOptions) => {
-    report(await withBoard(options, (board) => board.reinstateAgent(id)), options, agentsText);
-  });
+  boardCommand(agents, 'reinstate <id>', "accept a retired agent's episodes again").action(
+    async (id: string, options: BoardOptions) => {
+      report(await withBoard(options, (board) => board.reinstateAgent(id)), options, agentsText);
+    },
+  );
 }

@@ -29,11 +29,11 @@ export function addApplications(program: Command): void {
       report(await withClient(options, (client) => client.applications(options.status)), options, applicationsText);
     });
 
-  serviceCommand(applications, 'approve <id>', 'let the applicant collect a key by its link')
-    .option('--vendor <name>', 'another name than the one applied for')
+  serviceCommand(applications, 'approve <id>', 'approve an application, so that the applicant can collect a key')
+    .option('--vendor <name>', 'use this vendor name instead of the one in the application')
     .option(
       '--board <id>',
-      'a board that its key opens; repeat for more (default: the one applied to)',
+      'a board that the vendor can write to; repeat for more (default: the one applied to)',
       (id, ids: string[] = []) => [...ids, ...id.split(',')],
     )
     .action(async (id: string, options: ServiceOptions & { vendor?: string; board?: string[] }) => {
@@ -46,8 +46,8 @@ export function addApplications(program: Command): void {
       );
     });
 
-  serviceCommand(applications, 'reject <ids...>', 'turn down applications')
-    .requiredOption('--reason <text>', 'shown to the applicant')
+  serviceCommand(applications, 'reject <ids...>', 'reject applications')
+    .requiredOption('--reason <text>', 'the reason, which the applicant sees')
     .action(async (ids: string[], options: ServiceOptions & { reason: string }) => {
       const rejected = await withClient(options, async (client) => {
         const done: Application[] = [];
@@ -57,7 +57,7 @@ export function addApplications(program: Command): void {
       report(rejected, options, applicationsText);
     });
 
-  serviceCommand(applications, 'delete <ids...>', "delete applications, with their senders' contacts").action(
+  serviceCommand(applications, 'delete <ids...>', 'delete applications, including their contact details').action(
     async (ids: string[], options: ServiceOptions) => {
       await withClient(options, async (client) => {
         for (const id of ids) await client.deleteApplication(id);

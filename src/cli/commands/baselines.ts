@@ -9,8 +9,8 @@ import { tell } from '../output.ts';
 export function addBaselines(program: Command, evaluate: Command): void {
   const command = program
     .command('baselines')
-    .description('simulate the rule-based teams on the sample cases, evaluate them and record them; needs no key')
-    .option('--out <dir>', 'for the runs and the report', 'baselines')
+    .description('simulate, evaluate and record the rule-based baselines; needs no API key')
+    .option('--out <dir>', 'folder for the runs and the report', 'baselines')
     .addOption(jsonOption());
 
   withBoardOptions(command).action(async (options: RecordOptions & { out: string }) => {

@@ -21,12 +21,12 @@ interface Options
 function withSettings(command: Command): Command {
   return withParameterOptions(
     command
-      .option('--title <text>', 'the heading of its page')
+      .option('--title <text>', "the heading of the board's page")
       .option('--description <text>', 'a sentence under the heading')
-      .addOption(new Option('--public', 'anyone may read it (a new board is public)').conflicts('private'))
-      .option('--private', 'only key holders may read it')
+      .addOption(new Option('--public', 'let anyone read the board (the default for a new board)').conflicts('private'))
+      .option('--private', 'require a key to read the board')
       .addOption(
-        new Option('--applications <state>', 'whether vendors may apply (a new board is open)').choices([
+        new Option('--applications <state>', 'whether vendors can apply (open for a new board)').choices([
           'open',
           'closed',
         ]),
@@ -60,15 +60,15 @@ const boardsText = (boards: Board | Board[]): string =>
   });
 
 export function addBoards(program: Command): void {
-  const boards = program.command('boards').description('list, open, change and export boards');
+  const boards = program.command('boards').description('list, create, change and export boards');
 
   serviceCommand(boards, 'list', 'list boards').action(async (options: ServiceOptions) => {
     report(await withClient(options, (client) => client.boards()), options, boardsText);
   });
 
-  withSettings(serviceCommand(boards, 'create <id>', 'open a board'))
+  withSettings(serviceCommand(boards, 'create <id>', 'create a board'))
     .addOption(
-      new Option('--kind <kind>', 'what its episodes are; it cannot change')
+      new Option('--kind <kind>', 'the kind of episodes on the board; cannot be changed later')
         .choices(['real', 'simulated', 'demo'])
         .default('real'),
     )
@@ -78,7 +78,7 @@ export function addBoards(program: Command): void {
     });
 
   withSettings(serviceCommand(boards, 'update <id>', "change a board's settings"))
-    .option('--reason <text>', 'why the model, assignment or parameters change; shown in public')
+    .option('--reason <text>', 'public reason for changing the model, assignment or parameters')
     .action(async (id: string, options: Options) => {
       const board = await withClient(options, (client) =>
         client.board(id).update({ ...changesIn(options), reason: options.reason }),
@@ -92,7 +92,7 @@ export function addBoards(program: Command): void {
     });
 
   serviceCommand(boards, 'export <id>', "print a board's ledger, for `verify`")
-    .option('--csv', 'print its counted episodes instead')
+    .option('--csv', 'print the episodes that count towards the ratings as CSV instead')
     .option('--release <name>', 'only up to this release')
     .action((id: string, options: ServiceOptions & { csv?: boolean; release?: string }) =>
       withClient(options, async (client) => {

@@ -10,10 +10,10 @@ import { report } from '../output.ts';
 export function addDb(program: Command): void {
   const db = program.command('db').description('back up a SQLite database, or move it to PostgreSQL');
 
-  serviceCommand(db, 'backup <file>', 'copy a SQLite database, even while it is served').action(runBackup);
+  serviceCommand(db, 'backup <file>', 'back up a SQLite database, even while a server is using it').action(runBackup);
 
   db.command('copy')
-    .description('copy a SQLite database into an empty PostgreSQL one, and check every ledger there')
+    .description("copy a SQLite database into an empty PostgreSQL database, and verify the copy's ledgers")
     .addOption(dbOption())
     .addOption(new Option('--to <url>', 'the PostgreSQL database').makeOptionMandatory())
     .addOption(jsonOption())

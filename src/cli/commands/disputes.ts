@@ -28,16 +28,16 @@ export function addDisputes(program: Command): void {
 
   boardCommand(disputes, 'open', 'dispute an episode of your agent')
     .argument('<number>', 'the episode number', parseWhole)
-    .requiredOption('--reason <text>', 'for the operator, and not public')
+    .requiredOption('--reason <text>', 'the reason, which is sent to the operator and is not public')
     .action(async (number: number, options: BoardOptions & { reason: string }) => {
       report(await withBoard(options, (board) => board.dispute(number, options.reason)), options, disputesText);
     });
 
   boardCommand(disputes, 'list', 'list disputes, newest first')
-    .option('--agent <id>', "only this agent's")
+    .option('--agent <id>', "only this agent's disputes")
     .addOption(new Option('--status <status>', 'only those with this status').choices(DISPUTE_STATUSES))
-    .option('--offset <count>', 'how many to skip', parseWhole, 0)
-    .option('--limit <count>', 'how many', parseWhole, 100)
+    .option('--offset <count>', 'number of disputes to skip', parseWhole, 0)
+    .option('--limit <count>', 'number of disputes to list', parseWhole, 100)
     .action(async (options: BoardOptions & DisputeQuery & { offset: number }) => {
       const { agent, status, offset, limit } = options;
       const { disputes, counts } = await withBoard(options, (board) =>
@@ -50,9 +50,9 @@ export function addDisputes(program: Command): void {
 
   for (const [action, description] of Object.entries(DECISIONS)) {
     const command = boardCommand(disputes, action, description).argument('<id>', "the dispute's id");
-    if (action === 'regrade') command.requiredOption('--score <number>', 'from 0 to 100', parseNumber);
+    if (action === 'regrade') command.requiredOption('--score <number>', 'the new score, from 0 to 100', parseNumber);
     command
-      .requiredOption('--reason <text>', 'public and permanent, so name nobody')
+      .requiredOption('--reason <text>', 'the reason, which is public and permanent; do not name people')
       .action(async (id: string, options: BoardOptions & { score?: number; reason: string }) => {
         const decision = { action, score: options.score, reason: options.reason } as DisputeDecision;
         report(await withBoard(options, (board) => board.settleDispute(id, decision)), options, disputesText);

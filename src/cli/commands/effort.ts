@@ -8,9 +8,7 @@ import { count, report, table, tell } from '../output.ts';
 export function addEffort(program: Command): void {
   program
     .command('effort <transcript...>')
-    .description(
-      'count the human turns, tool calls, tokens and time in logs of agents such as Claude Code, or in folders of them',
-    )
+    .description('count the human turns, tool calls, tokens and time in the logs of agents such as Claude Code')
     .addOption(new Option('--csv', 'print a row for each session, for `import`').conflicts('json'))
     .addOption(jsonOption())
     .action(async (paths: string[], options: JsonOption & { csv?: boolean }) => {

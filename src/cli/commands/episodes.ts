@@ -19,22 +19,22 @@ const episodesText = (episodes: RecordedEpisode | RecordedEpisode[]): string =>
   });
 
 const REVIEWS: Record<Review['action'], { description: string; done: string }> = {
-  accept: { description: 'count pending episodes', done: 'Accepted' },
-  reject: { description: 'turn down pending episodes', done: 'Rejected' },
+  accept: { description: 'add pending episodes to the ratings', done: 'Accepted' },
+  reject: { description: 'reject pending episodes', done: 'Rejected' },
   void: { description: 'take episodes out of the ratings', done: 'Voided' },
 };
 
-const REASON_HELP = 'public and permanent, so name nobody';
+const REASON_HELP = 'the reason, which is public and permanent; do not name people';
 
 export function addEpisodes(program: Command): void {
   const episodes = program.command('episodes').description('list, accept, reject, void and regrade episodes');
 
   boardCommand(episodes, 'list', 'list episodes, oldest first')
-    .option('--agent <id>', "only this agent's")
+    .option('--agent <id>', "only this agent's episodes")
     .option('--id <id>', 'only the episode that was posted with this id')
     .addOption(new Option('--status <status>', 'only those with this status').choices(STATUSES))
     .option('--after <number>', 'continue after this episode', parseWhole)
-    .option('--limit <count>', 'how many', parseWhole, 100)
+    .option('--limit <count>', 'number of episodes to list', parseWhole, 100)
     .action(async (options: BoardOptions & EpisodeQuery) => {
       const { agent, id, status, after, limit } = options;
       const page = await withBoard(options, (board) => board.episodes({ agent, id, status, after, limit }));
@@ -61,7 +61,7 @@ export function addEpisodes(program: Command): void {
 
   boardCommand(episodes, 'regrade', "replace an episode's score")
     .argument('<number>', 'the episode number', parseWhole)
-    .requiredOption('--score <number>', 'from 0 to 100', parseNumber)
+    .requiredOption('--score <number>', 'the new score, from 0 to 100', parseNumber)
     .requiredOption('--reason <text>', REASON_HELP)
     .action(async (number: number, options: BoardOptions & { score: number; reason: string }) => {
       report(

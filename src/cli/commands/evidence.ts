@@ -20,7 +20,7 @@ interface ShowOptions extends BoardOptions {
 const SHOWINGS: Record<string, { shownTo: Audience; description: string; done: string }> = {
   release: { shownTo: 'vendor', description: "show a cleaned copy to the agent's vendor", done: 'Released' },
   publish: { shownTo: 'public', description: 'show a cleaned copy to everyone', done: 'Published' },
-  hide: { shownTo: 'operator', description: 'take back a release or a publication', done: 'Hid' },
+  hide: { shownTo: 'operator', description: 'make evidence visible only to the operator again', done: 'Hid' },
 };
 
 const filesText = (episodes: Evidence | Evidence[]): string =>
@@ -48,13 +48,11 @@ async function allEvidence(board: BoardClient, agent?: string): Promise<Evidence
 }
 
 export function addEvidence(program: Command): void {
-  const evidence = program
-    .command('evidence')
-    .description('attach, download, release and publish the files behind episodes');
+  const evidence = program.command('evidence').description("attach, download and share episodes' evidence files");
   const ofEpisode = (name: string, description: string): Command =>
     boardCommand(evidence, name, description).argument('<number>', 'the episode number', parseWhole);
 
-  boardCommand(evidence, 'list', "list an episode's files, or those of all")
+  boardCommand(evidence, 'list', 'list the evidence files of one episode, or of all episodes')
     .argument('[number]', 'the episode number', parseWhole)
     .action(async (number: number | undefined, options: BoardOptions) => {
       const list = async (board: BoardClient): Promise<Evidence[]> =>
@@ -64,7 +62,11 @@ export function addEvidence(program: Command): void {
 
   ofEpisode('attach', 'attach files to an episode')
     .argument('<files...>', 'transcripts, deliverables or a marks.json')
-    .addOption(new Option('--kind <kind>', 'what they are (default: by their names)').choices(EVIDENCE_KINDS))
+    .addOption(
+      new Option('--kind <kind>', 'the kind of evidence (default: inferred from the file names)').choices(
+        EVIDENCE_KINDS,
+      ),
+    )
     .action(async (number: number, paths: string[], options: BoardOptions & { kind?: EvidenceKind }) => {
       const missing = paths.find((path) => !existsSync(path));
       if (missing) throw new Error(`There is no file ${missing}.`);
@@ -77,15 +79,15 @@ export function addEvidence(program: Command): void {
     });
 
   ofEpisode('download', "save the episode's files that you may see")
-    .requiredOption('--out <folder>', 'where to put them')
-    .option('--copies', 'for the operator: the copies that a release would show')
+    .requiredOption('--out <folder>', 'folder to save the files in')
+    .option('--copies', 'operator only: download the cleaned copies that others would see')
     .action(async (number: number, options: BoardOptions & { out: string; copies?: boolean }) => {
       const paths = await withBoard(options, (board) => download(board, number, options));
       report(paths, options, () => paths.join('\n') || 'It has no files that you may see.');
     });
 
   ofEpisode('remove', 'delete a file')
-    .argument('<name>', 'as `evidence list` gives it')
+    .argument('<name>', "the file's name, as shown by `evidence list`")
     .action(async (number: number, name: string, options: BoardOptions) => {
       const left = await withBoard(options, async (board) => {
         if (!(await board.evidence(number)).files.some((file) => file.name === name))
@@ -99,10 +101,10 @@ export function addEvidence(program: Command): void {
     const command = boardCommand(evidence, name, description)
       .argument('[numbers...]', 'episode numbers', (text, numbers: number[] = []) => [...numbers, parseWhole(text)])
       .option('--all', 'every episode of the board that has evidence')
-      .option('--agent <id>', 'every such episode of this agent')
+      .option('--agent <id>', 'every episode of this agent that has evidence')
       .option('--file <names...>', 'only these files');
     if (shownTo !== 'operator')
-      command.option('--worker-agreed', 'your word that they agreed, for workers whom the service has not asked');
+      command.option('--worker-agreed', 'confirm that the workers consented, if the service has not asked them');
     command.action(async (numbers: number[], options: ShowOptions) => {
       if ((numbers.length === 0) !== Boolean(options.all || options.agent))
         command.error('error: give either episode numbers, or --all or --agent', { exitCode: 2 });

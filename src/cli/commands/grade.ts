@@ -10,8 +10,8 @@ export function addGrade(program: Command): void {
   const command = serviceCommand(
     program,
     'grade <task> <files...>',
-    "have two judges grade files against a task's folder, or its id in the bank; records no episode",
-  ).option('--verdicts <file>', 'keep the verdicts here, and ask no judge again whose verdict on these files is there');
+    "grade files against a task's rubric with two judges, without recording an episode",
+  ).option('--verdicts <file>', "cache the judges' verdicts in this file, and reuse them");
 
   withSettings(command, { 'Judges:': GRADING }).action(async (task: string, files: string[], options: GradeOptions) => {
     if (!options.judge) command.error('error: name two judges, as in --judge openai/NAME --judge anthropic/NAME');

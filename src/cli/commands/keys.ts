@@ -9,15 +9,15 @@ interface CreateOptions extends ServiceOptions, Omit<NewKey, 'boards'> {
 }
 
 export function addKeys(program: Command): void {
-  const keys = program.command('keys').description('make, list, replace and revoke API keys');
+  const keys = program.command('keys').description('create, list, replace and revoke API keys');
 
-  serviceCommand(keys, 'create', 'make a key and print it, this once')
+  serviceCommand(keys, 'create', 'create a key and print it; it cannot be shown again')
     .addOption(
-      new Option('--role <role>', "a vendor's episodes wait for an operator's review")
+      new Option('--role <role>', "the key's role; a vendor's episodes need an operator's review")
         .choices(['operator', 'vendor'])
         .makeOptionMandatory(),
     )
-    .option('--vendor <name>', 'whose key it is; required for a vendor')
+    .option('--vendor <name>', "the vendor's name; required for a vendor key")
     .option(
       '--board <id>',
       'a board that a vendor may write to; repeat for more (default: main)',
@@ -57,14 +57,14 @@ export function addKeys(program: Command): void {
 
   keys
     .command('replace')
-    .description('print a new key for the one in COLLABSKILL_KEY, which works until the new one is first used')
+    .description('rotate the key in COLLABSKILL_KEY; the old key works until the new one is first used')
     .requiredOption('--url <url>', 'the running service', parseUrl)
     .addOption(jsonOption())
     .action(async (options: ServiceOptions) => {
       report(await withClient(options, (client) => client.replaceKey()), options, ({ key }) => key);
     });
 
-  serviceCommand(keys, 'revoke <id>', 'revoke a key, named by its id or given whole').action(
+  serviceCommand(keys, 'revoke <id>', 'revoke a key, given its id or the key itself').action(
     async (given: string, options: ServiceOptions) => {
       const id = /^csk_([^_]+)_/.exec(given)?.[1] ?? given;
       report(await withClient(options, (client) => client.revokeKey(id)), options, () => `Revoked ${id}.`);

@@ -25,8 +25,8 @@ export function addLive(program: Command): void {
   const play = live
     .command('play', { isDefault: true })
     .description('serve the workspace on this machine, and print a link to it (the default)')
-    .argument('[task]', "a module, short for --environment; or a task's folder or id, to play in a shared folder")
-    .option('--worker <id>', 'who you are on the boards; private', 'me');
+    .argument('[task]', 'your own environment module, or the folder or id of a task')
+    .option('--worker <id>', 'your worker id, which stays private', 'me');
   withSettings(play, {
     'Options:': LOCATION,
     'Live sessions:': LIVE,
@@ -37,17 +37,17 @@ export function addLive(program: Command): void {
     await (await import('../live/play.ts')).play({ ...options, environment }, isOwn ? undefined : task);
   });
 
-  linkCommand(live, 'start <task>', 'start a session, and print the links to its seats')
-    .option('--case <number>', 'from 0 (default: 0)', parseWhole)
-    .addOption(new Option('--request <text>', "the person's own request").conflicts('case'))
+  linkCommand(live, 'start <task>', "start a session, and print the participants' links")
+    .option('--case <number>', "the case's number, counted from 0 (default: 0)", parseWhole)
+    .addOption(new Option('--request <text>', "the person's own request, instead of a set case").conflicts('case'))
     .option(
       '--agent <name>',
-      'one that the server offers, or any name with --remote (default: baseline, or remote-agent)',
+      'an agent that the server offers, or any name with --remote (default: baseline, or remote-agent)',
     )
-    .option('--remote', 'the agent takes its seat over HTTP or MCP')
-    .option('--simulated-user', 'a remote agent plays against the simulated user')
+    .option('--remote', 'the agent connects over HTTP or MCP')
+    .option('--simulated-user', 'pair the remote agent with the simulated user')
     .option('--ask-first', "the agent's edits wait for the person to accept them")
-    .option('--worker <id>', 'who the person is on the boards; private')
+    .option('--worker <id>', "the person's worker id, which stays private")
     .addOption(environmentOption())
     .action(async (task: string, given: ServiceOptions & Partial<NewLiveSession>) => {
       const options = await withModuleAsTask({ ...given, task });
@@ -62,11 +62,11 @@ export function addLive(program: Command): void {
     });
 
   linkCommand(live, 'invite', 'print a link with which someone can start sessions')
-    .option('--worker <id>', 'who it is for; private')
-    .option('--task <task>', "the only task that it opens: an environment, or a task's id in the bank")
-    .option('--agent <name>', 'the only agent that it opens')
-    .option('--sessions <n>', 'how many it may start (default: 1)', parsePositive)
-    .option('--days <n>', 'how long it lasts (default: 7)', parsePositive)
+    .option('--worker <id>', "the invited person's worker id, which stays private")
+    .option('--task <task>', 'allow only this environment, or this task from the bank')
+    .option('--agent <name>', 'allow only this agent')
+    .option('--sessions <n>', 'number of sessions that the link can start (default: 1)', parsePositive)
+    .option('--days <n>', 'days until the invitation expires (default: 7)', parsePositive)
     .addOption(environmentOption())
     .action(async (given: InviteOptions) => {
       const options = await withModuleAsTask(given);
@@ -96,8 +96,8 @@ export function addLive(program: Command): void {
   );
 
   serviceCommand(live, 'list', 'list sessions, newest first')
-    .option('--limit <n>', 'at most 1000', parsePositive, 100)
-    .option('--after <session>', 'the last one of the page before')
+    .option('--limit <n>', 'number of sessions to list, up to 1000', parsePositive, 100)
+    .option('--after <session>', 'continue after this session')
     .action(async (options: ServiceOptions & { limit: number; after?: string }) => {
       const { limit, after } = options;
       report(await withClient(options, (client) => client.live.sessions({ limit, after })), options, sessionsText);
@@ -114,7 +114,7 @@ export function addLive(program: Command): void {
     });
 
   serviceCommand(live, 'export [session]', 'write ended sessions as run folders, for `evaluate`')
-    .requiredOption('--out <dir>', 'where the folders go')
+    .requiredOption('--out <dir>', 'folder to write the runs to')
     .action(async (session: string | undefined, options: ServiceOptions & { out: string }) => {
       const { unzipRuns } = await import('../live/unzip-runs.ts');
       const runs = await withClient(options, async (client) =>

@@ -15,20 +15,22 @@ import { parseWhole, withServiceOptions } from '../options.ts';
 export function addMcp(program: Command): void {
   const command = program
     .command('mcp')
-    .description("give an MCP client the agent's seat, over stdio: against the simulated user, or beside a person")
+    .description('let an MCP client be the agent, over stdio, with a simulated user or a person')
     .argument('[task]', TASK_CHOICES, parseTask)
-    .option('--out <dir>', 'the folder of the run')
+    .option('--out <dir>', 'folder for the results')
     .option('--case <number>', 'the case to play (default: the first with no result in --out)', parseWhole)
-    .option('--agent-name <name>', 'who plays, in the results', 'mcp-client')
-    .option('--max-steps <n>', 'for the agent, and for the user', parsePositive, 100)
-    .option('--deadline <seconds>', 'from the start of this command', parseSeconds, 14_400)
+    .option('--agent-name <name>', "the agent's name in results", 'mcp-client')
+    .option('--max-steps <n>', 'step limit for each side, agent and user', parsePositive, 100)
+    .option('--deadline <seconds>', 'time limit, counted from the start of this command', parseSeconds, 14_400)
     .addOption(
-      new Option('--seat <link>', "in place of a task: the agent's seat of a live session").env('COLLABSKILL_SEAT'),
+      new Option('--seat <link>', "join a live session with the agent's link, instead of naming a task").env(
+        'COLLABSKILL_SEAT',
+      ),
     );
 
-  withRubricOptions(withServiceOptions(command.optionsGroup('The bank, for a task named by its id:')));
+  withRubricOptions(withServiceOptions(command.optionsGroup('Task bank, for a task named by its id:')));
 
-  withModelOptions(withDataOptions(command), "scores the work (default: the user's model)")
+  withModelOptions(withDataOptions(command), "model that scores the work (default: the user's model)")
     .option('--user-model <model>', "the simulated user's model (default: the rule-based baseline)")
     .action(async (task: string | undefined, options: McpOptions) => {
       if (task ? !options.out : !options.seat) command.error('error: give a task and --out <dir>, or --seat <link>');

@@ -7,9 +7,9 @@ import { jsonOption } from '../options.ts';
 export function addModels(program: Command): void {
   const check = program
     .command('models')
-    .description('try out a language model')
+    .description('test a language model')
     .command('check <model>')
-    .description('send each kind of request once, and say what works, what it cost and what to change')
+    .description('send a model each kind of request, and report failures, token use and suggested settings')
     .addOption(jsonOption());
 
   withModelOptions(check).action(async (id: string, options: CheckOptions) => {

@@ -7,7 +7,7 @@ import { count, report, table, tell } from '../output.ts';
 export function addOccupations(program: Command): void {
   const occupations = program.command('occupations').description("import and search O*NET's occupations");
 
-  serviceCommand(occupations, 'import <path>', "read O*NET's text download, as a folder or a zip").action(
+  serviceCommand(occupations, 'import <path>', "import O*NET's text database from a folder or a zip file").action(
     async (path: string, options: ServiceOptions) => {
       const { release, missing } = (await import('../../occupations/read-onet.ts')).readOnet(path);
       for (const name of missing) tell(`warning: ${path} holds no "${name}", so that part is left out.`);
@@ -21,7 +21,7 @@ export function addOccupations(program: Command): void {
   );
 
   serviceCommand(occupations, 'search <text...>', 'find occupations by job title or code, best first')
-    .option('--limit <n>', 'how many', parsePositive, 10)
+    .option('--limit <n>', 'number of results', parsePositive, 10)
     .action(async (words: string[], options: ServiceOptions & { limit: number }) => {
       const found = await withClient(options, ({ taskBank }) =>
         taskBank.searchOccupations(words.join(' '), options.limit),

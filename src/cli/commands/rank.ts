@@ -14,7 +14,7 @@ export function addRank(program: Command): void {
     .addOption(modelOption(DEFAULT_MODEL))
     .addOption(assignmentOption('chosen'))
     .addOption(sideOption())
-    .option('--pairs', 'compare every two agents');
+    .option('--pairs', 'show the probability that each agent beats each other agent');
 
   withParameterOptions(withFileOptions(command))
     .addOption(jsonOption())

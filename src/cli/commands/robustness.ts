@@ -20,11 +20,11 @@ interface Options extends FileOptions, JsonOption, Partial<Parameters>, RatingCh
 export function addRobustness(program: Command): void {
   const command = program
     .command('robustness <file>')
-    .description('test how far the ranking of a file survives other luck, workers and tasks')
+    .description("test the stability of a file's ranking, by bootstrap and leave-one-out")
     .addOption(modelOption(DEFAULT_MODEL))
     .addOption(assignmentOption('chosen'))
     .option('--draws <count>', 'bootstrap draws (default: 10000, or fewer for a large file)', parseWhole)
-    .option('--seed <number>', 'the seed of the draws', parseWhole, 1);
+    .option('--seed <number>', 'random seed for the bootstrap', parseWhole, 1);
 
   withParameterOptions(withFileOptions(command))
     .addOption(jsonOption())

@@ -12,7 +12,7 @@ export function addScore(program: Command): void {
     .argument('<plans>', 'JSON Lines of { idx, query?, plan | text }')
     .addOption(jsonOption());
 
-  withModelOptions(withDataOptions(command), 'reads plans that are in free prose').action(
+  withModelOptions(withDataOptions(command), 'model that parses plans written in free prose').action(
     async (_task: string, path: string, options: ScoreOptions) => {
       const { runScore } = await import('../gym/run-score.ts');
       await runScore(path, options).finally(leaveOnceFlushed);

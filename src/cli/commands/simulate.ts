@@ -64,65 +64,70 @@ export function addSimulate(program: Command): void {
     .command('simulate')
     .description('run and score sessions of agents and simulated users; run it again to resume')
     .argument('<task>', TASK_CHOICES, parseTask)
-    .requiredOption('--out <dir>', 'the folder of the run')
-    .addOption(new Option('--format <format>', 'of event_log.jsonl').choices(['compact', 'cogym']).default('compact'))
-    .option('--concurrency <n>', 'sessions at a time', parseConcurrency, 4)
-    .option('--seed <n>', 'for random personas, and for your own modules', parseWhole, 0)
+    .requiredOption('--out <dir>', 'folder for the results')
     .addOption(
-      new Option('--preset <name>', "Co-Gym's rules, 30 steps and a proactive user").choices(Object.keys(PRESETS)),
+      new Option('--format <format>', 'format of event_log.jsonl').choices(['compact', 'cogym']).default('compact'),
+    )
+    .option('--concurrency <n>', 'number of sessions to run at once', parseConcurrency, 4)
+    .option('--seed <n>', 'random seed for personas and your own modules', parseWhole, 0)
+    .addOption(
+      new Option('--preset <name>', "use Co-Gym's rules, 30 steps and a proactive user").choices(Object.keys(PRESETS)),
     )
     .addOption(jsonOption());
 
   withDataOptions(command)
-    .option('--range <start:end>', 'case numbers from 0, without the end', parseRange)
-    .option('--shard <i/n>', 'every nth case, for the ith of n processes', parseShard)
+    .option('--range <start:end>', 'cases to run; 0:10 selects cases 0 to 9', parseRange)
+    .option('--shard <i/n>', 'run only shard i of n, such as 1/4', parseShard)
     .addOption(
       new Option('--arxiv [url]', 'related-work: search the arXiv API')
         .preset(ARXIV_URL)
         .argParser(parseUrl)
         .conflicts('data'),
     )
-    .option('--cell-timeout <seconds>', 'tabular-analysis: for one cell (default: 120)', parseSeconds)
-    .option('--unsafe-no-sandbox', "tabular-analysis: run models' code with all of your account's rights")
+    .option('--cell-timeout <seconds>', 'tabular-analysis: timeout per notebook cell (default: 120)', parseSeconds)
+    .option('--unsafe-no-sandbox', "tabular-analysis: run models' code with your account's full permissions")
     .optionsGroup('Team:')
     .option('--agent <kind>', `${AGENTS} or a module; repeat for more (default: collaborative)`, parseAgent)
-    .option('--user <module>', `a user of your own, ${SCRIPTED_USER} for one that needs no model, or none`, parseUser)
+    .option('--user <module>', `your own user module, ${SCRIPTED_USER} for the rule-based user, or none`, parseUser)
     .addOption(new Option('--team <toml>', 'a Co-Gym team file').conflicts(['agent', 'user']))
     .addOption(
-      new Option('--persona <persona>', 'a description, or a name: by default passive, and feedback in a shared folder')
+      new Option(
+        '--persona <persona>',
+        "the user's persona, by name or description (default: passive, or feedback in a shared folder)",
+      )
         .choices(PERSONAS)
         .argParser(parsePersona),
     )
     .option('--show-example', "show agents the task's worked example")
     .option('--user-control', 'agents ask before each edit, and leave finishing to the user')
     .optionsGroup('Session:')
-    .option('--max-steps <n>', 'for the agents, and for the users', parsePositive, 100)
-    .option('--deadline <seconds>', 'for one session', parseSeconds, 3600)
-    .option('--idle <seconds>', 'how long everyone may wait before a nudge', parseSeconds, 1)
+    .option('--max-steps <n>', 'step limit per session for each side, agents and users', parsePositive, 100)
+    .option('--deadline <seconds>', 'time limit per session', parseSeconds, 3600)
+    .option('--idle <seconds>', 'how long everyone can be idle before they are prompted to act', parseSeconds, 1)
     .option('--turn-taking', 'one member acts at a time')
     .optionsGroup('An agent in any language (docs/reference/live-agents.md):')
     .addOption(
-      new Option('--agent-cmd <command>', 'a shell command that speaks JSON lines on stdio').conflicts([
+      new Option('--agent-cmd <command>', 'shell command for an agent that reads and writes JSON lines').conflicts([
         'agent',
         'team',
       ]),
     )
-    .option('--agent-name <name>', 'its name in results (default: that of its script)')
+    .option('--agent-name <name>', "the agent's name in results (default: the script's name)")
     .optionsGroup('A real agent, in a shared folder and the sandbox (docs/reference/agents.md):')
     .addOption(
-      new Option('--agent-acp <command>', 'a shell command that speaks the Agent Client Protocol').conflicts([
+      new Option('--agent-acp <command>', 'shell command for an Agent Client Protocol (ACP) agent').conflicts([
         'agent',
         'agentCmd',
         'team',
       ]),
     )
-    .option('--agent-mount <path>', 'a further file or folder that it may read; repeat for more', addPath)
-    .option('--agent-tokens <n>', `for it, in one session (default: ${AGENT_TOKENS})`, parsePositive);
+    .option('--agent-mount <path>', 'an extra file or folder that the agent can read; repeat for more', addPath)
+    .option('--agent-tokens <n>', `the agent's token limit per session (default: ${AGENT_TOKENS})`, parsePositive);
 
   withRecordOptions(command);
   withRubricOptions(command);
 
-  withModelOptions(command, "scores the work (default: the user's model, or else the agent's)")
+  withModelOptions(command, "model that scores the work (default: the user's model, or else the agent's)")
     .option('--model <model>', "the agents' model (default: the rule-based baselines)")
     .option('--user-model <model>', "the simulated user's model (default: the agent's)")
     .action(async (source: string, { preset }: { preset?: keyof typeof PRESETS }) => {

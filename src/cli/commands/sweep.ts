@@ -9,14 +9,16 @@ import { parseConcurrency, parseShard } from './simulate.ts';
 export function addSweep(program: Command): void {
   const command = program
     .command('sweep')
-    .description("play a suite's agents × tasks × users × repeats, and evaluate them; run it again to resume")
+    .description('run and compare the agents of a suite on all its tasks; run it again to resume')
     .argument('<suite>', 'a TOML file (docs/reference/sweeps.md)')
-    .requiredOption('--out <dir>', 'the folder of the runs and the report', parsePath)
-    .option('--dry-run', 'check the suite, say how many sessions it has, and play none')
-    .option('--concurrency <n>', 'sessions at a time', parseConcurrency, 4)
-    .option('--shard <i/n>', 'every nth session, for the ith of n processes', parseShard)
-    .addOption(new Option('--format <format>', 'of event_log.jsonl').choices(['compact', 'cogym']).default('compact'))
-    .option('--unsafe-no-sandbox', "tabular-analysis: run models' code with all of your account's rights")
+    .requiredOption('--out <dir>', 'folder for the runs and the report', parsePath)
+    .option('--dry-run', 'validate the suite and count its sessions, without running them')
+    .option('--concurrency <n>', 'number of sessions to run at once', parseConcurrency, 4)
+    .option('--shard <i/n>', 'run only shard i of n, such as 1/4', parseShard)
+    .addOption(
+      new Option('--format <format>', 'format of event_log.jsonl').choices(['compact', 'cogym']).default('compact'),
+    )
+    .option('--unsafe-no-sandbox', "tabular-analysis: run models' code with your account's full permissions")
     .addOption(jsonOption());
 
   withCallOptions(command.optionsGroup('Models:')).addOption(judgeBudgetOption());

@@ -20,14 +20,15 @@ interface RubricOptions extends VersionOptions {
   approve?: boolean;
 }
 
-const versionOption = (): Option => new Option('--version <n>', 'default: the newest').argParser(parsePositive);
+const versionOption = (): Option =>
+  new Option('--version <n>', "the task's version (default: the newest)").argParser(parsePositive);
 
 export function addTasks(program: Command): void {
-  const tasks = program.command('tasks').description('keep the bank of tasks that studies hand out');
+  const tasks = program.command('tasks').description('manage the task bank that studies and simulations use');
 
   serviceCommand(tasks, 'import [path]', 'add or update task folders, or the records of GDPval, APEX or APEX-Agents')
     .option('--samples', 'import the six synthetic sample tasks')
-    .option('--files <dir>', "where a data set's file paths start (default: beside its records)")
+    .option('--files <dir>', "base folder for a data set's file paths (default: the folder of its records)")
     .action(async (path: string | undefined, options: ImportOptions, command: Command) => {
       if (Boolean(path) === Boolean(options.samples)) command.error('error: give a file or folder, or --samples');
       const [{ readTasks }, { importTasks }, { packageFile }] = await Promise.all([
@@ -42,8 +43,8 @@ export function addTasks(program: Command): void {
 
   tasks
     .command('check <path>')
-    .description("prove task folders' checks: the solution earns full marks, and no work earns none")
-    .option('--work <dir>', "score this folder's files too, as the work for one task")
+    .description("test tasks' checks: the solution must get full marks, and empty work must get 0")
+    .option('--work <dir>', 'also score this folder as a submission for the task')
     .addOption(jsonOption())
     .action(async (path: string, options: { work?: string; json?: boolean }) => {
       const { proofText, proveTasks } = await import('../study/prove-tasks.ts');
@@ -76,7 +77,7 @@ export function addTasks(program: Command): void {
     );
   });
 
-  serviceCommand(tasks, 'show <id>', 'print a task, with what only graders may see')
+  serviceCommand(tasks, 'show <id>', 'print a task, including the parts that only graders see')
     .addOption(versionOption())
     .action(async (id: string, options: VersionOptions) => {
       report(
@@ -88,9 +89,9 @@ export function addTasks(program: Command): void {
 
   serviceCommand(tasks, 'rubric <id>', "print, generate, edit or approve a task's rubric")
     .addOption(versionOption())
-    .addOption(new Option('--generate', "have a running service's first judge write a draft").conflicts('set'))
-    .option('--set <file>', 'save a draft from TOML or JSON; if the rubric is frozen, in a new version')
-    .option('--approve', 'freeze it')
+    .addOption(new Option('--generate', "generate a draft with a running service's first judge").conflicts('set'))
+    .option('--set <file>', 'save a draft from TOML or JSON; changing an approved rubric makes a new task version')
+    .option('--approve', 'approve and freeze the rubric')
     .action(async (id: string, options: RubricOptions, command: Command) => {
       if (options.generate && !options.url)
         command.error('error: --generate needs the --url of a service that was started with --judge');
@@ -104,17 +105,19 @@ export function addTasks(program: Command): void {
       report(rubric, options, () => `${task.id}, version ${task.version}\n${rubricText(rubric)}`);
     });
 
-  serviceCommand(tasks, 'publish <id>', "list a task's title and tags on every board, before it has episodes").action(
-    async (id: string, options: ServiceOptions) => {
-      report(
-        await withClient(options, ({ taskBank }) => taskBank.publishTask(id)),
-        options,
-        () => `Published the title and tags of ${id}.`,
-      );
-    },
-  );
+  serviceCommand(
+    tasks,
+    'publish <id>',
+    "show a task's title and tags on every board, even before it has episodes",
+  ).action(async (id: string, options: ServiceOptions) => {
+    report(
+      await withClient(options, ({ taskBank }) => taskBank.publishTask(id)),
+      options,
+      () => `Published the title and tags of ${id}.`,
+    );
+  });
 
-  serviceCommand(tasks, 'unpublish <id>', 'list a task only where it has episodes').action(
+  serviceCommand(tasks, 'unpublish <id>', 'show a task only on boards where it has episodes').action(
     async (id: string, options: ServiceOptions) => {
       report(
         await withClient(options, ({ taskBank }) => taskBank.unpublishTask(id)),
@@ -124,13 +127,13 @@ export function addTasks(program: Command): void {
     },
   );
 
-  serviceCommand(tasks, 'retire <id>', 'stop handing out a task; its episodes stay').action(
+  serviceCommand(tasks, 'retire <id>', 'stop assigning a task; its episodes are kept').action(
     async (id: string, options: ServiceOptions) => {
       report(await withClient(options, ({ taskBank }) => taskBank.retireTask(id)), options, () => `Retired ${id}.`);
     },
   );
 
-  serviceCommand(tasks, 'reinstate <id>', 'hand out a retired task again').action(
+  serviceCommand(tasks, 'reinstate <id>', 'assign a retired task again').action(
     async (id: string, options: ServiceOptions) => {
       report(
         await withClient(options, ({ taskBank }) => taskBank.reinstateTask(id)),

@@ -8,8 +8,8 @@ import { count, report, tell } from '../output.ts';
 export function addTrajectories(program: Command): void {
   program
     .command('trajectories <path...>')
-    .description("write the sessions in run folders or agents' logs as ATIF, a file each")
-    .requiredOption('--out <dir>', 'where the files go', parsePath)
+    .description("convert runs or agents' logs to ATIF trajectories, one file per session")
+    .requiredOption('--out <dir>', 'folder to write the files to', parsePath)
     .addOption(jsonOption())
     .action(async (paths: string[], options: JsonOption & { out: string }) => {
       const { findTranscripts, isFolder } = await import('../../transcripts/find-transcripts.ts');

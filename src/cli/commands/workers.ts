@@ -28,7 +28,7 @@ export function addWorkers(program: Command): void {
 
   workerCommand(
     'erase',
-    'delete for good all but the scores of a worker: by id everywhere, unless --board is given, or by pseudonym on one board',
+    "permanently erase a worker's data except scores; an id covers all boards unless --board is given, a pseudonym one board",
   ).action(async (id: string, options: Options, command: Command) => {
     if (/^w-[0-9a-f]{10}$/.test(id)) {
       const erased = await withBoard(options, (board) => board.eraseWorker(id));

@@ -10,7 +10,7 @@ export interface RecordOptions extends BoardOptions {
 /** Where episodes go. */
 export const withBoardOptions = (command: Command): Command =>
   withServiceOptions(command).addOption(
-    new Option('--board <id>', 'a board of the simulated kind; made if it is new').default('simulated'),
+    new Option('--board <id>', 'the simulated board to record on; created if necessary').default('simulated'),
   );
 
 /** `--db`, `--url` and `--board` imply `--record`. DATABASE_URL in the environment does not. */

@@ -64,10 +64,10 @@ export function parseSeconds(text: string): number {
 export const withDataOptions = (command: Command): Command =>
   command
     .optionsGroup('Cases:')
-    .option('--cases <file>', 'the cases (default: the synthetic samples)')
-    .option('--data <dir>', "the task's tables or papers")
+    .option('--cases <file>', 'the file of cases (default: the synthetic samples)')
+    .option('--data <dir>', "the task's data tables, or its corpus of papers")
     .addOption(
-      new Option('--rules <rules>', "the correct rules, or Co-Gym's with their quirks")
+      new Option('--rules <rules>', "scoring rules; cogym reproduces Co-Gym's, including their bugs")
         .choices(RULES)
         .default('standard'),
     );
@@ -78,29 +78,28 @@ export function withModelOptions(command: Command, judgeDescription?: string): C
   return withCallOptions(command)
     .option(
       '--temperature <number>',
-      'or "default", for models that accept no other',
+      'sampling temperature, or "default" for models that reject the setting',
       (text): number | 'default' => (text === 'default' ? text : parseNumber(text)),
       0,
     )
-    .option('--max-output-tokens <n>', 'for one call', parsePositive, 8192);
+    .option('--max-output-tokens <n>', 'output token limit per model call', parsePositive, 8192);
 }
 
 /** The options for models that do not bear on their answers. */
 export function withCallOptions(command: Command): Command {
   return command
-    .option('--base-url <url>', 'where compatible/NAME is served, as by vLLM or Ollama', parseUrl)
-    .option('--call-timeout <seconds>', 'for one call, with its retries', parseSeconds, 300)
-    .option('--token-budget <n>', 'stop once this command has used so many tokens', parsePositive);
+    .option('--base-url <url>', 'URL of the server for compatible/NAME, such as vLLM or Ollama', parseUrl)
+    .option('--call-timeout <seconds>', 'timeout per model call, including retries', parseSeconds, 300)
+    .option('--token-budget <n>', 'stop after the command has used this many tokens', parsePositive);
 }
 
 export const withRubricOptions = (command: Command): Command =>
   command
-    .optionsGroup("Marking a task's rubric (docs/reference/folders.md):")
-    .option('--second-judge <model>', 'marks it beside --judge-model, and the mean counts')
+    .optionsGroup('Grading by rubric (docs/reference/folders.md):')
+    .option('--second-judge <model>', 'a second judge; the score is the mean of the two')
     .addOption(judgeBudgetOption());
 
 export const judgeBudgetOption = (): Option =>
-  new Option(
-    '--judge-budget <n>',
-    'the most calls to judges for all the rounds of one session (default: 30)',
-  ).argParser(parsePositive);
+  new Option('--judge-budget <n>', 'limit on judge calls per session, over all its rounds (default: 30)').argParser(
+    parsePositive,
+  );

@@ -80,50 +80,54 @@ const SERVER: Setting[] = [
   { flag: '--host <address>', about: 'the address to listen on', usual: '127.0.0.1' },
   {
     flag: '--public-url <url>',
-    about: 'where the public reaches the service, for links, feeds and previews',
+    about: "the service's public URL, used in links, feeds and previews",
     parse: parseUrl,
   },
   {
     flag: '--trust-proxy <addresses>',
-    about: 'the proxies whose X-Forwarded-For is believed: addresses, ranges or loopback',
+    about: 'trust X-Forwarded-For from these proxies: addresses, ranges or loopback',
     parse: listOf(parseProxy),
   },
-  { flag: '--metrics-port <number>', about: 'also serve metrics here, with no key', parse: parsePort },
+  {
+    flag: '--metrics-port <number>',
+    about: 'also serve metrics on this port, without authentication',
+    parse: parsePort,
+  },
   {
     flag: '--log-level <level>',
-    about: 'debug also logs every read',
+    about: 'how much to log; debug includes every read request',
     choices: ['debug', 'info', 'error', 'silent'],
     usual: 'info',
   },
-  { flag: '--no-demo', variable: 'COLLABSKILL_DEMO', about: 'do not make the demo board' },
+  { flag: '--no-demo', variable: 'COLLABSKILL_DEMO', about: 'do not create the demo board' },
 ];
 
 export const GRADING: Setting[] = [
   {
     flag: '--judge <model>',
-    about: 'give two, of different model families; the first also writes rubrics',
+    about: 'a judge model; give two from different families; the first also drafts rubrics',
     parse: listOf(String),
   },
   {
     flag: '--judge-base-url <url>',
-    about: "where a judge's compatible/NAME is served, as by vLLM or Ollama",
+    about: 'URL of the server for compatible/NAME judges, such as vLLM or Ollama',
     parse: parseUrl,
   },
   {
     flag: '--judge-characters <n>',
-    about: 'the most text from files that a judge is given',
+    about: 'limit on the characters of file text sent to a judge',
     parse: parsePositive,
     usual: GRADING_DEFAULTS.judgeCharacters,
   },
   {
     flag: '--judge-output-tokens <n>',
-    about: 'for one call to a judge',
+    about: 'output token limit per judge call',
     parse: parsePositive,
     usual: GRADING_DEFAULTS.judgeOutputTokens,
   },
   {
     flag: '--judge-timeout <seconds>',
-    about: 'for one call to a judge, with its retries',
+    about: 'timeout per judge call, including retries',
     parse: parseSeconds,
     usual: GRADING_DEFAULTS.judgeTimeout,
   },
@@ -131,22 +135,30 @@ export const GRADING: Setting[] = [
 
 const ENVIRONMENT: Setting = {
   flag: '--environment <module>',
-  about: 'offer an environment of your own; repeat for more',
+  about: 'offer your own environment; repeat for more',
   parse: modules,
 };
 
 /** For a command that checks an environment or scores with it, when it works on a database and not through a server. */
 export const environmentOption = (): Option =>
-  optionOf({ ...ENVIRONMENT, about: 'with --db: the module of an environment of your own' });
+  optionOf({ ...ENVIRONMENT, about: 'with --db: your own environment module' });
 
 export const LIVE: Setting[] = [
   ENVIRONMENT,
-  { flag: '--live-agent <module>', about: 'offer an agent that is a module of your own', parse: modules },
-  { flag: '--live-model <model>', about: 'offer agents on these models', parse: listOf(String) },
-  { flag: '--live-judge <model>', about: 'scores related work and data analysis (default: the first model)' },
-  { flag: '--live-base-url <url>', about: 'where their compatible/NAME is served', parse: parseUrl },
-  { flag: '--live-cases <task=file>', about: "tasks' cases (default: the synthetic samples)", parse: pathsByTask },
-  { flag: '--live-data <task=dir>', about: "tasks' tables or papers", parse: pathsByTask },
+  { flag: '--live-agent <module>', about: 'offer your own agent module', parse: modules },
+  { flag: '--live-model <model>', about: 'offer the built-in agents with these models', parse: listOf(String) },
+  { flag: '--live-judge <model>', about: 'model that scores live sessions (default: the first --live-model)' },
+  {
+    flag: '--live-base-url <url>',
+    about: 'URL of the server for compatible/NAME models in live sessions',
+    parse: parseUrl,
+  },
+  {
+    flag: '--live-cases <task=file>',
+    about: "a task's file of cases (default: the synthetic samples)",
+    parse: pathsByTask,
+  },
+  { flag: '--live-data <task=dir>', about: "a task's data tables, or its corpus of papers", parse: pathsByTask },
   {
     flag: '--arxiv [url]',
     about: 'search the arXiv API for related work',
@@ -155,14 +167,19 @@ export const LIVE: Setting[] = [
   },
   {
     flag: '--live-sessions <n>',
-    about: 'in play at once on this node',
+    about: 'limit on active sessions on this node',
     parse: parsePositive,
     usual: LIVE_DEFAULTS.sessions,
   },
-  { flag: '--live-tokens <n>', about: 'for one session', parse: parsePositive, usual: LIVE_DEFAULTS.tokens },
-  { flag: '--agent-cmd <command>', about: 'offer an agent that is a shell command speaking JSON lines on stdio' },
-  { flag: '--agent-name <name>', about: 'its name on boards (default: that of its script)' },
-  { flag: '--unsafe-no-sandbox', about: "run people's and models' notebook code with all of your account's rights" },
+  {
+    flag: '--live-tokens <n>',
+    about: 'model token limit per session',
+    parse: parsePositive,
+    usual: LIVE_DEFAULTS.tokens,
+  },
+  { flag: '--agent-cmd <command>', about: 'offer an agent program that reads and writes JSON lines' },
+  { flag: '--agent-name <name>', about: "that agent's name on boards (default: the script's name)" },
+  { flag: '--unsafe-no-sandbox', about: "run people's and models' notebook code with your account's full permissions" },
 ];
 
 export const HOSTED: Setting[] = [
@@ -173,14 +190,19 @@ export const HOSTED: Setting[] = [
   },
   {
     flag: '--hosted-acp <name[:model]=command>',
-    about: 'offer a shell command that speaks the Agent Client Protocol; repeat for more',
+    about: 'offer an Agent Client Protocol (ACP) agent; repeat for more',
     parse: hostedCommands,
   },
-  { flag: '--agent-mount <path>', about: 'a further file or folder that they may read', parse: listOf(String) },
-  { flag: '--agent-tokens <n>', about: 'for one of them, in one session', parse: parsePositive, usual: AGENT_TOKENS },
+  { flag: '--agent-mount <path>', about: 'an extra file or folder that hosted agents can read', parse: listOf(String) },
+  {
+    flag: '--agent-tokens <n>',
+    about: "a hosted agent's token limit per session",
+    parse: parsePositive,
+    usual: AGENT_TOKENS,
+  },
   {
     flag: '--live-sandboxes <n>',
-    about: 'sessions with one of them in play at once on this node',
+    about: 'limit on active sessions with hosted agents on this node',
     parse: parsePositive,
     usual: LIVE_DEFAULTS.sandboxes,
   },
@@ -195,7 +217,7 @@ export const SETTINGS = {
   'Trials (docs/reference/trials.md):': [
     {
       flag: '--suite <board=file>',
-      about: "tie a simulated board to a suite for good, and serve vendors' trials of it",
+      about: 'permanently link a simulated board to a suite, and let vendors run trials on it',
       parse: listOf(parseBoardSuite),
     },
   ],
