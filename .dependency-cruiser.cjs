@@ -13,7 +13,7 @@ const LAYERS = {
   'task-bank': ['files', 'llm', 'occupations', 'board'],
   evidence: ['rating', 'files', 'board', 'gym/runtime', 'transcripts', 'task-bank/documents'],
   queue: ['board', 'evidence'],
-  live: ['files', 'llm', 'board', 'gym', 'evaluation', 'task-bank/documents', 'evidence', 'queue'],
+  live: ['rating', 'files', 'llm', 'board', 'gym', 'evaluation', 'task-bank/documents', 'evidence', 'queue'],
   trials: ['llm', 'board', 'gym', 'evaluation', 'live'],
   study: [
     'rating',
@@ -28,6 +28,7 @@ const LAYERS = {
     'live',
   ],
   http: ['rating', 'files', 'occupations', 'board', 'site', 'gym', 'task-bank', 'evidence', 'live', 'trials', 'study'],
+  importing: ['files', 'occupations', 'board', 'task-bank', 'client'],
 };
 
 const inSource = (folders) => `^src/(${folders.join('|')})/`;
@@ -85,7 +86,8 @@ module.exports = {
     }),
     forbid(
       'browser-code-takes-only-types-from-the-server',
-      '^(src/client/|leaderboard-ui/src/|tasks/[^/]+/panel[./])',
+      // The console's imports run the commands' own readers.
+      '^(src/client/|leaderboard-ui/src/(?!pages/console/import/)|tasks/[^/]+/panel[./])',
       {
         path: '^(src|db)/',
         pathNot:

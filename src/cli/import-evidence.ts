@@ -4,8 +4,8 @@ import type { EpisodeFile } from '../board/episodes/files/read-episodes.ts';
 import type { RowProblem } from '../board/episodes/files/row-reader.ts';
 import { ApiError, type BoardClient } from '../client/index.ts';
 import { EVIDENCE_LIMITS } from '../evidence/store.ts';
+import type { Recorded } from '../importing/upload.ts';
 import { tell } from './output.ts';
-import type { Recorded } from './upload.ts';
 
 /** The files that an episode file's `evidence` column names, as paths within one folder. */
 export class NamedEvidence {

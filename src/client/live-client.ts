@@ -34,6 +34,11 @@ export class LiveClient {
     return this.#transport.call('GET /api/v1/live/sessions/{session}', { params: { session } });
   }
 
+  /** The blind choices of all sessions, overall and by agent. */
+  winRate(): Promise<Answer<'getBlindWinRate'>> {
+    return this.#transport.call('GET /api/v1/live/win-rate');
+  }
+
   /** Tries again to score a session whose judge could not be reached. */
   score(session: string): Promise<LiveSession> {
     return this.#transport.call('POST /api/v1/live/sessions/{session}/score', { params: { session } });

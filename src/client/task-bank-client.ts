@@ -45,6 +45,11 @@ export class TaskBankClient {
     return this.#transport.call('PUT /api/v1/tasks/{id}', { params: { id }, body: content });
   }
 
+  /** A zip of task folders. */
+  async samples(): Promise<Blob> {
+    return (await this.#transport.send('GET /api/v1/sample-tasks.zip')).blob();
+  }
+
   uploadFile(file: Blob): Promise<Answer<'uploadTaskFile'>> {
     return this.#transport.call('POST /api/v1/task-files', { file });
   }

@@ -1,7 +1,6 @@
 import { BadCell } from './cells.ts';
 import { readDelimitedInParts } from './delimited.ts';
 import { type DecimalMark, decimalMarkOf, readNumber } from './numbers.ts';
-import { readTextFile } from './text-file.ts';
 
 /** One row, by column name. */
 export interface CsvRecord<Column extends string> {
@@ -31,16 +30,10 @@ const plain = (name: string): string =>
     .toLowerCase()
     .replace(/[^\p{L}\d]/gu, '');
 
-/** Finds the columns whatever their order, case or spacing, and keeps what `convert` returns for each row. */
-export function readCsvRecords<const Column extends string, Item>(
-  path: string,
-  layout: CsvLayout<Column>,
-  convert: (record: CsvRecord<Column>) => Item | undefined,
-): Item[] {
-  return parseCsvRecords(readTextFile(path, layout.whereToGet), path, layout, convert);
-}
-
-/** The same for a file that has been read. `path` names it in messages. */
+/**
+ * Finds the columns whatever their order, case or spacing, and keeps what `convert` returns for each row.
+ * `path` names the file in messages.
+ */
 export function parseCsvRecords<const Column extends string, Item>(
   text: string,
   path: string,

@@ -1,10 +1,9 @@
-import { readdirSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { unzipSync } from 'fflate';
 import { BadCell } from '../files/cells.ts';
 import { type CsvRecord, filled, parseCsvRecords } from '../files/csv-records.ts';
+import type { FileTree } from '../files/file-tree.ts';
 import { encodingOf } from '../files/plain-text.ts';
-import { readBytes } from '../files/text-file.ts';
 import { parseOccupation } from './groups.ts';
 import type { OccupationEntry, Release } from './release.ts';
 
@@ -31,9 +30,9 @@ const isWanted = (path: string): boolean =>
   !basename(path).startsWith('.') && Object.values(FILES).some((name) => keyOf(name) === keyOf(path));
 
 /** O*NET's text download, as a folder or a zip. `missing` names the files that it can do without. */
-export function readOnet(path: string): { release: Release; missing: string[] } {
+export function readOnet(tree: FileTree, path: string): { release: Release; missing: string[] } {
   const files = new Map(
-    filesIn(path).map(([name, bytes]) => [keyOf(name), new TextDecoder(encodingOf(bytes)).decode(bytes)]),
+    filesIn(tree, path).map(([name, bytes]) => [keyOf(name), new TextDecoder(encodingOf(bytes)).decode(bytes)]),
   );
   if (!files.has(keyOf(FILES.occupations))) throw new Error(`${path} holds no "${FILES.occupations}". ${WHERE_TO_GET}`);
 
@@ -82,15 +81,14 @@ function readCode(text: string): string {
   return code;
 }
 
-function filesIn(path: string): [string, Uint8Array][] {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  if (!stats) throw new Error(`There is no folder or zip ${path}. ${WHERE_TO_GET}`);
-  if (stats.isDirectory())
-    return filesInFolder(path).map((file) => [
+function filesIn(tree: FileTree, path: string): [string, Uint8Array][] {
+  if (tree.isFolder(path))
+    return filesInFolder(tree, path).map((file) => [
       file,
-      readBytes(file, { mostBytes: LARGEST_FILE, ifLarger: WHERE_TO_GET }),
+      tree.bytesOf(file, { mostBytes: LARGEST_FILE, ifLarger: WHERE_TO_GET }),
     ]);
-  const zip = readBytes(path, { mostBytes: LARGEST_ZIP, ifLarger: WHERE_TO_GET });
+  if (!tree.isFile(path)) throw new Error(`There is no folder or zip ${path}. ${WHERE_TO_GET}`);
+  const zip = tree.bytesOf(path, { mostBytes: LARGEST_ZIP, ifLarger: WHERE_TO_GET });
   try {
     const files = unzipSync(zip, {
       filter({ name, originalSize }) {
@@ -106,10 +104,10 @@ function filesIn(path: string): [string, Uint8Array][] {
 }
 
 /** Unzipping leaves the files in a folder such as db_30_1_text. */
-function filesInFolder(path: string): string[] {
-  const names = readdirSync(path).sort();
+function filesInFolder(tree: FileTree, path: string): string[] {
+  const names = tree.namesIn(path).sort();
   const inner = names.findLast((name) => /^db_.*_text$/.test(name));
   return inner && !names.some(isWanted)
-    ? filesInFolder(join(path, inner))
+    ? filesInFolder(tree, join(path, inner))
     : names.filter(isWanted).map((name) => join(path, name));
 }

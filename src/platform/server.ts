@@ -8,6 +8,7 @@ import { serveStatic } from '@hono/node-server/serve-static';
 import { pino } from 'pino';
 import { withoutSecrets } from '../../db/location.ts';
 import { openDatabase } from '../../db/open.ts';
+import { prepareFirstSignIn } from '../board/access/first-sign-in.ts';
 import { createDemoBoard, isMainEmpty } from '../board/demo.ts';
 import { createApp } from '../http/app.ts';
 import { operationRoutes } from '../http/routes/operations.ts';
@@ -34,12 +35,17 @@ export interface ServerOptions extends FeatureSettings {
   publicUrl?: string;
   trustProxy?: string[];
   metricsPort?: number;
+  /** Whether to make a `signInKey` if there is no operator yet. Whoever reads it becomes the operator. */
+  offersSignIn?: boolean;
 }
 
 export interface RunningServer {
   url: string;
   /** Whether `main` has yet to count an episode. */
   isEmpty: boolean;
+  hasOperator: boolean;
+  /** For a link that signs the first operator in. It works once, and only until the server stops. */
+  signInKey?: string;
   stop(): Promise<void>;
 }
 
@@ -94,8 +100,17 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     const url = await listen(createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, getRequestListener(app.fetch)), port);
     const metricsUrl = metricsPort === undefined ? undefined : await listen(metricsServer(metrics), metricsPort);
     await features.start();
+    const { withdraw, ...access } = await prepareFirstSignIn(keys, options.offersSignIn);
     log.info({ url, metricsUrl, db: withoutSecrets(db) }, 'listening');
-    return { url, isEmpty, stop: () => stop().then(() => log.info('stopped')) };
+    return {
+      url,
+      isEmpty,
+      ...access,
+      stop: () =>
+        withdraw()
+          .finally(stop)
+          .then(() => log.info('stopped')),
+    };
   } catch (error) {
     await stop();
     throw error;

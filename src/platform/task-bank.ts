@@ -1,5 +1,7 @@
+import { readFileSync } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { SqlTaskStore } from '../../db/task-store.ts';
+import { disk } from '../files/disk.ts';
 import type { RouteGroups } from '../http/route.ts';
 import { occupationRoutes } from '../http/routes/task-bank/occupations.ts';
 import { rubricRoutes } from '../http/routes/task-bank/rubrics.ts';
@@ -8,10 +10,12 @@ import type { Model } from '../llm/model.ts';
 import type { Occupations } from '../occupations/occupations.ts';
 import type { NamedFile } from '../task-bank/documents/named-file.ts';
 import { Grader } from '../task-bank/grading/grader.ts';
+import { filesUnder } from '../task-bank/import/draft.ts';
 import { TaskBank } from '../task-bank/task-bank.ts';
 import type { Log } from './feature.ts';
 import type { Installation } from './installation.ts';
 import { type GradingSettings, openPanel, openReader } from './judges.ts';
+import { packageFile } from './package-files.ts';
 
 export type { GradingSettings } from './judges.ts';
 
@@ -44,8 +48,14 @@ export async function openTaskBank(
     judges: panel.judges,
     routes: {
       Occupations: occupationRoutes(occupations),
-      Tasks: [...taskRoutes(tasks, grader, occupations), ...rubricRoutes(tasks, grader)],
+      Tasks: [...taskRoutes(tasks, grader, occupations, zipSamples), ...rubricRoutes(tasks, grader)],
     },
     checkUpload: async (file) => (await import('../task-bank/documents/check-upload.ts')).checkUpload(files, file),
   };
+}
+
+async function* zipSamples(): AsyncGenerator<Uint8Array> {
+  const { zipSync } = await import('fflate');
+  const files = filesUnder(disk, packageFile('tasks/study-samples'));
+  yield zipSync(Object.fromEntries(files.map(({ name, path }) => [name, readFileSync(path)])));
 }

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { z } from 'zod';
-import { filled, readCsvRecords } from '../../src/files/csv-records.ts';
+import { readCsvRecords } from '../../src/files/csv-file.ts';
+import { filled } from '../../src/files/csv-records.ts';
 import { readJsonFile } from '../../src/files/json-records.ts';
 
 const ANSWER_KEY = 'answer_key_real.csv';

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { messageOf } from '../../src/core/errors.ts';
-import { jsonRecordReaders } from '../../src/files/json-records.ts';
+import { jsonRecordReaders } from '../../src/files/parse-json.ts';
+import { readTextFile } from '../../src/files/text-file.ts';
 import type { Rules } from '../../src/gym/runtime/manifest.ts';
 import { BadReply, TooLong } from '../../src/llm/failure.ts';
 import type { Model } from '../../src/llm/model.ts';
@@ -74,7 +75,7 @@ export async function scorePlanFile(path: string, scorer: Scorer): Promise<FileS
   }
 
   const faults: string[] = [];
-  const paired = jsonRecordReaders(path, lineSchema).flatMap((read) => {
+  const paired = jsonRecordReaders(readTextFile(path), path, lineSchema).flatMap((read) => {
     try {
       const line = read();
       return { line, trip: caseOf(line) };

@@ -2,7 +2,7 @@ import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import fc from 'fast-check';
 import Papa from 'papaparse';
 import { describe, expect, it } from 'vitest';
-import { readCsvRecords } from '../../src/files/csv-records.ts';
+import { readCsvRecords } from '../../src/files/csv-file.ts';
 import { baselineAgent } from '../../tasks/travel-planning/baselines/agent.ts';
 import { baselineUser } from '../../tasks/travel-planning/baselines/user.ts';
 import { loadTravelCases } from '../../tasks/travel-planning/data/cases.ts';

@@ -1,4 +1,5 @@
-import { importTasks } from '../../src/cli/study/import-tasks.ts';
+import { disk } from '../../src/files/disk.ts';
+import { importTasks } from '../../src/importing/import-tasks.ts';
 import { readTaskFolders } from '../../src/task-bank/import/folder.ts';
 import { folderOf } from './task-folders.ts';
 
@@ -21,4 +22,5 @@ export const BY_CHECK = {
 
 export const ANSWERS = /(GRADER|RUBRIC|SOLUTION|CHECK|NOTES)-MARK/;
 
-export const importFolder = (operator, files) => importTasks(operator.taskBank, readTaskFolders(folderOf(files)));
+export const importFolder = (operator, files) =>
+  importTasks(operator.taskBank, disk, readTaskFolders(disk, folderOf(files)));

@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { strFromU8, unzipSync } from 'fflate';
 import { describe, expect, it } from 'vitest';
+import { disk } from '../../src/files/disk.ts';
 import { isLibreOfficeInstalled } from '../../src/platform/libreoffice.ts';
 import { runCheck } from '../../src/platform/sandbox/check.ts';
 import { readTaskFolder } from '../../src/task-bank/import/folder.ts';
@@ -13,7 +14,7 @@ const SAMPLES = 'tasks/study-samples';
 const original = (task, path) => readFileSync(`${SAMPLES}/${task}/${path}`);
 
 async function scoreOf(task, work) {
-  const { checkFiles, files } = readTaskFolder(`${SAMPLES}/${task}`);
+  const { checkFiles, files } = readTaskFolder(disk, `${SAMPLES}/${task}`);
   const [check, reference] = [checkFiles, files].map((list) =>
     list.map(({ name, path }) => ({ name, read: () => [readFileSync(path)] })),
   );

@@ -4,7 +4,8 @@ import fc from 'fast-check';
 import Papa from 'papaparse';
 import { stringify } from 'smol-toml';
 import { describe, expect, it } from 'vitest';
-import { importTasks } from '../../src/cli/study/import-tasks.ts';
+import { disk } from '../../src/files/disk.ts';
+import { importTasks } from '../../src/importing/import-tasks.ts';
 import { readTasks } from '../../src/task-bank/import/read-tasks.ts';
 import { startService } from '../support/service.ts';
 import { startStudy } from '../support/study.ts';
@@ -12,7 +13,7 @@ import { folderOf } from '../support/task-folders.ts';
 
 async function imported(path) {
   const { taskBank } = (await startService()).operator;
-  const saved = await importTasks(taskBank, readTasks(path));
+  const saved = await importTasks(taskBank, disk, readTasks(disk, path));
   return Promise.all(saved.map(async ({ id }) => (await taskBank.task({ id })).task));
 }
 
@@ -45,7 +46,7 @@ describe('a task folder', () => {
       rubric: { partialCredit: false, criteria: [{ description: 'Right', points: 2 }] },
     });
     expect(namesOf(task)).toEqual(['2025/a.csv']);
-    expect(readTasks(folder)[0].notes).toEqual([expect.stringContaining('ledger.csv is left out')]);
+    expect(readTasks(disk, folder)[0].notes).toEqual([expect.stringContaining('ledger.csv is left out')]);
   });
 
   it("takes a rubric in the paper's shape, and a live task", async () => {
@@ -80,7 +81,7 @@ describe('a task folder', () => {
       'b/task.toml': toml,
       'b/prompt.md': 'B',
     });
-    await expect(async () => importTasks(taskBank, readTasks(folder))).rejects.toThrow(message);
+    await expect(async () => importTasks(taskBank, disk, readTasks(disk, folder))).rejects.toThrow(message);
     expect((await taskBank.tasks()).tasks).toEqual([]);
   });
 
@@ -95,7 +96,7 @@ describe('a task folder', () => {
       'solution/out/SECRET.txt': 'SECRET answer',
     };
     const importOf = async (files) =>
-      (await importTasks(operator.taskBank, readTasks(folderOf(files, 't1'))))[0].status;
+      (await importTasks(operator.taskBank, disk, readTasks(disk, folderOf(files, 't1'))))[0].status;
     const statuses = [await importOf({ ...parts, 'check/run': 'Old' }), await importOf(parts), await importOf(parts)];
     expect(statuses).toEqual(['changed', 'changed', 'unchanged']);
     const { task } = await operator.taskBank.task({ id: 't1' });
@@ -111,13 +112,13 @@ describe('a task folder', () => {
   });
 
   it('is refused if its check has no program to run', () => {
-    expect(() => readTasks(folderOf({ ...FOLDER, 'check/run.py': '' }))).toThrow('a program named "run"');
+    expect(() => readTasks(disk, folderOf({ ...FOLDER, 'check/run.py': '' }))).toThrow('a program named "run"');
   });
 
   it("does not hand workers a link's target", () => {
     const folder = folderOf({ ...FOLDER, 'grader.md': 'Secret', 'reference/a.txt': '' });
     symlinkSync(join(folder, 'grader.md'), join(folder, 'reference/b.txt'));
-    expect(() => readTasks(folder)).toThrow('b.txt is a link');
+    expect(() => readTasks(disk, folder)).toThrow('b.txt is a link');
   });
 
   it('ships six samples, in six sectors, with rubrics of 100 points', async () => {
@@ -181,7 +182,7 @@ describe('data sets', () => {
       'set/a.json': JSON.stringify([gdpval({ reference_files: ['../own.txt'] })]),
       'own.txt': '',
     });
-    expect(() => readTasks(join(folder, 'set/a.json'))).toThrow("within the data set's folder");
+    expect(() => readTasks(disk, join(folder, 'set/a.json'))).toThrow("within the data set's folder");
   });
 
   it('APEX', async () => {
@@ -242,7 +243,7 @@ describe('data sets', () => {
           'own/rubric.toml': stringify({ criteria: [{ description: text, points: 1 }] }),
         });
         for (const name of ['apex.csv', 'gdpval.jsonl', 'own'])
-          expect(readTasks(join(folder, name))[0].fields).toMatchObject({
+          expect(readTasks(disk, join(folder, name))[0].fields).toMatchObject({
             prompt: text,
             rubric: { criteria: [{ description: text }] },
           });

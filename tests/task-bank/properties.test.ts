@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import PptxGenJS from 'pptxgenjs';
 import { stringify } from 'smol-toml';
 import { describe, expect, it } from 'vitest';
+import { disk } from '../../src/files/disk.ts';
 import { readOnet } from '../../src/occupations/read-onet.ts';
 import { checkArchive, unpack } from '../../src/task-bank/documents/archive.ts';
 import { extract } from '../../src/task-bank/documents/extract.ts';
@@ -22,7 +23,7 @@ describe('a rubric file', () => {
     return holdsFor(50, awkward, fc.integer({ min: 1, max: 1000 }), key, (text, points, expected) => {
       const content = paper({ Description: text, points, [expected]: text });
       for (const path of [scratchFile('r.toml', stringify(content)), scratchFile('r.json', JSON.stringify(content))])
-        expect(readRubricFile(path).criteria).toEqual([
+        expect(readRubricFile(disk, path).criteria).toEqual([
           { category: 'Sums', description: text, points, expected: text },
         ]);
     });
@@ -32,7 +33,7 @@ describe('a rubric file', () => {
     const content = paper({ description: 'Right.', points: 2, expected_value: 7 });
     return holdsFor(150, spoilt(content), withTypo(stringify(content)), (json, toml) => {
       for (const path of [scratchFile('r.json', JSON.stringify(json)), scratchFile('r.toml', toml)])
-        readsOrNames(path, () => readRubricFile(path));
+        readsOrNames(path, () => readRubricFile(disk, path));
     });
   });
 });
@@ -51,7 +52,7 @@ it.each([
 ])('a damaged record of %s is read, or named by its place', (_, fields) =>
   holdsFor(200, spoilt({ task_id: 't', prompt: 'Do it.', ...fields }), (record) => {
     const path = scratchFile('tasks.jsonl', JSON.stringify(record));
-    readsOrNames(`${path}, record 1`, () => readTasks(path).map(checkDraft));
+    readsOrNames(`${path}, record 1`, () => readTasks(disk, path).map(checkDraft));
   }),
 );
 
@@ -68,13 +69,16 @@ describe("O*NET's tables", () => {
         'Alternate Titles.txt': `O*NET-SOC Code\tAlternate Title\tShort Title\r\n${rows}`,
       };
       for (const path of [folderOf(files), scratchFile('onet.zip', zipOf(files))])
-        expect(readOnet(path).release.occupations.at(-1)).toMatchObject({ title: 'Electricians', alternateTitles });
+        expect(readOnet(disk, path).release.occupations.at(-1)).toMatchObject({
+          title: 'Electricians',
+          alternateTitles,
+        });
     });
   });
 
   it.each(Object.keys(ONET_FILES))('are read with %s damaged, or name it', (name) =>
     holdsFor(40, withTypo(ONET_FILES[name]), (text) =>
-      readsOrNames(name, () => readOnet(folderOf({ ...ONET_FILES, [name]: text }))),
+      readsOrNames(name, () => readOnet(disk, folderOf({ ...ONET_FILES, [name]: text }))),
     ),
   );
 });

@@ -2,11 +2,11 @@ import { dirname } from 'node:path';
 import { type Command, Option } from 'commander';
 import type { EpisodeFile } from '../../board/episodes/files/read-episodes.ts';
 import type { BoardClient } from '../../client/index.ts';
+import { type Outcome, Upload } from '../../importing/upload.ts';
 import { type BoardOptions, boardCommand, withBoard } from '../connect.ts';
 import { badRows, type FileOptions, handleProblems, loadEpisodes, withFileOptions } from '../episode-file.ts';
 import { NamedEvidence } from '../import-evidence.ts';
 import { count, progress, report, tell } from '../output.ts';
-import { type Outcome, Upload } from '../upload.ts';
 
 interface Options extends BoardOptions, FileOptions {
   dryRun?: boolean;
@@ -38,7 +38,7 @@ export function addImport(program: Command): void {
         const upload = new Upload(board, file);
         upload.leaveOut(new Set(unattachable.map(({ row }) => row)));
         const leftOut = await settleLookAlikes(upload, options);
-        const sent = await run(upload, file.episodes.length - badRows(unattachable) - leftOut, options);
+        const sent = await run(upload, options);
         const attached = file.evidence && (await evidence.attach(board, upload.recorded));
         return { ...sent, duplicate: sent.duplicate + leftOut, attached };
       });
@@ -88,13 +88,13 @@ async function settleLookAlikes(upload: Upload, { lookAlikes: answer }: Options)
 }
 
 /** A dry run of the whole file comes first, so that a row refused late in the file leaves nothing behind. */
-async function run(upload: Upload, total: number, options: Options): Promise<Outcome> {
+async function run(upload: Upload, options: Options): Promise<Outcome> {
   if (options.dryRun || !options.skipInvalid) {
-    const checked = await upload.send(true, progress('Checked', total));
-    handleProblems(checked.problems.length > 0 ? checked.problems : await upload.checkRoomForAgents(), options);
+    const checked = await upload.check(progress('Checked', upload.size));
+    handleProblems(checked.problems, options);
     if (options.dryRun) return checked;
   }
-  const outcome = await upload.send(false, progress('Imported', total));
+  const outcome = await upload.send(false, progress('Imported', upload.size));
   // Without --skip-invalid, only another writer since the dry run can cause these, and the rest is recorded by now.
   handleProblems(outcome.problems, { skipInvalid: true });
   if (outcome.problems.length > 0 && !options.skipInvalid) process.exitCode = 1;

@@ -4,7 +4,7 @@ import type { ServerOptions } from '../../platform/server.ts';
 import { linkCommand, type ServiceOptions, serviceCommand, withClient } from '../connect.ts';
 import { isModule, parsePositive } from '../gym/options.ts';
 import { parseWhole } from '../options.ts';
-import { count, report, table, tell } from '../output.ts';
+import { count, percent, report, table, tell } from '../output.ts';
 import { withSettings } from '../settings/setting.ts';
 import { environmentOption, HOSTED, LIVE, LOCATION } from '../settings/table.ts';
 
@@ -102,6 +102,23 @@ export function addLive(program: Command): void {
       const { limit, after } = options;
       report(await withClient(options, (client) => client.live.sessions({ limit, after })), options, sessionsText);
     });
+
+  serviceCommand(live, 'win-rate', "how often people chose their team's result over an agent's alone").action(
+    async (options: ServiceOptions) => {
+      report(await withClient(options, (client) => client.live.winRate()), options, ({ all, agents }) =>
+        all
+          ? table([...agents, { ...all, agent: '(all)' }], {
+              agent: ({ agent }) => agent,
+              team: ({ team }) => team,
+              tie: ({ tie }) => tie,
+              alone: ({ autonomous }) => autonomous,
+              'win rate': ({ winRate }) => percent(winRate),
+              '95% interval': ({ interval }) => interval.map(percent).join(' to '),
+            })
+          : 'Nobody has made a blind choice yet.',
+      );
+    },
+  );
 
   serviceCommand(live, 'score <session>', 'try again to score a session')
     .addOption(environmentOption())

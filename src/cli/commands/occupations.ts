@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { disk } from '../../files/disk.ts';
 import type { Occupation } from '../../occupations/release.ts';
 import { type ServiceOptions, serviceCommand, withClient } from '../connect.ts';
 import { parsePositive } from '../gym/options.ts';
@@ -9,7 +10,7 @@ export function addOccupations(program: Command): void {
 
   serviceCommand(occupations, 'import <path>', "import O*NET's text database from a folder or a zip file").action(
     async (path: string, options: ServiceOptions) => {
-      const { release, missing } = (await import('../../occupations/read-onet.ts')).readOnet(path);
+      const { release, missing } = (await import('../../occupations/read-onet.ts')).readOnet(disk, path);
       for (const name of missing) tell(`warning: ${path} holds no "${name}", so that part is left out.`);
       report(
         await withClient(options, ({ taskBank }) => taskBank.importOccupations(release)),

@@ -1,8 +1,9 @@
 import { type Command, Option } from 'commander';
+import { disk } from '../../files/disk.ts';
 import { type ServiceOptions, serviceCommand, withClient } from '../connect.ts';
 import { parsePositive } from '../gym/options.ts';
 import { jsonOption } from '../options.ts';
-import { report, table, tell } from '../output.ts';
+import { progress, report, table, tell } from '../output.ts';
 import { importText, rubricText, taskText } from '../study/task-text.ts';
 
 interface ImportOptions extends ServiceOptions {
@@ -33,12 +34,17 @@ export function addTasks(program: Command): void {
       if (Boolean(path) === Boolean(options.samples)) command.error('error: give a file or folder, or --samples');
       const [{ readTasks }, { importTasks }, { packageFile }] = await Promise.all([
         import('../../task-bank/import/read-tasks.ts'),
-        import('../study/import-tasks.ts'),
+        import('../../importing/import-tasks.ts'),
         import('../../platform/package-files.ts'),
       ]);
-      const drafts = readTasks(path || packageFile('tasks/study-samples'), options.files);
+      const drafts = readTasks(disk, path || packageFile('tasks/study-samples'), options.files);
       for (const note of drafts.flatMap(({ notes = [] }) => notes)) tell(`warning: ${note}`);
-      report(await withClient(options, ({ taskBank }) => importTasks(taskBank, drafts)), options, importText);
+      const advance = drafts.length > 100 ? progress('Imported', drafts.length) : undefined;
+      report(
+        await withClient(options, ({ taskBank }) => importTasks(taskBank, disk, drafts, advance)),
+        options,
+        importText,
+      );
     });
 
   tasks
@@ -95,7 +101,8 @@ export function addTasks(program: Command): void {
     .action(async (id: string, options: RubricOptions, command: Command) => {
       if (options.generate && !options.url)
         command.error('error: --generate needs the --url of a service that was started with --judge');
-      const edited = options.set && (await import('../../task-bank/import/rubric-file.ts')).readRubricFile(options.set);
+      const edited =
+        options.set && (await import('../../task-bank/import/rubric-file.ts')).readRubricFile(disk, options.set);
       const { task, rubric } = await withClient(options, async ({ taskBank }) => {
         let record = await taskBank.task({ id, version: options.version });
         if (options.generate) record = await taskBank.generateRubric(record.task);

@@ -9,7 +9,7 @@ import { marksText, sessionEvidence } from '../../evidence/session-evidence.ts';
 import { MARKS_FILE } from '../../evidence/store.ts';
 import { readJsonFile } from '../../files/json-records.ts';
 import type { Score } from '../../gym/runtime/environment.ts';
-import type { Recorded } from '../upload.ts';
+import type { Recorded } from '../../importing/upload.ts';
 
 /** Attaches a session's log, deliverables and marks to its episode. A repeat sends only what is missing, and a judge's labels. */
 export async function attachSession(

@@ -4,11 +4,11 @@ import { messageOf } from '../../core/errors.ts';
 import { episodeOf, type Names, type Omission } from '../../evaluation/episodes.ts';
 import type { RunEvaluation } from '../../evaluation/evaluate-run.ts';
 import type { Environment } from '../../gym/runtime/environment.ts';
+import { Upload } from '../../importing/upload.ts';
 import { builtIn, loadEnvironment } from '../../platform/environments.ts';
 import { type BoardOptions, withClient } from '../connect.ts';
 import { isBankTask } from '../gym/open-task.ts';
 import { count, tell } from '../output.ts';
-import { Upload } from '../upload.ts';
 import { attachSession } from './record-evidence.ts';
 import type { EnvironmentSources } from './scorers.ts';
 

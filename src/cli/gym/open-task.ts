@@ -4,11 +4,12 @@ import { InvalidArgumentError } from 'commander';
 import { engineOf } from '../../../db/location.ts';
 import { ApiError } from '../../client/index.ts';
 import type { TaskBankClient } from '../../client/task-bank-client.ts';
+import { disk } from '../../files/disk.ts';
 import type { Environment } from '../../gym/runtime/environment.ts';
 import { BUILT_IN_OCCUPATIONS } from '../../occupations/built-in.ts';
 import { builtIn, type EnvironmentSettings, loadEnvironment } from '../../platform/environments.ts';
 import type { PlayableTask } from '../../platform/shared-folder.ts';
-import { checkDraft, isFolder, type TaskDraft } from '../../task-bank/import/draft.ts';
+import { checkDraft, type TaskDraft } from '../../task-bank/import/draft.ts';
 import { readTaskFolders } from '../../task-bank/import/folder.ts';
 import { type ServiceOptions, withClient } from '../connect.ts';
 import { tell } from '../output.ts';
@@ -20,10 +21,10 @@ export type TaskSettings = EnvironmentSettings & Partial<ServiceOptions>;
 const warn = (message: string): void => tell(`warning: ${message}`);
 
 /** Whether it names a task's folder or an id in the bank, and no environment. */
-export const isBankTask = (source: string): boolean => !builtIn(source) && (!isModule(source) || isFolder(source));
+export const isBankTask = (source: string): boolean => !builtIn(source) && (!isModule(source) || disk.isFolder(source));
 
 /** A name for the task that holds from any working folder. */
-export const lastingName = (source: string): string => (isFolder(source) ? resolve(source) : source);
+export const lastingName = (source: string): string => (disk.isFolder(source) ? resolve(source) : source);
 
 /** Opens what `simulate` is given: an environment, or else a shared folder for a task's folder, a folder of those, or an id. */
 export async function openTask(source: string, settings: TaskSettings): Promise<Environment> {
@@ -31,7 +32,7 @@ export async function openTask(source: string, settings: TaskSettings): Promise<
   const stray =
     (['cases', 'data'] as const).find((flag) => settings[flag]) ?? (settings.rules !== 'standard' && 'rules');
   if (stray) throw new Error(`--${stray} is for the built-in environments, and ${source} is none of them.`);
-  const tasks = isFolder(source) ? await inFolders(source) : [await inBank(source, settings)];
+  const tasks = disk.isFolder(source) ? await inFolders(source) : [await inBank(source, settings)];
   const { caseOf, openSharedFolder } = await import('../../platform/shared-folder.ts');
   if (tasks.every(({ task }) => task.synthetic)) tell('The scenario and its data are synthetic.');
   for (const { task, rubric } of tasks)
@@ -42,7 +43,7 @@ export async function openTask(source: string, settings: TaskSettings): Promise<
 }
 
 async function inFolders(path: string): Promise<PlayableTask[]> {
-  const drafts = readTaskFolders(path);
+  const drafts = readTaskFolders(disk, path);
   const twin = drafts.find(({ id }, at) => drafts.findIndex((other) => other.id === id) < at);
   if (twin) throw new Error(`Two tasks in ${path} have the id "${twin.id}".`);
   const tasks: PlayableTask[] = [];

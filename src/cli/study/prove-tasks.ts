@@ -1,8 +1,9 @@
 import { createReadStream } from 'node:fs';
 import { extname } from 'node:path';
+import { disk } from '../../files/disk.ts';
 import { type CheckResult, type FileToCopy, runCheck, UNCONFINED_MARK } from '../../platform/sandbox/check.ts';
 import { openSandbox } from '../../platform/sandbox/sandbox.ts';
-import { checkDraft, filesUnder, isFolder, type LocalFile, type TaskDraft } from '../../task-bank/import/draft.ts';
+import { checkDraft, filesUnder, type LocalFile, type TaskDraft } from '../../task-bank/import/draft.ts';
 import { readTaskFolders } from '../../task-bank/import/folder.ts';
 import { count, tell } from '../output.ts';
 
@@ -34,8 +35,9 @@ const fromDisk = (files: LocalFile[]): FileToCopy[] =>
 
 /** Tries the check of each task in `path`. `work` is a folder to score as well. */
 export async function proveTasks(path: string, work?: string): Promise<TaskProof[]> {
-  for (const folder of [path, work]) if (folder && !isFolder(folder)) throw new Error(`There is no folder ${folder}.`);
-  const drafts = readTaskFolders(path);
+  for (const folder of [path, work])
+    if (folder && !disk.isFolder(folder)) throw new Error(`There is no folder ${folder}.`);
+  const drafts = readTaskFolders(disk, path);
   if (work && (drafts.length > 1 || !drafts[0].checkFiles))
     throw new Error('--work needs the folder of one task that has a check.');
   // Occupations play no part, and titles would need the database.
@@ -63,7 +65,7 @@ async function prove(
     solutionFiles.length > 0 ? score(fromDisk(solutionFiles)) : undefined,
     score([]),
     claims.length > 0 ? score(claims) : undefined,
-    workFolder ? score(fromDisk(filesUnder(workFolder))) : undefined,
+    workFolder ? score(fromDisk(filesUnder(disk, workFolder))) : undefined,
   ]);
   const faults = [
     solution ? faultIn(solution, 'the solution', 100) : 'There is no solution/ to try the check on.',

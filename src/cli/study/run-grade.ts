@@ -4,6 +4,7 @@ import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import type { TaskBankClient } from '../../client/task-bank-client.ts';
 import { sha256 } from '../../core/hash.ts';
+import { disk } from '../../files/disk.ts';
 import { checkFile } from '../../files/text-file.ts';
 import { type GradingSettings, openPanel, openReader } from '../../platform/judges.ts';
 import { DOCUMENT_LIMITS } from '../../task-bank/documents/content.ts';
@@ -11,7 +12,7 @@ import type { NamedFile } from '../../task-bank/documents/named-file.ts';
 import { Grader, type JudgePanel } from '../../task-bank/grading/grader.ts';
 import type { GradeOutcome } from '../../task-bank/grading/outcome.ts';
 import { withVerdict } from '../../task-bank/grading/outcome.ts';
-import { checkDraft, filesUnder, isFolder, type LocalFile } from '../../task-bank/import/draft.ts';
+import { checkDraft, filesUnder, type LocalFile } from '../../task-bank/import/draft.ts';
 import { readTaskFolder } from '../../task-bank/import/folder.ts';
 import { type DraftRubric, ownRubric, STANDARD_RUBRIC, type TaskRubric } from '../../task-bank/rubric.ts';
 import type { Task } from '../../task-bank/task.ts';
@@ -35,9 +36,11 @@ interface TaskSource {
 }
 
 export async function runGrade(task: string, paths: string[], options: GradeOptions): Promise<Result> {
-  const files = paths.flatMap((path) => (isFolder(path) ? filesUnder(path) : { name: basename(path), path }));
+  const files = paths.flatMap((path) =>
+    disk.isFolder(path) ? filesUnder(disk, path) : { name: basename(path), path, size: checkFile(path).size },
+  );
   const [deliverables, panel] = await Promise.all([hashed(files, DOCUMENT_LIMITS.fileBytes), openPanel(options)]);
-  if (isFolder(task)) return grade(await inFolder(task), deliverables, panel, options);
+  if (disk.isFolder(task)) return grade(await inFolder(task), deliverables, panel, options);
   if (!options.url && !existsSync(options.db))
     throw new Error(`${task} is not a task's folder, and there is no database ${options.db} to find it in.`);
   return withClient(options, async ({ taskBank }) => grade(await inBank(taskBank, task), deliverables, panel, options));
@@ -84,7 +87,7 @@ function bytesIn(files: FileOnDisk[], { hash }: NamedFile): Promise<Uint8Array> 
 }
 
 async function inFolder(folder: string): Promise<TaskSource> {
-  const draft = readTaskFolder(folder);
+  const draft = readTaskFolder(disk, folder);
   // Occupations play no part in grading, and titles would need the database.
   const { id, content } = checkDraft({ ...draft, fields: { ...draft.fields, occupations: [] } });
   const [rubric, referenceFiles] = [ownRubric(content), await hashed(draft.files)];
@@ -110,10 +113,10 @@ async function inBank(bank: TaskBankClient, id: string): Promise<TaskSource> {
 export async function hashed(files: LocalFile[], mostRead = Number.POSITIVE_INFINITY): Promise<FileOnDisk[]> {
   const results: FileOnDisk[] = [];
   for (const file of files) {
-    const [{ size }, hash] = [checkFile(file.path), createHash('sha256')];
+    const [{ size }, hash] = [file, createHash('sha256')];
     if (size > mostRead) hash.update(`${size} bytes`);
     else for await (const chunk of createReadStream(file.path)) hash.update(chunk);
-    results.push({ ...file, size, hash: hash.digest('hex') });
+    results.push({ ...file, hash: hash.digest('hex') });
   }
   return results;
 }

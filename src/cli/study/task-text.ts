@@ -1,9 +1,9 @@
+import type { ImportedTask } from '../../importing/import-tasks.ts';
 import type { NamedFile } from '../../task-bank/documents/named-file.ts';
 import type { GradeOutcome } from '../../task-bank/grading/outcome.ts';
 import type { TaskRubric } from '../../task-bank/rubric.ts';
 import type { TaskRecord } from '../../task-bank/task-bank.ts';
 import { count } from '../output.ts';
-import type { ImportedTask } from './import-tasks.ts';
 
 const paragraphs = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join('\n\n');
 const listed = (heading: string, lines: string[]): string | false =>

@@ -2,12 +2,12 @@ import { dirname, resolve } from 'node:path';
 import { messageOf } from '../../core/errors.ts';
 import { sha256 } from '../../core/hash.ts';
 import { judgeOf, parseSuite, type Suite, type SuiteUser } from '../../evaluation/suite.ts';
+import { disk } from '../../files/disk.ts';
 import { readTextFile } from '../../files/text-file.ts';
 import type { TeamMember } from '../../gym/simulation/team-plan.ts';
 import { TokenBudget } from '../../llm/budget.ts';
 import type { ModelConnection } from '../../llm/connect.ts';
 import { builtIn } from '../../platform/environments.ts';
-import { isFolder } from '../../task-bank/import/draft.ts';
 import { describeSuite } from '../../trials/admission.ts';
 import { MOST_TRIAL_SESSIONS } from '../../trials/schema.ts';
 import type { ServedSuite, SuiteCase } from '../../trials/suites.ts';
@@ -47,7 +47,7 @@ export async function openServedSuites(
 /** A sweep changes to the suite's folder, which a server with several suites cannot do. */
 function withWholePaths(suite: Suite, folder: string): Suite {
   const isPath = (task: string): boolean =>
-    !builtIn(parseTask(task)) && (isModule(task) || isFolder(resolve(folder, task)));
+    !builtIn(parseTask(task)) && (isModule(task) || disk.isFolder(resolve(folder, task)));
   return {
     ...suite,
     tasks: suite.tasks.map(({ task, cases, data, ...rest }) => ({

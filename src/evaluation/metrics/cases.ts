@@ -11,6 +11,9 @@ export const RANGES = {
   count: [0, Number.POSITIVE_INFINITY],
 } satisfies Record<string, Range>;
 
+/** What a blind choice adds to the team's win rate. */
+export const PREFERENCES = { team: 1, tie: 0.5, autonomous: 0 };
+
 /** Sessions on one case resemble each other, so an interval counts them as one observation. */
 export function groupByCase<Session extends { caseId: string }>(sessions: Session[]): Session[][] {
   const groups = new Map<string, Session[]>();

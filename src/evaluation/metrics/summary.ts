@@ -3,7 +3,7 @@ import type { RunEvaluation, SessionProblem } from '../evaluate-run.ts';
 import type { MeasuredSession } from '../evaluate-session.ts';
 import { agentModelOf } from '../folders/identities.ts';
 import { FAILURE_KINDS, type FailureKind } from '../judges/failures.ts';
-import { groupByCase, RANGES } from './cases.ts';
+import { groupByCase, PREFERENCES, RANGES } from './cases.ts';
 import { compareRuns, isRated, type RunComparison, scoreOf } from './compare.ts';
 import { effortScaling, type RunEffortScaling } from './effort-scaling.ts';
 import { leftOutInWords } from './left-out.ts';
@@ -38,8 +38,6 @@ export interface EvaluationSummary extends Figures<'deliveryRate' | 'taskPerform
 export interface SummaryOptions {
   tau: number;
 }
-
-const PREFERENCES = { team: 1, tie: 0.5, autonomous: 0 };
 
 const isAutonomous = ({ sessions }: RunEvaluation): boolean =>
   sessions.length > 0 && sessions.every(({ isSolo }) => isSolo);

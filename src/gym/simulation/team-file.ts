@@ -1,7 +1,7 @@
 import { parse as splitWords } from 'shell-quote';
 import { parse as parseToml } from 'smol-toml';
 import { z } from 'zod';
-import { checked } from '../../files/json-records.ts';
+import { checked } from '../../files/parse-json.ts';
 import { readTextFile } from '../../files/text-file.ts';
 import type { AgentKind } from '../members/agent-kinds.ts';
 import type { MemberPlan } from './team-plan.ts';

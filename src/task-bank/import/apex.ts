@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { z } from 'zod';
-import { filled, readCsvRecords } from '../../files/csv-records.ts';
+import { filled, parseCsvRecords } from '../../files/csv-records.ts';
+import type { FileTree } from '../../files/file-tree.ts';
 import { isSafeName } from '../documents/named-file.ts';
 import { checkedAt, filesUnder, locate, orJson, type TaskDraft } from './draft.ts';
 
@@ -32,8 +33,9 @@ function draftOf(id: string, place: string, domain: string, criteria: string[]):
 
 const apexRubricSchema = orJson(z.record(z.string(), z.object({ description: z.string() })));
 
-export const readApex = (path: string, root: string): TaskDraft[] =>
-  readCsvRecords(
+export const readApex = (tree: FileTree, path: string, root: string): TaskDraft[] =>
+  parseCsvRecords(
+    tree.textOf(path),
     path,
     { columns: ['Task ID', 'Domain', 'Prompt', 'Rubric JSON', 'File Attachments'] },
     (row): TaskDraft => {
@@ -41,7 +43,7 @@ export const readApex = (path: string, root: string): TaskDraft[] =>
       const rubric = checkedAt(`Task ${id}, column Rubric JSON`, apexRubricSchema, row.text('Rubric JSON'));
       const criteria = Object.values(rubric).map(({ description }) => description);
       const draft = draftOf(id, `${path}, task ${id}`, row.text('Domain'), criteria);
-      const { files, missingFiles } = locate(root, row.text('File Attachments').split('\n'));
+      const { files, missingFiles } = locate(tree, root, row.text('File Attachments').split('\n'));
       return { ...draft, files, fields: { ...draft.fields, prompt: row.text('Prompt'), missingFiles } };
     },
   );
@@ -58,7 +60,7 @@ const agentsRecordSchema = z.object({
 });
 
 /** A task's files are those of its world, in one zip, and any in a folder of its own. */
-export function readApexAgents(value: unknown, place: string, root: string): TaskDraft {
+export function readApexAgents(tree: FileTree, value: unknown, place: string, root: string): TaskDraft {
   const record = checkedAt(place, agentsRecordSchema, value);
   const { task_id: id, world_id: world, expected_output: output, gold_response: gold } = record;
   const draft = draftOf(
@@ -67,11 +69,11 @@ export function readApexAgents(value: unknown, place: string, root: string): Tas
     record.domain,
     record.rubric.map(({ criteria }) => criteria),
   );
-  const { files, missingFiles } = locate(root, world ? [`world_files_zipped/${world}.zip`] : []);
+  const { files, missingFiles } = locate(tree, root, world ? [`world_files_zipped/${world}.zip`] : []);
   const notes = [output && `Expected output: ${output}`, gold && `An expert's response:\n${gold}`];
   return {
     ...draft,
-    files: [...files, ...filesUnder(join(root, 'task_files', id))],
+    files: [...files, ...filesUnder(tree, join(root, 'task_files', id))],
     fields: {
       ...draft.fields,
       title: record.task_name || draft.fields.title,

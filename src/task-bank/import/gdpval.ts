@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { z } from 'zod';
+import type { FileTree } from '../../files/file-tree.ts';
 import { checkedAt, locate, orJson, type TaskDraft } from './draft.ts';
 
 const paths = orJson(z.array(z.string())).nullish();
@@ -26,10 +27,10 @@ const SOFTWARE: Record<string, string> = {
   MP4: 'A video editor',
 };
 
-export function readGdpval(value: unknown, place: string, root: string): TaskDraft {
+export function readGdpval(tree: FileTree, value: unknown, place: string, root: string): TaskDraft {
   const record = checkedAt(place, recordSchema, value);
   const { task_id: id, occupation, sector, prompt } = record;
-  const { files, missingFiles } = locate(root, record.reference_files ?? []);
+  const { files, missingFiles } = locate(tree, root, record.reference_files ?? []);
   // The expert's own work is no part of the task, but it shows what kinds of file are wanted.
   const expertFiles = (record.deliverable_files ?? []).map((path) => posix.parse(path));
   const kinds = [...new Set(expertFiles.map(({ ext }) => ext.slice(1).toUpperCase()))].filter(Boolean);

@@ -1,7 +1,7 @@
 import { parse } from 'smol-toml';
 import { z } from 'zod';
-import { readJsonFile } from '../../files/json-records.ts';
-import { readTextFile } from '../../files/text-file.ts';
+import type { FileTree } from '../../files/file-tree.ts';
+import { parseJson } from '../../files/parse-json.ts';
 import { type Rubric, rubricSchema } from '../rubric.ts';
 import { checkedAt } from './draft.ts';
 
@@ -14,8 +14,8 @@ function camelCased(value: unknown): unknown {
   return Object.fromEntries(Object.entries(value).map(([key, child]) => [keyOf(key), camelCased(child)]));
 }
 
-export function readToml(path: string): unknown {
-  const text = readTextFile(path);
+export function readToml(tree: FileTree, path: string): unknown {
+  const text = tree.textOf(path);
   try {
     return camelCased(parse(text));
   } catch (error) {
@@ -44,8 +44,8 @@ const paperSchema = z.object({
 });
 
 /** TOML or JSON, in our shape or the paper's. What `tasks rubric --json` printed can be read back. */
-export function readRubricFile(path: string): Rubric {
-  const value = /\.json$/i.test(path) ? camelCased(readJsonFile(path, z.unknown())) : readToml(path);
+export function readRubricFile(tree: FileTree, path: string): Rubric {
+  const value = /\.json$/i.test(path) ? camelCased(parseJson(tree.textOf(path), path)) : readToml(tree, path);
   const { origin, model, promptVersion, frozen, ...fields } = checkedAt(path, z.looseObject({}), value);
   if (!fields.categories) return checkedAt(path, rubricSchema, fields);
   const criteria = checkedAt(path, paperSchema, fields).categories.flatMap(({ name: category, criteria }) =>

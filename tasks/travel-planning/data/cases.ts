@@ -1,7 +1,8 @@
 import JSON5 from 'json5';
 import { z } from 'zod';
 import { BadCell } from '../../../src/files/cells.ts';
-import { type CsvRecord, filled, readCsvRecords } from '../../../src/files/csv-records.ts';
+import { readCsvRecords } from '../../../src/files/csv-file.ts';
+import { type CsvRecord, filled } from '../../../src/files/csv-records.ts';
 
 export const HOUSE_RULES = ['smoking', 'parties', 'children under 10', 'visitors', 'pets'] as const;
 const ROOM_TYPES = ['entire room', 'private room', 'shared room', 'not shared room'] as const;

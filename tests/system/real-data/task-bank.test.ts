@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import Papa from 'papaparse';
 import { describe, expect, it } from 'vitest';
-import { importTasks } from '../../../src/cli/study/import-tasks.ts';
+import { disk } from '../../../src/files/disk.ts';
+import { importTasks } from '../../../src/importing/import-tasks.ts';
 import { BUILT_IN_OCCUPATIONS } from '../../../src/occupations/built-in.ts';
 import { EVERYDAY_TITLES } from '../../../src/occupations/everyday-titles.ts';
 import { readOnet } from '../../../src/occupations/read-onet.ts';
@@ -15,7 +16,7 @@ const textAt = (name) => readFileSync(dataPath(name), 'utf8').trim();
 describe.skipIf(!dataFolder)('the task bank on real data', () => {
   it("imports GDPval's 50 tasks with the right occupations, the same before and after O*NET", async () => {
     const { taskBank } = (await startService()).operator;
-    const importAll = () => importTasks(taskBank, readTasks(dataPath('gdpval/tasks.jsonl')));
+    const importAll = () => importTasks(taskBank, disk, readTasks(disk, dataPath('gdpval/tasks.jsonl')));
     const saved = await importAll();
     expect(saved).toHaveLength(50);
     expect(saved.filter(({ missingFiles }) => missingFiles.length === 0)).toHaveLength(20);
@@ -32,14 +33,14 @@ describe.skipIf(!dataFolder)('the task bank on real data', () => {
     }
     expect([criteria.length, criteria.filter(({ points }) => points < 0).length]).toEqual([2441, 8]);
 
-    await taskBank.importOccupations(readOnet(dataPath('onet')).release);
+    await taskBank.importOccupations(readOnet(disk, dataPath('onet')).release);
     expect((await importAll()).filter(({ status }) => status !== 'unchanged')).toEqual([]);
   });
 
   it("finds each of O*NET's 1,016 occupations by its own title, and others by what people type", async () => {
     const { operator, features } = await startService();
     const { occupations } = features.bank;
-    const { release } = readOnet(dataPath('onet'));
+    const { release } = readOnet(disk, dataPath('onet'));
     expect(await operator.taskBank.importOccupations(release)).toMatchObject({
       occupations: 1016,
       titles: 56_505 + 7_955,

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { disk } from '../../../src/files/disk.ts';
 import { readOnet } from '../../../src/occupations/read-onet.ts';
 import { zipOf } from '../../support/documents.ts';
 import { scratchFile } from '../../support/scratch.ts';
@@ -28,7 +29,7 @@ describe('occupations', () => {
     const { taskBank } = node.operator;
     expect(codesIn(await taskBank.searchOccupations('wireman'))).toEqual([]);
     await (await startService({ db: node.db })).operator.taskBank.importOccupations(
-      readOnet(folderOf(ONET_FILES)).release,
+      readOnet(disk, folderOf(ONET_FILES)).release,
     );
 
     const expected = {
@@ -64,24 +65,27 @@ describe('occupations', () => {
 
   it('are the same from the zip, its unpacked folder, or the folder above', () => {
     const nested = Object.fromEntries(Object.entries(ONET_FILES).map(([name, text]) => [`db_99_1_text/${name}`, text]));
-    const plain = readOnet(folderOf(ONET_FILES));
+    const plain = readOnet(disk, folderOf(ONET_FILES));
     expect(plain.release.occupations).toHaveLength(6);
-    expect(readOnet(scratchFile('onet.zip', zipOf(nested)))).toEqual(plain);
-    expect(readOnet(folderOf(nested))).toEqual(plain);
+    expect(readOnet(disk, scratchFile('onet.zip', zipOf(nested)))).toEqual(plain);
+    expect(readOnet(disk, folderOf(nested))).toEqual(plain);
   });
 
   it('are the same from a release that has job titles in place of alternate titles', () => {
     const { 'Alternate Titles.txt': titles, ...others } = ONET_FILES;
-    const later = readOnet(folderOf({ ...others, 'Job Titles.txt': titles.replace('Alternate Title', 'Job Title') }));
-    expect(later).toEqual(readOnet(folderOf(ONET_FILES)));
+    const later = readOnet(
+      disk,
+      folderOf({ ...others, 'Job Titles.txt': titles.replace('Alternate Title', 'Job Title') }),
+    );
+    expect(later).toEqual(readOnet(disk, folderOf(ONET_FILES)));
     expect(later.release.occupations.at(-1).alternateTitles).toEqual(['Wireman']);
   });
 
   it('say what is wrong with a download', () => {
     const { 'Related Occupations.txt': _, ...partial } = ONET_FILES;
-    expect(readOnet(folderOf(partial)).missing).toEqual(['Related Occupations.txt']);
-    expect(() => readOnet(folderOf({ 'Occupation Data.xlsx': '' }))).toThrow('text format');
+    expect(readOnet(disk, folderOf(partial)).missing).toEqual(['Related Occupations.txt']);
+    expect(() => readOnet(disk, folderOf({ 'Occupation Data.xlsx': '' }))).toThrow('text format');
     const bad = { 'Occupation Data.txt': 'O*NET-SOC Code\tTitle\n13-2011.00\tA\nNov-11\tB\n' };
-    expect(() => readOnet(folderOf(bad))).toThrow('Row 3, column O*NET-SOC Code: "Nov-11" is not an O*NET code');
+    expect(() => readOnet(disk, folderOf(bad))).toThrow('Row 3, column O*NET-SOC Code: "Nov-11" is not an O*NET code');
   });
 });

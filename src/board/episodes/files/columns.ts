@@ -71,28 +71,56 @@ export function countFields(header: string[], chosen: ChosenColumns): number {
   return FIELDS.filter((field) => candidates(header, field, chosen).length > 0).length;
 }
 
-export function mapColumns(header: string[], chosen: ChosenColumns): Mapping {
+/** The columns that could be each field. One that a field has taken is not offered to the next. */
+export function findColumns(header: string[], chosen: ChosenColumns): Map<Field, number[]> {
+  const free = [...header];
+  const chosenFirst = FIELDS.toSorted((a, b) => Number(b in chosen) - Number(a in chosen));
+  return new Map(
+    chosenFirst.map((field) => {
+      const found = candidates(free, field, chosen);
+      if (found.length === 1) free[found[0]] = '';
+      return [field, found];
+    }),
+  );
+}
+
+/** How messages name the options that settle an ambiguous file. Each name fits into a sentence, after `verb` or "with". */
+export interface OptionNames {
+  verb: string;
+  columns(fields: Field[]): string;
+  noColumn(field: Field): string;
+  scale(worst: number | string, best: number | string): string;
+  dateOrder: string;
+  sheet: string;
+}
+
+/** As the commands' flags. The console names its own controls instead. */
+export const FLAGS: OptionNames = {
+  verb: 'add',
+  columns: (fields) => fields.map((field) => `--column ${field}=NAME`).join(' '),
+  noColumn: (field) => `--column ${field}=`,
+  scale: (worst, best) => `--scale ${worst}:${best}`,
+  dateOrder: '--date-order dmy or --date-order mdy',
+  sheet: '--sheet',
+};
+
+export function mapColumns(header: string[], chosen: ChosenColumns, names: OptionNames): Mapping {
   const refuse = (problem: string): never => {
     throw new Refusal('invalid', `${problem}\nThe columns are: ${header.filter(Boolean).join(', ')}`);
   };
 
-  const mapping: Mapping = new Map();
-  const free = [...header];
-  const chosenFirst = FIELDS.toSorted((a, b) => Number(b in chosen) - Number(a in chosen));
-  for (const field of chosenFirst) {
-    const found = candidates(free, field, chosen);
-    if (found.length === 0 && chosen[field]) refuse(`There is no column "${chosen[field]}" to use as ${field}.`);
-    if (found.length > 1) refuse(`Two columns could be ${field}. Rename one, or pick it with --column ${field}=NAME.`);
-    if (found.length === 0) continue;
-    mapping.set(field, found[0]);
-    free[found[0]] = '';
+  const found = findColumns(header, chosen);
+  for (const [field, { length }] of found) {
+    if (length === 0 && chosen[field]) refuse(`There is no column "${chosen[field]}" to use as ${field}.`);
+    if (length > 1) refuse(`Two columns could be ${field}. Rename one, or pick it with ${names.columns([field])}.`);
   }
 
+  const mapping: Mapping = new Map(
+    FIELDS.flatMap((field) => found.get(field)?.map((at) => [field, at] as const) ?? []),
+  );
   const required: Field[] = mapping.has('solo') ? ['agent', 'score'] : ['agent', 'worker', 'score'];
   const missing = required.filter((field) => !mapping.has(field));
-  if (missing.length > 0) {
-    const flags = missing.map((field) => `--column ${field}=NAME`).join(' ');
-    refuse(`No column looks like ${missing.join(' or ')}. Name it with ${flags}.`);
-  }
-  return new Map(FIELDS.flatMap((field) => (mapping.has(field) ? [[field, mapping.get(field) as number]] : [])));
+  if (missing.length > 0)
+    refuse(`No column looks like ${missing.join(' or ')}. Name it with ${names.columns(missing)}.`);
+  return mapping;
 }

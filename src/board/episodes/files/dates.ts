@@ -2,6 +2,7 @@ import { Refusal } from '../../../core/errors.ts';
 import { DAY, isoTime, parseInstant } from '../../../core/time.ts';
 import { BadCell, type CellReader } from '../../../files/cells.ts';
 import type { Cell } from '../../../files/table.ts';
+import { FLAGS } from './columns.ts';
 
 /**
  * How to read 01/02/2026. `either` is for a caller that checks dates but does not use them, and `either-if-alike` for one
@@ -37,7 +38,7 @@ interface DateParts {
 }
 
 /** A reader for one column. Whether the day or the month comes first is decided once, from all its cells. */
-export function dateReader(column: Cell[], chosen: DateOrder | undefined): CellReader {
+export function dateReader(column: Cell[], chosen: DateOrder | undefined, option = FLAGS.dateOrder): CellReader {
   let order = chosen === 'dmy' || chosen === 'mdy' ? chosen : undefined;
   let hasLooked = false;
   return (cell) => {
@@ -53,10 +54,7 @@ export function dateReader(column: Cell[], chosen: DateOrder | undefined): CellR
       hasLooked = true;
       const readsBothWays = toIso(spelling, 'dmy') !== toIso(spelling, 'mdy');
       if (!order && chosen !== 'either' && readsBothWays) {
-        throw new Refusal(
-          'invalid',
-          `The date "${text}" could be day first or month first. Say which with --date-order dmy or --date-order mdy.`,
-        );
+        throw new Refusal('invalid', `The date "${text}" could be day first or month first. Say which with ${option}.`);
       }
     }
     const iso = spelling && toIso(spelling, spelling.order ?? order ?? 'dmy');

@@ -6,7 +6,15 @@ import type { Cell, HeaderScore, Table } from '../../../files/table.ts';
 import { digestOf } from '../digest.ts';
 import type { Episode } from '../episode.ts';
 import { lookAlikeFinder, lookAlikeMessage } from '../names.ts';
-import { type ChosenColumns, countFields, type Field, type Mapping, mapColumns } from './columns.ts';
+import {
+  type ChosenColumns,
+  countFields,
+  type Field,
+  FLAGS,
+  type Mapping,
+  mapColumns,
+  type OptionNames,
+} from './columns.ts';
 import { readJson } from './json.ts';
 import { leftOutRule } from './left-out.ts';
 import { type RowProblem, rowReader, type ValueOptions } from './row-reader.ts';
@@ -35,15 +43,18 @@ const invalid = (message: string): Refusal => new Refusal('invalid', message);
 
 /** Reads CSV, TSV, JSON, JSON Lines or xlsx, zipped or not. Bad rows are listed; a file that is unreadable as a whole is refused. */
 export async function readEpisodes(name: string, bytes: Uint8Array, options: ReadOptions = {}): Promise<EpisodeFile> {
-  const chosen = options.columns ?? {};
-  const [file, content] = /\.zip$/i.test(name) ? (await import('./zip.ts')).onlyFileIn(bytes) : [name, bytes];
-  const table = await readTable(file, content, options);
+  return episodesIn(await readTable(name, bytes, options), options);
+}
+
+/** The second half of `readEpisodes`, for a caller that shows the table even if it cannot be read as episodes. */
+export function episodesIn(table: Table, options: ReadOptions): EpisodeFile {
+  const { columns = {}, names = FLAGS } = options;
   if (table.rows.length === 0) throw invalid('The file holds no episodes.');
 
-  const mapping = mapColumns(table.header, chosen);
+  const mapping = mapColumns(table.header, columns, names);
   const leftOut = leftOutRule(table.header, mapping);
   const readRow = rowReader(table, mapping, options);
-  const clashOf = conflictChecker(table, mapping);
+  const clashOf = conflictChecker(table, mapping, names);
 
   const episodes: Episode[] = [];
   const rows: number[] = [];
@@ -86,13 +97,22 @@ function pathsIn(cell: Cell): string[] {
   return paths.map((path) => String(path).trim()).filter(Boolean);
 }
 
-async function readTable(name: string, bytes: Uint8Array, { columns = {}, sheet }: ReadOptions): Promise<Table> {
+/** The first half of `readEpisodes`. A workbook also gives the `sheet` that was read, of all its `sheets`. */
+export async function readTable(
+  fileName: string,
+  fileBytes: Uint8Array,
+  { columns = {}, sheet: wanted, names = FLAGS }: ReadOptions,
+): Promise<Table & { sheet?: string; sheets?: string[] }> {
+  const [name, bytes] = /\.zip$/i.test(fileName)
+    ? (await import('./zip.ts')).onlyFileIn(fileBytes)
+    : [fileName, fileBytes];
   const scoreHeader: HeaderScore = (cells) => countFields(cells, columns);
   const chosen = Object.values(columns).filter(Boolean);
   if (/\.xls[xm]$/i.test(name)) {
-    const { grid, notes } = await (await import('./xlsx.ts')).readXlsx(bytes, scoreHeader, sheet);
+    const { grid, sheet, sheets } = await (await import('./xlsx.ts')).readXlsx(bytes, scoreHeader, wanted);
     const table = tableOfExport(grid, scoreHeader, chosen);
-    return { ...table, notes: [...notes, ...table.notes] };
+    const note = `Read only the sheet "${sheet}" of "${sheets.join('", "')}"; ${names.sheet} picks another.`;
+    return { ...table, sheet, sheets, notes: sheets.length > 1 ? [note, ...table.notes] : table.notes };
   }
   const text = decodeText(bytes, 'The file', { saveAs: '"CSV UTF-8" or as xlsx', errorOf: invalid });
   if (/\.(json|jsonl|ndjson)$/i.test(name) && text.trim()) return readJson(text);
@@ -107,6 +127,7 @@ async function readTable(name: string, bytes: Uint8Array, { columns = {}, sheet 
 function conflictChecker(
   { header }: Table,
   mapping: Mapping,
+  names: OptionNames,
 ): (episode: Episode, row: number) => string | RowProblem[] | undefined {
   const columnOf = (field: Field): string => header[mapping.get(field) as number];
   const firstWithId = new Map<string, { episode: Episode; row: number }>();
@@ -124,22 +145,23 @@ function conflictChecker(
       {
         row,
         column: columnOf('id'),
-        cause: `"${id}" is already the id of row ${first.row}, with other content; if this column does not identify episodes, add --column id=`,
+        cause: `"${id}" is already the id of row ${first.row}, with other content; if this column does not identify episodes, ${names.verb} ${names.noColumn('id')}`,
       },
     ];
   };
 }
 
 /** Refuses scores that look as if they are on another scale, unless the scale was given. */
-function checkScale(episodes: Episode[], heading: string, { scale }: ValueOptions): void {
+function checkScale(episodes: Episode[], heading: string, { scale, names = FLAGS }: ValueOptions): void {
   if (scale || episodes.every(({ score }) => score === 0)) return;
   const [, low = '0', high = '100'] =
     /(?:(\d+) ?(?:[-–]|to) ?|out of |\/ ?)(\d+)[)\]]/.exec(heading.slice(0, 200)) ?? [];
-  const otherwise = 'or --scale 0:100 if they are out of 100';
+  const otherwise = `or ${names.scale(0, 100)} if they are out of 100`;
+  const verb = names.verb[0].toUpperCase() + names.verb.slice(1);
   if (high !== '100')
-    throw invalid(`"${heading}" names a scale other than 0 to 100. Add --scale ${low}:${high}, ${otherwise}.`);
+    throw invalid(`"${heading}" names a scale other than 0 to 100. ${verb} ${names.scale(low, high)}, ${otherwise}.`);
   if (episodes.every(({ score }) => score <= 1))
-    throw invalid(`All scores lie between 0 and 1. Add --scale 0:1 if they are fractions, ${otherwise}.`);
+    throw invalid(`All scores lie between 0 and 1. ${verb} ${names.scale(0, 1)} if they are fractions, ${otherwise}.`);
 }
 
 /** Only a warning: crowd platforms issue worker ids in which case matters. */

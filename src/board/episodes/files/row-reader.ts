@@ -4,7 +4,7 @@ import { BadCell, type CellReader, isMissing, readBoolean, readObject, readText 
 import { decimalMarkOf, readNumber } from '../../../files/numbers.ts';
 import { type Cell, isEmpty, type Row, type Table } from '../../../files/table.ts';
 import { type Episode, episodeSchema, teamFaults } from '../episode.ts';
-import type { Field, Mapping } from './columns.ts';
+import { type Field, FLAGS, type Mapping, type OptionNames } from './columns.ts';
 import { type DateOrder, dateReader, inZone } from './dates.ts';
 import { isOwnExport } from './left-out.ts';
 
@@ -18,6 +18,8 @@ export interface RowProblem {
 export interface ValueOptions {
   scale?: Scale;
   dateOrder?: DateOrder;
+  /** Default: `FLAGS`. */
+  names?: OptionNames;
 }
 
 const EFFORT_FIELDS: Field[] = ['rounds', 'minutes', 'tokens', 'costUsd'];
@@ -79,7 +81,7 @@ function cellReaders(table: Table, mapping: Mapping, options: ValueOptions): Par
     const at = mapping.get(field);
     return at === undefined ? [] : table.rows.map(({ cells }) => cells[at]);
   };
-  const { scale = [0, 100], dateOrder } = options;
+  const { scale = [0, 100], dateOrder, names = FLAGS } = options;
   const mark = decimalMarkOf((['score', ...EFFORT_FIELDS] as const).flatMap(cellsOf));
   const scoreContext = {
     mark,
@@ -102,9 +104,12 @@ function cellReaders(table: Table, mapping: Mapping, options: ValueOptions): Par
     worker: code('worker'),
     task: code('task'),
     sector: code('sector'),
-    score: (cell) => rescale(tickOf(cell, scale) ?? readNumber(cell, scoreContext), scale),
+    score: (cell) => rescale(tickOf(cell, scale, names) ?? readNumber(cell, scoreContext), scale),
     solo: readBoolean,
-    completedAt: inZone(dateReader(cellsOf('completedAt'), dateOrder), table.zones?.[mapping.get('completedAt') ?? -1]),
+    completedAt: inZone(
+      dateReader(cellsOf('completedAt'), dateOrder, names.dateOrder),
+      table.zones?.[mapping.get('completedAt') ?? -1],
+    ),
     rounds: whole,
     tokens: whole,
     minutes: decimal,
@@ -115,9 +120,10 @@ function cellReaders(table: Table, mapping: Mapping, options: ValueOptions): Par
 }
 
 /** A form's tick box, as 1 or 0. */
-function tickOf(cell: Cell, scale: Scale): number | undefined {
+function tickOf(cell: Cell, scale: Scale, names: OptionNames): number | undefined {
   if (typeof cell !== 'boolean' && !(typeof cell === 'string' && /^\s*(true|false)\s*$/i.test(cell))) return undefined;
-  if (scale.toSorted().join() !== '0,1') throw new BadCell('is not a number; to score true and false, add --scale 0:1');
+  if (scale.toSorted().join() !== '0,1')
+    throw new BadCell(`is not a number; to score true and false, ${names.verb} ${names.scale(0, 1)}`);
   return Number(readBoolean(cell));
 }
 

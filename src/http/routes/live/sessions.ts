@@ -9,6 +9,7 @@ import {
   sessionSchema,
   startedSchema,
 } from '../../../live/schema.ts';
+import { winRates, winRatesSchema } from '../../../live/win-rate.ts';
 import { API, ATTACHMENT, Attachment, Created, route } from '../../route.ts';
 
 export const LIVE = `${API}/live` as const;
@@ -54,6 +55,15 @@ export const sessionRoutes = (live: Live) => [
     }),
     returns: z.object({ sessions: z.array(sessionSchema) }),
     handle: async ({ query }) => ({ sessions: (await live.list(query.limit, query.after)).map(summaryOf) }),
+  }),
+  route({
+    name: 'getBlindWinRate',
+    method: 'get',
+    path: `${LIVE}/win-rate`,
+    role: 'operator',
+    summary: "How often people chose their team's result over that of an agent alone",
+    returns: winRatesSchema,
+    handle: () => winRates(live),
   }),
   route({
     name: 'getLiveSession',

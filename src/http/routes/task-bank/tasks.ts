@@ -24,7 +24,12 @@ const taskListSchema = z.object({
   judges: z.array(z.string()).describe('The models that grade. The first writes rubrics.'),
 });
 
-export function taskRoutes(bank: TaskBank, grader: Grader, occupations: Occupations) {
+export function taskRoutes(
+  bank: TaskBank,
+  grader: Grader,
+  occupations: Occupations,
+  zipSamples: () => AsyncIterable<Uint8Array>,
+) {
   const change = <Verb extends string>(verb: Verb, summary: string, apply: (id: string) => Promise<void>) =>
     route({
       name: `${verb}Task`,
@@ -64,6 +69,15 @@ export function taskRoutes(bank: TaskBank, grader: Grader, occupations: Occupati
       uploadBytes: LARGEST_REFERENCE,
       returns: z.object(namedFileSchema.shape).omit({ name: true }),
       handle: ({ upload }) => bank.addFile(upload()),
+    }),
+    route({
+      name: 'getSampleTasks',
+      method: 'get',
+      path: `${API}/sample-tasks.zip`,
+      role: 'operator',
+      summary: 'Download the folders of the synthetic sample tasks',
+      returns: ATTACHMENT,
+      handle: () => new Attachment('sample-tasks.zip', zipSamples()),
     }),
     route({
       name: 'putTask',

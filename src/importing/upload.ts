@@ -75,6 +75,17 @@ export class Upload {
     for (const { episode, hasOwnId } of this.#items) if (!hasOwnId) episode.id += `-${fileHash}`;
   }
 
+  /** The number of rows that `send` sends. */
+  get size(): number {
+    return this.#items.length;
+  }
+
+  /** Finds what `send` would do and every row that the board would refuse, and records nothing. */
+  async check(onProgress: (done: number) => void): Promise<Outcome> {
+    const outcome = await this.send(true, onProgress);
+    return outcome.problems.length > 0 ? outcome : { ...outcome, problems: await this.#checkRoomForAgents() };
+  }
+
   /** Sends every batch, less the rows that the board refuses. */
   async send(dryRun: boolean, onProgress: (done: number) => void): Promise<Outcome> {
     const outcome: Outcome = { counted: 0, pending: 0, duplicate: 0, problems: [], sequence: 0 };
@@ -88,7 +99,7 @@ export class Upload {
   }
 
   /** Each batch may fit the board's limit on agents when the file as a whole does not. */
-  async checkRoomForAgents(): Promise<RowProblem[]> {
+  async #checkRoomForAgents(): Promise<RowProblem[]> {
     const oneForEachAgent = new Map(this.#items.map((item) => [item.episode.agent, item]));
     const outcome: Outcome = { counted: 0, pending: 0, duplicate: 0, problems: [], sequence: 0 };
     await this.#post([...oneForEachAgent.values()].slice(0, LIMITS.agentsPerBoard + 1), true, outcome);
@@ -128,10 +139,11 @@ export class Upload {
 }
 
 function* batchesOf(items: Item[]): Generator<Item[]> {
+  const encoder = new TextEncoder();
   let [batch, bytes]: [Item[], number] = [[], 0];
   for (const item of items) {
     batch.push(item);
-    bytes += Buffer.byteLength(JSON.stringify(item.episode));
+    bytes += encoder.encode(JSON.stringify(item.episode)).length;
     if (batch.length < BATCH_EPISODES && bytes < LIMITS.bodyBytes / 2) continue;
     yield batch;
     [batch, bytes] = [[], 0];

@@ -1,14 +1,18 @@
-import { openAsBlob } from 'node:fs';
-import type { TaskBankClient } from '../../client/task-bank-client.ts';
-import { BUILT_IN_OCCUPATIONS } from '../../occupations/built-in.ts';
-import { checkDraft, fileListsOf, type TaskDraft } from '../../task-bank/import/draft.ts';
-import type { SavedTask } from '../../task-bank/task-bank.ts';
-import { progress } from '../output.ts';
+import type { TaskBankClient } from '../client/task-bank-client.ts';
+import type { FileTree } from '../files/file-tree.ts';
+import { BUILT_IN_OCCUPATIONS } from '../occupations/built-in.ts';
+import { checkDraft, fileListsOf, type TaskDraft } from '../task-bank/import/draft.ts';
+import type { SavedTask } from '../task-bank/task-bank.ts';
 
 export type ImportedTask = SavedTask & { missingFiles: string[] };
 
 /** Nothing is stored unless every task is valid. An import that is cut short can be run again. */
-export async function importTasks(bank: TaskBankClient, drafts: TaskDraft[]): Promise<ImportedTask[]> {
+export async function importTasks(
+  bank: TaskBankClient,
+  tree: FileTree,
+  drafts: TaskDraft[],
+  onProgress?: (done: number) => void,
+): Promise<ImportedTask[]> {
   const tasks = new Map<string, ReturnType<typeof checkDraft> & TaskDraft>();
   for (const draft of drafts) {
     const occupations = await Promise.all(draft.fields.occupations.map((text) => codeOf(bank, text, draft.place)));
@@ -19,7 +23,6 @@ export async function importTasks(bank: TaskBankClient, drafts: TaskDraft[]): Pr
   }
 
   const imported: ImportedTask[] = [];
-  const advance = tasks.size > 100 ? progress('Imported', tasks.size) : undefined;
   // Many tasks of APEX-Agents share one large file.
   const uploads = new Map<string, ReturnType<TaskBankClient['uploadFile']>>();
   for (const task of tasks.values()) {
@@ -27,11 +30,11 @@ export async function importTasks(bank: TaskBankClient, drafts: TaskDraft[]): Pr
     for (const [list, files] of fileListsOf(task))
       for (const [at, file] of (content[list] ?? []).entries()) {
         const { path } = files[at];
-        if (!uploads.has(path)) uploads.set(path, bank.uploadFile(await openAsBlob(path)));
+        if (!uploads.has(path)) uploads.set(path, bank.uploadFile(await tree.blobOf(path)));
         Object.assign(file, await uploads.get(path));
       }
     imported.push({ ...(await bank.putTask(id, content)), missingFiles: content.missingFiles });
-    advance?.(imported.length);
+    onProgress?.(imported.length);
   }
   return imported;
 }
