@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { gzipSync } from 'node:zlib';
 import { defineConfig, type Plugin } from 'vite';
 import { MODEL_NAMES, MODELS, PAPER_MODEL } from '../src/rating/models.ts';
@@ -23,6 +24,14 @@ export default defineConfig({
   define: {
     RATING_MODELS: MODEL_NAMES.map((name) => ({ name, isPaper: name === PAPER_MODEL, ...MODELS[name].labels })),
   },
+  // The console runs the commands' readers of files, which use these two.
+  resolve: {
+    alias: {
+      'node:path': 'pathe',
+      'node:crypto': fileURLToPath(new URL('src/pages/console/import/node-crypto.ts', import.meta.url)),
+    },
+  },
+  worker: { format: 'es' },
   // No data: URLs, which the content security policy forbids.
   build: { outDir: '../dist/site', emptyOutDir: true, assetsInlineLimit: 0, license: { fileName: 'LICENSES.md' } },
 });

@@ -40,6 +40,11 @@ export const client = new CollabSkillClient({
   },
 });
 
+export const BOARDS_CHANGED = 'boards-changed';
+
+/** Has the site read its list of boards again, with their titles and counts. */
+export const announceBoardsChanged = (): void => void dispatchEvent(new Event(BOARDS_CHANGED));
+
 export interface PageProps {
   board: Board;
   api: BoardClient;

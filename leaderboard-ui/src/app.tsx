@@ -1,7 +1,8 @@
 import type { ComponentType, JSX } from 'preact';
+import { useEffect } from 'preact/hooks';
 import type { Board } from '../../src/client/index.ts';
 import { defaultBoard, NEED_NO_BOARD, type PagePath, releaseIn, STAND_ALONE, sliceOn } from '../../src/http/pages.ts';
-import { client, type PageProps } from './api.ts';
+import { BOARDS_CHANGED, client, type PageProps } from './api.ts';
 import { Footer, Header, PlainHeader } from './components/frame.tsx';
 import { Heading } from './components/heading.tsx';
 import { Loaded } from './components/loaded.tsx';
@@ -40,6 +41,10 @@ const LOADERS: Record<PagePath | '/agents/' | '/episodes/' | '/releases/', () =>
 export function App(): JSX.Element {
   const path = usePath();
   const boards = useLoad(() => client.boards(), [path]);
+  useEffect(() => {
+    addEventListener(BOARDS_CHANGED, boards.reload);
+    return () => removeEventListener(BOARDS_CHANGED, boards.reload);
+  }, []);
   // An operator's work and an application belong on the main board, even while visitors are shown the demo.
   const asked = boardAskedFor() ?? (path === '/console' || path === '/submit' ? 'main' : undefined);
   const board = asked ? boards.data?.find(({ id }) => id === asked) : defaultBoard(boards.data ?? []);

@@ -5,6 +5,7 @@ import { type EpisodeFile, readEpisodes } from '../board/episodes/files/read-epi
 import type { RowProblem, Scale } from '../board/episodes/files/row-reader.ts';
 import { LIMITS } from '../board/limits.ts';
 import { readBytes } from '../files/text-file.ts';
+import { badRows } from '../importing/upload.ts';
 import { count, tell } from './output.ts';
 
 const PROBLEMS_LISTED = 100;
@@ -75,5 +76,3 @@ export function handleProblems(problems: RowProblem[], { skipInvalid }: FileOpti
       `${rows}, so nothing was done. Mend them, or add --skip-invalid to leave them out. To ignore an optional column, add --column FIELD=.`,
     );
 }
-
-export const badRows = (problems: RowProblem[]): number => new Set(problems.map(({ row }) => row)).size;

@@ -34,6 +34,8 @@ export interface Outcome {
   sequence: number;
 }
 
+export const badRows = (problems: RowProblem[]): number => new Set(problems.map(({ row }) => row)).size;
+
 /** Sends a file's episodes to a board, in batches. */
 export class Upload {
   /** By row, once it has been sent. An episode whose worker has been erased has no entry. */

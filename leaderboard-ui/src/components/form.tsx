@@ -58,6 +58,9 @@ export function Discard(props: {
 export function FilePicker(props: {
   children: string;
   multiple?: boolean;
+  /** Asks for a folder, and gives every file within it. */
+  isFolder?: boolean;
+  isPrimary?: boolean;
   isBusy: boolean;
   onPick(files: File[]): void;
 }): JSX.Element {
@@ -67,11 +70,12 @@ export function FilePicker(props: {
     if (files.length > 0) props.onPick(files);
   };
   return (
-    <label class="button file-picker">
+    <label class={`button file-picker ${props.isPrimary ? 'primary' : ''}`}>
       {props.children}
       <input
         type="file"
         multiple={props.multiple}
+        {...(props.isFolder && { webkitdirectory: true })}
         disabled={props.isBusy}
         onChange={({ currentTarget }) => pick(currentTarget)}
       />

@@ -5,6 +5,7 @@ import type { SuiteSummary, Trial, TrialSession } from '../../../src/trials/sche
 import { client } from '../api.ts';
 import { count, day, fixed } from '../format.ts';
 import { href } from '../location.ts';
+import { useAgents } from '../use-agents.ts';
 import { useLoad } from '../use-load.ts';
 import { EpisodeLink } from './episode-link.tsx';
 import { Section } from './figures.tsx';
@@ -31,26 +32,41 @@ function stateOf({ state, deadline, finished, sessions, scored }: Trial): string
 }
 
 /** A practice run's agent need not be on the board. */
-const agentOf = ({ agent, board, practice }: Trial): ComponentChildren =>
+const agentOf = ({ agent, board, practice }: Trial, name: string): ComponentChildren =>
   practice ? (
     <>
-      {agent} <span class="tag">Practice</span>
+      {name} <span class="tag">Practice</span>
     </>
   ) : (
     <a class="name" href={href(agentPath(agent), { board })}>
-      {agent}
+      {name}
     </a>
   );
 
 /** `linkOf` leads to a trial's sessions, or for the public to its episodes. */
-export function TrialTable({ trials, linkOf }: { trials: Trial[]; linkOf?(trial: Trial): string }): JSX.Element {
+export function TrialTable({
+  board,
+  trials,
+  linkOf,
+}: {
+  board: Board;
+  trials: Trial[];
+  linkOf?(trial: Trial): string;
+}): JSX.Element {
+  const agents = useAgents(client.board(board.id));
   if (trials.length === 0) return <Empty>No trial has been begun.</Empty>;
   return (
     <Table
       label="Trials"
       rows={trials}
       columns={[
-        ['Agent', (trial) => [agentOf(trial), <small key="vendor">{trial.vendor ?? 'The operator'}</small>]],
+        [
+          'Agent',
+          (trial) => [
+            agentOf(trial, agents.byId(trial.agent).name),
+            <small key="vendor">{trial.vendor ?? 'The operator'}</small>,
+          ],
+        ],
         ['Begun', ({ beganAt }) => day(beganAt)],
         ['State', (trial) => (linkOf ? <a href={linkOf(trial)}>{stateOf(trial)}</a> : stateOf(trial))],
         [
@@ -104,7 +120,7 @@ export function PublicTrials({ board }: { board: Board }): JSX.Element {
       about="Every trial that has been begun, as it stands now. All of its sessions count, and one that misses the deadline scores 0."
     >
       <Loaded load={trials}>
-        {(rows) => <TrialTable trials={rows} linkOf={({ agent }) => href('/episodes', { agent })} />}
+        {(rows) => <TrialTable board={board} trials={rows} linkOf={({ agent }) => href('/episodes', { agent })} />}
       </Loaded>
     </Section>
   );
@@ -142,7 +158,7 @@ export function VendorTrials({ board, chosen }: { board: Board; chosen?: string 
     <Section title="Trials" about="Run the same command again to resume one that is under way.">
       <SuiteTerms board={board} />
       <Loaded load={trials}>
-        {(rows) => <TrialTable trials={rows} linkOf={({ id }) => href('/vendor', { trial: id })} />}
+        {(rows) => <TrialTable board={board} trials={rows} linkOf={({ id }) => href('/vendor', { trial: id })} />}
       </Loaded>
       {chosen && <OwnSessions board={board.id} trial={chosen} />}
     </Section>

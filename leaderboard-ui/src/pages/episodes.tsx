@@ -102,7 +102,11 @@ function Worker({ pseudonym }: { pseudonym?: string }): JSX.Element {
   );
 }
 
-function Status({ episode: { status, vendor, originalScore, revisions } }: { episode: RecordedEpisode }): JSX.Element {
+export function Status({
+  episode: { status, vendor, originalScore, revisions },
+}: {
+  episode: RecordedEpisode;
+}): JSX.Element {
   return (
     <>
       {status === 'counted' ? STATUSES.counted : <span class="tag caution">{STATUSES[status]}</span>}

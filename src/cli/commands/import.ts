@@ -2,9 +2,9 @@ import { dirname } from 'node:path';
 import { type Command, Option } from 'commander';
 import type { EpisodeFile } from '../../board/episodes/files/read-episodes.ts';
 import type { BoardClient } from '../../client/index.ts';
-import { type Outcome, Upload } from '../../importing/upload.ts';
+import { badRows, type Outcome, Upload } from '../../importing/upload.ts';
 import { type BoardOptions, boardCommand, withBoard } from '../connect.ts';
-import { badRows, type FileOptions, handleProblems, loadEpisodes, withFileOptions } from '../episode-file.ts';
+import { type FileOptions, handleProblems, loadEpisodes, withFileOptions } from '../episode-file.ts';
 import { NamedEvidence } from '../import-evidence.ts';
 import { count, progress, report, tell } from '../output.ts';
 

@@ -57,8 +57,9 @@ describe('results', () => {
     });
   });
 
-  it('unblinds a choice only once it is made', async () => {
-    const { begin } = await startLive();
+  it('unblinds a choice only once it is made, and counts it in the win rate', async () => {
+    const { begin, live } = await startLive();
+    expect(await live.winRate()).toEqual({ all: null, agents: [] });
     for (const wanted of ['team', 'autonomous']) {
       const { person } = await begin(TRIP);
       await person.act({ type: 'sleep' });
@@ -74,6 +75,8 @@ describe('results', () => {
       expect((await person.client.choose(side)).preferred).toBe(wanted);
       expect((await refusalOf(person.client.choose('tie'))).status).toBe(409);
     }
+    const tally = { team: 1, tie: 0, autonomous: 1, winRate: 0.5 };
+    expect(await live.winRate()).toMatchObject({ all: tally, agents: [{ agent: 'baseline', ...tally }] });
   });
 
   it('outlives a model that is down, and scores the session when its judge is back', async () => {

@@ -4,15 +4,22 @@ import { AgentEditor } from '../../components/agent-editor.tsx';
 import { Heading } from '../../components/heading.tsx';
 import { Empty, Loaded } from '../../components/loaded.tsx';
 import { ModelSetting } from '../../components/model-setting.tsx';
-import { SignInForm, SignOut } from '../../components/sign-in.tsx';
+import { SignOut } from '../../components/sign-in.tsx';
 import { href } from '../../location.ts';
 import { useLoad } from '../../use-load.ts';
 import { ApplicationsTab } from './applications-tab.tsx';
+import { BoardsTab } from './boards-tab.tsx';
+import { DataTab } from './data-tab.tsx';
 import { DisputesTab } from './disputes-tab.tsx';
+import { EpisodesTab } from './episodes-tab.tsx';
 import { EvidenceTab } from './evidence-tab.tsx';
+import { OccupationsTab } from './import/occupations-tab.tsx';
 import { KeysTab } from './keys-tab.tsx';
 import { LiveTab } from './live/live-tab.tsx';
 import { ReviewTab } from './review-tab.tsx';
+import { SettingsTab } from './settings-tab.tsx';
+import { SaveYourKey, SignIn } from './sign-in.tsx';
+import { StartTab } from './start-tab.tsx';
 import { TasksTab } from './tasks/tasks-tab.tsx';
 import { TrialsTab } from './trials-tab.tsx';
 import './console.css';
@@ -36,9 +43,13 @@ const GROUPS: { title: string; isOfBoard?: boolean; tabs: Record<string, Console
     title: 'This board',
     isOfBoard: true,
     tabs: {
+      start: { text: 'Get started', Tab: StartTab },
+      upload: { text: 'Upload', Tab: lazy(async () => (await import('./import/upload-tab.tsx')).UploadTab) },
+      episodes: { text: 'Episodes', Tab: EpisodesTab },
       agents: { text: 'Agents', Tab: AgentEditor },
       releases: { text: 'Releases', Tab: lazy(async () => (await import('./releases-tab.tsx')).ReleasesTab) },
       evidence: { text: 'Evidence', Tab: EvidenceTab },
+      settings: { text: 'Settings', Tab: SettingsTab },
     },
   },
   {
@@ -55,6 +66,7 @@ const GROUPS: { title: string; isOfBoard?: boolean; tabs: Record<string, Console
     title: 'Collecting episodes',
     tabs: {
       tasks: { text: 'Tasks', Tab: TasksTab },
+      occupations: { text: 'Occupations', Tab: OccupationsTab },
       studies: { text: 'Studies', Tab: lazy(async () => (await import('./studies/studies.tsx')).Studies) },
       live: { text: 'Live', Tab: LiveTab },
     },
@@ -62,7 +74,9 @@ const GROUPS: { title: string; isOfBoard?: boolean; tabs: Record<string, Console
   {
     title: 'The whole site',
     tabs: {
+      boards: { text: 'Boards', Tab: BoardsTab },
       keys: { text: 'Keys', Tab: KeysTab },
+      data: { text: 'Data', Tab: DataTab },
     },
   },
 ];
@@ -75,20 +89,22 @@ export function ConsolePage(props: PageProps): JSX.Element {
   return storedKey() && !isVendor() ? <ConsoleTabs {...props} /> : <SignIn />;
 }
 
-function SignIn(): JSX.Element {
-  return (
-    <>
-      <Heading title="Console">
-        Run studies, review pending episodes, and manage agents and keys. Make the first key on the server with{' '}
-        <code>collabskill keys create --role operator</code>.
-      </Heading>
-      <SignInForm label="Operator key" />
-    </>
-  );
+function ConsoleTabs(props: PageProps): JSX.Element {
+  const {
+    board,
+    api,
+    query: { tab = '' },
+  } = props;
+  // With no tab named, a board that has never had an episode opens on the checklist.
+  const landing = useLoad(async () => {
+    const isEmpty = !TABS.has(tab) && board?.episodes === 0 && (await api.episodes({ limit: 1 })).episodes.length === 0;
+    return isEmpty ? 'start' : 'review';
+  }, [TABS.has(tab)]);
+  const current = TABS.has(tab) ? tab : !landing.isLoading && landing.data;
+  return current ? <Page {...props} current={current} /> : <Loaded load={landing}>{() => null}</Loaded>;
 }
 
-function ConsoleTabs(props: PageProps): JSX.Element {
-  const current = TABS.has(props.query.tab ?? '') ? (props.query.tab as string) : 'review';
+function Page({ current, ...props }: PageProps & { current: string }): JSX.Element {
   const { Tab, isOfBoard } = TABS.get(current) as { Tab: ConsoleTab['Tab']; isOfBoard?: boolean };
   const board = isOfBoard ? props.board : undefined;
   return (
@@ -102,6 +118,7 @@ function ConsoleTabs(props: PageProps): JSX.Element {
           Model: <ModelSetting {...board} {...board.parameters} />
         </p>
       )}
+      <SaveYourKey />
       <Menu current={current} />
       {props.board ? <Tab {...props} /> : <Empty>There is no such board.</Empty>}
     </>

@@ -30,7 +30,13 @@ function Trials({ board }: { board: Board }): JSX.Element {
       <SuiteTerms board={board} />
       <Section title="Trials and practice runs">
         <Loaded load={trials}>
-          {(rows) => <TrialTable trials={rows} linkOf={({ id }) => href('/console', { tab: 'trials', trial: id })} />}
+          {(rows) => (
+            <TrialTable
+              board={board}
+              trials={rows}
+              linkOf={({ id }) => href('/console', { tab: 'trials', trial: id })}
+            />
+          )}
         </Loaded>
       </Section>
     </>
@@ -44,7 +50,7 @@ function Sessions({ board, trial }: { board: Board; trial: string }): JSX.Elemen
     <Loaded load={load}>
       {(report) => (
         <>
-          <TrialTable trials={[report]} />
+          <TrialTable board={board} trials={[report]} />
           {report.results
             .filter(({ state }) => state === 'unscored')
             .map((result) => (

@@ -2,13 +2,14 @@ import type { JSX } from 'preact';
 import type { RecordedEpisode } from '../../../../src/client/index.ts';
 import type { EvidenceAnswer } from '../../../../src/evidence/visibility.ts';
 import { episodeIn } from '../../../../src/http/pages.ts';
-import { momentIn, type PageProps } from '../../api.ts';
+import { isVendor, momentIn, type PageProps, storedKey } from '../../api.ts';
 import { AgentLink } from '../../components/agent-name.tsx';
 import { Chart } from '../../components/chart.tsx';
 import { EpisodeDisputes } from '../../components/disputes.tsx';
 import { Figure, Figures, Section, Share } from '../../components/figures.tsx';
 import { Heading } from '../../components/heading.tsx';
 import { Loaded } from '../../components/loaded.tsx';
+import { canBeRevised, ReviseEpisodes } from '../../components/revise-episodes.tsx';
 import { Table } from '../../components/table.tsx';
 import { count, day, fixed } from '../../format.ts';
 import { href } from '../../location.ts';
@@ -28,6 +29,12 @@ export function EpisodePage({ board, api, query }: PageProps): JSX.Element {
   const moment = momentIn(query);
   const episode = useLoad(() => api.episode(number, moment), [moment]);
   const evidence = useLoad(() => api.evidence(number), []);
+  // A past moment shows the episode as it was, which may not be what a change would apply to.
+  const canRevise = storedKey() && !isVendor() && !query.asOf && !query.release;
+  const reload = (): void => {
+    episode.reload();
+    evidence.reload();
+  };
   return (
     <div class="episode">
       <Heading title={`Episode ${number}`} board={board} />
@@ -36,6 +43,16 @@ export function EpisodePage({ board, api, query }: PageProps): JSX.Element {
           <>
             <Summary episode={found} api={api} />
             <History episode={found} />
+            {canRevise && canBeRevised(found) && (
+              <Section title="Regrade or void" about="The ledger shows every grade that it has had, with your reason.">
+                <ReviseEpisodes
+                  api={api}
+                  numbers={[number]}
+                  keptAs={`console episode ${board.id} ${number}`}
+                  onDone={reload}
+                />
+              </Section>
+            )}
             <Effort episode={found} />
             <Loaded load={evidence}>
               {(held) => (

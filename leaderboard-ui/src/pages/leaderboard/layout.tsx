@@ -62,7 +62,8 @@ export function NoEntries({ query, leaderboard }: { query: Query; leaderboard: B
     return <Empty>No episode matches these filters.</Empty>;
   return (
     <Empty>
-      No episode counts on this board yet. An operator can add some with <code>collabskill import</code> or through the{' '}
+      No episode counts on this board yet. An operator can{' '}
+      <a href={href('/console', { tab: 'upload' })}>upload a file in the console</a>, or post them through the{' '}
       <a href={href('/docs')}>API</a>.
     </Empty>
   );

@@ -11,6 +11,7 @@ import { StartForm } from '../../live/start-form.tsx';
 import { Invitations } from './invitations.tsx';
 import { SessionLogView } from './session-log.tsx';
 import { Sessions } from './sessions.tsx';
+import { WinRate } from './win-rate.tsx';
 
 export function LiveTab({ query }: PageProps): JSX.Element {
   const catalog = useLoad(() => client.live.catalog(), []);
@@ -38,6 +39,7 @@ export function LiveTab({ query }: PageProps): JSX.Element {
             {started && <Links key={started.id} {...started} />}
           </Section>
           <Sessions after={query.after} latest={started?.id} titleOf={titleOf} />
+          <WinRate />
           <Invitations tasks={tasks} />
         </>
       )}

@@ -7,6 +7,7 @@ import { Pager, pageOf } from '../../../components/pager.tsx';
 import { Table } from '../../../components/table.tsx';
 import { href, type Query } from '../../../location.ts';
 import { useLoad } from '../../../use-load.ts';
+import { TaskImport } from '../import/task-import.tsx';
 import { TaskTags, TaskView } from './task-view.tsx';
 import './tasks-tab.css';
 
@@ -19,11 +20,11 @@ export function TasksTab({ query }: PageProps): JSX.Element {
           <TaskView key={query.task} id={query.task} query={query} occupations={occupations} writer={judges[0]} />
         ) : (
           <>
+            <TaskImport onDone={bank.reload} />
             <p class="about">
               {judges.length > 0
                 ? `The judges are ${judges.join(' and ')}.`
-                : 'No judges are set up, so you grade each submission against its rubric.'}{' '}
-              Add or change tasks with <code>collabskill tasks import PATH</code>.
+                : 'No judges are set up, so you grade each submission against its rubric.'}
             </p>
             <TaskList tasks={tasks} titles={occupations} query={query} />
           </>
@@ -43,11 +44,7 @@ function TaskList({
   query: Query;
 }): JSX.Element {
   if (tasks.length === 0) {
-    return (
-      <Empty>
-        There are no tasks yet. <code>collabskill tasks import --samples</code> adds six synthetic ones.
-      </Empty>
-    );
+    return <Empty>There are no tasks yet. Import your own, or add the six synthetic samples.</Empty>;
   }
   const wanted = query.search?.trim().toLowerCase() ?? '';
   const found = tasks
