@@ -46,7 +46,7 @@ await bundle({
   logLevel: 'warning',
 });
 
-// What is bundled takes its licence along. Vite lists those of the site's scripts itself.
+// What is bundled takes its licence along. Vite lists those of the site's scripts itself, but not of its web worker.
 const NOTICES = [
   ...BUNDLED.map((name) => `${name}/LICENSE`),
   'mathjs/LICENSE',
@@ -57,6 +57,7 @@ const NOTICES = [
   '@pdf-lib/standard-fonts/LICENSE.md',
   '@pdf-lib/upng/LICENSE',
   'pako/LICENSE',
+  ...['fflate', 'papaparse', 'pathe', 'read-excel-file', 'saxen', 'smol-toml', 'zod'].map((name) => `${name}/LICENSE`),
   'culori/LICENSE',
   '@fontsource-variable/inter/LICENSE',
 ];

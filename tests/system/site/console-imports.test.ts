@@ -90,10 +90,10 @@ describe.skipIf(!chromiumPath)("the console's imports", () => {
   });
 
   it('asks about a row that looks like a recorded one, and attaches the files that rows name', async () => {
-    const csv = (score) => `agent,worker,score,evidence\norca,ann,50,\norca,bo,${score},\n`;
+    const csv = (score) => `agent,worker,score,evidence\norca,ann,50,\norca,bo,${score},\norca,di,40,\n`;
     const folder = folderOf({ 'e.csv': `${csv(61)}orca,cy,70,work/memo.txt\n`, 'work/memo.txt': 'A memo' });
     const page = await openUpload('mended', scratchFile('e.csv', csv(60)));
-    await press(page, 'Import 2 episodes');
+    await press(page, 'Import 3 episodes');
     await page.getByLabel('Choose a file').setInputFiles(join(folder, 'e.csv'));
     await expectText(page.locator('main'), /Row 3 looks like episode 3/);
     await expectUsable(page);
@@ -101,8 +101,8 @@ describe.skipIf(!chromiumPath)("the console's imports", () => {
     await page.getByLabel('Choose the folder of evidence files').setInputFiles(folder);
     await press(page, 'Import 1 episode');
     await expectText(page.locator('main'), /Attached 1 file/);
-    expect((await episodesOn('mended')).map(({ score }) => score)).toEqual([50, 60, 70]);
-    expect(await (await site.operator.board('mended').downloadEvidence(4, 'memo.txt')).text()).toBe('A memo');
+    expect((await episodesOn('mended')).map(({ score }) => score)).toEqual([50, 60, 40, 70]);
+    expect(await (await site.operator.board('mended').downloadEvidence(5, 'memo.txt')).text()).toBe('A memo');
   });
 
   it('takes the sample tasks as the command does, and a folder or zip of others, but nothing of a bad set', async () => {

@@ -72,7 +72,7 @@ async function addTasks(
   const [[path, content]] = picked;
   const isOneFile = picked.length === 1 && !path.includes('/');
   const isZip = isOneFile && /\.zip$/i.test(path);
-  const tree = treeOf(isZip ? unzipped(path, content) : picked);
+  const tree = treeOf(isZip ? await unzipped(path, content) : picked);
   const drafts = readTasks(tree, isOneFile && !isZip ? path : findTasks(tree, '.'));
   const { taskBank } = new CollabSkillClient({ url: location.origin, key });
   const tasks = await importTasks(taskBank, tree, drafts, (done) => onProgress(done, drafts.length));

@@ -1,6 +1,5 @@
 import { basename, dirname, join, normalize } from 'node:path';
 import { unzipSync } from 'fflate';
-import { checkUnpackedSize } from '../../../../../src/board/episodes/files/zip.ts';
 import { LIMITS } from '../../../../../src/board/limits.ts';
 import { messageOf } from '../../../../../src/core/errors.ts';
 import type { FileTree } from '../../../../../src/files/file-tree.ts';
@@ -24,7 +23,8 @@ export function bytesOf(path: string, content: Blob, mostBytes: number, ifLarger
 }
 
 /** The files of a zip, in a folder that is named after it. */
-export function unzipped(path: string, content: Blob): PickedFiles {
+export async function unzipped(path: string, content: Blob): Promise<PickedFiles> {
+  const { checkUnpackedSize } = await import('../../../../../src/board/episodes/files/zip.ts');
   const ifLarger = 'Unpack it, and choose its folder.';
   const zip = bytesOf(path, content, LIMITS.fileBytes, ifLarger);
   try {
