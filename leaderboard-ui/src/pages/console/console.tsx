@@ -3,7 +3,6 @@ import { isVendor, type PageProps, storedKey } from '../../api.ts';
 import { AgentEditor } from '../../components/agent-editor.tsx';
 import { Heading } from '../../components/heading.tsx';
 import { Empty, Loaded } from '../../components/loaded.tsx';
-import { ModelSetting } from '../../components/model-setting.tsx';
 import { SignOut } from '../../components/sign-in.tsx';
 import { href } from '../../location.ts';
 import { useLoad } from '../../use-load.ts';
@@ -47,8 +46,8 @@ const GROUPS: { title: string; isOfBoard?: boolean; tabs: Record<string, Console
       upload: { text: 'Upload', Tab: lazy(async () => (await import('./import/upload-tab.tsx')).UploadTab) },
       episodes: { text: 'Episodes', Tab: EpisodesTab },
       agents: { text: 'Agents', Tab: AgentEditor },
-      releases: { text: 'Releases', Tab: lazy(async () => (await import('./releases-tab.tsx')).ReleasesTab) },
       evidence: { text: 'Evidence', Tab: EvidenceTab },
+      releases: { text: 'Releases', Tab: lazy(async () => (await import('./releases-tab.tsx')).ReleasesTab) },
       settings: { text: 'Settings', Tab: SettingsTab },
     },
   },
@@ -90,11 +89,8 @@ export function ConsolePage(props: PageProps): JSX.Element {
 }
 
 function ConsoleTabs(props: PageProps): JSX.Element {
-  const {
-    board,
-    api,
-    query: { tab = '' },
-  } = props;
+  const { board, api, query } = props;
+  const { tab = '' } = query;
   // With no tab named, a board that has never had an episode opens on the checklist.
   const landing = useLoad(async () => {
     const isEmpty = !TABS.has(tab) && board?.episodes === 0 && (await api.episodes({ limit: 1 })).episodes.length === 0;
@@ -113,11 +109,6 @@ function Page({ current, ...props }: PageProps & { current: string }): JSX.Eleme
         <Heading title="Console" board={board} />
         <SignOut kept="console " />
       </div>
-      {board && (
-        <p class="about">
-          Model: <ModelSetting {...board} {...board.parameters} />
-        </p>
-      )}
       <SaveYourKey />
       <Menu current={current} />
       {props.board ? <Tab {...props} /> : <Empty>There is no such board.</Empty>}

@@ -16,7 +16,7 @@ import { useLoad } from '../../use-load.ts';
 import { STATUSES, Status } from '../episodes.tsx';
 
 const FIND_BY: [string, string][] = [
-  ['', 'Worker’s id or pseudonym'],
+  ['', 'Worker'],
   ['id', 'Episode’s id'],
   ['number', 'Episode’s number'],
 ];
@@ -121,7 +121,7 @@ export function EpisodesTab({ api, board, query }: PageProps): JSX.Element {
                   ['Score', ({ score }) => fixed(score, 1), 'number'],
                   ['Status', (episode) => <Status episode={episode} />],
                   ['Worker', ({ posted, worker }) => posted?.worker ?? worker ?? 'Solo baseline'],
-                  ['Task', ({ task }) => task],
+                  episodes.some(({ task }) => task) && ['Task', ({ task }) => task],
                   // An id that was made from a row's content means nothing to a person.
                   ['Id', ({ posted }) => !/^row-[\da-f]{32}-/.test(posted?.id ?? '') && posted?.id],
                   ['Date', ({ date }) => day(date), 'number'],

@@ -13,24 +13,29 @@ const FIRST_TITLE = 'Human–agent teams';
 interface Step {
   title: string;
   text: ComponentChildren;
-  link: [tab: string, text: string];
+  link: [address: string, text: string];
   /** What the step has led to, once it is done. */
   done?: string | false;
 }
 
-const tabLink = (tab: string, text: string): JSX.Element => <a href={href('/console', { tab })}>{text}</a>;
+const addressOf = (tab: string): string => href('/console', { tab });
 
 const stepsOf = (siteName: string, board: Board): Step[] => [
   {
     title: 'Name your site',
     text: 'Give it your lab’s name, logo and colour, and say what it measures.',
-    link: ['site', 'Name the site'],
+    link: [addressOf('site'), 'Name the site'],
     done: siteName !== SITE_DEFAULTS.name && `The site is called “${siteName}”.`,
   },
   {
     title: 'Name this board',
-    text: <>A board is a set of episodes that are rated together. You can also {tabLink('boards', 'make another')}.</>,
-    link: ['settings', 'Name the board'],
+    text: (
+      <>
+        A board is a set of episodes that are rated together. You can also{' '}
+        <a href={addressOf('boards')}>make another</a>.
+      </>
+    ),
+    link: [addressOf('settings'), 'Name the board'],
     done: (board.title !== FIRST_TITLE || board.description !== '') && `The board is called “${board.title}”.`,
   },
   {
@@ -38,22 +43,22 @@ const stepsOf = (siteName: string, board: Board): Step[] => [
     text: (
       <>
         An episode is one agent, one worker and one score. Upload a spreadsheet of them, or try a sample file first. To
-        collect new ones, {tabLink('studies', 'run a study')}.
+        collect new ones, <a href={addressOf('studies')}>run a study</a>.
       </>
     ),
-    link: ['upload', 'Upload a file'],
+    link: [addressOf('upload'), 'Upload a file'],
     done: board.episodes > 0 && `The board rates ${count(board.episodes, 'episode')}.`,
   },
   {
     title: 'Cut a release',
     text: 'A release fixes today’s ranks at a permanent address, which others can cite.',
-    link: ['releases', 'Cut a release'],
-    done: 'releases' in board && 'The board has a release.',
+    link: [addressOf('releases'), 'Cut a release'],
+    done: board.releases && `The latest release is “${board.releases[0].name}”.`,
   },
   {
     title: 'Embed it',
-    text: 'Copy a snippet that shows the board or a release on your own pages. This site cannot see those, so this step gets no tick.',
-    link: ['releases', 'Get the snippet'],
+    text: 'Open “Embed” on the leaderboard, and copy its snippet into your own page. This site cannot see that page, so this step gets no tick.',
+    link: [href('/', { board: board.id }), 'Get the snippet'],
   },
 ];
 
@@ -74,7 +79,7 @@ export function StartTab({ board }: PageProps): JSX.Element {
                   </h2>
                   <p class="about typed">{step.done || step.text}</p>
                 </div>
-                <a class={step === next ? 'button primary' : 'button'} href={href('/console', { tab: step.link[0] })}>
+                <a class={step === next ? 'button primary' : 'button'} href={step.link[0]}>
                   {step.link[1]}
                 </a>
               </li>

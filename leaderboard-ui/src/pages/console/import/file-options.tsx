@@ -26,12 +26,14 @@ export function readOptionsOf({ columns, sheet, dateOrder, worst, best }: FileCh
 interface Props {
   layout: Layout;
   choices: FileChoices;
+  isBusy: boolean;
   onChange(choices: FileChoices): void;
 }
 
 export function FileOptions({
   layout: { header, sheet, sheets = [], columns },
   choices,
+  isBusy,
   onChange,
 }: Props): JSX.Element {
   const change = (changes: FileChoices): void => onChange({ ...choices, ...changes });
@@ -68,13 +70,10 @@ export function FileOptions({
   );
 
   return (
-    <div class="card panel">
+    <fieldset class="card panel" aria-label="How the file is read" disabled={isBusy}>
       <h2>How the file is read</h2>
       <p class="about">Each list shows the column that holds a field. Agent, worker and score are required.</p>
       <div class="file-options">{USUAL_FIELDS.map(columnList)}</div>
-      <Disclosure summary="More fields" startsOpen={OTHER_FIELDS.some((field) => columns[field])}>
-        <div class="file-options">{OTHER_FIELDS.map(columnList)}</div>
-      </Disclosure>
       <div class="file-options">
         {endOfScale('worst', 'Worst score', '0')}
         {endOfScale('best', 'Best score', '100')}
@@ -105,6 +104,9 @@ export function FileOptions({
           </Field>
         )}
       </div>
-    </div>
+      <Disclosure summary="More fields" startsOpen={OTHER_FIELDS.some((field) => columns[field])}>
+        <div class="file-options">{OTHER_FIELDS.map(columnList)}</div>
+      </Disclosure>
+    </fieldset>
   );
 }

@@ -5,6 +5,7 @@ import type { RowProblem } from '../../../../../src/board/episodes/files/row-rea
 import { Section } from '../../../components/figures.tsx';
 import { Pager, pageOf } from '../../../components/pager.tsx';
 import { type Column, Table } from '../../../components/table.tsx';
+import { day } from '../../../format.ts';
 import type { Query } from '../../../location.ts';
 import { FIELD_NAMES } from './field-names.ts';
 import type { Layout } from './file-jobs.worker.ts';
@@ -36,6 +37,7 @@ export function FirstEpisodes({ episodes, rows, evidence, mapping, unused, notes
   const shown = episodes.slice(0, ROWS_SHOWN).map((episode, at): Partial<Record<Field, unknown>> & { row: number } => ({
     ...episode,
     ...episode.effort,
+    completedAt: episode.completedAt && `${day(episode.completedAt)}, ${episode.completedAt.slice(11, 16)} UTC`,
     evidence: evidence?.get(rows[at])?.join('; '),
     row: rows[at],
   }));

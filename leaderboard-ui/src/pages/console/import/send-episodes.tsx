@@ -11,7 +11,7 @@ import { FilePicker } from '../../../components/form.tsx';
 import { Failure } from '../../../components/loaded.tsx';
 import { Outcome } from '../../../components/notices.tsx';
 import { count } from '../../../format.ts';
-import { useAction } from '../../../use-action.ts';
+import type { Action } from '../../../use-action.ts';
 import { useLoad } from '../../../use-load.ts';
 import { BadRows } from './file-rows.tsx';
 import { Progress, type Step } from './progress.tsx';
@@ -26,6 +26,8 @@ export interface Decisions {
 
 interface Props extends Pick<PageProps, 'board' | 'query'> {
   file: EpisodeFile;
+  /** The import. While it runs, the file and its options must not change. */
+  action: Action;
   decisions: Decisions;
   decide(changes: Decisions): void;
   onDone(summary: string[]): Promise<void>;
@@ -34,12 +36,11 @@ interface Props extends Pick<PageProps, 'board' | 'query'> {
 const LOOK_ALIKES_LISTED = 20;
 
 /** Checks a file's episodes against the board, and records them when the operator says so. */
-export function SendEpisodes({ board, query, file, decisions, decide, onDone }: Props): JSX.Element {
+export function SendEpisodes({ board, query, file, action, decisions, decide, onDone }: Props): JSX.Element {
   // Without `siteFetch`: a row's id makes a repeat harmless, so the service need not keep each batch's reply.
   const api = useMemo(() => new CollabSkillClient({ url: '', key: storedKey() }).board(board.id), []);
   const [step, setStep] = useState<Step>({ activity: 'Checking against the board' });
   const [evidence, setEvidence] = useState<File[]>([]);
-  const action = useAction();
   const isAllNew = decisions.lookAlikes === 'new';
   const checking = useMemo(() => new AbortController(), [isAllNew]);
   useEffect(() => () => checking.abort(), [checking]);

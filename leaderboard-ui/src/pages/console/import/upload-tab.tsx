@@ -9,7 +9,7 @@ import { fileSize } from '../../../format.ts';
 import { writeKept, writeKeptFiles } from '../../../kept.ts';
 import { href, setQuery } from '../../../location.ts';
 import { siteFetch } from '../../../site-fetch.ts';
-import { useAction } from '../../../use-action.ts';
+import { type Action, useAction } from '../../../use-action.ts';
 import { useKept, useKeptFiles } from '../../../use-kept.ts';
 import { useLoad } from '../../../use-load.ts';
 import { type FileChoices, FileOptions, readOptionsOf } from './file-options.tsx';
@@ -35,7 +35,7 @@ export function UploadTab({ board, query }: PageProps): JSX.Element | null {
   const [work, setWork, clearWork] = useKept<Work>(keptAs(board.id), {});
   const [summary, setSummary] = useState<string[]>([]);
   const [picks, setPicks] = useState(0);
-  const sample = useAction();
+  const [sample, importing] = [useAction(), useAction()];
   if (!files) return null;
   const [file] = files;
 
@@ -85,11 +85,11 @@ export function UploadTab({ board, query }: PageProps): JSX.Element | null {
           Nothing is recorded until you have seen the preview and pressed Import.
         </p>
         <div class="controls">
-          <FilePicker isPrimary={!file} isBusy={false} onPick={pick}>
+          <FilePicker isPrimary={!file} isBusy={importing.isBusy} onPick={pick}>
             {file ? 'Choose another file' : 'Choose a file'}
           </FilePicker>
           {file ? (
-            <button type="button" onClick={() => pick([])}>
+            <button type="button" disabled={importing.isBusy} onClick={() => pick([])}>
               Cancel
             </button>
           ) : (
@@ -115,6 +115,7 @@ export function UploadTab({ board, query }: PageProps): JSX.Element | null {
           board={board}
           query={query}
           file={file}
+          action={importing}
           work={work}
           setWork={setWork}
           onDone={(done) => pick([], done)}
@@ -137,12 +138,13 @@ async function openOnSampleBoard(picked: File[]): Promise<void> {
 
 interface PreviewProps extends Pick<PageProps, 'board' | 'query'> {
   file: File;
+  action: Action;
   work: Work;
   setWork(next: (last: Work) => Work): void;
   onDone(summary: string[]): Promise<void>;
 }
 
-function FilePreview({ board, query, file, work, setWork, onDone }: PreviewProps): JSX.Element {
+function FilePreview({ board, query, file, action, work, setWork, onDone }: PreviewProps): JSX.Element {
   const { choices = {}, decisions = {} } = work;
   const options = readOptionsOf(choices);
   const preview = useLoad(() => runJob('previewEpisodes', { ...options, file }), [options]);
@@ -170,13 +172,21 @@ function FilePreview({ board, query, file, work, setWork, onDone }: PreviewProps
     return (
       <>
         <FirstEpisodes {...read} />
-        <SendEpisodes board={board} query={query} file={read} decisions={decisions} decide={decide} onDone={onDone} />
+        <SendEpisodes
+          board={board}
+          query={query}
+          file={read}
+          action={action}
+          decisions={decisions}
+          decide={decide}
+          onDone={onDone}
+        />
       </>
     );
   };
   return (
     <>
-      {layout && <FileOptions layout={layout} choices={choices} onChange={choose} />}
+      {layout && <FileOptions layout={layout} choices={choices} isBusy={action.isBusy} onChange={choose} />}
       {result()}
     </>
   );
