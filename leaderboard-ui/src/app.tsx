@@ -30,6 +30,7 @@ const LOADERS: Record<PagePath | '/agents/' | '/episodes/' | '/releases/', () =>
   '/releases': async () => (await import('./pages/releases/releases.tsx')).ReleasesPage,
   '/releases/': async () => (await import('./pages/releases/release.tsx')).ReleasePage,
   '/method': async () => (await import('./pages/method.tsx')).MethodPage,
+  '/about': async () => (await import('./pages/about.tsx')).AboutPage,
   '/submit': async () => (await import('./pages/vendor/submit.tsx')).SubmitPage,
   '/vendor': async () => (await import('./pages/vendor/vendor.tsx')).VendorPage,
   '/docs': async () => (await import('./pages/docs.tsx')).DocsPage,

@@ -22,6 +22,7 @@ import { addRobustness } from './commands/robustness.ts';
 import { addScore } from './commands/score.ts';
 import { addServe } from './commands/serve.ts';
 import { addSimulate } from './commands/simulate.ts';
+import { addSite } from './commands/site.ts';
 import { addStudies } from './commands/studies.ts';
 import { addSweep } from './commands/sweep.ts';
 import { addTasks } from './commands/tasks.ts';
@@ -39,6 +40,7 @@ const COMMANDS = [
   addKeys,
   addApplications,
   addBoards,
+  addSite,
   addReleases,
   addAgents,
   addEpisodes,

@@ -4,7 +4,7 @@ import { LiveClient } from './live-client.ts';
 import { StudiesClient } from './studies-client.ts';
 import { TaskBankClient } from './task-bank-client.ts';
 import { type ClientOptions, Transport } from './transport.ts';
-import type { Application, Approval, Board, Key, NewBoard, NewKey } from './types.ts';
+import type { Application, Approval, Board, Key, NewBoard, NewKey, Site, SiteChanges } from './types.ts';
 
 /**
  * A typed client for the HTTP API, for Node and browsers. An error response throws an `ApiError`.
@@ -61,6 +61,20 @@ export class CollabSkillClient {
 
   createBoard(board: NewBoard): Promise<Board> {
     return this.#transport.call('POST /api/v1/boards', { body: board });
+  }
+
+  site(): Promise<Site> {
+    return this.#transport.call('GET /api/v1/site');
+  }
+
+  /** A field left out keeps its value, and null resets it. */
+  updateSite(changes: SiteChanges): Promise<Site> {
+    return this.#transport.call('PATCH /api/v1/site', { body: changes });
+  }
+
+  /** What `updateSite` would answer, with nothing saved. */
+  previewSite(changes: SiteChanges): Promise<Site> {
+    return this.#transport.call('POST /api/v1/site/preview', { body: changes });
   }
 
   async keys(): Promise<Key[]> {

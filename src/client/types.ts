@@ -48,3 +48,5 @@ export type LiveCatalog = Answer<'getLiveCatalog'>;
 export type LiveSession = Answer<'listLiveSessions'>['sessions'][number];
 export type NewLiveSession = Body<'startLiveSession'>;
 export type Invitation = Answer<'listLiveInvitations'>['invitations'][number];
+export type Site = Answer<'getSite'>;
+export type SiteChanges = Body<'updateSite'>;

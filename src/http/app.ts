@@ -23,7 +23,7 @@ export interface AppOptions extends Services {
 }
 
 export function createApp(options: AppOptions): Hono {
-  const { log, site, boards, observe, missingRouteHint = 'See /docs.' } = options;
+  const { log, site, observe, missingRouteHint = 'See /docs.' } = options;
   const dispatcher = new Dispatcher(options);
   const idFor = requestIds();
 
@@ -61,7 +61,7 @@ export function createApp(options: AppOptions): Hono {
     app.on(route.method, path, (c) => serve(c, route.name, () => dispatcher.handle(route, c), logged));
   }
   app.options(`${API}/*`, () => new Response(null, { status: 204, headers: { ...PREFLIGHT_HEADERS } }));
-  if (site) mountSite(app, site, boards, (c) => dispatcher.originOf(c));
+  if (site) mountSite(app, site, options, (c) => dispatcher.originOf(c));
   app.notFound((c) =>
     fail(c, new Refusal('not-found', `There is no route ${c.req.method} ${c.req.path}. ${missingRouteHint}`)),
   );

@@ -39,9 +39,9 @@ export const PAGE_HEADERS = {
   ...ALWAYS,
   'content-type': 'text/html; charset=utf-8',
   'cache-control': 'no-cache',
-  // The chart library writes its own style elements.
+  // The chart library writes its own style elements, and the console shows a logo before it is saved.
   'content-security-policy':
-    "default-src 'self'; style-src 'self' 'unsafe-inline'; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
+    "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' blob:; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
 };
 
 export const ASSET_HEADERS = { ...ALWAYS, 'cache-control': 'public, max-age=31536000, immutable' };

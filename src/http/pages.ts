@@ -1,3 +1,6 @@
+import type { Branding } from '../site/branding.ts';
+import type { SiteDescription } from '../site/schema.ts';
+
 /** The site's pages. Link previews (on the server) and tab titles (in the browser) both come from this table. */
 export const PAGES = {
   '/': {
@@ -21,6 +24,7 @@ export const PAGES = {
   '/transparency': { title: 'Transparency', description: 'What is pending, voided, regraded or retired, and why.' },
   '/releases': { title: 'Releases', description: 'Named moments of the board, which never change and can be cited.' },
   '/method': { title: 'Method', description: 'How agents and workers are rated, and how sure the ranks are.' },
+  '/about': { title: 'About', description: 'What this site is, its rules, and how to reach those who run it.' },
   '/submit': { title: 'Submit an agent', description: 'The rules of the board, and how to enter your agent.' },
   '/vendor': { title: 'Vendor', description: 'A vendor’s boards, agents, pending episodes, disputes and key.' },
   '/docs': { title: 'API', description: 'Every route of the HTTP API.' },
@@ -32,13 +36,31 @@ export const PAGES = {
 export type PagePath = keyof typeof PAGES;
 
 /** These work with no board to show, as when every board is private. */
-export const NEED_NO_BOARD: string[] = ['/method', '/docs', '/submit', '/vendor', '/console', '/study', '/live'];
+export const NEED_NO_BOARD: string[] = [
+  '/method',
+  '/about',
+  '/docs',
+  '/submit',
+  '/vendor',
+  '/console',
+  '/study',
+  '/live',
+];
 
 /** These show no ranks and no links to them, so that a participant is not swayed. */
 export const STAND_ALONE: string[] = ['/study', '/live'];
 
-export const pageTitle = (...parts: (string | undefined)[]): string =>
-  [...parts, 'CollabSkill'].filter(Boolean).join(' · ');
+export const pageTitle = (site: { name: string }, ...parts: (string | undefined)[]): string =>
+  [...parts, site.name].filter(Boolean).join(' · ');
+
+export const brandingOf = ({ name, logo, logoTheme, showName, html }: SiteDescription): Branding => ({
+  name,
+  logo: logo && logoPath(logo.hash),
+  logoTheme,
+  showName,
+  introduction: html.introduction,
+  hasContact: html.contact !== '',
+});
 
 export const agentPath = (id: string): string => `/agents/${encodeURIComponent(id)}`;
 

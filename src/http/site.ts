@@ -1,5 +1,5 @@
 import type { Context, Hono, MiddlewareHandler } from 'hono';
-import { html } from 'hono/html';
+import { html, raw } from 'hono/html';
 import { z } from 'zod';
 import { PUBLIC } from '../board/access/caller.ts';
 import type { Boards } from '../board/boards.ts';
@@ -12,10 +12,14 @@ import type { BoardView } from '../board/leaderboard/view.ts';
 import { isEpisode } from '../board/ledger/columns.ts';
 import { parseOrRefuse, Refusal } from '../core/errors.ts';
 import { MODEL_NAMES, MODELS } from '../rating/models.ts';
+import { accentCss } from '../site/branding.ts';
+import type { SiteDescription } from '../site/schema.ts';
+import type { SiteSettings } from '../site/settings.ts';
 import { ASSET_HEADERS, PAGE_HEADERS } from './headers.ts';
 import {
   agentIn,
   agentPath,
+  brandingOf,
   defaultBoard,
   episodeIn,
   KIND_NOTICES,
@@ -60,7 +64,12 @@ const NOT_FOUND: Preview = { title: 'Not found', description: 'There is no such 
 const RANKS_WAIT_MS = 2_000;
 
 /** The browser draws the pages. The server adds what crawlers and chat apps read without running a script. */
-export function mountSite(app: Hono, { shell, assets }: Site, boards: Boards, originOf: (c: Context) => string): void {
+export function mountSite(
+  app: Hono,
+  { shell, assets }: Site,
+  { boards, siteSettings }: { boards: Boards; siteSettings: SiteSettings },
+  originOf: (c: Context) => string,
+): void {
   if (assets)
     app.get('/assets/*', async (c, next) => {
       const response = await assets(c, next);
@@ -68,12 +77,15 @@ export function mountSite(app: Hono, { shell, assets }: Site, boards: Boards, or
       return response;
     });
 
-  const respond = ({ title, description }: Preview, url: string, status: number): Response =>
-    new Response(
-      shell.replace(/<title>.*<\/title>/, () => headOf(pageTitle(title), description, url)),
+  const respond = async ({ title, description }: Preview, url: string, status: number): Promise<Response> => {
+    const site = await siteSettings.get();
+    const head = headOf(site.name, pageTitle(site, title), description, url);
+    return new Response(
+      branded(shell, site).replace(/<title>.*<\/title>/, () => head),
       { status, headers: { ...PAGE_HEADERS } },
     );
-  const notFound = (c: Context): Response => respond(NOT_FOUND, originOf(c) + c.req.path, 404);
+  };
+  const notFound = (c: Context): Promise<Response> => respond(NOT_FOUND, originOf(c) + c.req.path, 404);
 
   const page =
     (previewOf: (request: PageRequest) => Promise<Preview | undefined>) =>
@@ -204,11 +216,26 @@ async function previewEpisode({ url, view }: PageRequest): Promise<Preview | und
   };
 }
 
-function headOf(title: string, description: string, url: string): string {
+/** Puts the logo, accent and name into the page, so that the built-in ones never flash first. */
+function branded(shell: string, site: SiteDescription): string {
+  const branding = brandingOf(site);
+  const { logo } = branding;
+  // A script element ends at the first `</script`, even inside a string.
+  const json = JSON.stringify(branding).replaceAll('<', '\\u003c');
+  const head = html`${logo && html`<link rel="preload" as="image" href="${logo}">`}
+    <style id="accent">${raw(accentCss(site.colors))}</style>
+    <script id="branding" type="application/json">${raw(json)}</script>
+  </head>`;
+  return shell
+    .replace(/<link rel="icon"[^>]*>/, (builtIn) => (logo ? `<link rel="icon" href="${logo}">` : builtIn))
+    .replace('</head>', () => String(head));
+}
+
+function headOf(siteName: string, title: string, description: string, url: string): string {
   return String(html`<title>${title}</title>
     <meta name="description" content="${description}">
     <meta property="og:type" content="website">
-    <meta property="og:site_name" content="CollabSkill">
+    <meta property="og:site_name" content="${siteName}">
     <meta property="og:title" content="${title}">
     <meta property="og:description" content="${description}">
     <meta property="og:url" content="${url}">

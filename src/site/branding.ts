@@ -50,3 +50,15 @@ export const accentProperties = ({ accent, onAccent, wash, faded }: AccentColors
 /** A style sheet that follows the visitor's theme. It must come after the site's own. */
 export const accentCss = ({ light, dark }: Record<ThemeName, AccentColors>): string =>
   `:root{${accentProperties(light)}}@media (prefers-color-scheme:dark){:root{${accentProperties(dark)}}}`;
+
+/** What the server writes into every page, so that the first drawing is already the operator's. */
+export interface Branding {
+  name: string;
+  /** Its address, or null for the built-in logo. */
+  logo: string | null;
+  logoTheme: ThemeName | 'both';
+  showName: boolean;
+  /** As HTML. */
+  introduction: string;
+  hasContact: boolean;
+}

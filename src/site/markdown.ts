@@ -3,6 +3,8 @@ import MarkdownIt, { type Token } from 'markdown-it';
 export interface MarkdownOptions {
   /** The level that the text's highest headings take, such as 2 under a page's `<h1>`. */
   topHeading: number;
+  /** The heading that the page already gives the text. A first heading that repeats it is dropped. */
+  title?: string;
   /** Keeps single line breaks, as a postal address needs. */
   breaks?: boolean;
 }
@@ -16,7 +18,7 @@ const SAFE_SCHEMES = ['http', 'https', 'mailto', 'tel'];
  * @example
  * renderMarkdown('# Rules\n\nBe *fair*.', { topHeading: 2 }); // '<h2>Rules</h2>\n<p>Be <em>fair</em>.</p>\n'
  */
-export function renderMarkdown(text: string, { topHeading, breaks = false }: MarkdownOptions): string {
+export function renderMarkdown(text: string, { topHeading, title, breaks = false }: MarkdownOptions): string {
   const markdown = new MarkdownIt({ html: false, linkify: true, breaks });
   markdown.validateLink = (url) => SAFE_SCHEMES.includes(SCHEME.exec(url)?.[1].toLowerCase() ?? 'https');
   const { escapeHtml } = markdown.utils;
@@ -27,7 +29,11 @@ export function renderMarkdown(text: string, { topHeading, breaks = false }: Mar
   };
   // A wide table scrolls by itself, and a keyboard must be able to scroll it.
   markdown.renderer.rules.table_open = () => '<table tabindex="0">\n';
-  markdown.core.ruler.push('fit_headings', ({ tokens }) => fitHeadings(tokens, topHeading));
+  markdown.core.ruler.push('fit_headings', ({ tokens }) => {
+    if (tokens[0]?.type === 'heading_open' && tokens[1].content.toLowerCase() === title?.toLowerCase())
+      tokens.splice(0, 3);
+    fitHeadings(tokens, topHeading);
+  });
   return markdown.render(text);
 }
 

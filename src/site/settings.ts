@@ -3,6 +3,7 @@ import { sha256 } from '../core/hash.ts';
 import { checkRevision, revisionOf } from '../core/revision.ts';
 import { accentColors } from './accent.ts';
 import { LOGO_TOO_LARGE, SITE_DEFAULTS, SITE_LIMITS } from './branding.ts';
+import type { MarkdownOptions } from './markdown.ts';
 import type { SiteChanges, SiteDescription } from './schema.ts';
 
 /** Only what the operator has set. */
@@ -95,14 +96,14 @@ async function describeLogo(bytes: Uint8Array): Promise<SiteDescription['logo']>
 async function describe(stored: StoredSettings): Promise<SiteDescription> {
   const settings = { ...SITE_DEFAULTS, ...stored };
   // The parser loads only when there is text, so that commands start quickly.
-  const render = async (text: string, topHeading: number, breaks = false): Promise<string> =>
-    text && (await import('./markdown.ts')).renderMarkdown(text, { topHeading, breaks });
+  const render = async (text: string, options: MarkdownOptions): Promise<string> =>
+    text && (await import('./markdown.ts')).renderMarkdown(text, options);
   // The introduction and the method follow their page's title. The other two follow a heading of their own.
   const html = {
-    introduction: await render(settings.introduction, 2),
-    method: await render(settings.method, 2),
-    rules: await render(settings.rules, 3),
-    contact: await render(settings.contact, 3, true),
+    introduction: await render(settings.introduction, { title: 'Introduction', topHeading: 2 }),
+    method: await render(settings.method, { title: 'Method', topHeading: 2 }),
+    rules: await render(settings.rules, { title: 'Rules', topHeading: 3 }),
+    contact: await render(settings.contact, { title: 'Contact', topHeading: 3, breaks: true }),
   };
   return { ...settings, colors: accentColors(settings.accent), html, revision: revisionOf(stored) };
 }

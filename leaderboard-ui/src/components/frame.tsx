@@ -3,8 +3,9 @@ import { useEffect, useRef } from 'preact/hooks';
 import type { Board } from '../../../src/client/index.ts';
 import { PAGES, type PagePath } from '../../../src/http/pages.ts';
 import { feedPath, isVendor, storedKey } from '../api.ts';
+import { useBranding } from '../branding.ts';
 import { href, navigate } from '../location.ts';
-import logo from '../logo.svg';
+import { Brand } from './brand.tsx';
 
 interface Section {
   question: string;
@@ -16,7 +17,10 @@ interface Section {
 const SECTIONS: Section[] = [
   { question: 'Who is best?', pages: ['/', '/compare', '/matrix', '/cost', '/workers'] },
   { question: 'For my kind of work', pages: ['/occupations', '/tasks'] },
-  { question: 'Can I trust it?', pages: ['/method', '/robustness', '/episodes', '/transparency', '/releases'] },
+  {
+    question: 'Can I trust it?',
+    pages: ['/method', '/robustness', '/episodes', '/transparency', '/releases', '/about'],
+  },
 ];
 
 /** The listed page that `path` is, or lies under: an episode under Episodes, and an agent under the leaderboard. */
@@ -38,8 +42,7 @@ export function Header({ path, boards, board }: { path: string; boards: Board[];
   return (
     <header class="masthead">
       <a class="brand" href={href('/')}>
-        <img src={logo} alt="" width="26" height="26" />
-        <span>CollabSkill</span>
+        <Brand {...useBranding()} />
       </a>
       <nav class="questions" aria-label="Site">
         {SECTIONS.map(({ question, pages }) => (
@@ -94,8 +97,7 @@ export function PlainHeader(): JSX.Element {
   return (
     <header class="masthead">
       <span class="brand">
-        <img src={logo} alt="" width="26" height="26" />
-        <span>CollabSkill</span>
+        <Brand {...useBranding()} />
       </span>
     </header>
   );
@@ -108,6 +110,7 @@ export function Footer({ board }: { board?: Board }): JSX.Element {
         An independent implementation of the <a href="https://arxiv.org/abs/2606.09833">CollabSkill</a> rating.
       </p>
       <nav aria-label="More">
+        {useBranding().hasContact && <a href={href('/about')}>Contact</a>}
         <a href={href('/docs')}>API</a>
         {board?.visibility === 'public' && <a href={feedPath(board)}>Feed</a>}
         <a href={hrefOffDemo('/submit', board)}>Submit an agent</a>

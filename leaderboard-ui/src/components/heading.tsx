@@ -3,6 +3,7 @@ import { useEffect } from 'preact/hooks';
 import type { Board } from '../../../src/client/index.ts';
 import { KIND_NOTICES, pageTitle, releaseIn, sliceName, sliceOn } from '../../../src/http/pages.ts';
 import { client } from '../api.ts';
+import { useBranding } from '../branding.ts';
 import { currentQuery, hrefWith } from '../location.ts';
 import { modelNamed } from '../models.ts';
 import { useCoverage } from '../use-coverage.ts';
@@ -24,9 +25,10 @@ export function Heading({ title, heading, board, action, children }: Props): JSX
   const coverage = useCoverage(slice.occupation || slice.sector ? client.board(board?.id) : undefined, slice);
   const titles = coverage.isLoading ? { occupation: '…', sector: '…' } : coverage.data?.filter;
   const name = sliceName(slice, { ...titles, model: modelNamed(slice.model)?.title });
+  const branding = useBranding();
   useEffect(() => {
-    document.title = pageTitle(title, board?.title, name);
-  }, [title, board?.title, name]);
+    document.title = pageTitle(branding, title, board?.title, name);
+  }, [branding, title, board?.title, name]);
   const notice = board && KIND_NOTICES[board.kind];
 
   return (

@@ -1,7 +1,13 @@
 import type { JSX } from 'preact';
+import type { Board } from '../../../src/client/index.ts';
+import { client, type PageProps } from '../api.ts';
 import { Heading } from '../components/heading.tsx';
+import { Loaded } from '../components/loaded.tsx';
+import { SiteText } from '../components/site-text.tsx';
 import { Table } from '../components/table.tsx';
 import { href } from '../location.ts';
+import { isPaper } from '../models.ts';
+import { useLoad } from '../use-load.ts';
 
 /** The figures that Shao et al. publish. They are quoted, and never enter a board. */
 const PUBLISHED = [
@@ -12,74 +18,122 @@ const PUBLISHED = [
   ['Gemini CLI', 'gemini-3-auto', '69.55', '70.01', '0.15'],
 ];
 
-export function MethodPage(): JSX.Element {
+export function MethodPage({ board }: PageProps): JSX.Element {
+  const site = useLoad(() => client.site(), []);
   return (
     <div class="prose">
-      <Heading title="Method">
-        People differ more than agents do, so an agent’s average score says as much about who used it as about the
-        agent. The rating separates the two.
-      </Heading>
+      <Heading title="Method" />
+      <Loaded load={site}>
+        {({ html, showPaperResults }) => (
+          <>
+            <SiteText html={html.method} />
+            <Rating board={board} />
+            <PaperModel />
+            {showPaperResults && <PaperResults />}
+          </>
+        )}
+      </Loaded>
+    </div>
+  );
+}
 
-      <h2>The rating</h2>
+function Rating({ board }: { board?: Board }): JSX.Element {
+  const k = board?.parameters.k ?? 3;
+  return (
+    <>
+      <h2>How agents are rated</h2>
+      <p>
+        In each <em>episode</em>, one person, called the <em>worker</em>, does one task with one agent, and the result
+        is scored from 0 to 100. People differ more than agents do, so an agent’s average score says as much about who
+        used it as about the agent. The rating separates the two. It treats each score as a sum:
+      </p>
       <p class="equation">score = average + agent + worker + task + choice + practice + noise</p>
       <p>
-        An episode is one agent and one worker doing one task, scored from 0 to 100. From a board’s episodes the model
-        learns how much agents, workers, tasks and luck each vary, and then estimates each agent’s part. An agent’s{' '}
-        <span class="formula">μ</span> is the score to expect from it with an average worker on an average task, and{' '}
-        <span class="formula">σ</span> is the uncertainty in that estimate.
+        From a board’s episodes, the model learns how much each part varies, and then estimates each agent’s part. An
+        agent’s <span class="formula">μ</span> is the score to expect from it with an average worker on an average task,
+        and <span class="formula">σ</span> is the uncertainty in that estimate.
       </p>
       <p>
-        Agents are ranked by <span class="formula">μ − 3σ</span>, a score that they almost surely reach. A bar is solid
-        that far, and faded from there to μ. So a newcomer with a few high scores starts low, with a long faded part,
-        and climbs as episodes shrink its σ. It is marked provisional until it has 30.
+        Agents are ranked by <span class="formula">μ − {k}σ</span>, a cautious estimate of that score. An agent’s bar is
+        solid that far, and faded from there to μ. A new agent with a few high scores therefore starts low, and climbs
+        as more episodes make its rating surer. It is marked <em>provisional</em> until it has 30 episodes.
+      </p>
+      {board && isPaper(board.model) && (
+        <p class="notice">
+          “{board.title}” is ranked by the original model, which is described at the end of this page.
+        </p>
+      )}
+
+      <h3>Choice and practice</h3>
+      <p>
+        An agent looks better than it is if skilled workers prefer it, or if it gets the easy tasks. The model corrects
+        for this by comparing agents that were used by the same workers and on the same tasks. It uses other comparisons
+        only as far as they agree with those. A board that assigns agents at random needs no such correction.
+      </p>
+      <p>
+        Workers also improve with practice, which favours an agent that arrives late. The model allows for the number of
+        episodes that each worker had already done. An agent’s page says when either correction has moved its rating.
       </p>
 
-      <h2>Choice and practice</h2>
+      <h3>How sure a rank is</h3>
       <p>
-        If skilled workers prefer one agent, or one agent gets the easy tasks, its scores flatter it. So agents are
-        compared within the same workers and tasks, and across them only as far as the two comparisons agree. A board
-        that assigns agents at random needs no such correction.
+        Two agents are <em>statistically tied</em> when the 95% interval of the difference between them includes zero.
+        Their own intervals can overlap even when the difference is real, because they share part of their uncertainty.
+        Agents with no worker in common are hard to compare, and the board warns of that. The{' '}
+        <a href={href('/robustness')}>robustness page</a> shows how far the ranking changes when the episodes are
+        resampled, or when some workers or tasks are left out.
       </p>
       <p>
-        Workers also improve, which flatters an agent that arrives late, so the model allows for how many episodes a
-        worker had behind them. An agent’s page says so when either correction has moved its rating.
-      </p>
-
-      <h2>How sure a rank is</h2>
-      <p>
-        Two agents are <em>statistically tied</em> when the 95% interval of their difference holds zero. Their own
-        intervals can overlap even when the gap is real, because part of the doubt is shared. Agents that no worker
-        links are hard to compare at all, and the board says so. The <a href={href('/robustness')}>robustness page</a>{' '}
-        works the same ranking out again with other luck.
-      </p>
-      <p>
-        Each new episode updates the ratings at once, as a Kalman filter. A full fit follows, and can shift them a
-        little. The order in which dated episodes are posted makes no difference to that fit.
+        Each new episode updates the ratings at once. The model is then fitted again to all episodes, which can shift
+        them a little. The order in which dated episodes were added makes no difference to that fit.
       </p>
 
-      <h2>What it cannot tell you</h2>
-      <p>
-        It assumes that skills add up, so it misses an agent that helps only experts, or only novices. It takes scores
-        as they are given: a rank marked <em>self-reported</em> rests on scores that the agent’s own vendor posted and
-        the operator accepted. One marked <em>vendor-run</em> was scored here, but the agent ran on its vendor’s
-        machine, where a person could have helped. And a worker’s rating must not be used for hiring decisions.
-      </p>
+      <h3>What the rating cannot tell you</h3>
+      <ul>
+        <li>It assumes that skills add up, so it cannot show that an agent helps only experts, or only beginners.</li>
+        <li>
+          It takes scores as they are given. A rank marked <em>self-reported</em> rests on scores that the agent’s own
+          vendor sent and this site accepted.
+        </li>
+        <li>
+          A rank marked <em>vendor-run</em> was scored here, but the agent ran on its vendor’s machine, where a person
+          could have helped it.
+        </li>
+        <li>A worker’s rating must not be used for hiring decisions.</li>
+      </ul>
+    </>
+  );
+}
 
-      <h2>The paper’s parameters</h2>
-      <p class="equation">score = agent + worker + noise</p>
+function PaperModel(): JSX.Element {
+  return (
+    <>
+      <h2>The original model</h2>
       <p>
-        The switch above a ranking gives the original paper’s model, exactly. Every skill starts at 0 with a standard
-        deviation of 1, and the noise has a standard deviation of 1, unless a board sets its own. Real scores scatter by
-        tens of points, so its σ is about ten times too small, and its order depends on where the scale starts and on
-        how often an agent’s workers return. Use it to compare with published figures.
-      </p>
-      <p>
-        Shao, Wang, Ahuja, Wang, Liu and Yang report these ratings in{' '}
+        The rating builds on a simpler model, from the paper{' '}
         <a href="https://arxiv.org/abs/2606.09833">
           “CollabSkill: Evaluating Human-Agent Collaboration On Real-World Tasks”
         </a>{' '}
-        (arXiv:2606.09833), from 386 episodes with 93 workers on 165 tasks. The figures are theirs. This site is
-        independent of the authors, and the table is no part of any board here.
+        by Shao, Wang, Ahuja, Wang, Liu and Yang (arXiv:2606.09833).
+      </p>
+      <p class="equation">score = agent + worker + noise</p>
+      <p>
+        Choose “Paper’s parameters” above a ranking to rate the same episodes with that model, for comparison with
+        published figures. Unless a board sets other values, every skill starts at 0 with a standard deviation of 1, and
+        the noise has a standard deviation of 1. Real scores scatter by tens of points, so that model’s σ is about ten
+        times too small. Its order also depends on where the scale starts, and on how often an agent’s workers return.
+      </p>
+    </>
+  );
+}
+
+function PaperResults(): JSX.Element {
+  return (
+    <>
+      <h3>The paper’s results</h3>
+      <p>
+        The authors report these ratings, from 386 episodes with 93 workers on 165 tasks. The figures are theirs, and
+        are no part of any board here.
       </p>
       <Table
         label="Ratings published by Shao et al."
@@ -91,6 +145,6 @@ export function MethodPage(): JSX.Element {
           ['σ', (row) => row[4], 'number'],
         ]}
       />
-    </div>
+    </>
   );
 }

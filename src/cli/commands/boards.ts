@@ -31,7 +31,7 @@ function withSettings(command: Command): Command {
           'closed',
         ]),
       )
-      .option('--rules <text>', 'your own rules, shown on its "Submit an agent" page')
+      .option('--rules <text>', 'rules for this board alone, shown after those of `site set --rules`')
       .addOption(modelOption('calibrated, for a new board'))
       .addOption(assignmentOption('chosen, for a new board')),
   );

@@ -9,12 +9,13 @@ export interface FeedEntry {
 }
 
 export interface Feed extends Omit<FeedEntry, 'text'> {
+  author: string;
   self: string;
   entries: FeedEntry[];
 }
 
 /** RFC 4287. The template escapes every value, and XML needs the same escapes as HTML. */
-export function atomXml({ id, title, updated, link, self, entries }: Feed): string {
+export function atomXml({ id, title, author, updated, link, self, entries }: Feed): string {
   const items = entries.map(
     (entry) => html`<entry>
 <id>${entry.id}</id>
@@ -30,7 +31,7 @@ export function atomXml({ id, title, updated, link, self, entries }: Feed): stri
 <id>${id}</id>
 <title>${title}</title>
 <updated>${updated}</updated>
-<author><name>collabskill</name></author>
+<author><name>${author}</name></author>
 <link href="${link}"/>
 <link rel="self" href="${self}"/>
 ${items}</feed>

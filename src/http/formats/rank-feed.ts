@@ -5,13 +5,18 @@ import { changesModel, ratingAt } from '../../board/ledger/columns.ts';
 import type { RankMove } from '../../board/ledger/feed-store.ts';
 import { isoTime } from '../../core/time.ts';
 import { PAPER_MODEL } from '../../rating/models.ts';
-import { agentPath, KIND_NOTICES, releasePath, vendorMarks } from '../pages.ts';
+import { agentPath, KIND_NOTICES, pageTitle, releasePath, vendorMarks } from '../pages.ts';
 import { API } from '../route.ts';
 import { atomXml, type FeedEntry } from './atom.ts';
 
 const MOVES_LISTED = 20;
 
-export async function rankFeed(view: BoardView, origin: string, agent: string | undefined): Promise<string> {
+export async function rankFeed(
+  view: BoardView,
+  site: { name: string },
+  origin: string,
+  agent: string | undefined,
+): Promise<string> {
   const { board, settings } = view;
   // Feed readers mix the entries of many feeds, so each entry carries this too.
   const kind = KIND_NOTICES[settings.kind]?.label;
@@ -60,7 +65,8 @@ export async function rankFeed(view: BoardView, origin: string, agent: string | 
   const entries = [...releaseEntries, ...rankEntries].sort((a, b) => b.sequence - a.sequence);
   return atomXml({
     id,
-    title: `Rank changes: ${subject}${kind ? ` (${kind.toLowerCase()})` : ''}`,
+    title: pageTitle(site, `Rank changes: ${subject}${kind ? ` (${kind.toLowerCase()})` : ''}`),
+    author: site.name,
     updated: timeOf(entries[0]?.sequence ?? 1),
     link,
     self: `${origin}${API}/boards/${board}/feed.atom${query}`,

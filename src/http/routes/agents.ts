@@ -6,6 +6,7 @@ import { agentHistorySchema, answerHistory, USUAL_EFFECTS } from '../../board/le
 import { describedAgentSchema } from '../../board/leaderboard/schema.ts';
 import type { BoardView } from '../../board/leaderboard/view.ts';
 import { profileChangesSchema } from '../../board/ledger/agents.ts';
+import type { SiteDescription } from '../../site/schema.ts';
 import { badgeSvg } from '../formats/badge.ts';
 import { vendorMarks } from '../pages.ts';
 import {
@@ -33,18 +34,23 @@ async function changed(
 }
 
 /** A badge is embedded in other sites, so it must show its own caveats. */
-function badgeOf({ settings }: BoardView, { rating, ranked, retired }: AgentReport, release?: string): string {
+function badgeOf(
+  { settings }: BoardView,
+  { rating, ranked, retired }: AgentReport,
+  site: SiteDescription,
+  release?: string,
+): string {
   const scope = [
     settings.id !== 'main' && settings.id,
     settings.kind !== 'real' && settings.kind !== settings.id && settings.kind,
   ];
-  const label = ['CollabSkill', ...scope].filter(Boolean).join(' ');
+  const label = [site.name, ...scope].filter(Boolean).join(' ');
   const status = retired ? ', retired' : rating?.provisional ? ', provisional' : '';
   const caveat = [status, ...vendorMarks(rating ?? {})].join(', ');
   return badgeSvg(
     label,
     `${rating ? `#${rating.rank} of ${ranked}` : 'unranked'}${release ? ` in release ${release}` : ''}${caveat}`,
-    rating && !caveat ? '#2457c5' : '#667085',
+    rating && !caveat ? site.colors.light.accent : '#667085',
   );
 }
 
@@ -97,7 +103,9 @@ export const agentRoutes = [
     // Image proxies add parameters of their own.
     query: z.object({ release: momentQuery.release.describe('Its rank in this release.') }),
     returns: 'image/svg+xml',
-    handle: async ({ view, params, query }) => badgeOf(view, await briefAgent(view, params.id), query.release),
+    showsSiteSettings: true,
+    handle: async ({ view, params, query, siteSettings }) =>
+      badgeOf(view, await briefAgent(view, params.id), await siteSettings.get(), query.release),
   }),
   route({
     name: 'listAgents',

@@ -48,6 +48,8 @@ export const exportRoutes = [
     // Feed readers add parameters of their own.
     query: z.object({ agent: agentId.optional().describe("Only this agent's changes.") }),
     returns: 'application/atom+xml',
-    handle: ({ view, query, origin }) => rankFeed(view, origin(), query.agent),
+    showsSiteSettings: true,
+    handle: async ({ view, query, origin, siteSettings }) =>
+      rankFeed(view, await siteSettings.get(), origin(), query.agent),
   }),
 ];

@@ -19,6 +19,8 @@ it('moves an installation whole, with the same hashes, and it goes on there', as
   await old.operator.createBoard({ id: 'closed', visibility: 'private' });
   const bytes = randomBytes(5 * 2 ** 20 + 3);
   const { hash } = await old.installation.files.put('someone', [bytes]);
+  const logo = '<svg xmlns="http://www.w3.org/2000/svg"/>';
+  const site = await old.operator.updateSite({ name: 'Heron Lab', logo: btoa(logo) });
   const boards = await old.operator.boards();
 
   const to = await newLocation();
@@ -32,6 +34,8 @@ it('moves an installation whole, with the same hashes, and it goes on there', as
   expect(await asBefore.boards()).toEqual(boards);
   expect(await asBefore.board().episodes({ limit: 3_000 })).toEqual(await old.board.episodes({ limit: 3_000 }));
   expect((await buffer(moved.installation.files.read(hash))).equals(bytes)).toBe(true);
+  expect(await asBefore.site()).toEqual(site);
+  expect((await moved.call('GET', `/api/v1/site/logos/${site.logo.hash}`)).text).toBe(logo);
   const { episodes } = await moved.board.post([...posted, episode('a0', 'w1', 5)]);
   expect(episodes.filter(({ status }) => status !== 'duplicate')).toMatchObject([{ number: 2_503 }]);
 

@@ -3,6 +3,7 @@ import type { AgentReport, Board } from '../../../../src/client/index.ts';
 import { pathOf } from '../../../../src/client/transport.ts';
 import { agentPath } from '../../../../src/http/pages.ts';
 import { clientWith, feedPath, storedKey } from '../../api.ts';
+import { useBranding } from '../../branding.ts';
 import { Field } from '../../components/controls.tsx';
 import { Section } from '../../components/figures.tsx';
 import { Outcome } from '../../components/notices.tsx';
@@ -35,6 +36,8 @@ export function ForVendors(props: Props): JSX.Element | null {
 function Badge({ board, agent, release }: Props): JSX.Element {
   // Brackets would end a Markdown link early.
   const urlOf = (path: string): string => location.origin + path.replaceAll('(', '%28').replaceAll(')', '%29');
+  // A character reference is plain text in both Markdown and HTML.
+  const name = useBranding().name.replace(/["&<>[\]\\`*_]/g, (character) => `&#${character.charCodeAt(0)};`);
   const params = { board: board.id, id: agent.id };
   const badge = urlOf(pathOf('GET /api/v1/boards/{board}/agents/{id}/badge.svg', { params, query: { release } }));
   const page = urlOf(href(agentPath(agent.id), { board: board.id, model: undefined }));
@@ -44,10 +47,10 @@ function Badge({ board, agent, release }: Props): JSX.Element {
       <p>
         <img src={badge} alt={`Badge with the rank of ${agent.name}`} height="20" />
       </p>
-      <Snippet label="Markdown" text={`[![CollabSkill rank](${badge})](${page})`} />
+      <Snippet label="Markdown" text={`[![${name} rank](${badge})](${page})`} />
       <Snippet
         label="HTML"
-        text={`<a href="${page.replaceAll('&', '&amp;')}"><img src="${badge}" alt="CollabSkill rank"></a>`}
+        text={`<a href="${page.replaceAll('&', '&amp;')}"><img src="${badge}" alt="${name} rank"></a>`}
       />
       <p>
         <a href={feedPath(board, agent.id)}>Atom feed of its rank changes</a>

@@ -179,7 +179,7 @@ function Settings({ board, api }: Omit<PageProps, 'query'>): JSX.Element {
             <span>Take applications</span>
           </label>
         </p>
-        <Entry label="Your own rules" hint="Plain text, shown above those that hold on every board.">
+        <Entry label="Your own rules" hint="Plain text for this board alone. Rules for every board go in the Site tab.">
           <textarea
             name="rules"
             rows={5}

@@ -8,6 +8,7 @@ import { hrefOffDemo } from '../../components/frame.tsx';
 import { Heading } from '../../components/heading.tsx';
 import { Empty } from '../../components/loaded.tsx';
 import { offsetIn, PAGE_SIZE } from '../../components/pager.tsx';
+import { Introduction } from '../../components/site-text.tsx';
 import { UNSETTLED } from '../../components/verdict.tsx';
 import { count } from '../../format.ts';
 import { href, type Query } from '../../location.ts';
@@ -48,6 +49,7 @@ export function LeaderboardHeader({
           {of === 'agents' ? 'its' : 'their'} {model?.mu[of]} (μ), less {k} times the uncertainty in that estimate (σ).
         </span>
       </Heading>
+      {of === 'agents' && <Introduction />}
       {/* The demo's notice already says all there is to say of it. */}
       {board.description && board.id !== 'demo' && <p class="about">{board.description}</p>}
       <Filters {...props} model={model?.name} hasSearch />

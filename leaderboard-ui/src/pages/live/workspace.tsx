@@ -3,6 +3,7 @@ import type { ComponentChildren, JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { changedNames } from '../../../../src/gym/runtime/state.ts';
 import { pageTitle } from '../../../../src/http/pages.ts';
+import { useBranding } from '../../branding.ts';
 import { useAction } from '../../use-action.ts';
 import { nameInWords } from '../../viewer/value.tsx';
 import { Chat, type ChatProps } from './chat.tsx';
@@ -121,8 +122,9 @@ export function WorkspaceFrame(props: FrameProps): JSX.Element {
   const [mood, doing] = agentNow(connection, phrases);
   // Only an agent that reports its activity works in turns, which can be cut short.
   const hasTurns = seat.isHosted || connection.events.some(({ type }) => type === 'activity');
+  const branding = useBranding();
   useEffect(() => {
-    document.title = pageTitle(seat.title);
+    document.title = pageTitle(branding, seat.title);
   }, []);
 
   const holds = { chat: state.chat.length, ...props.holds };

@@ -60,7 +60,7 @@ export function DoneStep({
                   note={`Out of 100, over ${count(rating.n, 'task')}`}
                 />
                 <Figure
-                  label="CollabSkill rating"
+                  label="Your rating"
                   value={fixed(rating.conservative, 1)}
                   note="A cautious estimate that allows for the agents you had, so it starts low"
                 />
