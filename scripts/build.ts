@@ -1,9 +1,10 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { build as bundle } from 'esbuild';
 import { build as buildSite } from 'vite';
 import manifest from '../package.json' with { type: 'json' };
+import { FONT_FILES } from '../src/http/sharing/styles.ts';
 
 rmSync('dist', { recursive: true, force: true });
 
@@ -32,6 +33,10 @@ await bundle({
 });
 
 await buildSite({ root: 'leaderboard-ui', logLevel: 'warn' });
+
+// The server draws embeds and link previews in the site's font.
+for (const name of FONT_FILES)
+  cpSync(`node_modules/@fontsource-variable/inter/files/${name}`, `dist/site/assets/${name}`);
 
 // The evaluation report's page, which `evaluate` writes into each report whole.
 await bundle({

@@ -1,3 +1,4 @@
+import type { ExportFile } from '../http/sharing/release-page.ts';
 import type { Answer, Body, Query } from './endpoints.ts';
 import type { Transport } from './transport.ts';
 import type * as Api from './types.ts';
@@ -47,6 +48,11 @@ export class BoardClient {
   /** Its notes, citation and changes. For its ranks, call `leaderboard({ release: name })`. */
   release(name: string): Promise<Api.Release> {
     return this.#transport.call('GET /api/v1/boards/{board}/releases/{name}', { params: { name } });
+  }
+
+  /** One file of its static site, such as `leaderboard.csv`. */
+  releaseFile(name: string, file: ExportFile): Promise<Response> {
+    return this.#transport.send('GET /api/v1/boards/{board}/releases/{name}/files/{file}', { params: { name, file } });
   }
 
   previewRelease(query: Api.AsOf = {}): Promise<Answer<'previewRelease'>> {

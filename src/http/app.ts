@@ -6,6 +6,9 @@ import { problemReply } from './problem.ts';
 import { type Reply, send } from './reply.ts';
 import { API, type RouteGroups } from './route.ts';
 import { allRoutes } from './routes/index.ts';
+import { embedReply } from './sharing/embed.ts';
+import { PICTURE_PATH, PreviewPictures } from './sharing/preview-picture.ts';
+import type { SharingRequest } from './sharing/shown-board.ts';
 import { mountSite, type Site } from './site.ts';
 
 type LogMethod = (fields: object, message: string) => void;
@@ -23,7 +26,7 @@ export interface AppOptions extends Services {
 }
 
 export function createApp(options: AppOptions): Hono {
-  const { log, site, observe, missingRouteHint = 'See /docs.' } = options;
+  const { log, site, boards, siteSettings, observe, missingRouteHint = 'See /docs.' } = options;
   const dispatcher = new Dispatcher(options);
   const idFor = requestIds();
 
@@ -61,7 +64,13 @@ export function createApp(options: AppOptions): Hono {
     app.on(route.method, path, (c) => serve(c, route.name, () => dispatcher.handle(route, c), logged));
   }
   app.options(`${API}/*`, () => new Response(null, { status: 204, headers: { ...PREFLIGHT_HEADERS } }));
-  if (site) mountSite(app, site, options, (c) => dispatcher.originOf(c));
+  const sharing = (c: Context): SharingRequest => ({ boards, siteSettings, ...dispatcher.publicRead(c) });
+  app.get('/embed', (c) => serve(c, 'embed', () => embedReply(sharing(c))));
+  if (site) {
+    const pictures = new PreviewPictures(site.pictureTools);
+    app.get(PICTURE_PATH, (c) => serve(c, 'previewPicture', () => pictures.reply(sharing(c), dispatcher.originOf(c))));
+    mountSite(app, site, options, (c) => dispatcher.originOf(c));
+  }
   app.notFound((c) =>
     fail(c, new Refusal('not-found', `There is no route ${c.req.method} ${c.req.path}. ${missingRouteHint}`)),
   );

@@ -96,6 +96,12 @@ export class Dispatcher {
     return this.#services.publicUrl ?? new URL(c.req.url).origin;
   }
 
+  /** For a read that is not a route, but has the same rate limit. Any key is ignored. */
+  publicRead(c: Context): { access: Access; query: Record<string, string> } {
+    this.#exports.giveWay();
+    return { access: this.#accessOf(c, PUBLIC), query: queryOf(c) };
+  }
+
   /** Worker and seat tokens give only public access to boards. Their answers are still never cached or shared. */
   async #answerToken(route: Route, c: Context, token: string): Promise<Reply> {
     let principal: unknown;

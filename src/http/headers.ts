@@ -44,6 +44,16 @@ export const PAGE_HEADERS = {
     "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' blob:; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
 };
 
+/** The only answer that may be framed. It runs no script and has no form, so a framing page gains nothing by it. */
+export const EMBED_HEADERS = {
+  'x-content-type-options': 'nosniff',
+  'referrer-policy': 'no-referrer',
+  'content-type': 'text/html; charset=utf-8',
+  'cache-control': 'no-cache',
+  'content-security-policy':
+    "default-src 'none'; style-src 'unsafe-inline'; img-src 'self'; font-src 'self'; base-uri 'none'; form-action 'none'",
+};
+
 export const ASSET_HEADERS = { ...ALWAYS, 'cache-control': 'public, max-age=31536000, immutable' };
 
 /** For an uploaded image. Opened by itself, an SVG is a document, in which this policy lets no script run. */

@@ -93,6 +93,9 @@ export const episodePath = (number: number): string => `/episodes/${number}`;
 /** The episode that a page's path names, or NaN. */
 export const episodeIn = (path: string): number => Number(/^\/episodes\/(\d{1,9})$/.exec(path)?.[1]);
 
+/** How many agents `/embed` shows. */
+export const EMBED_ROWS = { usual: 10, most: 100 };
+
 /** What a board that is not real must say wherever it is shown. */
 export const KIND_NOTICES = {
   real: undefined,

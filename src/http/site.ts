@@ -4,7 +4,6 @@ import { z } from 'zod';
 import { PUBLIC } from '../board/access/caller.ts';
 import type { Boards } from '../board/boards.ts';
 import type { AgentReport } from '../board/leaderboard/answers/agent.ts';
-import { describeBoard } from '../board/leaderboard/answers/board.ts';
 import { filterTitles } from '../board/leaderboard/answers/coverage.ts';
 import { answerEpisode } from '../board/leaderboard/answers/episodes.ts';
 import type { Leaderboard, LeaderboardEntry } from '../board/leaderboard/schema.ts';
@@ -20,7 +19,6 @@ import {
   agentIn,
   agentPath,
   brandingOf,
-  defaultBoard,
   episodeIn,
   KIND_NOTICES,
   NEED_NO_BOARD,
@@ -36,6 +34,9 @@ import {
 } from './pages.ts';
 import { filterQuery, momentQuery } from './query.ts';
 import { API } from './route.ts';
+import type { Html } from './sharing/board-html.ts';
+import { type PictureTools, pictureTags } from './sharing/preview-picture.ts';
+import { publicBoard } from './sharing/shown-board.ts';
 
 /** The built site. */
 export interface Site {
@@ -43,11 +44,14 @@ export interface Site {
   shell: string;
   /** Serves `/assets/*`, unless the platform does. */
   assets?: MiddlewareHandler;
+  pictureTools: PictureTools;
 }
 
 interface Preview {
   title: string;
   description: string;
+  /** The tags of its picture. */
+  picture?: Html;
 }
 
 /** What a page's preview is made from. */
@@ -59,6 +63,9 @@ interface PageRequest {
 }
 
 const NOT_FOUND: Preview = { title: 'Not found', description: 'There is no such page.' };
+
+/** Finding the board costs nothing. Its ranks are read through the API, which has the rate limit. */
+const PAGE_ACCESS = { caller: PUBLIC, checkRateLimit: () => {} };
 
 /** The visitor's page waits for its preview, so a slow fit is left to finish without it. */
 const RANKS_WAIT_MS = 2_000;
@@ -77,9 +84,9 @@ export function mountSite(
       return response;
     });
 
-  const respond = async ({ title, description }: Preview, url: string, status: number): Promise<Response> => {
+  const respond = async ({ title, description, picture }: Preview, url: string, status: number): Promise<Response> => {
     const site = await siteSettings.get();
-    const head = headOf(site.name, pageTitle(site, title), description, url);
+    const head = headOf(site.name, pageTitle(site, title), description, url, picture);
     return new Response(
       branded(shell, site).replace(/<title>.*<\/title>/, () => head),
       { status, headers: { ...PAGE_HEADERS } },
@@ -93,7 +100,7 @@ export function mountSite(
       const url = new URL(c.req.url);
       const permanent = releaseIn(url.pathname);
       const board = permanent?.board ?? c.req.query('board');
-      const latest = NEED_NO_BOARD.includes(url.pathname) ? undefined : await publicBoard(boards, board);
+      const latest = NEED_NO_BOARD.includes(url.pathname) ? undefined : await publicBoard(boards, PAGE_ACCESS, board);
       const slice = sliceOn(url.pathname, c.req.query());
       const view = latest && atMomentOf(slice, latest);
       if (latest && !view) return notFound(c);
@@ -106,7 +113,12 @@ export function mountSite(
       if (!preview) return notFound(c);
       if (view && !permanent) url.searchParams.set('board', view.board);
       return respond(
-        view ? await onBoard(preview, view, permanent ? {} : slice) : preview,
+        view
+          ? {
+              ...(await onBoard(preview, view, permanent ? {} : slice)),
+              picture: pictureTags(originOf(c), view, slice),
+            }
+          : preview,
         originOf(c) + url.pathname + url.search,
         200,
       );
@@ -117,12 +129,6 @@ export function mountSite(
   app.get('/episodes/:number', page(previewEpisode));
   app.get('/releases/:board/:name', page(previewRelease));
   app.get('*', async (c, next) => (/^\/(api|assets)(\/|$)/.test(c.req.path) ? next() : notFound(c)));
-}
-
-async function publicBoard(boards: Boards, asked: string | undefined): Promise<BoardView | undefined> {
-  const views = await boards.views({ caller: PUBLIC, checkRateLimit: () => {} });
-  const id = asked || defaultBoard(views.map(describeBoard))?.id;
-  return views.find(({ board }) => board === id);
 }
 
 /** The board as it stood at the slice's moment or release. Undefined if there is no such. */
@@ -231,7 +237,7 @@ function branded(shell: string, site: SiteDescription): string {
     .replace('</head>', () => String(head));
 }
 
-function headOf(siteName: string, title: string, description: string, url: string): string {
+function headOf(siteName: string, title: string, description: string, url: string, picture?: Html): string {
   return String(html`<title>${title}</title>
     <meta name="description" content="${description}">
     <meta property="og:type" content="website">
@@ -239,5 +245,5 @@ function headOf(siteName: string, title: string, description: string, url: strin
     <meta property="og:title" content="${title}">
     <meta property="og:description" content="${description}">
     <meta property="og:url" content="${url}">
-    <meta name="twitter:card" content="summary">`);
+    ${picture ?? html`<meta name="twitter:card" content="summary">`}`);
 }

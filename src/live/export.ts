@@ -1,6 +1,6 @@
-import { Zip, ZipDeflate } from 'fflate';
 import { sha256 } from '../core/hash.ts';
 import { type SessionLog, splitRounds } from '../evaluation/rounds/rounds.ts';
+import { writeZip } from '../files/write-zip.ts';
 import type { Ending, MemberKind, SessionEvent, StartEvent } from '../gym/runtime/events.ts';
 import { deliveredText, differences, type FileList, isFileList, type SessionBytes } from '../gym/runtime/files.ts';
 import { replay } from '../gym/runtime/replay.ts';
@@ -83,18 +83,4 @@ async function* runFolders(sessions: AsyncIterable<Played>): AsyncGenerator<File
 }
 
 /** Sessions that have ended, as a zip of run folders that `evaluate` reads. One session is in memory at a time. */
-export async function* zipOf(sessions: AsyncIterable<Played>): AsyncGenerator<Uint8Array> {
-  const chunks: Uint8Array[] = [];
-  const zip = new Zip((_error, chunk) => chunks.push(chunk));
-  for await (const [path, content] of runFolders(sessions)) {
-    const file = new ZipDeflate(path);
-    zip.add(file);
-    for await (const bytes of typeof content === 'string' ? [new TextEncoder().encode(content)] : content) {
-      file.push(bytes);
-      yield* chunks.splice(0);
-    }
-    file.push(new Uint8Array(), true);
-  }
-  zip.end();
-  yield* chunks;
-}
+export const zipOf = (sessions: AsyncIterable<Played>): AsyncGenerator<Uint8Array> => writeZip(runFolders(sessions));

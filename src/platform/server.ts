@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { fileURLToPath } from 'node:url';
@@ -119,7 +120,17 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
 
 function builtSite(): Site {
   const root = fileURLToPath(built('site'));
-  return { shell: readFileSync(`${root}/index.html`, 'utf8'), assets: serveStatic({ root, precompressed: true }) };
+  return {
+    shell: readFileSync(`${root}/index.html`, 'utf8'),
+    assets: serveStatic({ root, precompressed: true }),
+    pictureTools: {
+      readFile: (path) => readFile(`${root}/${path}`),
+      async svgToPng(svg) {
+        const { default: sharp } = await import('sharp');
+        return new Uint8Array(await sharp(Buffer.from(svg)).png().toBuffer());
+      },
+    },
+  };
 }
 
 const metricsServer = (metrics: Metrics): Server =>

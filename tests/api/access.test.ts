@@ -29,6 +29,8 @@ const ROUTES = [
   ['public', 'GET ~/disputes'],
   ['public', 'GET ~/releases'],
   ['public', 'GET ~/releases/{name}'],
+  ['public', 'GET ~/releases/{name}/site.zip'],
+  ['public', 'GET ~/releases/{name}/files/{file}'],
   ['public', 'POST ~/applications', { vendor: 'Newcomer', agent: 'N', contact: 'n@example.org' }],
   ['applicant', 'GET /api/v1/application'],
   ['applicant', 'POST /api/v1/application/key'],
@@ -202,6 +204,7 @@ describe('every role against every route', () => {
         .replace('applications/{id}', `applications/${pending.id}`)
         .replace('disputes/{id}', `disputes/${dispute.id}`)
         .replace('releases/{name}', 'releases/v1')
+        .replace('{file}', 'index.html')
         .replace('{id}', 'V')
         .replace('{number}', '3')
         .replace('{name}', 'memo.md')

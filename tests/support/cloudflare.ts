@@ -1,5 +1,6 @@
 import { execFile } from 'node:child_process';
-import { join } from 'node:path';
+import { readdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 
 export const FIRST_KEY = 'a-first-key-of-thirty-two-characters';
@@ -22,7 +23,12 @@ export async function startWorker(script, { bindings, ...options } = {}) {
   const miniflare = new Miniflare({
     ...workerOptions,
     bindings: { ...workerOptions.bindings, FIRST_KEY, ...bindings },
-    modules: [{ type: 'ESModule', path: script }],
+    modules: [
+      { type: 'ESModule', path: script },
+      ...readdirSync(dirname(script))
+        .filter((name) => name.endsWith('.wasm'))
+        .map((name) => ({ type: 'CompiledWasm', path: join(dirname(script), name) })),
+    ],
     modulesRoot: '/',
     cf: false,
     host: '127.0.0.1',

@@ -1,3 +1,4 @@
+import { join, resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import type { Answer, Release } from '../../client/index.ts';
 import { readTextFile } from '../../files/text-file.ts';
@@ -31,7 +32,9 @@ function tellUndecided({ pendingEpisodes, openDisputes }: Answer<'previewRelease
 }
 
 export function addReleases(program: Command): void {
-  const releases = program.command('releases').description('make and list permanent, citable releases of a board');
+  const releases = program
+    .command('releases')
+    .description('make, list and export permanent, citable releases of a board');
 
   boardLinkCommand(releases, 'create <name>', 'release the board under a name such as v1.0; this cannot be undone')
     .addOption(new Option('--notes <markdown>', 'public and permanent').conflicts('notesFile'))
@@ -68,4 +71,18 @@ export function addReleases(program: Command): void {
       }),
     );
   });
+
+  boardLinkCommand(releases, 'export <name>', 'write a release as a static site, with its data and ledger')
+    .requiredOption('--out <folder>', 'a new or empty folder, or an earlier export of this release', parsePath)
+    .action(async (name: string, options: BoardOptions & { out: string }) => {
+      const { exportRelease } = await import('../releases/export-release.ts');
+      const release = await withBoard(options, (board) => exportRelease(board, name, options.out));
+      const folder = resolve(options.out);
+      report({ ...release, folder }, options, () =>
+        [
+          `Exported and verified release ${release.name}. Open ${join(folder, 'index.html')}, or upload its folder to any file host.`,
+          `Anyone can check it offline, in that folder: collabskill verify . --hash ${release.entry.hash}`,
+        ].join('\n'),
+      );
+    });
 }

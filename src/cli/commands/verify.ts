@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import { type Command, InvalidArgumentError } from 'commander';
 import { rateEpisodes } from '../../board/leaderboard/ledger-fit.ts';
 import { present } from '../../board/leaderboard/present.ts';
@@ -5,6 +6,7 @@ import type { Side } from '../../board/leaderboard/schema.ts';
 import { selectEpisodes } from '../../board/leaderboard/selection.ts';
 import { ratingAt } from '../../board/ledger/columns.ts';
 import { newestFirst, type Release, releaseNamed } from '../../board/ledger/releases.ts';
+import type { Verified } from '../../board/ledger/verify.ts';
 import { checkFile, readLines } from '../../files/text-file.ts';
 import type { ModelName } from '../../rating/models.ts';
 import { leaderboardText } from '../leaderboard-text.ts';
@@ -32,22 +34,29 @@ const releasesText = (releases: Release[]): string =>
     title: ({ title }) => title,
   });
 
+/** A folder is a release's export. */
+async function verifyPath(path: string, hash: string | undefined): Promise<Verified & { release?: string }> {
+  if (statSync(path, { throwIfNoEntry: false })?.isDirectory())
+    return (await import('../releases/verify-export.ts')).verifyExport(path, hash);
+  checkFile(path);
+  return (await import('../../board/ledger/verify.ts')).verifyLedger(readLines(path), hash);
+}
+
 export function addVerify(program: Command): void {
   program
     .command('verify <ledger>')
-    .description("check an exported ledger's chain, and recompute its board offline")
+    .description("check a ledger file or a release's exported folder, and recompute its board offline")
     .option('--hash <sha256>', 'a published hash, of now or earlier, that the ledger must lead to', parseHash)
     .option('--release <name>', 'recompute the board of this release instead of the latest')
     .addOption(modelOption("the board's own"))
     .addOption(sideOption())
     .addOption(jsonOption())
     .action(async (path: string, options: Options) => {
-      const { verifyLedger } = await import('../../board/ledger/verify.ts');
-      checkFile(path);
-      const { board, state, trustedUntil } = await verifyLedger(readLines(path), options.hash);
+      const { board, state, trustedUntil, release: checkedExport } = await verifyPath(path, options.hash);
       const { sequence, hash } = state.head;
       const releases = newestFirst(state.releases);
-      const release = options.release === undefined ? undefined : releaseNamed(releases, options.release);
+      const asked = options.release ?? checkedExport;
+      const release = asked === undefined ? undefined : releaseNamed(releases, asked);
       const ratedAt = release?.sequence ?? sequence;
 
       const { model = ratingAt(state.data, ratedAt).model, of } = options;
@@ -57,6 +66,7 @@ export function addVerify(program: Command): void {
         sequence,
         hash,
         trustedUntil,
+        checkedExport,
         releases: releases.length > 0 ? releases : undefined,
         release: release?.name,
         ...present(standings, { agents: state.agents.list(ratedAt) }),
@@ -66,6 +76,7 @@ export function addVerify(program: Command): void {
       const heading = release ? `Release ${release.name}, at entry ${count(ratedAt)}: ` : '';
       const parts = [
         verdict + trust,
+        checkedExport && `The page and the data files of release ${checkedExport} agree with the ledger.`,
         releases.length > 0 && releasesText(releases),
         heading + leaderboardText(leaderboard),
       ];

@@ -1,5 +1,6 @@
-import type { ReleaseAnswer } from '../../board/leaderboard/answers/releases.ts';
-import { KIND_NOTICES } from '../pages.ts';
+import { answerRelease, type ReleaseAnswer } from '../../board/leaderboard/answers/releases.ts';
+import type { BoardView } from '../../board/leaderboard/view.ts';
+import { KIND_NOTICES, releasePath } from '../pages.ts';
 
 const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'];
 
@@ -40,4 +41,13 @@ export function citationOf(release: ReleaseAnswer, url: string): { bibtex: strin
     bibtex: `@misc{${board}-${name},\n${lines.join(',\n')}\n}`,
     text: `${new Intl.ListFormat('en-GB').format(authors)} (${year}). ${title}. ${note}. ${url}`,
   };
+}
+
+export type CitedRelease = ReleaseAnswer & { url: string; citation: ReturnType<typeof citationOf> };
+
+/** A release with its permanent address and its citation. */
+export async function citedRelease(view: BoardView, name: string, origin: string): Promise<CitedRelease> {
+  const release = await answerRelease(view, view.releaseNamed(name));
+  const url = origin + releasePath(release.board, release.name);
+  return { ...release, url, citation: citationOf(release, url) };
 }

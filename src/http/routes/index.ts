@@ -8,6 +8,7 @@ import { evidenceRoutes } from './evidence.ts';
 import { exportRoutes } from './exports.ts';
 import { keyRoutes } from './keys.ts';
 import { leaderboardRoutes } from './leaderboard.ts';
+import { releaseExportRoutes } from './release-exports.ts';
 import { releaseRoutes } from './releases.ts';
 import { reviewRoutes } from './reviews.ts';
 import { serviceRoutes } from './service.ts';
@@ -17,7 +18,7 @@ import { workerRoutes } from './workers.ts';
 /** The routes that every platform serves. */
 export const baseRoutes = {
   Leaderboard: leaderboardRoutes,
-  Releases: releaseRoutes,
+  Releases: [...releaseRoutes, ...releaseExportRoutes],
   Episodes: episodeRoutes,
   Evidence: evidenceRoutes,
   Review: reviewRoutes,

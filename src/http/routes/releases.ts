@@ -1,15 +1,13 @@
 import { z } from 'zod';
 import { releaseAuthors, releaseName, releaseNotes } from '../../board/episodes/fields.ts';
 import {
-  answerRelease,
   listReleases,
   previewRelease,
   releasePreviewSchema,
   releaseSchema,
   releaseSummarySchema,
 } from '../../board/leaderboard/answers/releases.ts';
-import type { BoardView } from '../../board/leaderboard/view.ts';
-import { citationOf } from '../formats/citation.ts';
+import { citedRelease } from '../formats/citation.ts';
 import { releasePath } from '../pages.ts';
 import { askedRelease, moment, momentQuery } from '../query.ts';
 import { BOARD, Created, route } from '../route.ts';
@@ -19,16 +17,6 @@ const url = z.string().describe('Its permanent address.');
 const citedReleaseSchema = releaseSchema
   .extend({ url, citation: z.object({ bibtex: z.string(), text: z.string() }) })
   .meta({ id: 'Release' });
-
-async function citedRelease(
-  view: BoardView,
-  name: string,
-  origin: string,
-): Promise<z.output<typeof citedReleaseSchema>> {
-  const release = await answerRelease(view, view.releaseNamed(name));
-  const url = origin + releasePath(release.board, release.name);
-  return { ...release, url, citation: citationOf(release, url) };
-}
 
 export const releaseRoutes = [
   route({

@@ -17,6 +17,7 @@ import { SiteSettings } from '../../site/settings.ts';
 import type { Bindings } from './bindings.ts';
 import { BoundedStore, CAPACITY, runWithinCapacity } from './capacity.ts';
 import { KeyStoreWithFirstKey } from './first-key.ts';
+import { pictureTools } from './pictures.ts';
 
 interface ObjectState {
   storage: ObjectStorage;
@@ -76,7 +77,7 @@ async function openApp(
     log,
     now,
     cacheBytes,
-    site: { shell },
+    site: { shell, pictureTools: pictureTools(ASSETS) },
     addressOf: (c) => c.req.header('cf-connecting-ip') ?? '',
     missingRouteHint:
       'The task bank, studies and the workspace need the service on Node, and this one is on Cloudflare.',

@@ -5,6 +5,7 @@ import { cli } from '../../support/cli.ts';
 import { bundleWorker, FIRST_KEY, startWorker } from '../../support/cloudflare.ts';
 import { scratchPath } from '../../support/scratch.ts';
 import { episode, MAIN, refusalOf } from '../../support/service.ts';
+import { expectOnlyEmbedFramable, pictureOf } from '../../support/sharing.ts';
 
 /* What `wrangler deploy` uploads, untouched, with the settings in wrangler.toml. */
 
@@ -45,6 +46,17 @@ it('serves the site, with the demo board', async () => {
     ).entries,
   ).toHaveLength(6);
   expect((await (await fetch(`${url}/api/v1/studies`)).json()).detail).toContain('need the service on Node');
+});
+
+it('lets other sites frame the embed, and nothing else', async () => {
+  await expectOnlyEmbedFramable((await deploy()).url);
+});
+
+it("draws a link preview's picture", async () => {
+  const { shape, alt, pixelsByRow } = await pictureOf((await deploy()).url);
+  expect([shape, alt]).toEqual([['png', 1200, 630], expect.stringContaining('synthetic data')]);
+  // The title is drawn, in the colour of text.
+  expect(Math.max(...pixelsByRow('#171b24').slice(110, 165))).toBeGreaterThan(50);
 });
 
 it('makes the first key from a secret, and keeps its data through a deploy without that secret', async () => {

@@ -1,7 +1,9 @@
 import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
 import type { ReleasePreview } from '../../../../src/board/leaderboard/answers/releases.ts';
 import type { BoardLeaderboard } from '../../../../src/client/index.ts';
 import type { PageProps } from '../../api.ts';
+import { Field } from '../../components/controls.tsx';
 import { Section } from '../../components/figures.tsx';
 import { Disclosure, Entry } from '../../components/form.tsx';
 import { Empty, Loaded } from '../../components/loaded.tsx';
@@ -14,6 +16,7 @@ import { useLoad } from '../../use-load.ts';
 import { Bars } from '../leaderboard/bars.tsx';
 import { Changes, Notes } from '../releases/contents.tsx';
 import { ReleaseTable } from '../releases/releases.tsx';
+import { ShareRelease } from '../releases/share.tsx';
 
 const PREVIEWED_AGENTS = 20;
 const BLANK = { name: '', notes: '', authors: '' };
@@ -40,9 +43,31 @@ export function ReleasesTab({ board, api }: PageProps): JSX.Element {
           <Section title="Published releases">
             <ReleaseTable board={board.id} releases={releases} />
           </Section>
+          {releases.length > 0 && <Sharing board={board} names={releases.map(({ name }) => name)} />}
         </>
       )}
     </Loaded>
+  );
+}
+
+/** Of the newest release, until another is chosen. */
+function Sharing({ board, names }: Pick<PageProps, 'board'> & { names: string[] }): JSX.Element {
+  const [name = names[0], setName] = useState<string>();
+  return (
+    <Section title="Share a release">
+      <div class="card panel">
+        <div class="controls">
+          <Field label="Release to share">
+            <select value={name} onChange={({ currentTarget }) => setName(currentTarget.value)}>
+              {names.map((each) => (
+                <option key={each}>{each}</option>
+              ))}
+            </select>
+          </Field>
+        </div>
+        <ShareRelease board={board} name={name} />
+      </div>
+    </Section>
   );
 }
 

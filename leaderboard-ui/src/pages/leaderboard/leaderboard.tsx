@@ -1,8 +1,9 @@
 import type { JSX } from 'preact';
 import type { Agent, BoardLeaderboard } from '../../../../src/client/index.ts';
-import { releasePath } from '../../../../src/http/pages.ts';
+import { releasePath, sliceOn } from '../../../../src/http/pages.ts';
 import type { PageProps } from '../../api.ts';
 import { AgentLinks } from '../../components/agent-name.tsx';
+import { Embed } from '../../components/embed.tsx';
 import { Loaded } from '../../components/loaded.tsx';
 import { Warnings } from '../../components/notices.tsx';
 import { Pager } from '../../components/pager.tsx';
@@ -27,6 +28,7 @@ export function LeaderboardPage(props: PageProps): JSX.Element {
         {(leaderboard) => <RankedAgents leaderboard={leaderboard} query={query} />}
       </Loaded>
       <ReleaseLine {...props} />
+      {Boolean(ranks.data?.total) && <Embed board={props.board} slice={sliceOn('/', query)} />}
     </>
   );
 }

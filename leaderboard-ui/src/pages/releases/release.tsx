@@ -14,6 +14,7 @@ import { useRanking } from '../../use-ranking.ts';
 import { questionIn } from '../leaderboard/layout.tsx';
 import { RankedAgents } from '../leaderboard/leaderboard.tsx';
 import { Changes, Notes } from './contents.tsx';
+import { ShareRelease } from './share.tsx';
 
 export function ReleasePage(props: PageProps): JSX.Element {
   const { board, api, query } = props;
@@ -50,6 +51,11 @@ export function ReleasePage(props: PageProps): JSX.Element {
                 <Snippet label="Permanent address" text={shown.url} />
                 <Snippet label="Citation" text={shown.citation.text} />
                 <Snippet label="BibTeX" text={shown.citation.bibtex} />
+              </div>
+            </Section>
+            <Section title="Share this release">
+              <div class="card panel">
+                <ShareRelease board={board} name={shown.name} />
               </div>
             </Section>
             <Verification board={board} release={shown} />

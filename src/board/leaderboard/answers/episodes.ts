@@ -142,8 +142,8 @@ export async function readPublicEpisodes(view: BoardView, numbers: number[]): Pr
   return numbers[0] > numbers[1] ? episodes.reverse() : episodes;
 }
 
-function publicEpisode(
-  { data: { columns, reasons }, sequence }: BoardView,
+export function publicEpisode(
+  { data: { columns, reasons }, sequence }: Pick<BoardView, 'data' | 'sequence'>,
   entry: EntryOf<'episode'>,
 ): RecordedEpisode {
   const { sequence: number, agent, worker, task, occupation, sector, date, recordedAt, vendor, trial } = entry;

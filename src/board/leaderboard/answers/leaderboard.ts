@@ -96,11 +96,11 @@ export async function answerLeaderboard(view: BoardView, question: LeaderboardQu
   return answer;
 }
 
-function confidenceIn(
+export function confidenceIn(
   confidence: Confidence,
   standings: Standings,
   page: LeaderboardEntry[],
-): BoardLeaderboard['confidence'] {
+): NonNullable<BoardLeaderboard['confidence']> {
   const { ids, order } = standings;
   const places = new Map(page.length > 0 ? Array.from(order, (index, place) => [ids[index], place]) : []);
   const entries = page.flatMap(({ id }) => {

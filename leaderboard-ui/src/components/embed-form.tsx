@@ -1,0 +1,85 @@
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import { EMBED_ROWS, type Slice } from '../../../src/http/pages.ts';
+import { Field } from './controls.tsx';
+import './embed-form.css';
+import { Snippet } from './snippet.tsx';
+
+export interface EmbedProps {
+  board: { id: string; title: string; visibility: string };
+  /** The release and the filters to show. */
+  slice: Slice;
+}
+
+const THEMES = { '': 'Follow the reader’s', light: 'Light', dark: 'Dark' };
+const ROW_COUNTS = [3, 5, EMBED_ROWS.usual, 20, 50, EMBED_ROWS.most];
+
+/** The frame is made tall enough for a column as narrow as this. In a wider one its rows spread out. */
+const PHONE_WIDTH = 340;
+
+async function heightOnPhone(frame: HTMLIFrameElement): Promise<number | undefined> {
+  await frame.contentDocument?.fonts.ready;
+  const { cssText } = frame.style;
+  frame.style.cssText = `width:${PHONE_WIDTH}px;max-width:none;height:0`;
+  frame.getBoundingClientRect();
+  const height = frame.contentDocument?.documentElement.scrollHeight;
+  frame.style.cssText = cssText;
+  return height && 10 * Math.ceil(height / 10);
+}
+
+function snippetOf(attributes: Record<string, string>): string {
+  const escaped = (text: string): string => text.replaceAll('&', '&amp;').replaceAll('"', '&quot;');
+  const written = Object.entries(attributes).map(([name, value]) => `${name}="${escaped(value)}"`);
+  return `<iframe ${written.join(' ')}></iframe>`;
+}
+
+export function EmbedForm({ board, slice }: EmbedProps): JSX.Element {
+  const [theme, setTheme] = useState('');
+  const [limit, setLimit] = useState(String(EMBED_ROWS.usual));
+  const [measured, setMeasured] = useState<{ path: string; height?: number }>();
+  if (board.visibility === 'private')
+    return <p class="notice">This board is private, and an embed shows only what the public may see.</p>;
+
+  const path = `/embed?${new URLSearchParams({ board: board.id, ...slice, ...(theme && { theme }), limit })}`;
+  const title = slice.release ? `${board.title}, release ${slice.release}` : `Leaderboard: ${board.title}`;
+  const height = String(measured?.height ?? 600);
+  const style = 'width:100%;max-width:640px;border:0';
+  return (
+    <div class="embed-preview">
+      <div class="controls">
+        <Field label="Theme">
+          <select value={theme} onChange={({ currentTarget }) => setTheme(currentTarget.value)}>
+            {Object.entries(THEMES).map(([value, text]) => (
+              <option key={value} value={value}>
+                {text}
+              </option>
+            ))}
+          </select>
+        </Field>
+        <Field label="Rows">
+          <select value={limit} onChange={({ currentTarget }) => setLimit(currentTarget.value)}>
+            {ROW_COUNTS.map((rows) => (
+              <option key={rows}>{rows}</option>
+            ))}
+          </select>
+        </Field>
+      </div>
+      {measured?.path === path ? (
+        <Snippet
+          label="HTML for your page"
+          text={snippetOf({ src: location.origin + path, title, height, style, loading: 'lazy' })}
+        />
+      ) : (
+        <p aria-busy="true">Measuring the frame…</p>
+      )}
+      {/* A new frame for each address, so that the Back button does not step through them. */}
+      <iframe
+        key={path}
+        src={path}
+        title={`Preview: ${title}`}
+        height={height}
+        onLoad={async ({ currentTarget }) => setMeasured({ path, height: await heightOnPhone(currentTarget) })}
+      />
+    </div>
+  );
+}
