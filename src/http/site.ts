@@ -178,7 +178,9 @@ function caveatsOf({ selfReported, vendorRun, provisional }: LeaderboardEntry): 
 
 async function previewPage({ url, view, read }: PageRequest): Promise<Preview> {
   const { title, description } = PAGES[url.pathname as PagePath];
-  const [a, b] = ['a', 'b'].map((side) => view?.ledger.state.agents.get(url.searchParams.get(side) ?? '')?.name);
+  const [a, b] = ['a', 'b'].map(
+    (side) => view?.ledger.state.agents.get(url.searchParams.get(side) ?? '', view.sequence)?.name,
+  );
   if (url.pathname === '/compare' && a && b) return { title: `${a} against ${b}`, description };
   if (url.pathname !== '/' || !view) return { title, description };
 
@@ -200,7 +202,7 @@ async function previewRelease({ url, view, read }: PageRequest): Promise<Preview
 
 async function previewAgent({ url, view, read }: PageRequest): Promise<Preview | undefined> {
   const id = agentIn(url.pathname);
-  const known = view?.ledger.state.agents.get(id);
+  const known = view?.ledger.state.agents.get(id, view.sequence);
   if (!known) return undefined;
   const report = await read<AgentReport>(agentPath(id), { brief: 'true' });
   if (!report) return { title: known.name, description: `The rank of ${known.name}, and how sure it is.` };

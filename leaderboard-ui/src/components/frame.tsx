@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import type { Board } from '../../../src/client/index.ts';
 import { PAGES, type PagePath } from '../../../src/http/pages.ts';
-import { feedPath, isVendor, storedKey } from '../api.ts';
+import { feedPath, isVendor, momentIn, storedKey } from '../api.ts';
 import { useBranding } from '../branding.ts';
 import { href, navigate } from '../location.ts';
 import { Brand } from './brand.tsx';
@@ -26,9 +26,9 @@ const SECTIONS: Section[] = [
 /** The listed page that `path` is, or lies under: an episode under Episodes, and an agent under the leaderboard. */
 const listedPageOf = (path: string): string => (path.startsWith('/agents/') ? '/' : `/${path.split('/')[1]}`);
 
-/** Nobody administers or joins the demo, so from there these pages open on the main board. */
+/** Nobody administers or joins the demo, so from there these pages open on the main board. They act on the present. */
 export const hrefOffDemo = (path: PagePath, board?: Board): string =>
-  href(path, board?.kind === 'demo' ? { board: undefined } : {});
+  href(path, board?.kind === 'demo' ? { board: undefined } : momentIn({}));
 
 export function Header({ path, boards, board }: { path: string; boards: Board[]; board?: Board }): JSX.Element {
   const section = SECTIONS.find(({ pages }) => pages.some((page) => page === listedPageOf(path)));

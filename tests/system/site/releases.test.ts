@@ -95,7 +95,7 @@ describe.skipIf(!chromiumPath)('releases', () => {
 
   it.each([
     ['/releases', /Synthetic data[\s\S]*v2[\s\S]*v1/],
-    ['/releases/demo/v2', /Changes since v1[\s\S]*Pika Preview\s+New[\s\S]*--release v2/],
+    ['/releases/demo/v2', /Changes since v1[\s\S]*Pika Preview\s+New[\s\S]*Entry \d+ records it/],
   ])('%s passes axe on a desktop and on a phone in the dark', async (path, content) => {
     const page = await site.open(path, DESKTOP);
     await expectText(page.locator('main'), content);

@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { ReleasePreview } from '../../../../src/board/leaderboard/answers/releases.ts';
 import type { BoardLeaderboard } from '../../../../src/client/index.ts';
-import type { PageProps } from '../../api.ts';
+import { announceBoardsChanged, type PageProps } from '../../api.ts';
 import { Field } from '../../components/controls.tsx';
 import { Section } from '../../components/figures.tsx';
 import { Disclosure, Entry } from '../../components/form.tsx';
@@ -126,9 +126,6 @@ function ReleaseForm(props: Omit<PageProps, 'query'> & { sequence: number; actio
   });
 
   const publish = async ({ name, notes, authors }: Record<string, string>): Promise<string> => {
-    const audience = board.visibility === 'public' ? 'public' : 'public whenever the board is';
-    const question = `Publish release ${name} of “${board.title}”? It is permanent and ${audience}. Its name, notes and ranks can never be changed or removed.`;
-    if (!confirm(question)) return '';
     const credited = authors.split(';').filter((author) => author.trim());
     const { url } = await api.createRelease({
       name,
@@ -137,11 +134,19 @@ function ReleaseForm(props: Omit<PageProps, 'query'> & { sequence: number; actio
       asOf: sequence,
     });
     clearDraft();
+    announceBoardsChanged();
     return `Release ${name} is published at ${url}`;
+  };
+  // Declining is no action, so the preview stays as it is.
+  const confirmAndPublish = (event: SubmitEvent): void => {
+    const audience = board.visibility === 'public' ? 'public' : 'public whenever the board is';
+    const question = `Publish release ${draft.name} of “${board.title}”? It is permanent and ${audience}. Its name, notes and ranks can never be changed or removed.`;
+    if (confirm(question)) action.submit(publish)(event);
+    else event.preventDefault();
   };
 
   return (
-    <form class="card panel" onSubmit={action.submit(publish)}>
+    <form class="card panel" onSubmit={confirmAndPublish}>
       <h2>Publish it</h2>
       <Entry label="Name" hint="Such as v1.0 or spring-2027. It becomes part of the release’s address.">
         <input {...bind('name')} required maxLength={64} autocomplete="off" />

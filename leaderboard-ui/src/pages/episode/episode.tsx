@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import type { RecordedEpisode } from '../../../../src/client/index.ts';
 import type { EvidenceAnswer } from '../../../../src/evidence/visibility.ts';
 import { episodeIn } from '../../../../src/http/pages.ts';
-import { isVendor, momentIn, type PageProps, storedKey } from '../../api.ts';
+import { isPast, isVendor, momentIn, type PageProps, storedKey } from '../../api.ts';
 import { AgentLink } from '../../components/agent-name.tsx';
 import { Chart } from '../../components/chart.tsx';
 import { EpisodeDisputes } from '../../components/disputes.tsx';
@@ -30,7 +30,7 @@ export function EpisodePage({ board, api, query }: PageProps): JSX.Element {
   const episode = useLoad(() => api.episode(number, moment), [moment]);
   const evidence = useLoad(() => api.evidence(number), []);
   // A past moment shows the episode as it was, which may not be what a change would apply to.
-  const canRevise = storedKey() && !isVendor() && !query.asOf && !query.release;
+  const canRevise = storedKey() && !isVendor() && !isPast(query);
   const reload = (): void => {
     episode.reload();
     evidence.reload();

@@ -29,7 +29,9 @@ export function Changes({ changes, kind }: { changes: ReleaseChanges; kind: Boar
       </Figures>
       {rating && (
         <>
-          <p class="notice caution">The rating changed, so a move below need not come from new episodes.</p>
+          <p class="notice caution">
+            The model or its parameters changed, so the two releases’ scores are not directly comparable.
+          </p>
           <Table
             label="The rating, before and after"
             rows={[rating.from, rating.to]}

@@ -47,7 +47,7 @@ export function ReleasePage(props: PageProps): JSX.Element {
               </Section>
             )}
             <Section title="Cite this release">
-              <div class="card panel">
+              <div id="cite" class="card panel">
                 <Snippet label="Permanent address" text={shown.url} />
                 <Snippet label="Citation" text={shown.citation.text} />
                 <Snippet label="BibTeX" text={shown.citation.bibtex} />
@@ -70,6 +70,7 @@ function OtherViews({ board, release }: { board: Board; release: Release }): JSX
   const latest = board.releases?.[0];
   return (
     <p class="about links">
+      <a href="#cite">Cite</a>
       <a href={href('/')}>Filter this release</a>
       {latest && latest.name !== release.name && (
         <a href={releasePath(board.id, latest.name)}>The latest release is {latest.name}</a>
