@@ -58,7 +58,8 @@ describe('results', () => {
   });
 
   it('unblinds a choice only once it is made, and counts it in the win rate', async () => {
-    const { begin, live } = await startLive();
+    const { begin, live, call } = await startLive();
+    expect((await call('GET', '/api/v1/live/win-rate')).status).toBe(401);
     expect(await live.winRate()).toEqual({ all: null, agents: [] });
     for (const wanted of ['team', 'autonomous']) {
       const { person } = await begin(TRIP);

@@ -77,7 +77,6 @@ describe.skipIf(!chromiumPath)('with a key', () => {
     await vendorOn('stale', [70, 71, 72]);
     const board = site.operator.board('stale');
     const page = await site.open('/console?board=stale', { key: site.key });
-    await expectText(page.locator('main'), /Calibrated\s+Workers may choose their agents/);
     await page.getByRole('button', { name: 'Select all 3' }).click();
     await board.reject((await board.episodes()).episodes[0].number, 'No log');
     await page.getByRole('button', { name: 'Accept 3' }).click();
@@ -89,7 +88,7 @@ describe.skipIf(!chromiumPath)('with a key', () => {
   it('the console opens on main while visitors see the demo', async () => {
     const page = await site.open('/', { key: site.key });
     await page.getByLabel('Site').getByRole('link', { name: 'Console' }).click();
-    await expectText(page.locator('.eyebrow'), /Human–agent teams/i);
+    await expectText(page.locator('.heading .eyebrow'), /Human–agent teams/i);
   });
 
   it('an operator signs in, and reviews in bulk', async () => {

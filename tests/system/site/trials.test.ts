@@ -66,9 +66,10 @@ describe.skipIf(!chromiumPath)('trials on the site', () => {
     await seat.act(edit('unreadable'));
     await seat.act(FINISH);
 
+    await site.operator.board('arena').putAgent('pika', { name: 'Pika One' });
     const page = await site.open('/console?board=arena&tab=trials', { key: site.key });
     await page
-      .getByRole('row', { name: /pika/ })
+      .getByRole('row', { name: /Pika One/ })
       .getByRole('link', { name: /Under way/ })
       .click();
     await expectText(page.locator('main'), /Session 1 has no score.*SECRET-CRITERION/s);

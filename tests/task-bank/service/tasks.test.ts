@@ -60,6 +60,7 @@ describe('the task bank', () => {
     const { key } = await addVendor('Acme');
     expect((await call('GET', '/api/v1/tasks/t')).status).toBe(401);
     expect((await call('GET', '/api/v1/tasks/t', { key })).status).toBe(403);
+    expect((await call('GET', '/api/v1/sample-tasks.zip', { key })).status).toBe(403);
     expect(JSON.stringify(forWorker(await features.bank.tasks.get('t')))).toMatch(/^(?!.*SECRET).*PROMPT/);
     expect((await call('GET', `${MAIN}/leaderboard?include=tasks`)).text).toMatch(/^(?!.*(SECRET|PROMPT)).*"Audit"/);
   });

@@ -6,6 +6,7 @@ import { Heading } from '../../components/heading.tsx';
 import { Empty } from '../../components/loaded.tsx';
 import { Table } from '../../components/table.tsx';
 import { count, day } from '../../format.ts';
+import { href } from '../../location.ts';
 
 export function ReleasesPage({ board }: PageProps): JSX.Element {
   return (
@@ -20,7 +21,13 @@ export function ReleasesPage({ board }: PageProps): JSX.Element {
 }
 
 export function ReleaseTable({ board, releases }: { board: string; releases: ReleaseSummary[] }): JSX.Element {
-  if (releases.length === 0) return <Empty>This board has no releases yet.</Empty>;
+  if (releases.length === 0)
+    return (
+      <Empty>
+        This board has no releases yet. An operator can{' '}
+        <a href={href('/console', { tab: 'releases' })}>cut one in the console</a>.
+      </Empty>
+    );
   return (
     <Table
       label="Releases, newest first"

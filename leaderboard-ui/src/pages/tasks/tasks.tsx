@@ -30,7 +30,14 @@ export function TasksPage({ board, api, query }: PageProps): JSX.Element {
       </Heading>
       <Loaded load={load} waiting="Rating the tasks…">
         {({ tasks }) =>
-          tasks?.total ? <Catalogue tasks={tasks} query={query} /> : <Empty>There are no tasks yet.</Empty>
+          tasks?.total ? (
+            <Catalogue tasks={tasks} query={query} />
+          ) : (
+            <Empty>
+              There are no tasks yet. An operator can{' '}
+              <a href={href('/console', { tab: 'tasks' })}>import some in the console</a>.
+            </Empty>
+          )
         }
       </Loaded>
     </>
