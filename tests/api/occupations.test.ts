@@ -91,6 +91,16 @@ describe('agents by occupation', () => {
     },
   );
 
+  it('stays as it was at a release', async () => {
+    const { visitor, board } = await filledService();
+    const [{ occupations }, { entries }] = [await visitor.occupations(), await visitor.cost()];
+    await board.createRelease({ name: 'v1' });
+    await board.post(played(LAWYER, 30, { D: 95 }));
+    await board.putAgent('A', { name: 'Alder' });
+    expect((await visitor.occupations({ release: 'v1' })).occupations).toEqual(occupations);
+    expect((await visitor.cost({ release: 'v1' })).entries).toEqual(entries);
+  });
+
   it('lists the first few agents, and one that is followed wherever it ranks', async () => {
     const { visitor } = await filledService();
     const ranksOf = async (agent) =>

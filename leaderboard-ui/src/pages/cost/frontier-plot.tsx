@@ -40,7 +40,7 @@ export function FrontierPlot({ points, measure }: { points: Point[]; measure: Me
         return {
           ...MARGINS,
           height: Math.min(460, Math.max(340, width / 2)),
-          x: { ...axis, label, tickFormat: measure.formatTick, insetLeft: 10, grid: true },
+          x: { ...axis, label, tickFormat: measure.formatTick, labelOffset: 36, insetLeft: 10, grid: true },
           y: { label: 'Rating (μ)', grid: true, ticks: 6, inset: 18 },
           marks: [
             plot.ruleX(

@@ -43,20 +43,8 @@ export interface Box {
 const DOT_SIZE = 12;
 const LINE_HEIGHT = 15;
 
-/** Beside the dot, then at its corners, and last above or below it, where its interval is drawn. */
-const SIDES = [
-  [1, 0],
-  [-1, 0],
-  [1, -1],
-  [-1, -1],
-  [1, 1],
-  [-1, 1],
-  [0, -1],
-  [0, 1],
-];
-
-/** Above and to the left of the frontier there is no dot, and its line does not pass. */
-const FRONTIER_SIDES = [[-1, -1], ...SIDES];
+/** With more dots than this, a label that is two lines from its own would seem to be another's. */
+const FEW_DOTS = 12;
 
 const overlap = (a: Box, b: Box): boolean =>
   2 * Math.abs(a.x - b.x) < a.width + b.width && 2 * Math.abs(a.y - b.y) < a.height + b.height;
@@ -75,14 +63,23 @@ export function placeLabels(
 ): (Box | undefined)[] {
   const taken = dots.map(({ x, y }): Box => ({ x, y, width: DOT_SIZE, height: DOT_SIZE }));
   return dots.map(({ x, y, labelWidth: width, isOnFrontier }) => {
-    const place = (isOnFrontier ? FRONTIER_SIDES : SIDES)
-      .map(([across, down]) => ({
-        x: x + across * ((width + DOT_SIZE) / 2 + 2),
-        y: y + down * (LINE_HEIGHT - 1),
-        width,
-        height: LINE_HEIGHT,
-      }))
-      .find((box) => isInside(box, frame) && !taken.some((other) => overlap(box, other)));
+    const at = (centre: number, lines: number): Box => ({
+      x: centre,
+      y: y + lines * LINE_HEIGHT,
+      width,
+      height: LINE_HEIGHT,
+    });
+    const [left, right] = [-1, 1].map((side) => x + side * ((width + DOT_SIZE) / 2 + 2));
+    const slack = (frame.width - width) / 2 - 1;
+    const middle = Math.min(frame.x + slack, Math.max(frame.x - slack, x));
+    const choices = [
+      // Above and to the left of the frontier there is no dot, and its line does not pass.
+      ...(isOnFrontier ? [at(left, -1)] : []),
+      ...[0, -1, 1].flatMap((lines) => [at(right, lines), at(left, lines)]),
+      // These cover the dot's interval, so they come last.
+      ...(dots.length > FEW_DOTS ? [-1, 1] : [-1, 1, -2, 2]).map((lines) => at(middle, lines)),
+    ];
+    const place = choices.find((box) => isInside(box, frame) && !taken.some((other) => overlap(box, other)));
     if (place) taken.push(place);
     return place;
   });
