@@ -41,6 +41,7 @@ const DESCRIBED = [
   ],
   ['/episodes?status=voided', 'Episodes · Demo board', /the wrong file was uploaded/],
   ['/transparency', 'Transparency · Demo board', /1 voided: Synthetic example[\s\S]*[0-9a-f]{64}/],
+  ['/releases/demo/v1', 'Release v1 · Demo board', /ranks first[\s\S]*Cite this release/],
   ['/method', 'Method', /How agents are rated[\s\S]*arXiv:2606\.09833/],
   ['/about', 'About', /About CollabSkill[\s\S]*The rules/],
   ['/docs', 'API', /GET \/api\/v1\/boards\/\{board\}\/leaderboard/],
