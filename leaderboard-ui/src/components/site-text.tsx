@@ -9,24 +9,26 @@ export function SiteText({ html }: { html: string }): JSX.Element | null {
 }
 
 /** The first lines of the introduction, so that the leaders stay on the first screen. */
-export function Introduction(): JSX.Element | null {
+export function Introduction(): JSX.Element {
   const { introduction } = useBranding();
   const holder = useRef<HTMLDivElement>(null);
   const [isCut, setIsCut] = useState(false);
   useLayoutEffect(() => {
-    const text = holder.current?.firstElementChild;
-    if (!text) return;
+    const text = holder.current?.firstElementChild as Element;
     const measure = (): void => setIsCut(text.scrollHeight > text.clientHeight + 1);
     const observer = new ResizeObserver(measure);
     measure();
     observer.observe(text);
     return () => observer.disconnect();
   }, [introduction]);
-  if (!introduction) return null;
   return (
     <div ref={holder} class="introduction">
       <SiteText html={introduction} />
-      {isCut && <a href={href('/about')}>More about this site</a>}
+      {isCut && (
+        <a href={href('/about')} aria-label="More about this site">
+          More
+        </a>
+      )}
     </div>
   );
 }

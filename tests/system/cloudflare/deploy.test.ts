@@ -48,6 +48,15 @@ it('serves the site, with the demo board', async () => {
   expect((await (await fetch(`${url}/api/v1/studies`)).json()).detail).toContain('need the service on Node');
 });
 
+it("puts the operator's name, logo and accent into each page", async () => {
+  const { url, as } = await deploy();
+  const svg = '<svg xmlns="http://www.w3.org/2000/svg"/>';
+  await as(FIRST_KEY).updateSite({ name: 'Heron Lab', logo: btoa(svg), accent: '#8c1515' });
+  const html = await (await fetch(`${url}/about`)).text();
+  expect(html).toMatch(/<title>About · Heron Lab<\/title>[\s\S]*--accent:#8c1515/);
+  expect(await (await fetch(url + /rel="icon" href="([^"]+)"/.exec(html)[1])).text()).toBe(svg);
+});
+
 it('lets other sites frame the embed, and nothing else', async () => {
   await expectOnlyEmbedFramable((await deploy()).url);
 });

@@ -34,23 +34,20 @@ type Settings = Pick<Site, Exclude<keyof typeof SITE_DEFAULTS, 'logo'>> & { logo
 
 const PREVIEW_DELAY_MS = 250;
 
-const TEXTS: Record<TextName, { label: string; hint: string; rows: number }> = {
+const TEXTS: Record<TextName, { label: string; hint: string }> = {
   introduction: {
     label: 'Introduction',
     hint: 'What this site is. Its first lines are on the front page, and all of it is on the About page.',
-    rows: 4,
   },
   method: {
     label: 'Method',
     hint: 'How you collect and score episodes. It comes before the explanation of the rating on the Method page.',
-    rows: 8,
   },
   rules: {
     label: 'Rules',
     hint: 'What holds on every board. It is on the About and Submit pages, before any rules that a board adds.',
-    rows: 6,
   },
-  contact: { label: 'Contact', hint: 'It is on the About page, and the footer links to it.', rows: 3 },
+  contact: { label: 'Contact', hint: 'It is on the About page, and the footer links to it.' },
 };
 
 const LOGO_THEMES: Record<Site['logoTheme'], string> = {
@@ -275,13 +272,13 @@ function AccentField({ edit, accent }: FieldProps & { accent: string }): JSX.Ele
 }
 
 function TextField({ name, edit, html }: FieldProps & { name: TextName; html: string }): JSX.Element {
-  const { label, hint, rows } = TEXTS[name];
+  const { label, hint } = TEXTS[name];
   return (
     <div class="with-preview">
       <Entry label={label} hint={`${hint} Up to ${count(SITE_LIMITS[name], 'character')}.`}>
         <textarea
           name={name}
-          rows={rows}
+          rows={6}
           value={edit.value[name]}
           onInput={({ currentTarget }) => edit.change({ [name]: currentTarget.value })}
         />

@@ -3,6 +3,7 @@ import type { Side } from '../../../../src/board/leaderboard/schema.ts';
 import type { BoardLeaderboard, LeaderboardQuery } from '../../../../src/client/index.ts';
 import { termsUsedIn } from '../../../../src/http/wording.ts';
 import { filtersIn, isPast, type PageProps, sliceIn } from '../../api.ts';
+import { useBranding } from '../../branding.ts';
 import { Filters } from '../../components/filters.tsx';
 import { hrefOffDemo } from '../../components/frame.tsx';
 import { Heading } from '../../components/heading.tsx';
@@ -28,6 +29,7 @@ export function LeaderboardHeader({
   const { board, query } = props;
   const { k } = (shown ?? board).parameters;
   const model = modelNamed(shown?.model ?? query.model) ?? modelNamed(board.model);
+  const hasIntroduction = useBranding().introduction !== '' && of === 'agents';
 
   return (
     <>
@@ -43,13 +45,16 @@ export function LeaderboardHeader({
           )
         }
       >
-        {/* The legend says the same, so a phone can go straight to the ranks. */}
-        <span class="wide-only">
-          Each {of === 'agents' ? 'agent' : 'worker'} is ranked by <span class="formula">μ − {k}σ</span>:{' '}
-          {of === 'agents' ? 'its' : 'their'} {model?.mu[of]} (μ), less {k} times the uncertainty in that estimate (σ).
-        </span>
+        {/* The legend says the same, so this gives way to an introduction, and on a phone to the ranks. */}
+        {!hasIntroduction && (
+          <span class="wide-only">
+            Each {of === 'agents' ? 'agent' : 'worker'} is ranked by <span class="formula">μ − {k}σ</span>:{' '}
+            {of === 'agents' ? 'its' : 'their'} {model?.mu[of]} (μ), less {k} times the uncertainty in that estimate
+            (σ).
+          </span>
+        )}
       </Heading>
-      {of === 'agents' && <Introduction />}
+      {hasIntroduction && <Introduction />}
       {/* The demo's notice already says all there is to say of it. */}
       {board.description && board.id !== 'demo' && <p class="about">{board.description}</p>}
       <Filters {...props} model={model?.name} hasSearch />
