@@ -69,6 +69,14 @@ describe.skipIf(!chromiumPath)("the console's boards and episodes", () => {
 
     await page.goto('/console');
     await expect.poll(done).toEqual(['The board is called “Legal work”.']);
+
+    await site.operator.call('PATCH /api/v1/site', { body: { name: 'Our lab' } });
+    await site.operator.board().post(episode('A', 'ann', 50));
+    await site.operator.board().createRelease({ name: 'v1' });
+    await page.goto('/console?tab=start');
+    await expect.poll(done).toHaveLength(4);
+    await page.getByText('Embed', { exact: true }).click();
+    await expect.poll(() => page.locator('main iframe').getAttribute('src')).toContain('release=v1');
     await expectUsable(page);
   });
 

@@ -73,8 +73,8 @@ const GROUPS: { title: string; isOfBoard?: boolean; tabs: Record<string, Console
   {
     title: 'The whole site',
     tabs: {
-      boards: { text: 'Boards', Tab: BoardsTab },
       site: { text: 'Site', Tab: lazy(async () => (await import('./site-tab.tsx')).SiteTab) },
+      boards: { text: 'Boards', Tab: BoardsTab },
       keys: { text: 'Keys', Tab: KeysTab },
       data: { text: 'Data', Tab: DataTab },
     },

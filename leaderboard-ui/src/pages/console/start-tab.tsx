@@ -2,6 +2,7 @@ import type { ComponentChildren, JSX } from 'preact';
 import type { Board } from '../../../../src/client/index.ts';
 import { SITE_DEFAULTS } from '../../../../src/site/branding.ts';
 import { client, type PageProps } from '../../api.ts';
+import { Embed } from '../../components/embed.tsx';
 import { Loaded } from '../../components/loaded.tsx';
 import { count } from '../../format.ts';
 import { href } from '../../location.ts';
@@ -16,6 +17,7 @@ interface Step {
   link: [address: string, text: string];
   /** What the step has led to, once it is done. */
   done?: string | false;
+  form?: ComponentChildren;
 }
 
 const addressOf = (tab: string): string => href('/console', { tab });
@@ -57,8 +59,11 @@ const stepsOf = (siteName: string, board: Board): Step[] => [
   },
   {
     title: 'Embed it',
-    text: 'Open “Embed” on the leaderboard, and copy its snippet into your own page. This site cannot see that page, so this step gets no tick.',
-    link: [href('/', { board: board.id }), 'Get the snippet'],
+    text: `Copy a snippet that shows ${board.releases ? 'the latest release' : 'the board'} on a page of your own. This site cannot see that page, so this step gets no tick.`,
+    link: [href('/', { board: board.id }), 'See the leaderboard'],
+    form: board.episodes > 0 && (
+      <Embed board={board} slice={board.releases ? { release: board.releases[0].name } : {}} />
+    ),
   },
 ];
 
@@ -82,6 +87,7 @@ export function StartTab({ board }: PageProps): JSX.Element {
                 <a class={step === next ? 'button primary' : 'button'} href={step.link[0]}>
                   {step.link[1]}
                 </a>
+                {step.form}
               </li>
             ))}
           </ol>
