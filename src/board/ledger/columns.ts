@@ -42,7 +42,7 @@ const LAYOUT = {
 };
 
 /**
- * A ledger as columns indexed by sequence, about 70 bytes an entry. Every cell is written once, and a
+ * A ledger as columns indexed by sequence, about 75 bytes an entry. Every cell is written once, and a
  * link to a later entry is ignored by a reader who asks about an earlier sequence. So any past
  * board can be read off, and threads share the memory with no copy and no lock.
  */

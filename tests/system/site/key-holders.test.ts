@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { CollabSkillClient } from '../../../src/client/index.ts';
-import { expectText, expectUsable, PHONE_IN_THE_DARK, previewOf, useSite } from '../../support/browser.ts';
+import { expectText, expectUsable, followMenu, PHONE_IN_THE_DARK, previewOf, useSite } from '../../support/browser.ts';
 import { chromiumPath } from '../../support/prerequisites.ts';
 import { episode, refusalOf } from '../../support/service.ts';
 
@@ -57,9 +57,14 @@ describe.skipIf(!chromiumPath)('with a key', () => {
     await board.post(Array.from({ length: 40 }, (_, at) => episode('A', `w${at % 8}`, 20 + (at % 7))));
     await acceptAll(board, 'V');
     const page = await site.open('/?board=own');
-    for (const item of ['Compare', 'Head to head', 'Robustness', 'Leaderboard']) {
-      await page.getByLabel('Site').getByRole('link', { name: item }).click();
-      await expect.poll(() => page.title()).toContain(item);
+    for (const links of [
+      ['Compare'],
+      ['Head to head'],
+      ['Can I trust it?', 'Robustness'],
+      ['Who is best?', 'Leaderboard'],
+    ]) {
+      await followMenu(page, ...links);
+      await expect.poll(() => page.title()).toContain(links.at(-1));
       await expectText(page.locator('main table').first(), /V\s+Self-reported/);
     }
     await page.getByRole('link', { name: 'V', exact: true }).click();

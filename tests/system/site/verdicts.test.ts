@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { expectNames, expectText, useSite } from '../../support/browser.ts';
+import { expectNames, expectText, followMenu, useSite } from '../../support/browser.ts';
 import { chromiumPath } from '../../support/prerequisites.ts';
 import { episode } from '../../support/service.ts';
 
@@ -16,8 +16,8 @@ describe.skipIf(!chromiumPath)('what the site says of a ranking', () => {
     return site.open(`/?board=${id}`);
   }
 
-  async function visit(page, item) {
-    await page.getByLabel('Site').getByRole('link', { name: item }).click();
+  async function visit(page, question, item) {
+    await followMenu(page, question, item);
     await expect.poll(() => page.title()).toContain(item);
   }
 
@@ -28,12 +28,15 @@ describe.skipIf(!chromiumPath)('what the site says of a ranking', () => {
     ]);
     const verdict = await page.locator('.verdict').innerText();
     expect(verdict).toMatch(/^A ranks first, but the lead is not settled/);
-    for (const item of ['Head to head', 'Robustness']) {
-      await visit(page, item);
+    for (const links of [
+      ['Who is best?', 'Head to head'],
+      ['Can I trust it?', 'Robustness'],
+    ]) {
+      await visit(page, ...links);
       await expectText(page.locator('.verdict'), verdict);
       await expectText(page.getByLabel('Cautions'), 'No worker links these 2 groups');
     }
-    await visit(page, 'Compare');
+    await visit(page, 'Who is best?', 'Compare');
     await expectText(page.locator('.duel'), /Statistically tied[\s\S]*they need shared workers/);
     expect(await page.locator('.duel').innerText()).not.toMatch(/about \d/);
   });
