@@ -91,7 +91,7 @@ module.exports = {
       {
         path: '^(src|db)/',
         pathNot:
-          '^src/(client/|http/(pages|wording)|site/branding|gym/runtime/(state|files|merge|hand-off|activity)|gym/folder/protocol|live/(limits|file-name)|occupations/sectors|evaluation/output/measures)',
+          '^src/(client/|http/(pages|wording)|site/(branding|markdown)|gym/runtime/(state|files|merge|hand-off|activity)|gym/folder/protocol|live/(limits|file-name)|occupations/sectors|evaluation/output/measures)',
         dependencyTypesNot: ['type-only'],
       },
     ),

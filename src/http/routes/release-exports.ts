@@ -33,6 +33,7 @@ export const releaseExportRoutes = [
     params: z.object({ name: askedRelease, file: z.enum(EXPORT_FILES) }),
     returns: ATTACHMENT,
     download: 'file',
+    showsSiteSettings: true,
     async handle({ view, params, origin, siteSettings }) {
       const { files } = await releaseFiles(view, params.name, origin(), siteSettings);
       return new Attachment(params.file, await files[params.file]());
