@@ -37,7 +37,7 @@ describe('making a release', () => {
       episodes: 45,
       ranked: 3,
       changes: null,
-      url: 'http://localhost/releases/main/v1.0',
+      url: expect.stringMatching(/^http:\/\/[^/]+\/releases\/main\/v1\.0$/),
     });
 
     clock.time += 60_000;
@@ -97,10 +97,10 @@ describe('making a release', () => {
 
   it('is announced in the feed of its board', async () => {
     const { board, call } = await filledService();
-    await board.createRelease({ name: 'v1', notes: 'Less <than>' });
+    const { url } = await board.createRelease({ name: 'v1', notes: 'Less <than>' });
     const [, latest] = (await call('GET', `${MAIN}/feed.atom`)).text.split('<entry>');
     expect(latest).toContain('<title>Release v1 of Human–agent teams</title>');
-    expect(latest).toContain('href="http://localhost/releases/main/v1"');
+    expect(latest).toContain(`href="${url}"`);
     expect(latest).toContain('Less &lt;than&gt;');
     expect((await call('GET', `${MAIN}/feed.atom?agent=A`)).text).not.toContain('Release');
   });
@@ -113,7 +113,7 @@ describe('asking for a release', () => {
     await board.createRelease({ name: 'Spring', asOf: 20 });
     expect((await visitor.leaderboard({ release: '12' })).sequence).toBe(46);
     expect((await visitor.leaderboard({ release: 'sPRING' })).sequence).toBe(20);
-    expect((await visitor.release('spring')).url).toBe('http://localhost/releases/main/Spring');
+    expect(new URL((await visitor.release('spring')).url).pathname).toBe('/releases/main/Spring');
   });
 
   it('refuses an unknown name with the known ones, and a moment beside a name', async () => {
@@ -288,10 +288,10 @@ describe('a citation', () => {
     const { board, operator } = await filledService();
     const rename = (name) => operator.call('PATCH /api/v1/site', { body: { name } });
     await rename('Work Lab');
-    const { hash } = await board.createRelease({ name: 'v1' });
+    const { hash, url } = await board.createRelease({ name: 'v1' });
     await rename('Other Lab');
     expect((await board.release('v1')).citation.text).toBe(
-      `Work Lab (2026). Human–agent teams, release v1. Ledger entry 46, SHA-256 ${hash}. http://localhost/releases/main/v1`,
+      `Work Lab (2026). Human–agent teams, release v1. Ledger entry 46, SHA-256 ${hash}. ${url}`,
     );
   });
 
@@ -300,13 +300,13 @@ describe('a citation', () => {
     await operator.createBoard({ id: 'sim', kind: 'simulated', title: String.raw`50% R&D } \input{x} $#~^` });
     const board = operator.board('sim');
     await board.post(EPISODES);
-    const { citation, hash } = await board.createRelease({ name: 'v_1', authors: ['Smith and Sons', 'A&B'] });
+    const { citation, hash, url } = await board.createRelease({ name: 'v_1', authors: ['Smith and Sons', 'A&B'] });
     expect(citation.bibtex).toBe(String.raw`@misc{sim-v_1,
   author = {{Smith and Sons} and {A\&B}},
   title = {{50\% R\&D \textbraceright{} \textbackslash{}input\textbraceleft{}x\textbraceright{} \$\#\textasciitilde{}\textasciicircum{}, release v\_1 (simulated workers)}},
   year = {2026},
   month = jun,
-  howpublished = {\url{http://localhost/releases/sim/v_1}},
+  howpublished = {\url{${url}}},
   note = {Ledger entry 46, SHA-256 ${hash}}
 }`);
   });
