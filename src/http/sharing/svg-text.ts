@@ -1,4 +1,5 @@
 import { create, type Font } from 'fontkit';
+import { LRUCache } from 'lru-cache';
 
 const WEIGHTS = { regular: 420, bold: 660 };
 
@@ -26,6 +27,8 @@ interface Glyph {
 /** Turns text into outlines, so that a picture needs no font on the machine, and the width of each line is known. */
 export class SvgText {
   readonly #fonts: Record<TextStyle['weight'], Font[]>;
+  /** Most lines recur from picture to picture, and laying them out is most of the main thread's work. */
+  readonly #laidOut = new LRUCache<string, Glyph[]>({ max: 200 });
 
   constructor(files: Uint8Array[]) {
     const fonts = files.map((file) => create(file) as Font);
@@ -66,8 +69,15 @@ export class SvgText {
     return this.#fonts[weight].find((font) => font.hasGlyphForCodePoint(character.codePointAt(0) as number));
   }
 
-  /** Neighbours from one file are laid out together, which kerns them. */
   #glyphsOf(text: string, weight: TextStyle['weight']): Glyph[] {
+    const key = `${weight} ${text}`;
+    const glyphs = this.#laidOut.get(key) ?? this.#layOut(text, weight);
+    this.#laidOut.set(key, glyphs);
+    return [...glyphs];
+  }
+
+  /** Neighbours from one file are laid out together, which kerns them. */
+  #layOut(text: string, weight: TextStyle['weight']): Glyph[] {
     const drawable = [...text.normalize('NFKC')].filter((character) => this.#fontFor(character, weight));
     const runs: { font: Font; text: string }[] = [];
     for (const character of drawable.join('').replace(/ +/g, ' ').trim()) {
