@@ -56,9 +56,13 @@ function wordsInManual(): Set<string> {
 /** What the product offers, one fact a line, and how much of that the manual, `--help` and the OpenAPI document show. */
 export function surfaceOf(openApi: OpenApi): Surface {
   const words = wordsInManual();
-  const pages = [...Object.keys(PAGES), decodeURI(agentPath('{id}')), '/episodes/{number}'].map(
-    (path) => `page ${path}: exists`,
-  );
+  const pages = [
+    ...Object.keys(PAGES),
+    decodeURI(agentPath('{id}')),
+    '/episodes/{number}',
+    '/embed',
+    '/preview.png',
+  ].map((path) => `page ${path}: exists`);
   const always = [...apiFacts(openApi), ...commandFacts(createProgram(), 'command'), ...pages];
   const others = [...exportFacts(words), ...nameFacts(words)];
   return {

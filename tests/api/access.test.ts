@@ -141,7 +141,8 @@ describe('every role against every route', () => {
     );
     expect(documented.sort()).toEqual(tested);
     const served = app.routes
-      .filter(({ method }) => method !== 'OPTIONS')
+      // The embed is a page, and has tests of its own.
+      .filter(({ method, path }) => method !== 'OPTIONS' && path !== '/embed')
       .map(({ method, path }) => `${method} ${path.replace(/:(\w+)/g, '{$1}')}`);
     expect(served.sort()).toEqual(tested.map((route) => route.replace(/^\w+ /, '')).sort());
   });

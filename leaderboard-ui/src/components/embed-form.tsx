@@ -11,20 +11,23 @@ export interface EmbedProps {
   slice: Slice;
 }
 
+const USUAL_HEIGHT = 800;
 const THEMES = { '': 'Follow the reader’s', light: 'Light', dark: 'Dark' };
 const ROW_COUNTS = [3, 5, EMBED_ROWS.usual, 20, 50, EMBED_ROWS.most];
 
-/** The frame is made tall enough for a column as narrow as this. In a wider one its rows spread out. */
-const PHONE_WIDTH = 340;
+/** The embed is tallest at these widths: its narrowest, and the narrowest that shows every detail. At others its rows spread out. */
+const TALLEST_AT = [320, 480];
 
-async function heightOnPhone(frame: HTMLIFrameElement): Promise<number | undefined> {
+async function fittingHeight(frame: HTMLIFrameElement): Promise<number> {
   await frame.contentDocument?.fonts.ready;
-  const { cssText } = frame.style;
-  frame.style.cssText = `width:${PHONE_WIDTH}px;max-width:none;height:0`;
-  frame.getBoundingClientRect();
-  const height = frame.contentDocument?.documentElement.scrollHeight;
-  frame.style.cssText = cssText;
-  return height && 10 * Math.ceil(height / 10);
+  const heights = TALLEST_AT.map((width) => {
+    frame.style.cssText = `width:${width}px;max-width:none;height:0`;
+    // Lays the frame out at that size now.
+    frame.getBoundingClientRect();
+    return frame.contentDocument?.documentElement.scrollHeight ?? USUAL_HEIGHT;
+  });
+  frame.style.cssText = '';
+  return 10 * Math.ceil(Math.max(...heights) / 10);
 }
 
 function snippetOf(attributes: Record<string, string>): string {
@@ -36,13 +39,13 @@ function snippetOf(attributes: Record<string, string>): string {
 export function EmbedForm({ board, slice }: EmbedProps): JSX.Element {
   const [theme, setTheme] = useState('');
   const [limit, setLimit] = useState(String(EMBED_ROWS.usual));
-  const [measured, setMeasured] = useState<{ path: string; height?: number }>();
+  const [measured, setMeasured] = useState<{ path: string; height: number }>();
   if (board.visibility === 'private')
     return <p class="notice">This board is private, and an embed shows only what the public may see.</p>;
 
   const path = `/embed?${new URLSearchParams({ board: board.id, ...slice, ...(theme && { theme }), limit })}`;
   const title = slice.release ? `${board.title}, release ${slice.release}` : `Leaderboard: ${board.title}`;
-  const height = String(measured?.height ?? 600);
+  const height = String(measured?.height ?? USUAL_HEIGHT);
   const style = 'width:100%;max-width:640px;border:0';
   return (
     <div class="embed-preview">
@@ -78,7 +81,7 @@ export function EmbedForm({ board, slice }: EmbedProps): JSX.Element {
         src={path}
         title={`Preview: ${title}`}
         height={height}
-        onLoad={async ({ currentTarget }) => setMeasured({ path, height: await heightOnPhone(currentTarget) })}
+        onLoad={async ({ currentTarget }) => setMeasured({ path, height: await fittingHeight(currentTarget) })}
       />
     </div>
   );

@@ -59,7 +59,8 @@ small, .quiet { display: block; color: var(--quiet); font-size: .8125rem; font-w
 .tag { display: inline-block; padding: 0 .5rem; border-radius: 1rem; font-size: .735rem; font-weight: 560; white-space: nowrap }
 .tie { background: var(--accent-wash); color: var(--accent) }
 .caution { background: var(--caution-wash); color: var(--caution) }
-table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums }
+table { width: 100%; border-collapse: collapse }
+td { font-variant-numeric: tabular-nums }
 th, td { padding: .6rem; text-align: left }
 thead th { color: var(--quiet); font-size: .8rem; font-weight: 560; overflow-wrap: normal }
 tbody tr { border-top: 1px solid var(--line) }
