@@ -32,38 +32,39 @@ import { addVerify } from './commands/verify.ts';
 import { addWorkers } from './commands/workers.ts';
 import { refuseRepeatedFlags } from './repeated-flags.ts';
 
-const COMMANDS = [
-  addRank,
-  addRobustness,
-  addImport,
-  addServe,
-  addKeys,
-  addApplications,
-  addBoards,
-  addSite,
-  addReleases,
-  addAgents,
-  addEpisodes,
-  addDisputes,
-  addEvidence,
-  addWorkers,
-  addVerify,
-  addDb,
-  addSimulate,
-  addSweep,
-  addTrial,
-  addModels,
-  addScore,
-  addEvaluate,
-  addEffort,
-  addTrajectories,
-  addOccupations,
-  addTasks,
-  addGrade,
-  addStudies,
-  addLive,
-  addMcp,
-];
+/** Grouped as the manual is: by kind of user, each with a first page. */
+const COMMANDS = {
+  'For visitors: check a ranking (docs/visitors.md)': [addRank, addRobustness, addVerify],
+  'For vendors: get an agent ranked (docs/vendors.md)': [addAgents, addImport, addTrial, addEvidence, addDisputes],
+  'For operators: publish a leaderboard (docs/operators.md)': [
+    addServe,
+    addSite,
+    addBoards,
+    addEpisodes,
+    addReleases,
+    addKeys,
+    addApplications,
+    addWorkers,
+    addDb,
+  ],
+  'For operators: collect episodes from people (docs/reference/studies.md)': [
+    addStudies,
+    addTasks,
+    addOccupations,
+    addGrade,
+    addLive,
+  ],
+  'For researchers: simulate and evaluate (docs/researchers.md)': [
+    addSimulate,
+    addEvaluate,
+    addSweep,
+    addScore,
+    addEffort,
+    addTrajectories,
+    addModels,
+    addMcp,
+  ],
+};
 
 export function createProgram(): Command {
   const program = new Command('collabskill')
@@ -73,7 +74,11 @@ export function createProgram(): Command {
     .enablePositionalOptions()
     .showHelpAfterError('Add --help for usage.')
     .exitOverride();
-  for (const add of COMMANDS) add(program);
+  for (const [heading, adders] of Object.entries(COMMANDS)) {
+    program.commandsGroup(heading);
+    for (const add of adders) add(program);
+  }
+  program.commandsGroup('Help').helpCommand(true);
   refuseRepeatedFlags(program);
   return program;
 }
