@@ -1,6 +1,8 @@
+import { once } from 'node:events';
 import { readdirSync } from 'node:fs';
+import { createServer } from 'node:http';
 import sharp from 'sharp';
-import { expect } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import { PAGES } from '../../src/http/pages.ts';
 import { allRoutes } from '../../src/http/routes/index.ts';
 import { episode } from './service.ts';
@@ -81,4 +83,14 @@ export async function pictureOf(pageUrl) {
     bytes,
     pixelsByRow,
   };
+}
+
+/** Serves this HTML from another origin, and gives its address. */
+export async function blogWith(body) {
+  const server = createServer((_, response) =>
+    response.setHeader('content-type', 'text/html; charset=utf-8').end(body),
+  );
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => server.close());
+  return `http://127.0.0.1:${server.address().port}`;
 }

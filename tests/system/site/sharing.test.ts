@@ -1,6 +1,4 @@
-import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
-import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { unzipSync } from 'fflate';
@@ -8,7 +6,7 @@ import { beforeAll, expect, it, onTestFinished } from 'vitest';
 import { DESKTOP, expectUsable, PHONE_IN_THE_DARK, useSite, watchedPage } from '../../support/browser.ts';
 import { cli } from '../../support/cli.ts';
 import { scratchPath } from '../../support/scratch.ts';
-import { sampleEpisodes } from '../../support/sharing.ts';
+import { blogWith, sampleEpisodes } from '../../support/sharing.ts';
 
 const site = useSite();
 const LOGO = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 8 8"><circle cx="4" cy="4" r="4"/></svg>';
@@ -24,16 +22,6 @@ beforeAll(async () => {
   await board.createRelease({ name: 'v1', notes: '# Findings\n\n| a | b |\n| - | - |\n| 1 | 2 |' });
   names = (await board.leaderboard({ release: 'v1' })).entries.map(({ name }) => name);
 });
-
-/** A page of another origin. */
-async function blogWith(body) {
-  const server = createServer((_, response) =>
-    response.setHeader('content-type', 'text/html; charset=utf-8').end(body),
-  );
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => server.close());
-  return `http://127.0.0.1:${server.address().port}`;
-}
 
 it('gives HTML that shows the board in a page of another origin, where the front page is refused', async () => {
   const page = await site.open('/');
