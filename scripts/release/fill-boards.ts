@@ -8,6 +8,8 @@ export interface RecordedRequest {
   body?: unknown;
 }
 
+const LOGO = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 8 8"><circle cx="4" cy="4" r="4"/></svg>';
+
 /** A little of everything that a ledger and its private tables hold. `as` gives a client with the operator's key or another. */
 export async function fillBoards(as: (key?: string) => CollabSkillClient, key: string): Promise<RecordedRequest[]> {
   const board = as(key).board();
@@ -47,6 +49,9 @@ export async function fillBoards(as: (key?: string) => CollabSkillClient, key: s
   await board.showEvidence(4, { shownTo: 'public', workerAgreed: true });
   const revoked = await as(key).createKey({ role: 'operator', label: 'revoked' });
   await as(key).revokeKey(revoked.id);
+  await board.update({ model: 'calibrated', reason: 'The default' });
+  await board.createRelease({ name: 'v1.0', notes: 'A *synthetic* release.' });
+  await as(key).updateSite({ name: 'Example Lab', accent: '#0a7d5a', logo: btoa(LOGO), method: 'Invented.' });
   await as(key).createBoard({ id: 'closed', visibility: 'private', kind: 'simulated' });
 
   const main = '/api/v1/boards/main';
@@ -60,6 +65,9 @@ export async function fillBoards(as: (key?: string) => CollabSkillClient, key: s
     { path: `${main}/disputes`, key },
     { path: `${main}/episodes/4/evidence` },
     { path: `${main}/episodes/4/evidence/memo.md` },
+    { path: `${main}/releases` },
+    { path: `${main}/leaderboard?release=v1.0` },
+    { path: '/api/v1/site' },
     { path: '/api/v1/applications', key },
     { path: '/api/v1/boards/closed/leaderboard', key },
     { path: '/api/v1/keys', key: revoked.key },
