@@ -14,7 +14,9 @@ import { folderOf } from '../support/task-folders.ts';
 
 describe('a server with hosted agents', () => {
   it.runIf(hasSandbox())("seats a person beside the scripted agent with the manual's command, and no key", async () => {
-    const [, command] = /^collabskill (live .* --hosted-agent scripted)/m.exec(readFileSync('docs/reference/agents.md', 'utf8'));
+    const [, command] = /^collabskill (live .* --hosted-agent scripted)/m.exec(
+      readFileSync('docs/reference/agents.md', 'utf8'),
+    );
     const args = [CLI, ...command.split(' '), '--db', scratchPath('live.db'), '--port', '0'];
     const server = spawn(process.execPath, args, { env: { PATH: process.env.PATH } });
     onTestFinished(async () => void (server.kill() && (await once(server, 'close'))));

@@ -6,7 +6,9 @@ import { scratchPath } from '../support/scratch.ts';
 
 it('the manual has every setting, with its variable and its default', () => {
   const { options } = createProgram().commands.find((command) => command.name() === 'serve');
-  const rows = [...readFileSync('docs/reference/deploying.md', 'utf8').matchAll(/^\| `(--[\w-]+)` +\| `(\w+)` +\| ([^|]*)\|/gm)];
+  const rows = [
+    ...readFileSync('docs/reference/deploying.md', 'utf8').matchAll(/^\| `(--[\w-]+)` +\| `(\w+)` +\| ([^|]*)\|/gm),
+  ];
   expect(rows.map(([, flag, variable, usual]) => [flag, variable, usual.replace(/[`, ]/g, '')])).toEqual(
     options.map(({ long, envVar, defaultValue = '' }) => [long, envVar, String(defaultValue)]),
   );

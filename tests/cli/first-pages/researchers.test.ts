@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { codeBlocks, runPage } from '../../support/manual.ts';
@@ -24,6 +24,8 @@ it("the researcher's first page gives the results that it quotes", async () => {
   expect(rowsOf(outputOf('--agent-cmd'))).toEqual(expect.arrayContaining(rowsOf(mine)));
   expect(outputOf('grep')).toContain(/One reason is "(.+?)"/.exec(prose)[1]);
   expect(readFileSync(join(cwd, 'runs/report/report.html'), 'utf8')).toContain('my-agent.mjs');
+  for (const name of ['report.html', 'sessions.csv', 'summary.json'])
+    expect(statSync(join(cwd, 'runs/report', name)).mode & 0o777).toBe(0o600);
 
   const board = client.board('simulated');
   expect((await board.episodes()).episodes).toHaveLength(12);
