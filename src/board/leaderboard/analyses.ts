@@ -189,6 +189,7 @@ export class Analyses {
 
 function roughBytes(value: unknown): number {
   if (ArrayBuffer.isView(value)) return 1 + value.byteLength;
+  if (value instanceof Map) return roughBytes([...value]);
   if (Array.isArray(value)) return 16 + value.length * roughBytes(value[0]);
   if (typeof value !== 'object' || value === null) return 32;
   return Object.values(value).reduce((sum: number, child) => sum + roughBytes(child), 32);
