@@ -125,6 +125,14 @@ describe('agents by occupation', () => {
     expect([answer.closest?.title, codesOf(answer)]).toEqual([closest, codes]);
   });
 
+  it('counts long lists as a costly read, even when their fits are cached', async () => {
+    const { visitor } = await filledService();
+    const ask = (top) => visitor.occupations({ top, ...PAPER });
+    for (let read = 1; read <= LIMITS.costlyReadsPerMinute; read++) await ask(10 + read);
+    expect((await refusalOf(ask(2_000))).status).toBe(429);
+    expect((await ask(10)).total).toBe(2);
+  });
+
   it('gives a visitor every group as one costly read, and pages through many occupations', async () => {
     const { visitor, board } = await startService();
     const codes = [

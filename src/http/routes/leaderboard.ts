@@ -13,6 +13,8 @@ import { LIMITS } from '../../board/limits.ts';
 import { datesInOrder, filterQuery, flag, listOf, modelQuery, pageSize, wholeNumber } from '../query.ts';
 import { BOARD, route } from '../route.ts';
 
+const USUAL_TOP = 10;
+
 export const leaderboardRoutes = [
   route({
     name: 'leaderboard',
@@ -74,13 +76,18 @@ export const leaderboardRoutes = [
         model: modelQuery,
         ...filterQuery,
         search: label.optional().describe('A job title or a code. Lists the occupations that match, and their groups.'),
-        top: wholeNumber(1, LIMITS.agentsPerBoard).default(10).describe('How many agents to list for each.'),
+        top: wholeNumber(1, LIMITS.agentsPerBoard)
+          .default(USUAL_TOP)
+          .describe(`How many agents to list for each. More than ${USUAL_TOP} count towards the rate limit.`),
         agent: agentId.optional().describe('Lists this agent too, wherever it is ranked.'),
         limit: wholeNumber(0, OCCUPATIONS_ON_PAGE).default(OCCUPATIONS_ON_PAGE),
         offset: wholeNumber(0).default(0),
       })
       .check(datesInOrder),
     returns: byOccupationSchema,
-    handle: ({ view, query }) => answerOccupations(view, query),
+    handle({ view, query }) {
+      if (query.top > USUAL_TOP) view.checkRateLimit();
+      return answerOccupations(view, query);
+    },
   }),
 ];
