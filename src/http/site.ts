@@ -84,15 +84,13 @@ export function mountSite(
       return response;
     });
 
-  const respond = async ({ title, description, picture }: Preview, url: string, status: number): Promise<Response> => {
-    const site = await siteSettings.get();
-    const head = headOf(site.name, pageTitle(site, title), description, url, picture);
-    return new Response(
-      branded(shell, site).replace(/<title>.*<\/title>/, () => head),
+  const respond = (site: SiteDescription, preview: Preview, url: string, status: number): Response =>
+    new Response(
+      branded(shell, site).replace(/<title>.*<\/title>/, () => headOf(site, preview, url)),
       { status, headers: { ...PAGE_HEADERS } },
     );
-  };
-  const notFound = (c: Context): Promise<Response> => respond(NOT_FOUND, originOf(c) + c.req.path, 404);
+  const notFound = async (c: Context): Promise<Response> =>
+    respond(await siteSettings.get(), NOT_FOUND, originOf(c) + c.req.path, 404);
 
   const page =
     (previewOf: (request: PageRequest) => Promise<Preview | undefined>) =>
@@ -112,16 +110,10 @@ export function mountSite(
       });
       if (!preview) return notFound(c);
       if (view && !permanent) url.searchParams.set('board', view.board);
-      return respond(
-        view
-          ? {
-              ...(await onBoard(preview, view, permanent ? {} : slice)),
-              picture: pictureTags(originOf(c), view, slice),
-            }
-          : preview,
-        originOf(c) + url.pathname + url.search,
-        200,
-      );
+      const [site, address] = [await siteSettings.get(), originOf(c) + url.pathname + url.search];
+      if (!view) return respond(site, preview, address, 200);
+      const picture = pictureTags(originOf(c), site, view, slice);
+      return respond(site, { ...(await onBoard(preview, view, permanent ? {} : slice)), picture }, address, 200);
     };
 
   for (const path of Object.keys(PAGES)) app.get(path, page(previewPage));
@@ -239,11 +231,12 @@ function branded(shell: string, site: SiteDescription): string {
     .replace('</head>', () => String(head));
 }
 
-function headOf(siteName: string, title: string, description: string, url: string, picture?: Html): string {
+function headOf(site: SiteDescription, { description, picture, ...preview }: Preview, url: string): string {
+  const title = pageTitle(site, preview.title);
   return String(html`<title>${title}</title>
     <meta name="description" content="${description}">
     <meta property="og:type" content="website">
-    <meta property="og:site_name" content="${siteName}">
+    <meta property="og:site_name" content="${site.name}">
     <meta property="og:title" content="${title}">
     <meta property="og:description" content="${description}">
     <meta property="og:url" content="${url}">

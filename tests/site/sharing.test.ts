@@ -45,6 +45,10 @@ describe("a link preview's picture", () => {
     expect((await pictureOf(`${url}/?occupation=13`)).bytes.equals(later.bytes)).toBe(false);
     expect(await pictureOf(`${url}/study`)).toBeUndefined();
 
+    // Chat apps keep a picture by its address.
+    await client.updateSite({ name: 'Another lab' });
+    expect((await pictureOf(`${url}/releases/main/v1`)).address).not.toBe(released.address);
+
     await board.update({ visibility: 'private' });
     expect(await pictureOf(`${url}/?board=main`)).toBeUndefined();
     expect((await fetch(later.address)).status).toBe(404);

@@ -65,9 +65,9 @@ export class PreviewPictures {
 }
 
 /** The tags that give a page's preview the picture of a public board. Chat apps keep a picture by its address, hence `v`. */
-export function pictureTags(origin: string, view: BoardView, slice: Slice): Html {
+export function pictureTags(origin: string, site: { revision: string }, view: BoardView, slice: Slice): Html {
   const { board, sequence, settings } = view;
-  const v = sha256(JSON.stringify([sequence, settings.title])).slice(0, 8);
+  const v = sha256(JSON.stringify([sequence, settings.title, site.revision])).slice(0, 8);
   const kind = KIND_NOTICES[settings.kind]?.label.toLowerCase();
   const alt = `A bar chart of the leading agents in ${settings.title}${slice.release ? `, release ${slice.release}` : ''}${kind ? ` (${kind})` : ''}`;
   return html`<meta property="og:image" content="${origin}${PICTURE_PATH}?${String(new URLSearchParams({ board, ...slice, v }))}">
