@@ -9,7 +9,7 @@ import {
   type LeaderboardQuestion,
 } from '../../board/leaderboard/answers/leaderboard.ts';
 import type { Access, BoardView } from '../../board/leaderboard/view.ts';
-import type { BoardSettings } from '../../board/ledger/board.ts';
+import { type BoardSettings, boardId } from '../../board/ledger/board.ts';
 import type { Release } from '../../board/ledger/releases.ts';
 import { parseOrRefuse, Refusal } from '../../core/errors.ts';
 import { MODELS, PAPER_MODEL } from '../../rating/models.ts';
@@ -50,27 +50,28 @@ export async function readShownBoard(request: SharingRequest, limit: number): Pr
 
   const slice: Slice = Object.fromEntries(SLICE.filter((name) => query[name]).map((name) => [name, query[name]]));
   const model = question.model && MODELS[question.model].labels.title;
+  const titles = { ...(await filterTitles(view, question)), model };
   return {
     site: await siteSettings.get(),
     board: view.settings,
     release: release === undefined ? undefined : view.releaseNamed(release),
     slice,
-    sliceText: sliceName(
-      { ...slice, release: undefined },
-      {
-        ...(await filterTitles(view, question)),
-        model,
-      },
-    ),
+    sliceText: sliceName({ ...slice, release: undefined }, titles),
     leaderboard: await rankAgents(view, { ...question, limit }),
   };
 }
 
 /** The board that was asked for, or else the site's default. */
 export async function publicBoard(boards: Boards, access: Access, asked?: string): Promise<BoardView | undefined> {
+  if (asked) return boardId.safeParse(asked).success ? boards.view(asked, access).catch(undefinedIfMissing) : undefined;
   const views = await boards.views(access);
-  const id = asked || defaultBoard(views.map(describeBoard))?.id;
+  const id = defaultBoard(views.map(describeBoard))?.id;
   return views.find(({ board }) => board === id);
+}
+
+function undefinedIfMissing(error: unknown): undefined {
+  if (error instanceof Refusal && error.kind === 'not-found') return undefined;
+  throw error;
 }
 
 /** With the verdict and the ties, unless the figures are of the paper's model, which never wait for another fit. */
