@@ -7,7 +7,7 @@ import type { StudyAgent } from '../studies/definition.ts';
 import type { Participant, Records, Study } from '../studies/store.ts';
 import { boardOf } from '../studies/study-board.ts';
 import { canTake } from '../studies/study-tasks.ts';
-import { type Match, type Offer, offerFor } from './matching.ts';
+import { type Match, offerFor } from './matching.ts';
 import { assignmentId, atStage, movedOn, type Situation, situationOf } from './situation.ts';
 
 /*
@@ -53,8 +53,7 @@ async function tryToAssign(
   const seen = await store.countAssignments(asker.study);
   const before = await situationOf(store, asker.id);
   const choice = before.stage === 'between' ? await choose(context, before, spread) : undefined;
-  // Meanwhile the study may have closed, or lost this task or agent.
-  const current = choice && findInOffer(choice, await offerFor(context, await situationOf(store, asker.id)));
+  const current = choice && (await stillOnOffer(context, asker, choice));
 
   return atStage(context, asker, ['between', 'task'], async ({ worker, open }, records) => {
     if (open || !choice) return true;
@@ -115,9 +114,11 @@ function leastAssigned(matches: Match[], uses: Map<string, number>, random: Rand
   );
 }
 
-/** The same task and agent as the offer now has them, if it still does. */
-function findInOffer(choice: Choice, { matches, agents }: Offer): Choice | undefined {
-  const match = matches.find(({ task }) => task.id === choice.task.id);
+/** The chosen task and agent as they are now. Nothing if the study has since closed, or lost either of them. */
+async function stillOnOffer(context: Context, worker: Participant, choice: Choice): Promise<Choice | undefined> {
+  const task = await context.tasks.get(choice.task.id);
+  const { matches, agents } = await offerFor(context, await situationOf(context.store, worker.id), [task]);
+  const [match] = matches;
   const agent = agents.find(({ id }) => id === choice.agent.id);
   return match && agent && canTake(agent, match.task) ? { ...match, agent } : undefined;
 }

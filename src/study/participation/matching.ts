@@ -38,9 +38,11 @@ function closestTasks(tasks: TaskSummary[], own: string, related: string[]): Mat
   return matches.filter(({ match }) => match === closest);
 }
 
+/** From the whole task bank, or only from the tasks in `among`. */
 export async function offerFor(
   context: Needs<'store' | 'boards' | 'tasks' | 'occupations'>,
   { study, worker, assignments }: Situation,
+  among?: TaskSummary[],
 ): Promise<Offer> {
   if (study.isClosed || !worker.occupation) return { matches: [], agents: [] };
   const { state } = (await boardOf(context, study.id)).ledger;
@@ -54,7 +56,7 @@ export async function offerFor(
     ...assignments.map(({ task }) => task),
     ...(await tasksMetOnBoard(context.store, study, worker)),
   ]);
-  const tasks = (await tasksOf(context, study.definition)).filter(
+  const tasks = (await tasksOf(context, study.definition, among)).filter(
     (task) => !seen.has(task.id) && agents.some((agent) => canTake(agent, task)),
   );
   return {

@@ -15,11 +15,18 @@ function objectionTo(task: TaskSummary | undefined, agents: StudyAgent[]): strin
   return task.live ? 'is a live task, and no agent is live' : 'is not a live task, and every agent is live';
 }
 
-/** The tasks that can be handed out now. One with no occupation suits anyone, so it takes part only if it is named. */
-export async function tasksOf(context: Needs<'tasks'>, { tasks, agents }: StudyDefinition): Promise<TaskSummary[]> {
+/**
+ * The tasks that can be handed out now, of the whole bank or of those given in `among`.
+ * One with no occupation suits anyone, so it takes part only if it is named.
+ */
+export async function tasksOf(
+  context: Needs<'tasks'>,
+  { tasks, agents }: StudyDefinition,
+  among?: TaskSummary[],
+): Promise<TaskSummary[]> {
   const named = tasks && new Set(tasks);
   const isWanted = ({ id, occupations }: TaskSummary): boolean => (named ? named.has(id) : occupations.length > 0);
-  return (await context.tasks.list()).filter((task) => isWanted(task) && !objectionTo(task, agents));
+  return (among ?? (await context.tasks.list())).filter((task) => isWanted(task) && !objectionTo(task, agents));
 }
 
 /** Refuses a study whose tasks could not be handed out. Tasks that it has had all along may since have been retired. */

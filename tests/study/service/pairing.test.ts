@@ -105,6 +105,15 @@ describe('informative pairing', () => {
     expect((await pending).step.agent.name).toBe('Lynx');
   });
 
+  it('gives no task that has been retired meanwhile', async () => {
+    const { join, operator, jobs, started, finish } = await withHeldPairing();
+    const pending = (await join('Ada')).startTask();
+    await started;
+    await operator.taskBank.retireTask(jobs[0].task);
+    finish();
+    expect(['t1', 't2', 't3'].filter((task) => task !== jobs[0].task)).toContain((await pending).step.task.id);
+  });
+
   it('gives nothing to a worker who has withdrawn', async () => {
     const { join, study, started, finish, installation } = await withHeldPairing();
     const ada = await join('Ada');
