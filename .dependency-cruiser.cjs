@@ -82,7 +82,7 @@ module.exports = {
     forbid('rating-uses-no-node', '^src/rating/', { dependencyTypes: ['core'] }),
     forbid('only-the-edges-do-io', '^src/(core|board|site|evidence|queue|http)/', {
       dependencyTypes: ['core'],
-      pathNot: '^(node:)?(buffer|crypto)$',
+      pathNot: '^(node:)?(buffer|crypto|stream/consumers)$',
     }),
     forbid(
       'browser-code-takes-only-types-from-the-server',

@@ -1,3 +1,4 @@
+import { buffer } from 'node:stream/consumers';
 import { z } from 'zod';
 import { sourceOf } from '../board/access/caller.ts';
 import type { BoardView } from '../board/leaderboard/view.ts';
@@ -7,7 +8,7 @@ import { OPERATOR_SOURCE } from '../board/ledger/store.ts';
 import { parseOrRefuse, Refusal } from '../core/errors.ts';
 import { basedOn } from '../core/revision.ts';
 import type { Bytes, FileStore, StoredFile } from '../files/store.ts';
-import { textOf, wholeOf } from './file-view.ts';
+import { textOf } from './file-view.ts';
 import { hideSecrets, type TaskSecrets } from './hide-secrets.ts';
 import { type Marks, marksSchema } from './marks.ts';
 import { marksText, type WorkEvidence } from './session-evidence.ts';
@@ -297,8 +298,8 @@ export class Evidence {
     return (task !== undefined && (await this.#options.secretsOf?.(task))) || { marking: [], brief: [] };
   }
 
-  #bytesOf({ hash, size }: StoredFile): Promise<Uint8Array> {
-    return wholeOf({ size, bytes: this.#files.read(hash) });
+  #bytesOf({ hash }: StoredFile): Promise<Uint8Array> {
+    return buffer(this.#files.read(hash));
   }
 }
 

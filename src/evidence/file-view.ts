@@ -1,5 +1,5 @@
+import { buffer } from 'node:stream/consumers';
 import { z } from 'zod';
-import type { Bytes } from '../files/store.ts';
 import type { Transcript } from '../transcripts/transcript.ts';
 import { EVIDENCE_LIMITS } from './store.ts';
 
@@ -11,9 +11,12 @@ export const fileViewSchema = z.object({
   problem: z.string().optional().describe('Why it is not shown, or not in full.'),
 });
 
-export async function viewOfFile(file: { size: number; bytes: Bytes }): Promise<z.output<typeof fileViewSchema>> {
+export async function viewOfFile(file: {
+  size: number;
+  bytes: AsyncIterable<Uint8Array>;
+}): Promise<z.output<typeof fileViewSchema>> {
   if (file.size > EVIDENCE_LIMITS.viewedBytes) return { problem: 'It is too large to show here. Download it.' };
-  const bytes = await wholeOf(file);
+  const bytes = await buffer(file.bytes);
   const transcript = (await import('../transcripts/read-transcript.ts')).readTranscript(bytes);
   if (transcript) return { transcript };
   const text = textOf(bytes);
@@ -31,14 +34,4 @@ export function textOf(bytes: Uint8Array): string | undefined {
   } catch {
     return undefined;
   }
-}
-
-export async function wholeOf({ size, bytes }: { size: number; bytes: Bytes }): Promise<Uint8Array> {
-  const whole = new Uint8Array(size);
-  let at = 0;
-  for await (const chunk of bytes) {
-    whole.set(chunk, at);
-    at += chunk.length;
-  }
-  return whole;
 }
