@@ -26,8 +26,8 @@ import { OPERATOR_SOURCE, type Source } from './store.ts';
 export interface SavedState extends Pick<BoardState, 'head' | 'rated' | 'hasErasures'> {
   data: Omit<LedgerData, 'columns' | 'curves'>;
   agents: AgentRegistry['histories'];
-  unapproved?: string[];
-  releases?: Release[];
+  unapproved: string[];
+  releases: Release[];
   pending: [Source, number][];
 }
 
@@ -95,7 +95,7 @@ export class BoardState {
 
   /** Fills an empty state. */
   load(
-    { data, agents, unapproved = [], releases = [], pending, head, rated, hasErasures }: SavedState,
+    { data, agents, unapproved, releases, pending, head, rated, hasErasures }: SavedState,
     columns: Columns,
     curves: Curves,
   ): void {

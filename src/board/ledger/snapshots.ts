@@ -7,7 +7,7 @@ import type { Head } from './entry.ts';
 import type { LedgerStore, SnapshotKind } from './store.ts';
 
 /** Raise it whenever `SavedState` or the meaning of a column changes. Snapshots of any other format are ignored. */
-const FORMAT = 3;
+const FORMAT = 4;
 /** A restart may have to replay this many entries, or this share of a long ledger. */
 const [MOST_REPLAYED, MOST_SHARE_REPLAYED] = [5_000, 0.2];
 
