@@ -1,7 +1,8 @@
-import { readFileSync } from 'node:fs';
+import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { SqlTaskStore } from '../../db/task-store.ts';
 import { disk } from '../files/disk.ts';
+import { writeZip, type ZipEntry } from '../files/write-zip.ts';
 import type { RouteGroups } from '../http/route.ts';
 import { occupationRoutes } from '../http/routes/task-bank/occupations.ts';
 import { rubricRoutes } from '../http/routes/task-bank/rubrics.ts';
@@ -48,14 +49,13 @@ export async function openTaskBank(
     judges: panel.judges,
     routes: {
       Occupations: occupationRoutes(occupations),
-      Tasks: [...taskRoutes(tasks, grader, occupations, zipSamples), ...rubricRoutes(tasks, grader)],
+      Tasks: [...taskRoutes(tasks, grader, occupations, () => writeZip(sampleFiles())), ...rubricRoutes(tasks, grader)],
     },
     checkUpload: async (file) => (await import('../task-bank/documents/check-upload.ts')).checkUpload(files, file),
   };
 }
 
-async function* zipSamples(): AsyncGenerator<Uint8Array> {
-  const { zipSync } = await import('fflate');
-  const files = filesUnder(disk, packageFile('tasks/study-samples'));
-  yield zipSync(Object.fromEntries(files.map(({ name, path }) => [name, readFileSync(path)])));
+function* sampleFiles(): Generator<ZipEntry> {
+  for (const { name, path } of filesUnder(disk, packageFile('tasks/study-samples')))
+    yield [name, createReadStream(path)];
 }
