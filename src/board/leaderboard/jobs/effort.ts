@@ -38,8 +38,7 @@ export function measureEffort({ columns }: LedgerData, sequence: number, agent: 
   return { costUsd: against(columns.costUsd), minutes: against(columns.minutes) };
 }
 
-export const MEASURES = ['costUsd', 'minutes', 'tokens'] as const;
-export type Measure = (typeof MEASURES)[number];
+export type Measure = 'costUsd' | 'minutes' | 'tokens';
 
 /** By agent index: how many of its rated episodes under the filter carry each measure, and their mean. */
 export function averageEffort(
