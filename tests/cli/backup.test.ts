@@ -28,6 +28,20 @@ it.each(['--db', '--url'])('a backup taken under write load with %s restores to 
   expect(episodes.map(({ status }) => status)).toEqual(['duplicate', 'counted']);
 });
 
+it("a backup holds the site's settings and logo", async () => {
+  const { db, key, client } = await serveForTest(scratchPath('branded.db'));
+  const logo = '<svg xmlns="http://www.w3.org/2000/svg"><circle r="4"/></svg>';
+  const settings = { name: 'Example Lab', accent: '#0a7d5a', method: 'Our *own* method.' };
+  await client.updateSite({ ...settings, logo: btoa(logo) });
+  const file = scratchPath('branded-backup.db');
+  await cliJson(['db', 'backup', file, '--db', db]);
+
+  const restored = await serveForTest(file, { key });
+  const site = await restored.client.site();
+  expect(site).toMatchObject(settings);
+  expect(await (await fetch(`${restored.url}/api/v1/site/logos/${site.logo.hash}`)).text()).toBe(logo);
+});
+
 it('a backup overwrites nothing, and invents no database', async () => {
   const [taken, missing] = [scratchFile('taken.db', 'keep me'), scratchPath('missing.db')];
   const failure = async (...args) => (await cli(['db', 'backup', ...args])).stderr;

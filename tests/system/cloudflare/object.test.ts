@@ -88,6 +88,23 @@ it('refuses an analysis that its memory may not hold, and still ranks', async ()
   expect((await board.leaderboard({ of: 'workers' })).total).toBe(700);
 });
 
+it('keeps the calibrated ranks of a release, once the board has outgrown that model', async () => {
+  const before = await startService();
+  await before.board.post(many(60, (at) => ({ task: `t${at % 6}` })));
+  const { entries, sequence } = await before.board.leaderboard();
+  await before.board.createRelease({ name: 'v1' });
+  await before.board.post(many(800, (at) => ({ task: `t${at}` })));
+  // An evicted object has forgotten the fit.
+  await before.stop();
+
+  const { board, visitor } = await startService({ db: before.db });
+  expect((await visitor.leaderboard()).model).toBe('collabskill');
+  for (const past of [{ release: 'v1' }, { asOf: sequence }])
+    expect(await visitor.leaderboard(past)).toMatchObject({ model: 'calibrated', entries });
+  expect((await visitor.releaseFile('v1', 'index.html')).status).toBe(200);
+  expect((await refusalOf(board.createRelease({ name: 'v2' }))).detail).toContain('800 agents and tasks');
+});
+
 it('takes no episode once it is full, but still takes corrections', async () => {
   const { board, operator, db } = await startService();
   await operator.createBoard({ id: 'large' });
