@@ -86,6 +86,17 @@ describe('making a release', () => {
     expect((await board.leaderboard()).sequence).toBe(46);
   });
 
+  it('refuses notes that expand to megabytes, and takes a long table', async () => {
+    const { board } = await filledService();
+    const notes = `[a]: https://example.org/${'x'.repeat(2_000)}\n\n${'[a] '.repeat(1_000)}`;
+    expect(await refusalOf(board.createRelease({ name: 'v1', notes }))).toMatchObject({
+      status: 422,
+      errors: [{ field: 'notes' }],
+    });
+    const table = `|a|b|\n|-:|-:|\n${'|1|2|\n'.repeat(3_300)}`;
+    expect((await board.createRelease({ name: 'v1', notes: table })).notes).toBe(table.trim());
+  });
+
   it('is previewed with what is still undecided', async () => {
     const { board, addVendor } = await filledService();
     const vendor = (await addVendor('Acme', ['V'])).board;
