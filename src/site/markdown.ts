@@ -1,4 +1,5 @@
 import MarkdownIt, { type Token } from 'markdown-it';
+import { Refusal } from '../core/errors.ts';
 
 export interface MarkdownOptions {
   /** The level that the text's highest headings take, such as 2 under a page's `<h1>`. */
@@ -11,6 +12,8 @@ export interface MarkdownOptions {
 
 const SCHEME = /^\s*([a-z][a-z\d+.-]*):/i;
 const SAFE_SCHEMES = ['http', 'https', 'mailto', 'tel'];
+/** Far more than ordinary text of the greatest length gives. */
+const MOST_HTML = 500_000;
 
 /**
  * HTML that is safe to put in a page. Raw HTML stays text, and only web, mail, phone and relative links are made.
@@ -35,6 +38,12 @@ export function renderMarkdown(text: string, { topHeading, title, breaks = false
     fitHeadings(tokens, topHeading);
   });
   return markdown.render(text);
+}
+
+/** Tables with missing cells, or a long link that is used many times, can expand a thousandfold. */
+export function checkRenderedSize(field: string, text: string): void {
+  if (renderMarkdown(text, { topHeading: 2 }).length <= MOST_HTML) return;
+  throw Refusal.of('invalid', [{ field, message: 'would make too large a page; use smaller tables or fewer links' }]);
 }
 
 /** Keeps the headings' nesting, but starts at `top` and skips no level. */

@@ -71,6 +71,10 @@ async function planChanges({ logo: base64, ...changes }: Omit<SiteChanges, 'base
   apply(settings: StoredSettings): StoredSettings;
   logoBytes: Uint8Array | null | undefined;
 }> {
+  for (const name of ['introduction', 'method', 'rules', 'contact'] as const) {
+    const text = changes[name];
+    if (text) (await import('./markdown.ts')).checkRenderedSize(name, text);
+  }
   const logoBytes = typeof base64 === 'string' ? Buffer.from(base64, 'base64') : base64;
   const logo = logoBytes && (await describeLogo(logoBytes));
   const given = Object.entries({ ...changes, logo }).filter(([, value]) => value !== undefined);

@@ -281,6 +281,8 @@ it('every JSON read matches its schema, with no field left undocumented', async 
   await board.regrade(2, 1, 'Why');
   await board.attachEvidence(2, 'memo.md', new Blob(['A memo.']));
   const { token } = await board.apply({ vendor: 'Birch', agent: 'Twig', contact: 'team@birch.example' });
+  await board.createRelease({ name: 'v0', asOf: 4 });
+  await board.createRelease({ name: 'v1' });
   const queries = {
     leaderboard: '?pairs=true&include=confidence,robustness,transparency,coverage',
     compare: '?a=A&b=B',
@@ -291,7 +293,7 @@ it('every JSON read matches its schema, with no field left undocumented', async 
     .flat()
     .filter(({ method, returns }) => method === 'get' && typeof returns !== 'string');
   for (const { name, path, role, returns } of reads) {
-    const params = { board: 'main', id: 'A', number: 2, name: 'memo.md' };
+    const params = { board: 'main', id: 'A', number: 2, name: path.includes('/releases/') ? 'v1' : 'memo.md' };
     const url = path.replace(/{(\w+)}/g, (_, param) => params[param]) + (queries[name] ?? '');
     const { json } = await call('GET', url, { key: role === 'applicant' ? token : key });
     expect(returns.parse(json)).toEqual(json);

@@ -64,6 +64,7 @@ describe('the settings', () => {
       ['name', 'Two\nlines', /control character/],
       ['introduction', 'x'.repeat(2_001), /longer than 2,000/],
       ['method', 'a\0b', /control character/],
+      ['method', `[a]: https://example.org/${'x'.repeat(2_000)}\n\n${'[a] '.repeat(1_000)}`, /too large a page/],
       ['logo', 'not base64!', /base64/],
       ['logo', '', /PNG, JPEG, WebP or SVG/],
       ['logo', base64(await bitmap('gif')), /PNG, JPEG, WebP or SVG/],

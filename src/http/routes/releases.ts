@@ -7,7 +7,6 @@ import {
   releaseSchema,
   releaseSummarySchema,
 } from '../../board/leaderboard/answers/releases.ts';
-import { Refusal } from '../../core/errors.ts';
 import { citedRelease } from '../formats/citation.ts';
 import { releasePath } from '../pages.ts';
 import { askedRelease, moment, momentQuery } from '../query.ts';
@@ -18,18 +17,6 @@ const url = z.string().describe('Its permanent address.');
 const citedReleaseSchema = releaseSchema
   .extend({ url, citation: z.object({ bibtex: z.string(), text: z.string() }) })
   .meta({ id: 'Release' });
-
-/** Far more than ordinary notes of the greatest length give. */
-const MOST_HTML = 500_000;
-
-/** Tables with missing cells, or a long link used many times, can expand a thousandfold. Every export renders them again. */
-async function checkNotes(notes: string): Promise<void> {
-  const { renderMarkdown } = await import('../../site/markdown.ts');
-  if (renderMarkdown(notes, { topHeading: 3 }).length <= MOST_HTML) return;
-  throw Refusal.of('invalid', [
-    { field: 'notes', message: 'would make too large a page; use smaller tables or fewer links' },
-  ]);
-}
 
 export const releaseRoutes = [
   route({
@@ -100,7 +87,7 @@ export const releaseRoutes = [
     creates: true,
     async handle({ view, body, siteSettings, origin }) {
       const { name, notes, asOf, authors = [(await siteSettings.get()).name] } = body;
-      if (notes) await checkNotes(notes);
+      if (notes) (await import('../../site/markdown.ts')).checkRenderedSize('notes', notes);
       const sequence = asOf ? view.sequenceOf(asOf, 'asOf') : view.sequence;
       // The board's own model must be able to rank it, before anything permanent is written.
       const released = view.pinnedTo(sequence);
