@@ -2,6 +2,7 @@ import { systemClock } from '../../gym/runtime/clock.ts';
 import type { Environment } from '../../gym/runtime/environment.ts';
 import type { MemberKind } from '../../gym/runtime/events.ts';
 import { hashOfData } from '../../gym/simulation/hash-of-data.ts';
+import { hashOfScripts } from '../../gym/simulation/hash-of-scripts.ts';
 import type { NumberedCase, Simulation } from '../../gym/simulation/play-case.ts';
 import { claimRunFolder, hashOfCases } from '../../gym/simulation/run-folder.ts';
 import { selectCases } from '../../gym/simulation/selection.ts';
@@ -109,7 +110,9 @@ export async function buildSimulation(
     out,
     format,
   };
-  const own = { team: plans, judge, secondJudge, temperature, maxSteps, turnTaking, seed, logFormat: format };
+  const modules = plans.flatMap((plan) => ('module' in plan ? plan.module : []));
+  const scripts = hashOfScripts([...(external?.words ?? []), ...modules]);
+  const own = { team: plans, scripts, judge, secondJudge, temperature, maxSteps, turnTaking, seed, logFormat: format };
   return { simulation, conditions: { ...task.conditions, ...own } };
 }
 

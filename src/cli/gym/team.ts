@@ -1,4 +1,5 @@
 import { basename, resolve } from 'node:path';
+import { parse as splitWords } from 'shell-quote';
 import { isAcpAgent } from '../../gym/acp/presets.ts';
 import { type AgentKind, isAgentKind } from '../../gym/members/agent-kinds.ts';
 import { lineAgent, type Program } from '../../gym/members/line-agent.ts';
@@ -16,13 +17,17 @@ import { PERSONAS, SCRIPTED_USER, type SimulateOptions } from './simulate-option
 type TeamOptions = Partial<SimulateOptions>;
 
 /** An agent that plays from another process. */
-export type ExternalAgent = Pick<TeamMember, 'label' | 'create'>;
+export type ExternalAgent = Pick<TeamMember, 'label' | 'create'> & {
+  /** The words of its command, if it has one. */
+  words?: string[];
+};
 
 export function externalAgentIn({ agentCmd, agentName }: TeamOptions): ExternalAgent | undefined {
   if (agentCmd === undefined) return undefined;
   const launch = (): Program => launchProgram(agentCmd);
   const create: MemberFactory = ({ folder }) => lineAgent(launch, folder && resolve(folder));
-  return { label: agentName ?? programName(agentCmd), create };
+  const words = splitWords(agentCmd, process.env).filter((word) => typeof word === 'string');
+  return { label: agentName ?? programName(agentCmd), create, words };
 }
 
 /** Flags override a team file. A user with no model of its own has the first agent's. */

@@ -30,9 +30,14 @@ export function claimRunFolder(out: string, conditions: object, source?: string)
       if (stored[key] !== wanted[key] && !sessions.some(hasScore)) stored[key] = wanted[key];
     // Earlier releases did not record it.
     if (!('data' in stored)) stored.data = wanted.data;
+    // Earlier releases did not record these either. A script may be mended until it has played a session.
+    const isPlayed = (name: string): boolean => Boolean(new SessionFiles(join(results, name)).readResult());
+    if (!('scripts' in stored) || !sessions.some(isPlayed)) stored.scripts = wanted.scripts;
     const differing = Object.keys({ ...stored, ...wanted }).filter(
       (key) => !isDeepStrictEqual(stored[key], wanted[key]),
     );
+    if (differing.join() === 'scripts')
+      throw new Error(`${out} holds sessions that were played before you changed the script. Choose another --out.`);
     if (differing.length > 0)
       throw new Error(
         `${out} holds a run that differs in ${differing.join(', ')} (see its run.json). Choose another --out.`,

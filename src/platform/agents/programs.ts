@@ -2,10 +2,9 @@ import { accessSync, constants, existsSync, realpathSync, statSync } from 'node:
 import { basename, delimiter, dirname, join, resolve, sep } from 'node:path';
 import { quote, parse as splitWords } from 'shell-quote';
 import { WORK_PATH } from '../../gym/runtime/sandbox.ts';
+import { SCRIPT } from '../../gym/simulation/hash-of-scripts.ts';
 
 /* Which of the host's files an agent's command needs in its sandbox. No folder that may hold a user's own files is among them. */
-
-const SCRIPT = /\.([cm]?[jt]s|py|sh|rb|jar)$/;
 
 export const isWithin = (path: string, folder: string): boolean => `${path}${sep}`.startsWith(join(folder, sep));
 
