@@ -34,6 +34,14 @@ export function readBytes(path: string, expected: Expected & { mostBytes: number
 export const readTextFile = (path: string, whereToGet?: string): string =>
   decodeText(readBytes(path, { mostBytes: LARGEST_TEXT, whereToGet }), path);
 
+const FRONT_MATTER = /^---\n(?=[\w-]+:)[\s\S]*?\n---(\n|$)/;
+
+/** With Unix line endings, and without the block of metadata that site generators and note apps put first. */
+export const readMarkdownFile = (path: string): string =>
+  decodeText(readBytes(path, { mostBytes: 2 ** 20, whereToGet: 'Give the path of a Markdown file.' }), path)
+    .replace(/\r\n?/g, '\n')
+    .replace(FRONT_MATTER, '');
+
 const LONGEST_MEGABYTES = 1;
 
 /** A file of any length, line by line. Node's reader would hold a line with no end until memory ran out. */

@@ -129,3 +129,21 @@ describe('verify, given a folder', () => {
     expect((await verifyExport(folder)).release).toBe('v2');
   });
 });
+
+it('an export says when its citation names an address that only this computer can open', async () => {
+  const published = ['--db', db, '--public-url', 'https://lab.example'];
+  expect((await exportTo(scratchPath('local'))).stdout).toContain('Set --public-url');
+  expect((await exportTo(scratchPath('public'), 'v1', published)).stdout).not.toContain('Set --public-url');
+});
+
+it('verify takes the page of an export, and says what to do with its ledger or ZIP file', async () => {
+  const folder = copyOfExport();
+  writeFileSync(join(folder, 'leaderboard.json'), '{}');
+  writeFileSync(join(folder, 'site.zip'), 'PK');
+  for (const [file, code, words] of [
+    ['index.html', 1, 'leaderboard.json does not match'],
+    ['ledger.jsonl', 0, 'checks only a ledger'],
+    ['site.zip', 1, 'Unzip'],
+  ])
+    expect(await cli(['verify', join(folder, file)])).toMatchObject({ code, stderr: expect.stringContaining(words) });
+});

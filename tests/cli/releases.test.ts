@@ -13,8 +13,12 @@ it('commands make, list and verify a release', async () => {
   await board.void(2, 'Copied');
   await close();
 
-  const notes = scratchFile('notes.md', '\uFEFF# First\r\n\r\nHello\r\n');
+  const notes = scratchFile('notes.md', '\uFEFF---\r\ndraft: no\r\n---\r\n# First\r\n\r\nHello\r\n');
   const create = ['releases', 'create', '2026', '--db', db, '--public-url', 'https://lab.example', '--as-of', '5'];
+  expect(await cli([...create, '--notes', notes])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('--notes-file'),
+  });
   const made = await cli([...create, '--notes-file', notes, '--author', 'Ada', '--author', 'Work Lab']);
   expect(made.stdout).toMatch(/at entry 5\.\nhttps:\/\/lab\.example\/releases\/main\/2026\n[\s\S]*\n +1 +A /);
   expect(made.stdout).toContain('author = {{Ada} and {Work Lab}}');
@@ -23,7 +27,7 @@ it('commands make, list and verify a release', async () => {
 
   const ledger = scratchFile('ledger.jsonl', (await cli(['boards', 'export', 'main', '--db', db])).stdout);
   expect(await cliJson(['verify', ledger, '--release', '2026'])).toMatchObject({
-    releases: [{ name: '2026', notes: expect.stringMatching(/^# First\s+Hello$/) }],
+    releases: [{ name: '2026', notes: '# First\n\nHello' }],
     episodes: 4,
     entries: [{ name: 'A', meanScore: 82.5 }, { name: 'B' }],
   });

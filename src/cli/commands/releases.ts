@@ -1,7 +1,8 @@
+import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import type { Answer, Release } from '../../client/index.ts';
-import { readTextFile } from '../../files/text-file.ts';
+import { readMarkdownFile } from '../../files/text-file.ts';
 import { type BoardOptions, boardLinkCommand, withBoard } from '../connect.ts';
 import { leaderboardText } from '../leaderboard-text.ts';
 import { parsePath } from '../options.ts';
@@ -13,6 +14,16 @@ interface CreateOptions extends BoardOptions {
   author?: string[];
   asOf?: string;
 }
+
+/** Notes are permanent, so a file's name is not published in place of its text. */
+function notesIn({ notes, notesFile }: CreateOptions): string | undefined {
+  if (notesFile !== undefined) return readMarkdownFile(notesFile);
+  if (notes && /\.\w+$/.test(notes) && existsSync(notes))
+    throw new Error(`--notes takes the text itself. To read the file, give --notes-file ${notes}`);
+  return notes;
+}
+
+const isLocal = (url: string): boolean => ['127.0.0.1', 'localhost', '[::1]'].includes(new URL(url).hostname);
 
 function changesText({ changes }: Release): string | undefined {
   if (!changes) return undefined;
@@ -46,8 +57,8 @@ export function addReleases(program: Command): void {
     )
     .option('--as-of <moment>', 'an earlier ledger sequence or recording time (default: the last entry)')
     .action(async (name: string, options: CreateOptions) => {
-      const { notesFile, author: authors, asOf } = options;
-      const notes = (notesFile === undefined ? options.notes : readTextFile(notesFile))?.trim() || undefined;
+      const { author: authors, asOf } = options;
+      const notes = notesIn(options)?.trim() || undefined;
       await withBoard(options, async (board) => {
         const preview = await board.previewRelease({ asOf });
         const release = await board.createRelease({ name, notes, authors, asOf: preview.sequence });
@@ -82,6 +93,11 @@ export function addReleases(program: Command): void {
         [
           `Exported and verified release ${release.name}. Open ${join(folder, 'index.html')}, or upload its folder to any file host.`,
           `Anyone can check it offline, in that folder: collabskill verify . --hash ${release.entry.hash}`,
+          ...(isLocal(release.url)
+            ? [
+                `Its citation names ${release.url}, which only this computer can open. Set --public-url before you publish it.`,
+              ]
+            : []),
         ].join('\n'),
       );
     });

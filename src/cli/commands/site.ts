@@ -1,7 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Site, SiteChanges } from '../../client/index.ts';
-import { decodeText } from '../../files/plain-text.ts';
-import { readBytes } from '../../files/text-file.ts';
+import { readBytes, readMarkdownFile } from '../../files/text-file.ts';
 import { SITE_DEFAULTS, SITE_LIMITS, SITE_TEXTS, type SiteText } from '../../site/branding.ts';
 import { type ServiceOptions, serviceCommand, withClient } from '../connect.ts';
 import { count, report, table } from '../output.ts';
@@ -15,8 +14,6 @@ interface SetOptions extends ServiceOptions, Partial<Pick<Site, Exclude<Setting,
 }
 
 const SETTINGS = Object.keys(SITE_DEFAULTS) as Setting[];
-const FRONT_MATTER = /^---\r?\n(?=[\w-]+:)[\s\S]*?\r?\n---(\r?\n|$)/;
-const LARGEST_TEXT_FILE = 2 ** 20;
 
 const flagOf = (setting: Setting): string => setting.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 
@@ -29,15 +26,11 @@ function parseResets(text: string, earlier: Setting[] = []): Setting[] {
   return [...earlier, ...named];
 }
 
-/** Without the block of metadata that site generators and note apps put first. */
-const readMarkdown = (path: string): string =>
-  decodeText(readBytes(path, { mostBytes: LARGEST_TEXT_FILE }), path).replace(FRONT_MATTER, '');
-
 function changesIn(options: SetOptions): SiteChanges {
   const changes: SiteChanges = Object.fromEntries(SETTINGS.map((setting) => [setting, options[setting]]));
   if (options.logo !== undefined)
     changes.logo = readBytes(options.logo, { mostBytes: SITE_LIMITS.logoBytes }).toString('base64');
-  for (const text of SITE_TEXTS) if (options[text] !== undefined) changes[text] = readMarkdown(options[text]);
+  for (const text of SITE_TEXTS) if (options[text] !== undefined) changes[text] = readMarkdownFile(options[text]);
   for (const setting of options.reset ?? []) {
     if (options[setting] !== undefined) throw new Error(`Give --${flagOf(setting)} or reset it, not both.`);
     changes[setting] = null;

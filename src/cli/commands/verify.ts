@@ -1,4 +1,5 @@
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { type Command, InvalidArgumentError } from 'commander';
 import { rateEpisodes } from '../../board/leaderboard/ledger-fit.ts';
 import { present } from '../../board/leaderboard/present.ts';
@@ -11,7 +12,7 @@ import { checkFile, readLines } from '../../files/text-file.ts';
 import type { ModelName } from '../../rating/models.ts';
 import { leaderboardText } from '../leaderboard-text.ts';
 import { type JsonOption, jsonOption } from '../options.ts';
-import { count, report, table } from '../output.ts';
+import { count, report, table, tell } from '../output.ts';
 import { modelOption, sideOption } from '../ranking-options.ts';
 
 interface Options extends JsonOption {
@@ -34,11 +35,15 @@ const releasesText = (releases: Release[]): string =>
     title: ({ title }) => title,
   });
 
-/** A folder is a release's export. */
+/** A folder is a release's export, and so is the page in it. */
 async function verifyPath(path: string, hash: string | undefined): Promise<Verified & { release?: string }> {
-  if (statSync(path, { throwIfNoEntry: false })?.isDirectory())
-    return (await import('../releases/verify-export.ts')).verifyExport(path, hash);
-  checkFile(path);
+  const isFolder = statSync(path, { throwIfNoEntry: false })?.isDirectory();
+  if (!isFolder) checkFile(path, { whereToGet: "Give a ledger file, or a release's exported folder." });
+  if (isFolder || basename(path) === 'index.html')
+    return (await import('../releases/verify-export.ts')).verifyExport(isFolder ? path : dirname(path), hash);
+  if (/\.zip$/i.test(path)) throw new Error(`Unzip ${path}, and verify the folder that is in it.`);
+  if (existsSync(join(dirname(path), 'release.json')))
+    tell(`This checks only a ledger. To check the page and the data files too, verify the folder ${dirname(path)}`);
   return (await import('../../board/ledger/verify.ts')).verifyLedger(readLines(path), hash);
 }
 
@@ -76,7 +81,8 @@ export function addVerify(program: Command): void {
       const heading = release ? `Release ${release.name}, at entry ${count(ratedAt)}: ` : '';
       const parts = [
         verdict + trust,
-        checkedExport && `The page and the data files of release ${checkedExport} agree with the ledger.`,
+        checkedExport &&
+          `The page and the data files of release ${checkedExport} agree with the ledger.\nOn the page, the tables were checked and the sentences were not.`,
         releases.length > 0 && releasesText(releases),
         heading + leaderboardText(leaderboard),
       ];
