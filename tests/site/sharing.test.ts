@@ -7,6 +7,16 @@ import { scratchPath } from '../support/scratch.ts';
 import { episode } from '../support/service.ts';
 import { expectOnlyEmbedFramable, pictureOf, sampleEpisodes } from '../support/sharing.ts';
 
+it('draws two long names differently when only their versions differ', () => {
+  const text = new SvgText(FONT_FILES.map((name) => readFileSync(`dist/site/assets/${name}`)));
+  const style = { size: 28, weight: 'bold', color: '#000', maxWidth: 400 };
+  const [older, newer] = [3, 4].map((version) =>
+    text.line(`Meridian Workspace Assistant Enterprise ${version}`, style),
+  );
+  expect(older.at(0, 0)).not.toBe(newer.at(0, 0));
+  expect(older.width).toBeLessThanOrEqual(400);
+});
+
 it('lets other sites frame the embed, and nothing else', async () => {
   await expectOnlyEmbedFramable((await serveForTest(scratchPath('site.db'), { demo: true })).url);
 });

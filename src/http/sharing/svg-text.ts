@@ -7,7 +7,7 @@ export interface TextStyle {
   size: number;
   weight: keyof typeof WEIGHTS;
   color: string;
-  /** Longer text is cut short, with an ellipsis. */
+  /** Longer text loses its middle to an ellipsis. The end stays, since it often tells two versions apart. */
   maxWidth?: number;
 }
 
@@ -51,9 +51,11 @@ export class SvgText {
     const glyphs = this.#glyphsOf(text, weight);
     if (widthOf(glyphs) > maxWidth) {
       const ellipsis = this.#glyphsOf('…', weight);
-      const room = maxWidth - widthOf(ellipsis);
+      const end: Glyph[] = [];
+      while (widthOf([...glyphs.slice(-1), ...end]) < maxWidth / 3) end.unshift(...glyphs.splice(-1));
+      const room = maxWidth - widthOf([...ellipsis, ...end]);
       while (glyphs.length > 0 && (widthOf(glyphs) > room || !glyphs.at(-1)?.outline)) glyphs.pop();
-      glyphs.push(...ellipsis);
+      glyphs.push(...ellipsis, ...end);
     }
     const paths = glyphs.map(({ outline, unitsPerEm }, index) => {
       const [left, scale] = [widthOf(glyphs.slice(0, index)), size / unitsPerEm];
