@@ -41,7 +41,7 @@ export const PAGE_HEADERS = {
   'cache-control': 'no-cache',
   // The chart library writes its own style elements, and the console shows a logo before it is saved.
   'content-security-policy':
-    "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' blob:; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
+    "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' blob: data:; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
 };
 
 /** The only answer that may be framed. It runs no script and has no form, so a framing page gains nothing by it. */

@@ -11,7 +11,7 @@ import type { BoardView } from '../board/leaderboard/view.ts';
 import { isEpisode } from '../board/ledger/columns.ts';
 import { parseOrRefuse, Refusal } from '../core/errors.ts';
 import { MODEL_NAMES, MODELS } from '../rating/models.ts';
-import { accentCss } from '../site/branding.ts';
+import { accentCss, builtInIcon } from '../site/branding.ts';
 import type { SiteDescription } from '../site/schema.ts';
 import type { SiteSettings } from '../site/settings.ts';
 import { ASSET_HEADERS, PAGE_HEADERS } from './headers.ts';
@@ -227,7 +227,7 @@ function branded(shell: string, site: SiteDescription): string {
     <script id="branding" type="application/json">${raw(json)}</script>
   </head>`;
   return shell
-    .replace(/<link rel="icon"[^>]*>/, (builtIn) => (logo ? `<link rel="icon" href="${logo}">` : builtIn))
+    .replace(/<link rel="icon"[^>]*>/, () => `<link rel="icon" href="${logo ?? builtInIcon(site.colors.light)}">`)
     .replace('</head>', () => String(head));
 }
 

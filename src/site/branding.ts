@@ -51,6 +51,18 @@ export const accentProperties = ({ accent, onAccent, wash, faded }: AccentColors
 export const accentCss = ({ light, dark }: Record<ThemeName, AccentColors>): string =>
   `:root{${accentProperties(light)}}@media (prefers-color-scheme:dark){:root{${accentProperties(dark)}}}`;
 
+/** The bars of the built-in logo, on a square of 32. */
+export const LOGO_BARS = {
+  solid: 'M7 8h13v4H7zM7 14h10v4H7zM7 20h6v4H7z',
+  faded: 'M20 8h5v4h-5zM17 14h5v4h-5zM13 20h6v4h-6z',
+};
+
+/** The built-in logo as the address of a browser tab's icon, which cannot take its colours from the page. */
+export const builtInIcon = ({ accent, onAccent }: AccentColors): string =>
+  `data:image/svg+xml,${encodeURIComponent(
+    `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32" fill="${onAccent}"><rect width="32" height="32" rx="7" fill="${accent}"/><path d="${LOGO_BARS.solid}"/><path opacity=".45" d="${LOGO_BARS.faded}"/></svg>`,
+  )}`;
+
 /** What the server writes into every page, so that the first drawing is already the operator's. */
 export interface Branding {
   name: string;

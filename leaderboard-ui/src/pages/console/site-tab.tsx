@@ -6,6 +6,7 @@ import {
   accentCss,
   accentProperties,
   type Branding,
+  builtInIcon,
   LOGO_TOO_LARGE,
   SITE_DEFAULTS,
   SITE_LIMITS,
@@ -22,7 +23,6 @@ import { Outcome } from '../../components/notices.tsx';
 import { SiteText } from '../../components/site-text.tsx';
 import { explain, FieldError } from '../../errors.ts';
 import { count } from '../../format.ts';
-import builtInLogo from '../../logo.svg';
 import { useAction } from '../../use-action.ts';
 import { type Edit, useEdit } from '../../use-edit.ts';
 import { useKeptFiles } from '../../use-kept.ts';
@@ -77,7 +77,7 @@ function showSaved(site: Site): void {
   const branding = brandingOf(site);
   showBranding(branding);
   document.getElementById('accent')?.replaceChildren(accentCss(site.colors));
-  document.querySelector('link[rel=icon]')?.setAttribute('href', branding.logo ?? builtInLogo);
+  document.querySelector('link[rel=icon]')?.setAttribute('href', branding.logo ?? builtInIcon(site.colors.light));
 }
 
 export function SiteTab(): JSX.Element {
