@@ -18,7 +18,10 @@ export const PAGES = {
     title: 'By occupation',
     description: 'Which agent leads in each kind of work, and whether the lead is real.',
   },
-  '/robustness': { title: 'Robustness', description: 'How far the ranking survives other luck, workers and tasks.' },
+  '/robustness': {
+    title: 'Robustness',
+    description: 'Whether the ranking holds when episodes are resampled or left out.',
+  },
   '/episodes': { title: 'Episodes', description: 'Every episode behind the ranking, to browse and download.' },
   '/tasks': { title: 'Tasks', description: 'The tasks that teams work on, by occupation, with their difficulty.' },
   '/transparency': { title: 'Transparency', description: 'What is pending, voided, regraded or retired, and why.' },

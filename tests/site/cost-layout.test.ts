@@ -1,5 +1,10 @@
 import { describe, expect, it } from 'vitest';
-import { axisFor } from '../../leaderboard-ui/src/pages/cost/layout.ts';
+import { axisFor, shortName } from '../../leaderboard-ui/src/pages/cost/layout.ts';
+
+it('adds the rank when it shortens a name', () => {
+  expect(shortName({ name: 'Meridian Workspace Assistant 3.7 Turbo', rank: 4 })).toBe('#4 Meridian Workspac…');
+  expect(shortName({ name: 'Kite 3.7 Turbo', rank: 5 })).toBe('Kite 3.7 Turbo');
+});
 
 describe('the axis of cost', () => {
   it.each([

@@ -63,8 +63,8 @@ const MEASURES: Measure[] = [
   ['Rank range', (rating) => rating.rankRange && rankRange(rating.rankRange)],
   ['Chance of being best', ({ pFirst }) => (pFirst === undefined ? undefined : chance(pFirst))],
   ['Ranked score', ({ conservative }) => fixed(conservative)],
-  ['μ', ({ mu }) => fixed(mu)],
-  ['σ', ({ sigma }) => fixed(sigma)],
+  ['Rating (μ)', ({ mu }) => fixed(mu)],
+  ['Uncertainty (σ)', ({ sigma }) => fixed(sigma)],
   ['95% interval of μ', ({ interval }) => interval && span(interval)],
   ['Plain average', ({ meanScore }) => fixed(meanScore, 1)],
   ['Episodes', ({ n }) => count(n)],
@@ -105,7 +105,8 @@ function Result({ comparison }: { comparison: Comparison }): JSX.Element {
           ...agents.map(
             (agent): Column<Measure> => [
               <>
-                <AgentLink agent={agent} /> <Marks of={agent.rating} /> <small>{makerOf(agent)}</small>
+                <AgentLink agent={agent} /> <Marks of={agent.rating} />{' '}
+                <small class="wide-only">{makerOf(agent)}</small>
               </>,
               ([, measure]) => (agent.rating && measure(agent.rating)) ?? '–',
               'number',

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { pathOf } from '../../../src/client/transport.ts';
-import { client } from '../api.ts';
+import { client, type PageProps } from '../api.ts';
 import { Section } from '../components/figures.tsx';
 import { Heading } from '../components/heading.tsx';
 import { Loaded } from '../components/loaded.tsx';
@@ -29,7 +29,7 @@ interface OpenApi {
 const DOCUMENT = 'GET /api/v1/openapi.json';
 const TOKEN_ROLES = ['worker', 'seat', 'applicant'];
 
-export function DocsPage(): JSX.Element {
+export function DocsPage({ board }: Partial<PageProps>): JSX.Element {
   const load = useLoad(async (): Promise<OpenApi> => (await client.send(DOCUMENT)).json(), []);
 
   return (
@@ -39,7 +39,7 @@ export function DocsPage(): JSX.Element {
         <code>Authorization: Bearer KEY</code>. Errors are <code>application/problem+json</code> and name the field at
         fault. This page is drawn from the <a href={pathOf(DOCUMENT)}>OpenAPI document</a>.
       </Heading>
-      <Snippet label="Try it" text={`curl ${location.origin}/api/v1/boards/main/leaderboard`} />
+      <Snippet label="Try it" text={`curl ${location.origin}/api/v1/boards/${board?.id ?? 'main'}/leaderboard`} />
       <Loaded load={load}>
         {({ tags, paths, components }) =>
           tags.map(({ name }) => (

@@ -24,7 +24,7 @@ export function MatrixPage(props: PageProps): JSX.Element {
   return (
     <>
       <Heading title="Head to head" board={board}>
-        Each cell is the chance that the row’s agent is better than the column’s, in the leaderboard’s order.
+        Each cell is the chance that the row’s agent is better than the column’s.
       </Heading>
       <Filters {...props} model={load.data?.model} hasSearch />
       <Loaded load={load} waiting="Rating the episodes…">

@@ -24,7 +24,8 @@ export function RobustnessPage(props: PageProps): JSX.Element {
   return (
     <>
       <Heading title="Robustness" heading="Would the order hold?" board={board}>
-        The leaderboard’s ranking, worked out again with other luck, without one worker, and without one task.
+        The agents are ranked again on random resamples of the episodes (the bootstrap), and then with each worker and
+        each task left out in turn.
       </Heading>
       <Filters {...props} model={load.data?.model} />
       <Loaded load={load} waiting="Resampling the episodes. A large board takes up to a minute…">
@@ -129,7 +130,7 @@ function ByAgent({ robustness, agents, query }: { robustness: Robustness; agents
 function Variance({ shares }: { shares: VarianceShares | null }): JSX.Element {
   const sources = { agent: 'Which agent', worker: 'Which worker', task: 'Which task', noise: 'Everything else' };
   return (
-    <Section title="Where the variance lies" about="What the calibrated model puts the spread in scores down to.">
+    <Section title="Where the variance lies" about="Why scores differ, according to the calibrated model.">
       {shares ? (
         <Table
           label="Shares of variance"

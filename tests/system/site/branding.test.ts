@@ -88,6 +88,47 @@ describe.skipIf(!chromiumPath)('a lab’s own site', () => {
     await expectUsable(page);
   });
 
+  it('gives the built-in icon the accent', async () => {
+    await site.operator.updateSite({ logo: null, accent: '#8c1515' });
+    const page = await site.open('/about');
+    const pixel = await page.evaluate(async () => {
+      const icon = Object.assign(new Image(), { src: document.querySelector('[rel=icon]').href });
+      await icon.decode();
+      const canvas = new OffscreenCanvas(32, 32).getContext('2d');
+      canvas.drawImage(icon, 0, 0, 32, 32);
+      return [...canvas.getImageData(16, 3, 1, 1).data];
+    });
+    expect(pixel).toEqual([0x8c, 0x15, 0x15, 255]);
+  });
+
+  it('keeps its name and its figures in view on a phone, beside long names', async () => {
+    await site.operator.updateSite({ name: 'Heron Work Index', logo: btoa(WORDMARK) });
+    await site.operator.createBoard({ id: 'long', title: 'Professional services and office work, autumn 2026' });
+    await site.operator.board('long').post(
+      Array.from({ length: 60 }, (_, at) => ({
+        id: `e${at}`,
+        agent: `synthetic-meridian-workspace-assistant-enterprise-${at % 3}`,
+        worker: `w${at % 10}`,
+        score: 90 - 30 * (at % 3) + (at % 7),
+        effort: at % 3 ? { costUsd: at % 3 } : undefined,
+      })),
+    );
+    const page = await site.open('/episodes?board=long', PHONE_IN_THE_DARK);
+    const name = page.locator('.masthead .brand span');
+    expect(await name.evaluate((span) => span.scrollHeight - span.clientHeight)).toBeLessThan(4);
+    const score = await page.getByRole('columnheader', { name: 'Score' }).boundingBox();
+    expect(score.x + score.width).toBeLessThan(360);
+    await expectUsable(page);
+
+    await page.goto('/matrix?board=long');
+    const cell = page.locator('.matrix a', { hasText: '>99%' }).first();
+    expect((await cell.boundingBox()).height).toBeLessThan(55);
+    await page.goto('/cost?board=long');
+    await expectText(page.locator('.verdict'), /enterprise-0 ranks first, but none of its episodes records its cost/);
+    await page.goto('/workers?board=long');
+    await expectText(page.locator('h1'), 'Workers');
+  });
+
   it('is in the page before any script runs, and its logo runs none', async () => {
     const { logo } = await site.operator.updateSite({
       name: NAME,

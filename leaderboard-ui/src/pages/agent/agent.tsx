@@ -60,7 +60,7 @@ export function AgentPage(props: PageProps): JSX.Element {
               {agent.licence && <span class="typed">Licence: {agent.licence}</span>}
               {agent.supersedes && (
                 <span>
-                  Follows <AgentLink agent={agents.byId(agent.supersedes)} />
+                  Previous version: <AgentLink agent={agents.byId(agent.supersedes)} />
                 </span>
               )}
               {agent.supersededBy.map((next) => (

@@ -26,7 +26,7 @@ export function Movement({ movement, until, agents, children }: Props): JSX.Elem
     <>
       <Figures>
         <Figure
-          label={`Entry ${count(since)} to ${count(until)}`}
+          label={`Change from entry ${count(since)} to ${count(until)}`}
           value={signed(change)}
           note={`From ${fixed(from)} to ${fixed(to)}`}
         />

@@ -69,10 +69,10 @@ function TradeOff({ answer, measure, query }: { answer: CostAndTime; measure: Me
   return (
     <>
       {isPaper(model) && <PaperNote />}
-      {points.length > 1 && <Finding points={points} measure={measure} />}
+      {points.length > 1 && <Finding points={points} measure={measure} leader={entries[0]} />}
       <FrontierPlot points={points} measure={measure} />
       {unmeasured.length > 0 && (
-        <p class="about">
+        <p class="legend">
           Not plotted, since none of their episodes records its {measure.noun}: <AgentLinks agents={unmeasured} />.
         </p>
       )}
@@ -119,7 +119,15 @@ const nameCell = (point: Point): ComponentChildren => (
 );
 
 /** The best-ranked agent, and the best-rated of those that take less. */
-function Finding({ points, measure }: { points: Point[]; measure: Measure }): JSX.Element {
+function Finding({
+  points,
+  measure,
+  leader,
+}: {
+  points: Point[];
+  measure: Measure;
+  leader: CostAndTime['entries'][number];
+}): JSX.Element {
   const [first] = points;
   const [rival] = points.filter(({ effort }) => effort.mean < first.effort.mean).sort((a, b) => b.mu - a.mu);
   const nameOf = (point: Point): string => {
@@ -128,8 +136,10 @@ function Finding({ points, measure }: { points: Point[]; measure: Measure }): JS
   };
   return (
     <p class="verdict">
+      {leader.id !== first.id && `${leader.name} ranks first, but none of its episodes records its ${measure.noun}. `}
       <strong>
-        {nameOf(first)} ranks highest here, with a mean {measure.noun} of {measure.format(first.effort.mean)}.
+        {nameOf(first)} ranks highest {leader.id === first.id ? 'here' : 'of those plotted'}, with a mean {measure.noun}{' '}
+        of {measure.format(first.effort.mean)}.
       </strong>{' '}
       {rival ? (
         <>

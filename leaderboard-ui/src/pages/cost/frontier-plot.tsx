@@ -3,15 +3,13 @@ import { vendorMarks } from '../../../../src/http/pages.ts';
 import { Chart } from '../../components/chart.tsx';
 import type { RenderFunction } from '../../components/plot.ts';
 import { count, fixed, span } from '../../format.ts';
-import { axisFor, placeLabels } from './layout.ts';
+import { axisFor, placeLabels, shortName } from './layout.ts';
 import { caveatsOf, type Measure, type Point } from './measures.ts';
 
-const LONGEST_LABEL = 22;
 const MARGINS = { marginLeft: 36, marginRight: 12, marginBottom: 42 };
 
 function labelOf(point: Point): string {
-  const letters = [...point.name];
-  const name = letters.length > LONGEST_LABEL ? `${letters.slice(0, LONGEST_LABEL - 1).join('')}…` : point.name;
+  const name = shortName(point);
   return vendorMarks(point).length > 0 ? `${name} *` : name;
 }
 

@@ -32,6 +32,18 @@ export function axisFor(means: number[], length: number): Axis {
     : { type: 'log', domain: [low, high], ticks: within };
 }
 
+const LONGEST_LABEL = 22;
+
+/** Versions of one agent can look alike once their names are cut short, so such a name gets its rank. */
+export function shortName({ name, rank }: { name: string; rank: number }): string {
+  const letters = [...name];
+  if (letters.length <= LONGEST_LABEL) return name;
+  return `#${rank} ${letters
+    .slice(0, LONGEST_LABEL - 5)
+    .join('')
+    .trim()}…`;
+}
+
 /** In pixels, by its centre. */
 export interface Box {
   x: number;

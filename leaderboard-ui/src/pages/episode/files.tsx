@@ -90,7 +90,7 @@ export function Files(props: Props): JSX.Element {
       title="Files"
       about={files.some(({ isCopy }) => isCopy) && 'These are copies, with private parts removed.'}
     >
-      {files.length + withheld === 0 && <Empty>No files stand behind this episode.</Empty>}
+      {files.length + withheld === 0 && <Empty>This episode has no files.</Empty>}
       {files.length > 0 && (
         <ul class="card file-list">
           {files.map((file) => {

@@ -35,7 +35,7 @@ export function LeaderboardHeader({
     <>
       <Heading
         title={of === 'agents' ? 'Leaderboard' : 'Workers'}
-        heading={board.title}
+        heading={of === 'agents' ? board.title : undefined}
         board={board}
         action={
           (board.applications === 'open' || board.kind === 'demo') && (

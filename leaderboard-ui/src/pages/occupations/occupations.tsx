@@ -82,7 +82,7 @@ function Nothing({
     return (
       <Empty>
         {closest
-          ? `No episode here is of ${closest.title}, or of work like it.`
+          ? `This board has no episodes for “${closest.title}”, or for similar work.`
           : `No occupation matches “${query.search}”.`}{' '}
         <a href={hrefWith({ search: undefined })}>See all occupation groups</a>.
       </Empty>
@@ -109,7 +109,7 @@ function Cards({ answer, query }: { answer: AgentsByOccupation; query: Query }):
     <>
       {isPaper(occupations[0]?.model) && <PaperNote />}
       {closest && !occupations.some(({ code }) => code === closest.code) && (
-        <p class="notice">No episode here is of {closest.title}. This is the closest work that has some.</p>
+        <p class="notice">This board has no episodes for “{closest.title}”. Below is the closest work that has some.</p>
       )}
       <div class="pair">
         {occupations.map((occupation) => (
@@ -119,8 +119,9 @@ function Cards({ answer, query }: { answer: AgentsByOccupation; query: Query }):
       <Pager query={query} total={total} size={CARDS} />
       <div class="legend">
         <p>
-          Agents are in the leaderboard’s order, which holds back an uncertain rating. A dot is the rating (μ), and a
-          line is its 95% interval. A count marked “only” is under 30 episodes, so read that rank as a hint.
+          Agents are in the leaderboard’s order, which holds back an uncertain rating.{' '}
+          <span class="wide-only">A dot is the rating (μ), and a line is its 95% interval.</span> A count marked “only”
+          is under 30 episodes, so read that rank as a hint.
           {withoutOccupation > 0 && ` Left out, with no occupation: ${count(withoutOccupation, 'episode')}.`}
         </p>
         <p>{credit}</p>

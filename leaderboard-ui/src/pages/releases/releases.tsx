@@ -25,7 +25,7 @@ export function ReleaseTable({ board, releases }: { board: string; releases: Rel
     return (
       <Empty>
         This board has no releases yet. An operator can{' '}
-        <a href={href('/console', { tab: 'releases' })}>cut one in the console</a>.
+        <a href={href('/console', { tab: 'releases' })}>make one in the console</a>.
       </Empty>
     );
   return (
