@@ -24,6 +24,9 @@ const MOST_HTML = 500_000;
 export function renderMarkdown(text: string, { topHeading, title, breaks = false }: MarkdownOptions): string {
   const markdown = new MarkdownIt({ html: false, linkify: true, breaks });
   markdown.validateLink = (url) => SAFE_SCHEMES.includes(SCHEME.exec(url)?.[1].toLowerCase() ?? 'https');
+  // People write `[our lab](www.example.org)`, which a browser would take for a page of this site.
+  const normalize = markdown.normalizeLink.bind(markdown);
+  markdown.normalizeLink = (url) => normalize(url.replace(/^www\./i, 'https://$&'));
   const { escapeHtml } = markdown.utils;
   // Pages load nothing from other sites, so an image becomes a link to it.
   markdown.renderer.rules.image = (tokens, at) => {

@@ -146,10 +146,13 @@ describe('Markdown', () => {
   it('links to the web, mail and this site, and loads no image', async () => {
     const render = await renderer();
     expect(
-      await render('contact', 'Ada Heron\r\nada@example.org\r\n[Tasks](/tasks) ![A "map"](https://example.org/m.png)'),
+      await render(
+        'contact',
+        'Ada Heron\r\nada@example.org\r\n[Tasks](/tasks) [Lab](www.example.org) ![A "map"](https://example.org/m.png)',
+      ),
     ).toBe(
       '<p>Ada Heron<br><a href="mailto:ada@example.org">ada@example.org</a><br>' +
-        '<a href="/tasks">Tasks</a> <a href="https://example.org/m.png">A &quot;map&quot;</a></p>',
+        '<a href="/tasks">Tasks</a> <a href="https://www.example.org">Lab</a> <a href="https://example.org/m.png">A &quot;map&quot;</a></p>',
     );
   });
 
