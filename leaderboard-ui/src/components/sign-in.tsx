@@ -7,6 +7,8 @@ import { Outcome } from './notices.tsx';
 
 /** Checks the key first, so that a wrong one is not stored. Each role then goes to its own page. */
 export async function signIn(key: string): Promise<string> {
+  // Other characters cannot go in a header, and the browser would report that as a failed connection.
+  if (/[^!-~]/.test(key)) throw new Error('That is not a key. Paste the key alone, without quotes or spaces.');
   const { role } = await clientWith(key).ownKey();
   const home = role === 'vendor' ? '/vendor' : '/console';
   if (location.pathname !== home) history.pushState(null, '', home + location.search);

@@ -66,6 +66,36 @@ describe.skipIf(!chromiumPath)("the console's imports", () => {
     expect(await command('import', path, '--board', 'pilot', ...flags)).toMatchObject({ counted: 0, duplicate: 2 });
   });
 
+  it('warns of marks out of 20, and reads a second upload as it read the first', async () => {
+    const path = scratchFile('marks.csv', 'Bot;worker;score\norca;ann;12,5\nheron;ann;17');
+    const page = await openUpload('marks', path);
+    await list(page, 'Agent').selectOption('Bot');
+    await expectText(page.locator('main'), /No score is above 20/);
+    await page.getByLabel('Best score').fill('20');
+    await expectText(page.locator('main'), /62\.5/);
+    await press(page, 'Import 2 episodes');
+    await page.getByLabel('Choose a file').setInputFiles(path);
+    await expectText(page.locator('main'), /New episodes\s+0\s+Already on the board\s+2/);
+  });
+
+  it('says that a key in quotes is no key, and offers only what a site without studies can do', async () => {
+    const page = await site.open('/console?tab=data', PHONE_IN_THE_DARK);
+    const main = page.locator('main');
+    await page.route('**/api/v1/studies', (route) =>
+      route.fulfill({ status: 404, contentType: 'application/problem+json', json: { status: 404, errors: [] } }),
+    );
+    await page.getByLabel('Operator key').fill(`“${site.key}”`);
+    await press(page, 'Sign in');
+    await expectText(main, /That is not a key/);
+    await page.getByLabel('Operator key').fill(site.key);
+    await press(page, 'Sign in');
+    await expectText(page.getByRole('navigation', { name: 'Console' }), /Applications\s+The whole site/i);
+    expect(await main.innerText()).not.toContain('backup');
+    const { x, width } = await page.getByRole('link', { name: 'Data', exact: true }).boundingBox();
+    expect(x + width).toBeLessThanOrEqual(page.viewportSize().width);
+    await expectUsable(page);
+  });
+
   it('goes on after the tab closes half-way, though the board has like rows of another file', async () => {
     const rows = Array.from({ length: 1_500 }, (_, at) => `orca,w${at},${at % 100}`);
     const page = await openUpload('halves', scratchFile('many.csv', `agent,worker,score\n${rows.join('\n')}`));

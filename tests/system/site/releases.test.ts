@@ -39,7 +39,7 @@ describe.skipIf(!chromiumPath)('releases', () => {
     };
     await page.getByRole('textbox', { name: /^Notes/ }).fill('**Bold** <script>');
     await name.fill('a b');
-    await publish('accept');
+    await page.getByRole('button', { name: 'Publish release' }).click();
     await expect.poll(() => name.getAttribute('aria-invalid')).toBe('true');
     await name.fill('declined');
     await publish('dismiss');
@@ -48,6 +48,9 @@ describe.skipIf(!chromiumPath)('releases', () => {
     await expectText(page.locator('form [role=status]'), `${site.url}/releases/console/v1.0`);
     expect(await board.releases()).toMatchObject([{ name: 'v1.0', sequence: 13 }]);
     await page.getByText('Changes since v1.0').click();
+    await name.fill('V1.0');
+    await page.getByRole('button', { name: 'Publish release' }).click();
+    await expectText(page.locator('main'), /“Name” is taken/);
     await expectUsable(page);
 
     await page.getByRole('link', { name: 'v1.0' }).click();

@@ -1,4 +1,5 @@
 import type { ComponentType, JSX } from 'preact';
+import { useEffect, useRef } from 'preact/hooks';
 import { isVendor, type PageProps, storedKey } from '../../api.ts';
 import { AgentEditor } from '../../components/agent-editor.tsx';
 import { Heading } from '../../components/heading.tsx';
@@ -12,6 +13,7 @@ import { DataTab } from './data-tab.tsx';
 import { DisputesTab } from './disputes-tab.tsx';
 import { EpisodesTab } from './episodes-tab.tsx';
 import { EvidenceTab } from './evidence-tab.tsx';
+import { hasPlatform } from './has-platform.ts';
 import { OccupationsTab } from './import/occupations-tab.tsx';
 import { KeysTab } from './keys-tab.tsx';
 import { LiveTab } from './live/live-tab.tsx';
@@ -85,6 +87,8 @@ const TABS = new Map(
   GROUPS.flatMap(({ isOfBoard, tabs }) => Object.entries(tabs).map(([name, { Tab }]) => [name, { Tab, isOfBoard }])),
 );
 
+const PLATFORM_TABS = ['trials', 'tasks', 'occupations', 'studies', 'live'];
+
 export function ConsolePage(props: PageProps): JSX.Element {
   return storedKey() && !isVendor() ? <ConsoleTabs {...props} /> : <SignIn />;
 }
@@ -104,6 +108,13 @@ function ConsoleTabs(props: PageProps): JSX.Element {
 function Page({ current, ...props }: PageProps & { current: string }): JSX.Element {
   const { Tab, isOfBoard } = TABS.get(current) as { Tab: ConsoleTab['Tab']; isOfBoard?: boolean };
   const board = isOfBoard ? props.board : undefined;
+  const platform = useLoad(hasPlatform, []);
+  const isOffered = (tab: string): boolean => platform.data !== false || !PLATFORM_TABS.includes(tab);
+  const content = (): JSX.Element => {
+    if (!isOffered(current))
+      return <Empty>A site on Cloudflare has no trials, tasks, occupations, studies or live sessions.</Empty>;
+    return props.board ? <Tab {...props} /> : <Empty>There is no such board.</Empty>;
+  };
   return (
     <>
       <div class="console-heading">
@@ -111,20 +122,30 @@ function Page({ current, ...props }: PageProps & { current: string }): JSX.Eleme
         <SignOut kept="console " />
       </div>
       <SaveYourKey />
-      <Menu current={current} />
-      {props.board ? <Tab {...props} /> : <Empty>There is no such board.</Empty>}
+      <Menu current={current} isOffered={isOffered} />
+      {content()}
     </>
   );
 }
 
-function Menu({ current }: { current: string }): JSX.Element {
+function Menu({ current, isOffered }: { current: string; isOffered(tab: string): boolean }): JSX.Element {
+  const menu = useRef<HTMLElement>(null);
+  // On a phone the menu scrolls sideways, and the current tab can lie past its edge.
+  useEffect(() => {
+    const link = menu.current?.querySelector<HTMLElement>('[aria-current]');
+    if (link) menu.current?.scrollTo({ left: link.offsetLeft + (link.offsetWidth - innerWidth) / 2 });
+  }, [current]);
+  const groups = GROUPS.map(({ title, tabs }) => ({
+    title,
+    tabs: Object.entries(tabs).filter(([tab]) => isOffered(tab)),
+  })).filter(({ tabs }) => tabs.length > 0);
   return (
-    <nav class="console-menu" aria-label="Console">
-      {GROUPS.map(({ title, tabs }) => (
+    <nav ref={menu} class="console-menu" aria-label="Console">
+      {groups.map(({ title, tabs }) => (
         <div key={title}>
           <p class="eyebrow">{title}</p>
           <div class="tabs">
-            {Object.entries(tabs).map(([tab, { text }]) => (
+            {tabs.map(([tab, { text }]) => (
               <a key={tab} href={href('/console', { tab })} aria-current={tab === current ? 'true' : undefined}>
                 {text}
               </a>

@@ -5,12 +5,15 @@ import { Outcome } from '../../components/notices.tsx';
 import { count } from '../../format.ts';
 import { saveFile } from '../../save-file.ts';
 import { useAction } from '../../use-action.ts';
+import { useLoad } from '../../use-load.ts';
+import { hasPlatform } from './has-platform.ts';
 
 export function DataTab(): JSX.Element {
+  const platform = useLoad(hasPlatform, []);
   return (
     <div class="pair">
       <EraseWorker />
-      <Backup />
+      {platform.data && <Backup />}
     </div>
   );
 }

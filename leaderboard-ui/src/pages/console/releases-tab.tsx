@@ -8,6 +8,7 @@ import { Section } from '../../components/figures.tsx';
 import { Disclosure, Entry } from '../../components/form.tsx';
 import { Empty, Loaded } from '../../components/loaded.tsx';
 import { Outcome, Warnings } from '../../components/notices.tsx';
+import { FieldError } from '../../errors.ts';
 import { count } from '../../format.ts';
 import { href } from '../../location.ts';
 import { type Action, useAction } from '../../use-action.ts';
@@ -37,13 +38,23 @@ export function ReleasesTab({ board, api }: PageProps): JSX.Element {
           ) : (
             <>
               <Preview board={board} preview={preview} ranks={ranks} reload={load.reload} />
-              <ReleaseForm board={board} api={api} sequence={preview.sequence} action={action} />
+              <ReleaseForm
+                board={board}
+                api={api}
+                sequence={preview.sequence}
+                taken={releases.map(({ name }) => name)}
+                action={action}
+              />
             </>
           )}
-          <Section title="Published releases">
-            <ReleaseTable board={board.id} releases={releases} />
-          </Section>
-          {releases.length > 0 && <Sharing board={board} names={releases.map(({ name }) => name)} />}
+          {releases.length > 0 && (
+            <>
+              <Section title="Published releases">
+                <ReleaseTable board={board.id} releases={releases} />
+              </Section>
+              <Sharing board={board} names={releases.map(({ name }) => name)} />
+            </>
+          )}
         </>
       )}
     </Loaded>
@@ -115,8 +126,17 @@ function Preview({ board, preview, ranks, reload }: PreviewProps): JSX.Element {
   );
 }
 
-function ReleaseForm(props: Omit<PageProps, 'query'> & { sequence: number; action: Action }): JSX.Element {
-  const { board, api, sequence, action } = props;
+/** Nobody should confirm a permanent step that is sure to be refused. The service checks the name fully. */
+function faultOfName(name: string, taken: string[]): string | undefined {
+  if (taken.some((other) => other.toLowerCase() === name.toLowerCase()))
+    return 'is taken. A release never changes, so choose another name';
+  return /^[\w.-]+$/.test(name) ? undefined : 'may have only the letters A to Z, digits, dots, hyphens and underscores';
+}
+
+function ReleaseForm(
+  props: Omit<PageProps, 'query'> & { sequence: number; taken: string[]; action: Action },
+): JSX.Element {
+  const { board, api, sequence, taken, action } = props;
   const [draft, setDraft, clearDraft] = useKept(`console release ${board.id}`, BLANK);
   const bind = (name: keyof typeof BLANK) => ({
     name,
@@ -139,9 +159,12 @@ function ReleaseForm(props: Omit<PageProps, 'query'> & { sequence: number; actio
   };
   // Declining is no action, so the preview stays as it is.
   const confirmAndPublish = (event: SubmitEvent): void => {
+    const name = draft.name.trim();
+    const message = faultOfName(name, taken);
     const audience = board.visibility === 'public' ? 'public' : 'public whenever the board is';
-    const question = `Publish release ${draft.name} of “${board.title}”? It is permanent and ${audience}. Its name, notes and ranks can never be changed or removed.`;
-    if (confirm(question)) action.submit(publish)(event);
+    const question = `Publish release ${name} of “${board.title}”? It is permanent and ${audience}. Its name, notes and ranks can never be changed or removed.`;
+    if (message) action.submit(() => Promise.reject(new FieldError([{ field: 'name', message }])))(event);
+    else if (confirm(question)) action.submit(publish)(event);
     else event.preventDefault();
   };
 

@@ -7,6 +7,7 @@ import { Loaded } from '../../components/loaded.tsx';
 import { count } from '../../format.ts';
 import { href } from '../../location.ts';
 import { useLoad } from '../../use-load.ts';
+import { hasPlatform } from './has-platform.ts';
 
 /** What `main` is called until its operator names it. */
 const FIRST_TITLE = 'Human–agent teams';
@@ -44,8 +45,8 @@ const stepsOf = (siteName: string, board: Board): Step[] => [
     title: 'Add episodes',
     text: (
       <>
-        An episode is one agent, one worker and one score. Upload a spreadsheet of them, or try a sample file first. To
-        collect new ones, <a href={addressOf('studies')}>run a study</a>.
+        An episode is one agent, one worker and one score. Upload a spreadsheet of them, or try a sample file first.
+        <StudyLink />
       </>
     ),
     link: [addressOf('upload'), 'Upload a file'],
@@ -66,6 +67,16 @@ const stepsOf = (siteName: string, board: Board): Step[] => [
     ),
   },
 ];
+
+function StudyLink(): JSX.Element | null {
+  const platform = useLoad(hasPlatform, []);
+  return platform.data ? (
+    <>
+      {' '}
+      To collect new ones, <a href={addressOf('studies')}>run a study</a>.
+    </>
+  ) : null;
+}
 
 export function StartTab({ board }: PageProps): JSX.Element {
   const load = useLoad(() => Promise.all([client.call('GET /api/v1/site'), client.boards()]), []);

@@ -17,8 +17,14 @@ export function TrialsTab({ board, query }: PageProps): JSX.Element {
   if (board.suite) return query.trial ? <Sessions board={board} trial={query.trial} /> : <Trials board={board} />;
   return (
     <div class="card panel">
-      <p>This board is tied to no suite. On a simulated board that is, vendors earn their ranks in trials.</p>
-      <Snippet label="To make one, start the server with" text="collabskill serve --suite trials=suite.toml" />
+      <p>
+        This board has no trials. In a trial, a vendor’s agent earns its rank by working through a suite of tasks with
+        simulated users.
+      </p>
+      <Snippet
+        label="To make a board with trials, start the server with"
+        text="collabskill serve --suite trials=suite.toml"
+      />
     </div>
   );
 }

@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { ImportedTask } from '../../../../../src/importing/import-tasks.ts';
 import { client, storedKey } from '../../../api.ts';
-import { FilePicker } from '../../../components/form.tsx';
+import { Disclosure, FilePicker } from '../../../components/form.tsx';
 import { Outcome } from '../../../components/notices.tsx';
 import { count } from '../../../format.ts';
 import { saveFile } from '../../../save-file.ts';
@@ -12,6 +12,7 @@ import { runJob, withPaths } from './run-job.ts';
 
 const SAMPLES = 'sample-tasks.zip';
 const NOTES_LISTED = 50;
+const NOTES_OPEN = 5;
 
 export function TaskImport({ onDone }: { onDone(): void }): JSX.Element {
   const action = useAction(onDone);
@@ -65,12 +66,14 @@ export function TaskImport({ onDone }: { onDone(): void }): JSX.Element {
       <Outcome action={action} />
       <Outcome action={download} />
       {notes.length > 0 && (
-        <ul class="notice caution" aria-label="Left out">
-          {notes.slice(0, NOTES_LISTED).map((note) => (
-            <li key={note}>{note}</li>
-          ))}
-          {notes.length > NOTES_LISTED && <li>There are {count(notes.length - NOTES_LISTED)} more like these.</li>}
-        </ul>
+        <Disclosure summary="What was left out" startsOpen={notes.length <= NOTES_OPEN}>
+          <ul class="notice caution" aria-label="Left out">
+            {notes.slice(0, NOTES_LISTED).map((note) => (
+              <li key={note}>{note}</li>
+            ))}
+            {notes.length > NOTES_LISTED && <li>There are {count(notes.length - NOTES_LISTED)} more like these.</li>}
+          </ul>
+        </Disclosure>
       )}
     </div>
   );

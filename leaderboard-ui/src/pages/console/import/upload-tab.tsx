@@ -1,12 +1,12 @@
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
+import { useLayoutEffect, useState } from 'preact/hooks';
 import sampleUrl from '../../../../../examples/synthetic-episodes.csv?url';
 import { client, type PageProps } from '../../../api.ts';
 import { FilePicker } from '../../../components/form.tsx';
 import { Failure } from '../../../components/loaded.tsx';
 import { Outcome } from '../../../components/notices.tsx';
 import { fileSize } from '../../../format.ts';
-import { writeKept, writeKeptFiles } from '../../../kept.ts';
+import { readKept, writeKept, writeKeptFiles } from '../../../kept.ts';
 import { href, setQuery } from '../../../location.ts';
 import { siteFetch } from '../../../site-fetch.ts';
 import { type Action, useAction } from '../../../use-action.ts';
@@ -21,9 +21,15 @@ import { type Decisions, SendEpisodes } from './send-episodes.tsx';
 const SAMPLE_NAME = 'synthetic-episodes.csv';
 const SAMPLE_BOARD = { id: 'sample', title: 'Sample board', kind: 'demo', visibility: 'private' } as const;
 const SUMMARY_LINES = 50;
+/** Marks out of 5, 7, 10 or 20 are valid scores out of 100 too. */
+const LOW_SCORE = 20;
 
 const keptAs = (board: string): string => `console upload ${board}`;
+const choicesKeptAs = (board: string, header: string[]): string => `${keptAs(board)} ${JSON.stringify(header)}`;
 const versionOf = ({ name, size, lastModified }: File): string => JSON.stringify([name, size, lastModified]);
+
+const hasOnlyLowScores = (episodes: { score: number }[]): boolean =>
+  episodes.length > 0 && episodes.every(({ score }) => score <= LOW_SCORE);
 
 interface Work {
   choices?: FileChoices;
@@ -149,6 +155,15 @@ function FilePreview({ board, query, file, action, work, setWork, onDone }: Prev
   const options = readOptionsOf(choices);
   const preview = useLoad(() => runJob('previewEpisodes', { ...options, file }), [options]);
   const { layout, file: read, problem } = preview.data ?? {};
+  // A row without an id is known by its content, so the same file read in another way would count twice.
+  useLayoutEffect(() => {
+    const earlier = layout && !work.choices && readKept<FileChoices>(choicesKeptAs(board.id, layout.header));
+    if (earlier) setWork(() => ({ choices: earlier }));
+  }, [layout]);
+  const finish = (summary: string[]): Promise<void> => {
+    if (layout && work.choices) writeKept(choicesKeptAs(board.id, layout.header), { ...choices, sheet: undefined });
+    return onDone(summary);
+  };
   const choose = (next: FileChoices): void => {
     setWork(() => ({ choices: next }));
     if (query.page) setQuery({});
@@ -171,6 +186,11 @@ function FilePreview({ board, query, file, action, work, setWork, onDone }: Prev
       );
     return (
       <>
+        {!options.scale && hasOnlyLowScores(read.episodes) && (
+          <p class="notice caution">
+            No score is above {LOW_SCORE}. If the scores are not out of 100, enter the worst and the best score.
+          </p>
+        )}
         <FirstEpisodes {...read} />
         <SendEpisodes
           board={board}
@@ -179,7 +199,7 @@ function FilePreview({ board, query, file, action, work, setWork, onDone }: Prev
           action={action}
           decisions={decisions}
           decide={decide}
-          onDone={onDone}
+          onDone={finish}
         />
       </>
     );
