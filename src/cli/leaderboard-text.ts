@@ -1,4 +1,5 @@
 import type { Leaderboard } from '../board/leaderboard/schema.ts';
+import { selfReportedLabel, vendorRunLabel } from '../http/pages.ts';
 import { count, percent, table } from './output.ts';
 
 export function leaderboardText({
@@ -23,8 +24,16 @@ export function leaderboardText({
     '95% interval': ({ interval }) => interval?.map((end) => end.toFixed(1)).join(' to '),
     'rank range': ({ rankRange }) => rankRange?.join('–'),
     first: ({ pFirst }) => (pFirst === undefined ? '' : percent(pFirst)),
-    '': ({ provisional, retired }) =>
-      [provisional && of === 'agents' && 'provisional', retired && 'retired'].filter(Boolean).join(', '),
+    '': ({ selfReported, vendorRun, provisional, retired }) =>
+      [
+        selfReportedLabel(selfReported),
+        vendorRunLabel(vendorRun),
+        provisional && of === 'agents' && 'provisional',
+        retired && 'retired',
+      ]
+        .filter(Boolean)
+        .join(', ')
+        .toLowerCase(),
   });
   const comparisons =
     pairs &&

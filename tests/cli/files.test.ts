@@ -220,6 +220,16 @@ describe('verify', () => {
     );
   });
 
+  it('marks the agent whose vendor posted its scores', async () => {
+    const { db, board, addVendor } = await startService();
+    await board.post(episode('A', 'h', 3));
+    await (await addVendor('Acme', ['V'])).board.post(episode('V', 'h', 99));
+    const [{ number }] = (await board.episodes({ status: 'pending' })).episodes;
+    await cli(['episodes', 'accept', String(number), '--db', db]);
+    const { stdout } = await verify([(await cli(['boards', 'export', 'main', '--db', db])).stdout]);
+    expect(stdout.split('\n').filter((line) => line.includes('self-reported'))).toEqual([expect.stringMatching(/ V /)]);
+  });
+
   it('shows that a ledger extends one whose hash was kept earlier', async () => {
     const { board, lines } = await exportedBoard();
     const { hash } = await board.leaderboard({ asOf: 4 });
