@@ -29,7 +29,8 @@ await withDatabase('sqlite', async (db) => {
       const isJson = response.headers.get('content-type')?.match(/[/+]json$/);
       answered.push(JSON.stringify({ ...request, answer: await (isJson ? response.json() : response.text()) }));
     }
-    writeFileSync(`${fixture}.jsonl`, `${answered.join('\n')}\n`);
+    // Some answers name the server, which the test reaches at another address.
+    writeFileSync(`${fixture}.jsonl`, `${answered.join('\n').replaceAll(url, 'http://localhost')}\n`);
   });
   new Sqlite(db).prepare('vacuum into ?').run(`${fixture}.db`);
 });
