@@ -19,6 +19,10 @@ it('commands make, list and verify a release', async () => {
     code: 1,
     stderr: expect.stringContaining('--notes-file'),
   });
+  expect(await cli(create.with(-1, '2026-12-31'))).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('2026-12-31T23:59:59Z'),
+  });
   const made = await cli([...create, '--notes-file', notes, '--author', 'Ada', '--author', 'Work Lab']);
   expect(made.stdout).toMatch(/at entry 5\.\nhttps:\/\/lab\.example\/releases\/main\/2026\n[\s\S]*\n +1 +A /);
   expect(made.stdout).toContain('author = {{Ada} and {Work Lab}}');

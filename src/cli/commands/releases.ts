@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { type Command, Option } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Answer, Release } from '../../client/index.ts';
 import { readMarkdownFile } from '../../files/text-file.ts';
 import { type BoardOptions, boardLinkCommand, withBoard } from '../connect.ts';
@@ -21,6 +21,12 @@ function notesIn({ notes, notesFile }: CreateOptions): string | undefined {
   if (notes && /\.\w+$/.test(notes) && existsSync(notes))
     throw new Error(`--notes takes the text itself. To read the file, give --notes-file ${notes}`);
   return notes;
+}
+
+/** A release is permanent, so a date is not taken silently as the start of its day. */
+function parseMoment(text: string): string {
+  if (!/^\d{4}-\d\d-\d\d$/.test(text)) return text;
+  throw new InvalidArgumentError(`Add a time, such as ${text}T23:59:59Z for the end of that day in UTC.`);
 }
 
 const isLocal = (url: string): boolean => ['127.0.0.1', 'localhost', '[::1]'].includes(new URL(url).hostname);
@@ -55,7 +61,7 @@ export function addReleases(program: Command): void {
       "whom the citation credits; repeat it for several (default: the site's name)",
       (name: string, earlier: string[] = []) => [...earlier, name],
     )
-    .option('--as-of <moment>', 'an earlier ledger sequence or recording time (default: the last entry)')
+    .option('--as-of <moment>', 'an earlier ledger sequence or recording time (default: the last entry)', parseMoment)
     .action(async (name: string, options: CreateOptions) => {
       const { author: authors, asOf } = options;
       const notes = notesIn(options)?.trim() || undefined;
