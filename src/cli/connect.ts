@@ -33,7 +33,7 @@ export const boardCommand: typeof serviceCommand = (...definition) =>
 /** A subcommand that prints links, and so needs the service's public address. */
 export const linkCommand: typeof serviceCommand = (...definition) =>
   serviceCommand(...definition).addOption(
-    new Option('--public-url <url>', 'with --db: where the service is reached (default: http://127.0.0.1:8787)')
+    new Option('--public-url <url>', 'with --db: where the service is reached (default: 127.0.0.1, at PORT or 8787)')
       .env('COLLABSKILL_PUBLIC_URL')
       .argParser(parseUrl),
   );
@@ -50,7 +50,7 @@ export async function withClient<Result>(
   const isNew = engineOf(db) === 'sqlite' && !existsSync(db);
   const { client, close } = await (await import('../platform/local-client.ts')).openLocalClient(
     db,
-    publicUrl,
+    publicUrl ?? `http://127.0.0.1:${Number(process.env.PORT) || 8787}`,
     environment,
   );
   if (isNew) tell(`Made a new database at ${resolve(db)}`);

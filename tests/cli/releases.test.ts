@@ -27,7 +27,9 @@ it('commands make, list and verify a release', async () => {
   expect(made.stdout).toMatch(/at entry 5\.\nhttps:\/\/lab\.example\/releases\/main\/2026\n[\s\S]*\n +1 +A /);
   expect(made.stdout).toContain('author = {{Ada} and {Work Lab}}');
   expect(await cli(create)).toMatchObject({ code: 1, stderr: expect.stringContaining('already a release') });
-  expect(await cliJson(['releases', 'list', '--db', db])).toMatchObject([{ name: '2026', sequence: 5 }]);
+  expect(await cliJson(['releases', 'list', '--db', db], { env: { PORT: '9000' } })).toMatchObject([
+    { name: '2026', sequence: 5, url: 'http://127.0.0.1:9000/releases/main/2026' },
+  ]);
 
   const ledger = scratchFile('ledger.jsonl', (await cli(['boards', 'export', 'main', '--db', db])).stdout);
   expect(await cliJson(['verify', ledger, '--release', '2026'])).toMatchObject({

@@ -4,7 +4,7 @@ import type { Board } from '../../../src/client/index.ts';
 import { PAGES, type PagePath } from '../../../src/http/pages.ts';
 import { feedPath, isVendor, momentIn, storedKey } from '../api.ts';
 import { useBranding } from '../branding.ts';
-import { href, navigate } from '../location.ts';
+import { currentQuery, href, navigate } from '../location.ts';
 import { Brand } from './brand.tsx';
 
 interface Section {
@@ -35,7 +35,9 @@ export function Header({ path, boards, board }: { path: string; boards: Board[];
   const home: PagePath = isVendor() ? '/vendor' : '/console';
   // An agent or a release belongs to its board, so its page has no counterpart on another.
   const switchTo = (id: string): void =>
-    navigate(href(/^\/(agents|releases)\//.test(path) ? listedPageOf(path) : path, { board: id }));
+    navigate(
+      href(/^\/(agents|releases)\//.test(path) ? listedPageOf(path) : path, { board: id, tab: currentQuery().tab }),
+    );
   // Studies that feed one board often share a title.
   const nameOf = ({ id, title }: Board): string =>
     boards.some((other) => other.id !== id && other.title === title) ? `${id}: ${title}` : title;

@@ -106,6 +106,9 @@ describe.skipIf(!chromiumPath)("the console's boards and episodes", () => {
       parameters: { beta: 12 },
     });
     expect(await (await board.exportLedger()).text()).toContain('To match the paper');
+
+    await page.getByRole('combobox', { name: 'Board', exact: true }).selectOption('main');
+    await page.waitForURL('/console?board=main&tab=settings');
   });
 
   it('finds episodes, voids and regrades them, and erases a worker', async () => {
