@@ -75,7 +75,7 @@ export function verdictWords(
     rest,
     `The leader’s chance of being the best is ${chance(pFirst)}.`,
     mark && `Its scores are ${mark.toLowerCase()}.`,
-    groups && `No worker links ${groups.length} groups of these agents, so a gap may be between their workers.`,
+    groups && `These agents form ${groups.length} groups with no worker in common, so a gap may come from the workers.`,
   ];
   return { headline, reasons: reasons.filter(Boolean).join(' ') };
 }

@@ -101,7 +101,7 @@ describe('verify, given a folder', () => {
     ['index.html', /<td>#1, /, '<td>#2, ', 'the change of Heron'],
     ['leaderboard.json', /("conservative": )\d/, '$19', 'entries[0].conservative'],
     ['leaderboard.json', /"kind": "clear"/, '"kind": "tied"', 'confidence.verdict.kind'],
-    ['leaderboard.json', /^\{/, '', 'is not valid JSON'],
+    ['leaderboard.json', /^\{/, '', 'is not JSON'],
     ['leaderboard.csv', /(Heron,,,,)\d/, '$19', 'rows[0].score'],
     ['episodes.csv', /,t0,70,/, ',t0,71,', 'the row of episode 2'],
     ['episodes.csv', /$/, '999,counted,Kite\n', 'the row after the last episode'],

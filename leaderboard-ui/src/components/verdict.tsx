@@ -123,7 +123,7 @@ export function gapText(props: GapProps): string {
 
 function outlook({ tied, linked, episodesToSeparate: needed }: Gap): string {
   if (!linked)
-    return 'No worker links the two, so they need shared workers. More episodes with their own will not settle it.';
+    return 'The two have no worker in common, even through other agents. Only episodes with shared workers can settle it.';
   if (!tied) return '';
   if (needed === null) return 'They are so close that no realistic number of episodes would separate them.';
   return `If that holds, about ${roughly(needed)} more ${needed === 1 ? 'episode' : 'episodes'} of each would separate them.`;

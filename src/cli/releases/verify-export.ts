@@ -15,6 +15,7 @@ import { type EntryOf, parseLine } from '../../board/ledger/entry.ts';
 import { type Release, releaseBefore } from '../../board/ledger/releases.ts';
 import { type Verified, verifyLedger } from '../../board/ledger/verify.ts';
 import { sha256 } from '../../core/hash.ts';
+import { parseJson } from '../../files/parse-json.ts';
 import { checkFile, readLines, readTextFile } from '../../files/text-file.ts';
 import { csvText } from '../../files/write-csv.ts';
 import { EPISODE_COLUMNS, episodeCells } from '../../http/formats/episodes-csv.ts';
@@ -57,7 +58,7 @@ export async function verifyExport(folder: string, trustedHash?: string): Promis
   const { leaderboard, pairs } = rateRelease(state, sequence);
   const moves = movesSinceEarlier(state, release, leaderboard.entries);
   const text = (file: ExportFile): string => readTextFile(join(folder, file));
-  const checkJson = (file: ExportFile, expected: object): void => compare(file, parseJson(file, text(file)), expected);
+  const checkJson = (file: ExportFile, expected: object): void => compare(file, parseJson(text(file), file), expected);
 
   const stamp = { board, sequence, hash };
   checkJson('leaderboard.json', { ...stamp, ...leaderboard });
@@ -209,14 +210,6 @@ function checkPage(source: string, { title, notice, entries, pairs, moves }: Pag
   const changes = rowsIn('changes');
   for (const [at, { id, from, to }] of (moves ?? []).entries())
     check(`the change of ${id}`, all(changes[at] ?? '', '<td>(.*?)</td>'), [from, to].map(standingText));
-}
-
-function parseJson(file: ExportFile, text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    throw new Error(`${file} is not valid JSON.`);
-  }
 }
 
 const rowsOf = (csv: string): unknown[] =>

@@ -37,7 +37,7 @@ h1 { font-size: 1.2rem }
 main > p, .notice, .verdict { margin: .25rem 0 }
 .ranks { flex: 1; margin-top: .3rem }
 .foot { display: flex; flex-wrap: wrap; gap: .2rem 1rem; justify-content: space-between }
-@media (width < 30rem) { .who small, .mu:has(+ .interval), .interval + .episodes { display: none } }`;
+@media (width < 30rem) { .who small, .ranks .interval { display: none } }`;
 
 /** The one answer that other sites may frame. A refusal is a page too, since a frame would otherwise stay blank. */
 export async function embedReply(request: SharingRequest): Promise<Reply> {

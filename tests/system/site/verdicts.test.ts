@@ -37,7 +37,7 @@ describe.skipIf(!chromiumPath)('what the site says of a ranking', () => {
       await expectText(page.getByLabel('Cautions'), 'No worker links these 2 groups');
     }
     await visit(page, 'Who is best?', 'Compare');
-    await expectText(page.locator('.duel'), /Statistically tied[\s\S]*they need shared workers/);
+    await expectText(page.locator('.duel'), /Statistically tied[\s\S]*Only episodes with shared workers/);
     expect(await page.locator('.duel').innerText()).not.toMatch(/about \d/);
   });
 

@@ -206,7 +206,7 @@ describe.skipIf(!chromiumPath)('a visitor', () => {
     expect(await page.locator('td.rank').allInnerTexts()).toEqual(['1', '1', '3']);
     await expectText(
       page.locator('main'),
-      /lead is not settled.*No worker links 2 groups[\s\S]*Tied with[\s\S]*\[A, B\] \[C\][\s\S]*no counted episode: idle/,
+      /lead is not settled.*form 2 groups with no worker in common[\s\S]*Tied with[\s\S]*\[A, B\] \[C\][\s\S]*no counted episode: idle/,
     );
   });
 

@@ -29,7 +29,7 @@ const LEADS = {
 
 /** The warnings that bear on a lead, made short enough for a card. */
 const CAUTIONS: Record<string, string> = {
-  disconnected: 'No worker links some of these agents, so a gap may be between their workers.',
+  disconnected: 'Some of these agents have no worker in common, so a gap may come from the workers.',
   ceiling: 'Most scores are 100, so these tasks hardly tell agents apart.',
 };
 
