@@ -48,6 +48,9 @@ test('imports a file, takes a post, and serves the leaderboard and the site', { 
   const page = await (await fetch(url)).text();
   assert.match(page, /<title>Leaderboard/);
   assert.equal((await fetch(url + /\/assets\/[^"]+\.js/.exec(page)[0])).status, 200);
+  // These need the fonts and libraries that are loaded on first use.
+  await client.updateSite({ introduction: 'A *smoke* test.' });
+  for (const path of ['/embed', '/preview.png']) assert.equal((await fetch(url + path)).status, 200);
 });
 
 test('plays a task folder in the sandbox, and scores it by its check', () => {

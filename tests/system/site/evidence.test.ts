@@ -133,7 +133,7 @@ describe.skipIf(!chromiumPath)('evidence', () => {
 
     const visitor = await site.open('/episodes?board=field&status=regraded');
     await visitor.getByRole('link', { name: '25', exact: true }).click();
-    await expectText(visitor.locator('main'), /First graded 96[\s\S]*Regraded\s+A criterion was missed[\s\S]*No files/);
+    await expectText(visitor.locator('main'), /First graded 96[\s\S]*Regraded\s+A criterion was missed[\s\S]*no files/);
     await visitor.getByRole('img', { name: 'It goes from 0 to 20 in 3 rounds.' }).waitFor();
     await expectUsable(visitor);
     expect((await previewOf(visitor.url())).description).toBe('R scored 90.0 of 100. The episode is counted.');
