@@ -1,6 +1,6 @@
 import type { Engine } from '../../db/database.ts';
 import { ENGINE_NAMES, withDatabase } from './databases.ts';
-import { fill } from './fill.ts';
+import { fill, untilSettled } from './fill.ts';
 import { type Benchmark, type Comparison, median } from './harness.ts';
 import { here, serving, withServer } from './processes.ts';
 import { type Load, wrk } from './wrk.ts';
@@ -27,6 +27,8 @@ async function traffic(nodes: string[], key: string, run: string): Promise<Load>
 
 async function compare(name: string, nodes: string[], key: string): Promise<Comparison> {
   const [ours, bare]: Load[][] = [[], []];
+  // A node's first fit can outlast all the rounds. `large-board` measures that wait.
+  for (const url of nodes) await untilSettled(url);
   await withServer([here('peers/bare-hono.mjs')], async ({ url }) => {
     for (let round = 0; round < ROUNDS; round++) {
       bare.push(await wrk(CONNECTIONS, url));
