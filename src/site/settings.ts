@@ -2,7 +2,7 @@ import { Refusal } from '../core/errors.ts';
 import { sha256 } from '../core/hash.ts';
 import { checkRevision, revisionOf } from '../core/revision.ts';
 import { accentColors } from './accent.ts';
-import { LOGO_TOO_LARGE, SITE_DEFAULTS, SITE_LIMITS } from './branding.ts';
+import { LOGO_TOO_LARGE, SITE_DEFAULTS, SITE_LIMITS, SITE_TEXTS } from './branding.ts';
 import type { MarkdownOptions } from './markdown.ts';
 import type { SiteChanges, SiteDescription } from './schema.ts';
 
@@ -71,7 +71,7 @@ async function planChanges({ logo: base64, ...changes }: Omit<SiteChanges, 'base
   apply(settings: StoredSettings): StoredSettings;
   logoBytes: Uint8Array | null | undefined;
 }> {
-  for (const name of ['introduction', 'method', 'rules', 'contact'] as const) {
+  for (const name of SITE_TEXTS) {
     const text = changes[name];
     if (text) (await import('./markdown.ts')).checkRenderedSize(name, text);
   }

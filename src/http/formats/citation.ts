@@ -20,7 +20,7 @@ const escapeTex = (text: string): string =>
   text.replace(/[\\{}~^<>|#$%&_]/g, (mark) => (TEX_COMMANDS[mark] ? `\\${TEX_COMMANDS[mark]}{}` : `\\${mark}`));
 
 /** How to cite a release, as BibTeX and as a line of text. Both say so if the board is not real. */
-export function citationOf(release: ReleaseAnswer, url: string): { bibtex: string; text: string } {
+function citationOf(release: ReleaseAnswer, url: string): { bibtex: string; text: string } {
   const { board, name, kind, authors, recordedAt, sequence, hash } = release;
   const notice = KIND_NOTICES[kind]?.label.toLowerCase();
   const title = `${release.title}, release ${name}${notice ? ` (${notice})` : ''}`;
