@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { expect, it } from 'vitest';
+import { cli } from '../support/cli.ts';
 import { codeBlocks, runPage } from '../support/manual.ts';
 import { scratchPath } from '../support/scratch.ts';
 
@@ -44,4 +45,18 @@ it('every link in the manual leads to a file, and to a heading of it', () => {
     ),
   );
   expect(broken).toEqual([]);
+});
+
+it('--help groups every command by kind of user, and names the first page of each', async () => {
+  const { stdout } = await cli(['--help']);
+  const groups = [...stdout.matchAll(/^For (\w+): .*\((\S+)\)\n +(\w+)/gm)].map((match) => match.slice(1));
+  expect(groups).toEqual([
+    ['visitors', 'docs/visitors.md', 'rank'],
+    ['vendors', 'docs/vendors.md', 'agents'],
+    ['operators', 'docs/operators.md', 'serve'],
+    ['operators', 'docs/reference/studies.md', 'studies'],
+    ['researchers', 'docs/researchers.md', 'simulate'],
+  ]);
+  expect(groups.filter(([, page]) => !existsSync(page))).toEqual([]);
+  expect(stdout).not.toContain('Commands:');
 });
