@@ -94,9 +94,9 @@ describe.skipIf(!chromiumPath)('the live workspace', () => {
     };
   }
 
-  async function openConsole() {
-    const desk = await open(`${site.url}/console?tab=live`);
-    await desk.page.getByLabel('Operator key').fill(site.key);
+  async function openConsole({ url, key } = site) {
+    const desk = await open(`${url}/console?tab=live`);
+    await desk.page.getByLabel('Operator key').fill(key);
     await desk.press('Sign in');
     return desk;
   }
@@ -127,7 +127,8 @@ describe.skipIf(!chromiumPath)('the live workspace', () => {
   }
 
   it('a newcomer with no key plans a trip on a phone, after one command', async () => {
-    const server = spawn(process.execPath, [CLI, 'live', '--port', '0'], { cwd: scratchPath(''), env: {} });
+    const cwd = scratchPath('');
+    const server = spawn(process.execPath, [CLI, 'live', '--port', '0'], { cwd, env: {} });
     onTestFinished(() => server.kill());
     const [link] = /http\S+/.exec((await once(server.stdout, 'data'))[0]);
     const { page, press, chat, send, text, finish } = await open(link, PHONE_IN_THE_DARK);
@@ -168,6 +169,12 @@ describe.skipIf(!chromiumPath)('the live workspace', () => {
     await expectText(page.locator('main'), /You preferred the result that you made together/);
     const board = await new CollabSkillClient({ url: new URL(link).origin }).board('live').episodes();
     expect(board.episodes).toMatchObject([{ agent: 'baseline', score: 100 }]);
+
+    // One win in one has the exact binomial interval 2.5% to 100%.
+    const { key } = await cliJson(['keys', 'create', '--role', 'operator'], { cwd });
+    const desk = await openConsole({ url: new URL(link).origin, key });
+    const winRates = desk.page.getByRole('table').filter({ hasText: 'The team wins' });
+    await expectText(winRates, /baseline\s+100%\s+[23]% to 100%\s+1\s+0\s+0/);
   });
 
   it('keeps what both write at once, through a dropped connection and a reload', async () => {
